@@ -1,0 +1,32 @@
+/* Quantities as people type and read them. The parsers' messages say what was expected; the caller
+ * adds which option it was. */
+#pragma once
+
+#include "base/clock.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define KIBIBYTES(n) ((int64_t)(n) << 10)
+#define MEBIBYTES(n) ((int64_t)(n) << 20)
+
+/* "250ms", "1.5s", "10m", "2h", "7d"; a bare number is seconds. At most ten years. */
+bool units_parse_duration(const char *text, Usec *duration, GError **error);
+
+/* "512K", "8M", "1G"; a bare number is bytes. */
+bool units_parse_size(const char *text, int64_t *bytes, GError **error);
+
+bool units_parse_count(const char *text, int64_t least, int64_t most, int64_t *count,
+                       GError **error);
+
+bool units_parse_real(const char *text, double least, double most, double *real, GError **error);
+
+/* Returned by value, so `units_count(n).text` can stand among printf's arguments. */
+typedef struct {
+    char text[32];
+} UnitsText;
+
+UnitsText units_count(int64_t count); /* 1,234,567 */
+UnitsText units_size(int64_t bytes);  /* 1.2 MB */
+UnitsText units_duration(Usec time);  /* 250 ms, 3.5 s, 2 h 5 min */
+UnitsText units_date(Usec moment);    /* 2027-01-02T09:30:00Z */

@@ -1,0 +1,38 @@
+/* The commands and their options. This one table feeds the parser, --help, the manual and the
+ * shell completions. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *name;  /* without its dashes */
+    const char *value; /* "FILE", or choices as "a|b|c"; NULL for a switch */
+    const char *help;  /* plain sentences, with the default */
+    char letter;       /* its short form, or 0 */
+} Option;
+
+typedef struct Args Args;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as the usage line shows them; NULL if it takes none */
+    const char *summary;
+    /* Tables of options, each ending in an empty entry; the list ends in NULL. */
+    const Option *const *options;
+    /* Returns the exit status. If it sets `error`, that error's code is the status instead. */
+    int (*run)(const Args *args, GError **error);
+} Command;
+
+#define COMMAND(name) extern const Command command_##name;
+#include "cli/commands.def"
+#undef COMMAND
+
+/* Ends in NULL. */
+extern const Command *const commands[];
+
+/* --json, for commands that print results. */
+extern const Option json_options[];
+
+/* Pointers to every option of the command, the common ones last. */
+GPtrArray *command_options(const Command *command);

@@ -1,0 +1,23 @@
+/* Name look-ups: c-ares on the libevent loop. The caller caches the answers. */
+#pragma once
+
+#include "web/exchange.h"
+
+struct event_base;
+
+/* Never called from within resolver_start(). */
+typedef void ResolvedFn(const char *name, const Resolution *resolution, void *user);
+
+typedef struct Resolver Resolver;
+
+/* `server` is "ADDR[:PORT]", or NULL for the system's. A bad one is a usage error. */
+Resolver *resolver_new(struct event_base *base, const char *server, ResolvedFn *resolved,
+                       void *user, GError **error);
+
+/* Abandons the running look-ups, without callbacks. */
+void resolver_free(Resolver *resolver);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
+
+/* Any number may be started: the resolver keeps a safe number in flight and queues the rest, and
+ * names that get no answer do not hold up the others for long. */
+void resolver_start(Resolver *resolver, const char *name);

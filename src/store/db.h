@@ -1,0 +1,113 @@
+/* The database file: opening it safely, transactions, and statements. The statement half is for
+ * store/ alone, which holds every line of SQL.
+ *
+ * Errors are sticky. After the first, statements do nothing and return no rows, and db_commit()
+ * and db_check() report it. So callers check once, and half a batch can never be committed. */
+#pragma once
+
+#include "base/span.h"
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+typedef struct Db Db;
+
+typedef enum {
+    DB_READ,   /* works beside a writer */
+    DB_WRITE,  /* the file must exist; refused while another process writes */
+    DB_CREATE, /* as DB_WRITE, but an absent or empty file becomes a new database */
+} DbMode;
+
+/* A file that is not ours, or of a newer format, is refused untouched. ":memory:" is for tests. */
+Db *db_open(const char *path, DbMode mode, GError **error);
+
+/* Whatever is not committed is lost. */
+void db_close(Db *db);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
+
+const char *db_path(const Db *db);
+
+/* Whether another process has the file open for writing. */
+bool db_has_other_writer(const Db *db);
+
+/* Empties the database, as one transaction. */
+bool db_start_over(Db *db, GError **error);
+
+/* For a reader, this pins a snapshot. */
+void db_begin(Db *db);
+bool db_commit(Db *db, GError **error);
+
+/* False if any statement has failed. */
+bool db_check(const Db *db, GError **error);
+
+/* Makes the database fail with a message of our own. */
+void db_fail(Db *db, const char *message);
+
+/* 0 if the key is absent. */
+int64_t db_meta(Db *db, const char *key);
+void db_set_meta(Db *db, const char *key, int64_t value);
+
+typedef struct {
+    int type; /* SQLITE_INTEGER and its kin */
+    union {
+        int64_t integer;
+        double real;
+        Span bytes;
+    };
+} DbValue;
+
+#define DB_NULL ((DbValue){.type = SQLITE_NULL})
+#define DB_INT(value) ((DbValue){.type = SQLITE_INTEGER, .integer = (int64_t)(value)})
+#define DB_REAL(value) ((DbValue){.type = SQLITE_FLOAT, .real = (value)})
+/* Absent text is NULL. Text is borrowed until the statement is done. */
+#define DB_SPAN(value) ((DbValue){.type = SQLITE_TEXT, .bytes = (value)})
+#define DB_TEXT(value) DB_SPAN(span_of(value))
+#define DB_BLOB(value) ((DbValue){.type = SQLITE_BLOB, .bytes = (value)})
+#define DB_INT_OR_NULL(value) ((value) ? DB_INT(value) : DB_NULL)
+
+/* The last two arguments of db_query() and db_run(). */
+#define DB_ARGS(...)                                                                               \
+    (const DbValue[]){__VA_ARGS__}, sizeof((const DbValue[]){__VA_ARGS__}) / sizeof(DbValue)
+#define DB_NO_ARGS NULL, 0
+
+/* The rows of a query. Statements are cached by the address of their SQL, which must therefore be
+ * a literal or come from g_intern_string(); and one query cannot be open twice at once. */
+typedef struct sqlite3_stmt DbRows;
+DbRows *db_query(Db *db, const char *sql, const DbValue *values, size_t count);
+bool db_next(Db *db, DbRows *rows);
+void db_rows_end(DbRows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbRows, db_rows_end)
+
+static inline int64_t db_int(DbRows *rows, int column)
+{
+    return sqlite3_column_int64(rows, column);
+}
+
+static inline double db_real(DbRows *rows, int column)
+{
+    return sqlite3_column_double(rows, column);
+}
+
+static inline bool db_is_null(DbRows *rows, int column)
+{
+    return sqlite3_column_type(rows, column) == SQLITE_NULL;
+}
+
+/* NUL-terminated, absent for NULL, and valid until the next row. */
+static inline Span db_text(DbRows *rows, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(rows, column);
+    return (Span){text, (size_t)sqlite3_column_bytes(rows, column)};
+}
+
+/* Runs a statement that gives no rows; returns how many it changed. */
+int64_t db_run(Db *db, const char *sql, const DbValue *values, size_t count);
+
+/* The first column of the first row; 0 if there is none. */
+int64_t db_scalar(Db *db, const char *sql, const DbValue *values, size_t count);
+
+/* Any number of statements, not cached. */
+void db_script(Db *db, const char *sql);
+
+/* For registering functions and the like. */
+sqlite3 *db_handle(Db *db);

@@ -1,0 +1,105 @@
+#include "store/link_list.h"
+
+enum {
+    REGION_SHIFT = 3,
+    NOFOLLOW_SHIFT = 6,
+    FLAG_BITS = 7,
+    MAX_DIGITS = 19,
+    MAX_TARGET_BITS = 32
+};
+
+static uint64_t pack(const StoredLink *link, unsigned target_bits)
+{
+    const uint64_t ids = (uint64_t)link->label << target_bits | link->target;
+    return ids << FLAG_BITS | (unsigned)link->nofollow << NOFOLLOW_SHIFT |
+           (unsigned)link->region << REGION_SHIFT | link->kind;
+}
+
+static StoredLink unpack(uint64_t packed, unsigned target_bits)
+{
+    const uint64_t ids = packed >> FLAG_BITS;
+    return (StoredLink){
+        .target = (UrlId)(ids & ((UINT64_C(1) << target_bits) - 1)),
+        .label = (LabelId)(ids >> target_bits),
+        .kind = MIN(packed & 7, LINK_ASSET),
+        .region = MIN(packed >> REGION_SHIFT & 7, REGION_ASIDE),
+        .nofollow = packed >> NOFOLLOW_SHIFT & 1,
+    };
+}
+
+typedef char FourDigits[4];
+
+static const FourDigits *digit_table(void)
+{
+    static FourDigits table[10000];
+    if (table[0][0] == '\0')
+        for (unsigned n = 0; n < G_N_ELEMENTS(table); n++)
+            for (unsigned place = 4, rest = n; place-- > 0; rest /= 10)
+                table[n][place] = (char)('0' + rest % 10);
+    return (const FourDigits *)table;
+}
+
+/* Writes `number` so that it ends just before `end`, and returns its start. Up to three bytes
+ * before that are overwritten too. printf would cost as much as parsing the page. */
+static char *prepend_number(char *end, uint64_t number, const FourDigits *digits)
+{
+    for (; number >= 10000; number /= 10000) {
+        end -= 4;
+        memcpy(end, digits[number % 10000], 4);
+    }
+    memcpy(end - 4, digits[number], 4);
+    return end - 1 - (number >= 10) - (number >= 100) - (number >= 1000);
+}
+
+void link_list_write(Db *db, UrlId source, const StoredLink *links, size_t count, GString *scratch)
+{
+    if (count == 0) {
+        db_run(db, "DELETE FROM link_list WHERE id = ?", DB_ARGS(DB_INT(source)));
+        return;
+    }
+    UrlId all_targets = 0;
+    for (size_t i = 0; i < count; i++)
+        all_targets |= links[i].target;
+    const unsigned target_bits = g_bit_storage(all_targets);
+
+    g_string_set_size(scratch, (count + 1) * (MAX_DIGITS + 1));
+    char *const end = scratch->str + scratch->len;
+    char *start = end;
+    const FourDigits *digits = digit_table();
+    for (size_t i = count; i-- > 0;) {
+        *--start = ',';
+        start = prepend_number(start, pack(&links[i], target_bits), digits);
+    }
+    *--start = '[';
+    end[-1] = ']';
+
+    const Span text = {start, (size_t)(end - start)};
+    db_run(db, "REPLACE INTO link_list VALUES (?, ?, ?)",
+           DB_ARGS(DB_INT(source), DB_INT(target_bits), DB_SPAN(text)));
+}
+
+void link_list_unpack(int64_t target_bits, Span text, GArray *links)
+{
+    const unsigned bits = (unsigned)CLAMP(target_bits, 1, MAX_TARGET_BITS);
+    /* Each link takes at least a digit and a separator. */
+    g_array_set_size(links, (guint)(text.length / 2));
+    guint count = 0;
+    for (size_t at = 1; at + 1 < text.length; at++) {
+        uint64_t packed = 0;
+        const size_t start = at;
+        for (; at < text.length && (unsigned char)(text.data[at] - '0') < 10; at++)
+            packed = packed * 10 + (uint64_t)(text.data[at] - '0');
+        if (at > start)
+            g_array_index(links, StoredLink, count++) = unpack(packed, bits);
+    }
+    g_array_set_size(links, count);
+}
+
+void link_list_read(Db *db, UrlId source, GArray *links)
+{
+    g_autoptr(DbRows) rows = db_query(db, "SELECT target_bits, links FROM link_list WHERE id = ?",
+                                      DB_ARGS(DB_INT(source)));
+    g_array_set_size(links, 0);
+    if (db_next(db, rows))
+        link_list_unpack(db_int(rows, 0), db_text(rows, 1), links);
+}

@@ -1,0 +1,25 @@
+/* A page's links as one row. Each link is one integer of a JSON array, which a stock sqlite3 can
+ * unpack (see the view "link"). From its low end: 3 bits of kind, 3 of region, 1 of nofollow, the
+ * target's id in as many bits as the row's largest needs, then the label's id. */
+#pragma once
+
+#include "store/db.h"
+#include "store/schema.h"
+#include "web/link.h"
+
+typedef struct {
+    UrlId target;
+    LabelId label;
+    uint8_t kind;   /* LinkKind */
+    uint8_t region; /* Region */
+    bool nofollow;  /* by its rel or by its page */
+} StoredLink;
+
+/* Replaces the links of `source`. `scratch` is working space. */
+void link_list_write(Db *db, UrlId source, const StoredLink *links, size_t count, GString *scratch);
+
+/* Replaces the content of `links`, an array of StoredLink, with those of `source`. */
+void link_list_read(Db *db, UrlId source, GArray *links);
+
+/* The same, from a row's target_bits and links columns. Safe on damaged text. */
+void link_list_unpack(int64_t target_bits, Span text, GArray *links);

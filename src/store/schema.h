@@ -1,0 +1,45 @@
+/* The numbers and keys that schema.sql stores. They are part of the file format. */
+#pragma once
+
+#include <stdint.h>
+
+#define SCHEMA_VERSION 1
+#define SCHEMA_APPLICATION_ID 0x65766372 /* "evcr" */
+
+/* Row ids count from 1; 0 means none. */
+typedef uint32_t UrlId;
+typedef uint32_t HostId;
+typedef uint32_t LabelId;
+
+/* A URL's id and a label's share one packed link. */
+#define SCHEMA_MAX_ID ((UINT32_C(1) << 28) - 1)
+
+typedef enum {
+    STATE_QUEUED,
+    STATE_FETCHED,
+    STATE_FAILED,
+    STATE_SKIPPED,
+} UrlState;
+
+/* The bits of url.flags. */
+enum {
+    URL_SITEMAP = 1 << 0,     /* the row is a sitemap to read, not a page */
+    URL_SEED = 1 << 1,        /* a seed, or where one redirects */
+    URL_FOLLOWED = 1 << 2,    /* something other than a nofollow link or an asset leads here */
+    URL_IN_SITEMAP = 1 << 3,  /* a sitemap lists it */
+    URL_LISTED = 1 << 4,      /* --known-urls lists it */
+    URL_ASSET = 1 << 5,       /* a page uses it as an image, script or style */
+    URL_VOUCHED = 1 << 6,     /* the trap rules must let it pass */
+    URL_BARE = 1 << 7,        /* a seed without a scheme: if https fails, try http */
+    URL_PARKED = 1 << 8,      /* given up because its server was down: a resume tries it again */
+    URL_PROBED = 1 << 9,      /* asked only for its status, by --check */
+    URL_NEW_COOKIE = 1 << 10, /* a redirect on the way here set a cookie */
+    URL_REVISITED = 1 << 11,  /* it was asked again for that reason */
+    URL_NO_HEAD = 1 << 12,    /* its server refused HEAD */
+};
+
+/* Keys of the meta table; all these are integers. */
+#define META_REVISION "revision" /* grows whenever pages or links change */
+#define META_STARTED_AT "started_at"
+#define META_LINKS "links"
+#define META_BYTES "bytes" /* of bodies, as received */

@@ -1,0 +1,60 @@
+-- The public views: see evcrawl-db(5). They use nothing that a stock sqlite3 lacks.
+
+CREATE VIEW pages AS
+SELECT u.id,
+       u.url,
+       (SELECT name FROM host WHERE id = u.host) AS host,
+       CASE u.state WHEN 0 THEN 'queued' WHEN 1 THEN 'fetched' WHEN 2 THEN 'failed'
+            ELSE 'skipped' END AS state,
+       iif(u.state = 0, (SELECT reason FROM host WHERE id = u.host), u.reason) AS reason,
+       a.status,
+       u.depth,
+       a.content_type,
+       a.size,
+       a.title,
+       strftime('%Y-%m-%dT%H:%M:%fZ', a.fetched_at / 1e6, 'unixepoch') AS fetched_at,
+       coalesce(a.noindex, 0) AS noindex,
+       u.flags & 8 != 0 AS in_sitemap,
+       (SELECT url FROM url WHERE id != u.id AND id =
+           (SELECT id FROM answer WHERE fingerprint = a.fingerprint ORDER BY url_length, id LIMIT 1)
+       ) AS duplicate_of,
+       a.duration / 1000 AS duration_ms
+FROM url u LEFT JOIN answer a ON a.id = u.id
+WHERE u.flags & 1 = 0;
+
+-- One row a link, as numbers: the one place in SQL that knows how links are packed. CROSS JOIN
+-- fixes the order of the loops, so that no plan unpacks the lists more than once.
+CREATE VIEW link AS
+SELECT l.id AS source,
+       (j.value >> 7) & ((1 << l.target_bits) - 1) AS target,
+       j.key + 1 AS ordinal,
+       j.value & 7 AS kind,
+       (j.value >> 3) & 7 AS region,
+       (j.value >> 6) & 1 AS nofollow,
+       j.value >> (7 + l.target_bits) AS label
+FROM link_list l CROSS JOIN json_each(l.links) j;
+
+CREATE VIEW links AS
+SELECT s.url AS source,
+       t.url AS target,
+       k.ordinal,
+       CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh' WHEN 3 THEN 'redirect'
+            WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
+       coalesce((SELECT anchor FROM label WHERE id = k.label), '') AS anchor,
+       coalesce((SELECT rel FROM label WHERE id = k.label), '') AS rel,
+       k.nofollow,
+       CASE k.region WHEN 0 THEN 'content' WHEN 1 THEN 'nav' WHEN 2 THEN 'header'
+            WHEN 3 THEN 'footer' ELSE 'aside' END AS region
+FROM link k JOIN url s ON s.id = k.source CROSS JOIN url t ON t.id = k.target;
+
+CREATE VIEW hosts AS
+SELECT name AS host, address, pages, queued, robots, reason, domain FROM host;
+
+CREATE VIEW host_links AS
+SELECT (SELECT name FROM host WHERE id = s.host) AS source,
+       (SELECT name FROM host WHERE id = t.host) AS target,
+       count(*) AS links,
+       count(DISTINCT s.id) AS linking_pages
+FROM url s CROSS JOIN link k ON k.source = s.id CROSS JOIN url t ON t.id = k.target
+WHERE s.host != t.host
+GROUP BY s.host, t.host;

@@ -1,0 +1,20 @@
+/* Cookies by RFC 6265, kept by registrable domain, in memory only and within a fixed budget. */
+#pragma once
+
+#include "web/exchange.h"
+
+typedef struct CookieJar CookieJar;
+
+CookieJar *cookie_jar_new(void);
+void cookie_jar_free(CookieJar *jar);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CookieJar, cookie_jar_free)
+
+/* Adds the cookies of a Netscape cookies.txt; the budget never evicts these. The usage error names
+ * the line, and shows no value. */
+bool cookie_jar_import(CookieJar *jar, Span file, Usec now, GError **error);
+
+/* Takes the Set-Cookie fields of a response from `url`. True if a name or value changed. */
+bool cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response, Usec now);
+
+/* The value of the Cookie field for `url`; NULL if there is none. */
+char *cookie_jar_header(CookieJar *jar, const Url *url, Usec now);

@@ -1,0 +1,70 @@
+/* What the crawl core and the network say to each other. Plain data: neither knows the other. */
+#pragma once
+
+#include "base/clock.h"
+#include "web/address.h"
+#include "web/reason.h"
+#include "web/url.h"
+
+typedef struct {
+    Url url;
+    /* The only addresses that may be connected to, best first. Empty when only the proxy can
+     * resolve the name. */
+    AddressList addresses;
+    /* "Name: value" lines for this request alone, ending in NULL; or NULL. They replace a
+     * standing header of the same name. */
+    char **headers;
+    bool head;            /* HEAD instead of GET */
+    bool last_for_a_time; /* the host's next request is far off: do not keep the connection */
+} Request;
+
+typedef struct {
+    Span name; /* as sent */
+    Span value;
+} HeaderField;
+
+typedef struct {
+    /* The final status, once all its headers have arrived; otherwise 0. */
+    int status;
+    /* With no status, why there is none. With one, why the body is not whole: REASON_TRUNCATED (the
+     * limit, or the server stopped early) or REASON_TIMEOUT. A declined body is no failure. */
+    Reason failure;
+    /* The failure was ours (no descriptor, port or memory): the server was not at fault. */
+    bool our_fault;
+    const char *detail; /* the failure in words, free of secrets; or NULL */
+
+    const HeaderField *fields; /* unfolded and trimmed, in order */
+    size_t field_count;
+    /* Without transfer coding, still in its content coding. Followed by RESPONSE_PADDING zero
+     * bytes, so that scanners may read a whole vector past the end. */
+    Span body;
+    Usec wait;     /* from sending the request to the first byte of the answer */
+    Usec duration; /* of the whole transfer */
+} Response;
+
+#define RESPONSE_PADDING 64
+
+/* The value of the first field of that name at or after index `*next`, which moves past it. Absent
+ * if there is none. */
+static inline Span response_next_field(const Response *response, Span name, size_t *next)
+{
+    while (*next < response->field_count) {
+        const HeaderField *field = &response->fields[(*next)++];
+        if (span_equal_nocase(field->name, name))
+            return field->value;
+    }
+    return (Span){0};
+}
+
+static inline Span response_field(const Response *response, Span name)
+{
+    size_t next = 0;
+    return response_next_field(response, name, &next);
+}
+
+/* The answer to a name look-up. */
+typedef struct {
+    AddressList addresses; /* empty if it failed; IPv4 first, in an order that is always the same */
+    Usec ttl;
+    bool no_such_name; /* the failure is an answer, which asking again will not change */
+} Resolution;

@@ -1,0 +1,18 @@
+/* The values of response header fields. */
+#pragma once
+
+#include "base/clock.h"
+#include "web/exchange.h"
+#include "web/link.h"
+
+/* An HTTP date in any of its three forms; false if it is none. */
+bool fields_parse_date(Span value, Usec *moment);
+
+/* How long Retry-After asks us to wait; negative if it is absent or unreadable. A date is measured
+ * from the response's own Date, since the server's clock need not agree with ours. */
+Usec fields_retry_after(const Response *response, Usec now);
+
+typedef void FieldsLinkFn(const Link *link, void *user);
+
+/* Reports the canonical and alternate links of every Link field, then a Refresh field's target. */
+void fields_links(const Response *response, FieldsLinkFn *on_link, void *user);

@@ -1,0 +1,51 @@
+/* Reads an HTML page as a browser without scripting would: bytes in, facts out. */
+#pragma once
+
+#include "web/charset.h"
+#include "web/directives.h"
+#include "web/link.h"
+#include "web/reason.h"
+
+#include <stdint.h>
+
+/* Links past this many are dropped, and the page is marked as truncated. */
+#define HTML_MAX_LINKS 250000
+
+typedef struct {
+    const Charset *charset; /* from the Content-Type; NULL if it states none */
+    bool xhtml;             /* served as application/xhtml+xml */
+    bool gumbo_only;        /* turns the skimmer off */
+    bool assets;            /* also report images, scripts and styles */
+    bool text;              /* also collect the visible text */
+} HtmlOptions;
+
+/* All text is valid UTF-8 without NUL, with ASCII white space collapsed. */
+typedef struct {
+    const Link *links; /* in document order */
+    size_t link_count;
+    Span title; /* absent if the page has none */
+    Span base;  /* the href of the first base element that has one, or absent */
+    const Charset *charset;
+    Directives directives;
+
+    /* Equal for pages with the same visible text, whichever parser read them. Always set. */
+    uint64_t text_digest;
+    /* With HtmlOptions.text: the visible text, and the part of it that is outside links and in
+     * REGION_CONTENT. */
+    Span text;
+    Span prose;
+
+    Reason cut;   /* REASON_PARSER, REASON_TRUNCATED or REASON_NONE */
+    bool skimmed; /* gumbo was not needed */
+} HtmlPage;
+
+/* Holds the buffers and caches that pages share. */
+typedef struct HtmlReader HtmlReader;
+
+HtmlReader *html_reader_new(void);
+void html_reader_free(HtmlReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HtmlReader, html_reader_free)
+
+/* RESPONSE_PADDING readable bytes, of any value, must follow `body`. The page may point into
+ * `body`, and is valid until the next call. Never fails. */
+const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *options);

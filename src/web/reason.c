@@ -1,0 +1,52 @@
+#include "web/reason.h"
+
+static const struct {
+    const char *name;
+    const char *meaning;
+} reasons[REASON_COUNT] = {
+    [REASON_NONE] = {NULL, ""},
+    [REASON_SCOPE] = {"scope", "outside the crawl's --scope"},
+    [REASON_EXCLUDE] = {"exclude", "kept out by --exclude or --include"},
+    [REASON_UNSAFE] = {"unsafe", "looks like a logout or delete link; --include overrides"},
+    [REASON_NOFOLLOW] = {"nofollow", "only nofollow links lead there"},
+    [REASON_DEPTH] = {"depth", "beyond --max-depth"},
+    [REASON_ROBOTS] = {"robots", "robots.txt forbids it, or could not be read"},
+    [REASON_TRAP] = {"trap", "its URL pattern stopped bringing anything new; see --not-trap"},
+    [REASON_BUDGET] = {"budget", "beyond --max-pages or --max-pages-per-host"},
+    [REASON_PRIVATE] = {"private", "a loopback or private address; see --allow-private"},
+    [REASON_REDIRECTS] = {"redirects", "at the end of more than 20 redirects"},
+    [REASON_LONG_URL] = {"long-url", "the URL is longer than 8 KiB"},
+    [REASON_DNS] = {"dns", "the name did not resolve"},
+    [REASON_CONNECT] = {"connect", "no connection could be made"},
+    [REASON_TLS] = {"tls", "the TLS handshake or the certificate failed"},
+    [REASON_TIMEOUT] = {"timeout", "no whole answer within --timeout"},
+    [REASON_RESET] = {"reset", "the server closed the connection without an answer"},
+    [REASON_PROTOCOL] = {"protocol", "the answer was not valid HTTP"},
+    [REASON_HEADERS] = {"headers", "the answer's headers were too large"},
+    [REASON_PROXY] = {"proxy", "the proxy failed or refused"},
+    [REASON_TRUNCATED] = {"truncated",
+                          "cut short by the server or a limit; earlier links are kept"},
+    [REASON_CODING] = {"coding", "the compressed body was damaged; earlier links are kept"},
+    [REASON_PARSER] = {"parser", "broke the HTML parser's bound and was read in source order"},
+    [REASON_THROTTLED] = {"throttled", "the server asked us to come back later"},
+    [REASON_CRAWL_DELAY] = {"crawl-delay", "robots.txt asks for a very long Crawl-delay"},
+    [REASON_ERRORS] = {"errors", "the server kept answering with errors"},
+};
+
+const char *reason_name(Reason reason)
+{
+    return reasons[reason].name;
+}
+
+const char *reason_meaning(Reason reason)
+{
+    return reasons[reason].meaning;
+}
+
+Reason reason_named(Span name)
+{
+    for (int reason = REASON_NONE + 1; name.length > 0 && reason < REASON_COUNT; reason++)
+        if (span_equal(name, span_of(reasons[reason].name)))
+            return (Reason)reason;
+    return REASON_NONE;
+}

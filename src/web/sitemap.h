@@ -1,0 +1,30 @@
+/* Sitemaps: XML url sets and indexes, RSS, Atom and plain text, each gzipped or not. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/span.h"
+#include "web/reason.h"
+
+#define SITEMAP_MAX_SIZE ((size_t)50 * 1024 * 1024)
+
+typedef struct {
+    Span url;      /* trimmed, not yet parsed */
+    bool sitemap;  /* another sitemap, not a page */
+    Usec modified; /* 0 if not stated */
+} SitemapEntry;
+
+typedef void SitemapEntryFn(const SitemapEntry *entry, void *user);
+
+typedef struct SitemapReader SitemapReader;
+
+/* `body` is free of its HTTP coding, and is copied. */
+SitemapReader *sitemap_reader_new(Span body);
+void sitemap_reader_free(SitemapReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SitemapReader, sitemap_reader_free)
+
+/* Reports the entries of the next slice, some 64 KiB, so that a large file stalls nothing. False
+ * once the file is finished. */
+bool sitemap_reader_step(SitemapReader *reader, SitemapEntryFn *on_entry, void *user);
+
+/* REASON_TRUNCATED if a limit or damage ended the reading early. */
+Reason sitemap_reader_cut(const SitemapReader *reader);
