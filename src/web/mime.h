@@ -12,3 +12,6 @@ MimeType mime_of_response(const Response *response);
 
 /* Whether a browser would take a body with no stated type for HTML. */
 bool mime_sniffs_as_html(Span body);
+
+/* Whether the start of a body is free of the control bytes that mark binary data. */
+bool mime_sniffs_as_text(Span body);
