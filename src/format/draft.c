@@ -1,0 +1,119 @@
+#include "format/draft.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_SYMBOLIC_LINKS 40
+
+struct Draft {
+    char *path;
+    char *temporary;
+    bool gone; /* nothing of ours has the temporary name */
+    Draft *next;
+};
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+
+/* Changed only while those signals are blocked. */
+static Draft *drafts;
+
+static void remove_drafts_and_die(int signal_number)
+{
+    for (const Draft *draft = drafts; draft; draft = draft->next)
+        unlink(draft->temporary);
+    raise(signal_number);
+}
+
+static void catch_fatal_signals(void)
+{
+    const struct sigaction action = {.sa_handler = remove_drafts_and_die, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
+        struct sigaction present;
+        if (sigaction(fatal_signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+            sigaction(fatal_signals[i], &action, NULL);
+    }
+}
+
+/* Returns the mask to restore. */
+static sigset_t block_fatal_signals(void)
+{
+    sigset_t blocked;
+    sigset_t before;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
+        sigaddset(&blocked, fatal_signals[i]);
+    sigprocmask(SIG_BLOCK, &blocked, &before);
+    return before;
+}
+
+/* Unlike realpath(), this works when the file at the end does not exist yet. */
+static char *follow_links(const char *path)
+{
+    char *current = g_strdup(path);
+    for (int links = 0; links < MAX_SYMBOLIC_LINKS; links++) {
+        g_autofree char *target = g_file_read_link(current, NULL);
+        if (!target)
+            break;
+        g_autofree char *folder = g_path_get_dirname(current);
+        g_free(current);
+        current =
+            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
+    }
+    return current;
+}
+
+Draft *draft_open(const char *path, int *fd)
+{
+    struct stat old;
+    const bool replaces = stat(path, &old) == 0;
+    if (replaces && access(path, W_OK) != 0)
+        return NULL;
+
+    Draft *draft = g_new0(Draft, 1);
+    draft->path = follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(draft->path);
+    draft->temporary = g_build_filename(folder, ".evcrawl-XXXXXX", NULL);
+    catch_fatal_signals();
+
+    const sigset_t mask = block_fatal_signals();
+    const mode_t mode = replaces ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+    *fd = g_mkstemp_full(draft->temporary, O_WRONLY | O_CLOEXEC, (int)mode);
+    const int cause = errno;
+    draft->gone = *fd < 0;
+    draft->next = drafts;
+    drafts = draft;
+    if (*fd < 0)
+        g_clear_pointer(&draft, draft_free);
+    else if (replaces)
+        fchmod(*fd, mode); /* the umask may have narrowed it */
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    errno = cause;
+    return draft;
+}
+
+bool draft_publish(Draft *draft)
+{
+    draft->gone = rename(draft->temporary, draft->path) == 0;
+    return draft->gone;
+}
+
+void draft_free(Draft *draft)
+{
+    const sigset_t mask = block_fatal_signals();
+    if (!draft->gone)
+        unlink(draft->temporary);
+    for (Draft **link = &drafts; *link; link = &(*link)->next)
+        if (*link == draft) {
+            *link = draft->next;
+            break;
+        }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    g_free(draft->temporary);
+    g_free(draft->path);
+    g_free(draft);
+}
