@@ -1,0 +1,71 @@
+"""Fixtures for every pytest suite. See harness/__init__.py for an example."""
+
+from __future__ import annotations
+
+import os
+import resource
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any, Callable, Iterator
+
+import pytest
+
+from harness import Authority, Dns, Evcrawl, Nginx, Web
+from harness.loop import ServerThread
+
+
+def pytest_configure() -> None:
+    # The scripted server holds thousands of connections.
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+@pytest.fixture(scope="session")
+def authority(tmp_path_factory: pytest.TempPathFactory) -> Authority:
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+@pytest.fixture(scope="session")
+def test_data() -> Path:
+    """The folder of public test data."""
+    folder = os.environ.get("EVCRAWL_TEST_DATA")
+    if not folder:
+        pytest.skip("the public test data is absent: $EVCRAWL_TEST_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture
+def server_thread() -> Iterator[ServerThread]:
+    with closing(ServerThread()) as thread:
+        yield thread
+
+
+@pytest.fixture
+def dns(server_thread: ServerThread) -> Iterator[Dns]:
+    with closing(Dns(server_thread)) as server:
+        yield server
+
+
+@pytest.fixture
+def web(server_thread: ServerThread, dns: Dns, authority: Authority) -> Iterator[Web]:
+    with closing(Web(server_thread, dns, authority)) as server:
+        yield server
+
+
+@pytest.fixture
+def nginx(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., Nginx]]:
+    """A function that starts an Nginx, with the arguments that follow its prefix."""
+    with ExitStack() as stack:
+
+        def start(*args: Any, **options: Any) -> Nginx:
+            server = Nginx(tmp_path_factory.mktemp("nginx"), *args, **options)
+            stack.callback(server.stop)
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def evcrawl(tmp_path: Path, dns: Dns) -> Iterator[Evcrawl]:
+    with closing(Evcrawl(tmp_path, dns.server)) as program:
+        yield program

@@ -1,0 +1,91 @@
+"""A certificate authority for test servers."""
+
+from __future__ import annotations
+
+import datetime
+import functools
+import ipaddress
+import ssl
+from pathlib import Path
+from typing import Any
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import NameOID
+
+PEM = serialization.Encoding.PEM
+
+
+class Authority:
+    """`certificate` is the file to give to --cacert."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._key = ec.generate_private_key(ec.SECP256R1())
+        self._name = _name("evcrawl test authority")
+        self.certificate = folder / "authority.pem"
+        constraints = x509.BasicConstraints(ca=True, path_length=0)
+        self.certificate.write_bytes(self._sign(self._name, self._key, constraints, days_left=2))
+
+    def issue(self, *hosts: str, expired: bool = False) -> Path:
+        """A file holding a certificate for these names or addresses, and its key."""
+        key = ec.generate_private_key(ec.SECP256R1())
+        names = x509.SubjectAlternativeName([_alternative_name(host) for host in hosts])
+        path = self._folder / f"{x509.random_serial_number():x}.pem"
+        path.write_bytes(
+            self._sign(_name("evcrawl test server"), key, names, days_left=-1 if expired else 2)
+            + key.private_bytes(
+                PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+            )
+        )
+        return path
+
+    def server_context(self) -> ssl.SSLContext:
+        """Presents a good certificate for whichever name a client asks for."""
+
+        @functools.cache
+        def context_for(*hosts: str) -> ssl.SSLContext:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(self.issue(*hosts))
+            return context
+
+        def choose(connection: Any, host: Any, _context: Any) -> None:
+            if host:
+                connection.context = context_for(host)
+
+        unnamed = context_for("127.0.0.1", "::1")
+        unnamed.sni_callback = choose
+        return unnamed
+
+    def _sign(
+        self,
+        subject: x509.Name,
+        key: ec.EllipticCurvePrivateKey,
+        extension: x509.ExtensionType,
+        days_left: int,
+    ) -> bytes:
+        now = datetime.datetime.now(datetime.timezone.utc)
+        return (
+            x509.CertificateBuilder()
+            .subject_name(subject)
+            .issuer_name(self._name)
+            .public_key(key.public_key())
+            .serial_number(x509.random_serial_number())
+            .not_valid_before(now - datetime.timedelta(days=2))
+            .not_valid_after(now + datetime.timedelta(days=days_left))
+            .add_extension(extension, critical=True)
+            .sign(self._key, hashes.SHA256())
+            .public_bytes(PEM)
+        )
+
+
+def _name(common_name: str) -> x509.Name:
+    return x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, common_name)])
+
+
+def _alternative_name(host: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ipaddress.ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)
