@@ -1,7 +1,9 @@
 #include "format/output.h"
 
+#include "base/decimal.h"
+#include "base/draft.h"
 #include "base/error.h"
-#include "format/draft.h"
+#include "base/log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +23,7 @@ struct OutputSink {
     int fd;     /* ours to close; -1 once finished */
     gzFile gzip;
     Draft *draft;
+    bool terminal;
     int failure; /* the errno of the first write that failed */
     uint64_t flushed;
     char *buffer;
@@ -105,6 +108,7 @@ static bool open_sink(OutputSink *sink, const char *path, const char *database, 
     sink->fd = open_descriptor(sink, path, exists ? &file : NULL);
     if (sink->fd < 0)
         return report(sink, errno, error);
+    sink->terminal = isatty(sink->fd);
     if (!path || !output_is_gzip_name(path))
         return true;
     /* zlib closes the descriptor that it is given, and we have yet to sync ours by then. */
@@ -155,10 +159,26 @@ static void write_plain(OutputSink *sink, Span bytes)
     }
 }
 
+/* Control characters in crawled text could drive a terminal. A flush never splits a character,
+ * since it comes between two writes. */
+static void write_to_terminal(OutputSink *sink, Span bytes)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes.data, (gssize)bytes.length);
+    g_autoptr(GString) shown = g_string_sized_new(bytes.length);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar c = g_utf8_get_char(at);
+        g_string_append_unichar(shown, g_unichar_iscntrl(c) && c != '\n' && c != '\t' ? '?' : c);
+    }
+    log_progress_end();
+    write_plain(sink, span_of_string(shown));
+}
+
 static void write_to_sink(OutputSink *sink, Span bytes)
 {
     sink->flushed += bytes.length;
-    if (!sink->gzip)
+    if (sink->terminal)
+        write_to_terminal(sink, bytes);
+    else if (!sink->gzip)
         write_plain(sink, bytes);
     else if (sink->failure == 0 && gzfwrite(bytes.data, 1, bytes.length, sink->gzip) < bytes.length)
         note_failure(sink);
@@ -182,17 +202,8 @@ void output_write_through(Output *output, Span bytes)
 
 void output_integer(Output *output, int64_t number)
 {
-    char digits[sizeof "-9223372036854775808"];
-    char *const end = digits + sizeof digits;
-    char *start = end;
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do {
-        *--start = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
-    if (number < 0)
-        *--start = '-';
-    output_write(output, (Span){start, (size_t)(end - start)});
+    DecimalBuffer buffer;
+    output_write(output, decimal_of(number, &buffer));
 }
 
 void output_printf(Output *output, const char *format, ...)

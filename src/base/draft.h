@@ -10,6 +10,9 @@ typedef struct Draft Draft;
  * permissions of a file already at `path`; a symbolic link there is followed, not replaced. */
 Draft *draft_open(const char *path, int *fd);
 
+/* The temporary name, for a library that opens files itself. */
+const char *draft_path(const Draft *draft);
+
 bool draft_publish(Draft *draft);
 
 void draft_free(Draft *draft);

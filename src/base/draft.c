@@ -1,4 +1,4 @@
-#include "format/draft.h"
+#include "base/draft.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,6 +94,11 @@ Draft *draft_open(const char *path, int *fd)
     sigprocmask(SIG_SETMASK, &mask, NULL);
     errno = cause;
     return draft;
+}
+
+const char *draft_path(const Draft *draft)
+{
+    return draft->temporary;
 }
 
 bool draft_publish(Draft *draft)
