@@ -20,6 +20,17 @@ def pytest_configure() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
+def pytest_unconfigure(config: pytest.Config) -> None:
+    """Leaves the counts where contrib/check adds them to its own."""
+    tally = os.environ.get("EVCRAWL_TALLY")
+    if tally and not hasattr(config, "workerinput"):
+        stats = config.pluginmanager.get_plugin("terminalreporter").stats
+        kinds = ("passed", "failed", "error", "skipped")
+        passed, failed, errors, skipped = (len(stats.get(kind, [])) for kind in kinds)
+        with open(tally, "a") as file:
+            print(passed, failed + errors, skipped, file=file)
+
+
 @pytest.fixture(scope="session")
 def authority(tmp_path_factory: pytest.TempPathFactory) -> Authority:
     return Authority(tmp_path_factory.mktemp("authority"))

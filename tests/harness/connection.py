@@ -110,10 +110,9 @@ class Connection(asyncio.BufferedProtocol):
         """As a proxy, the server is also the far end of every tunnel."""
         self._transport.write(b"HTTP/1.1 200 Connected\r\n\r\n")
         self._tls = self._tunnel = True
-        secured = await asyncio.get_running_loop().start_tls(
+        self._transport = await asyncio.get_running_loop().start_tls(
             self._transport, self, self._server.tls_context, server_side=True
         )
-        self._transport = cast(asyncio.Transport, secured)
 
     async def _answer_slowly(self, request: Request, answer: Any) -> None:
         while inspect.isawaitable(answer):

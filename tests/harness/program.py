@@ -49,8 +49,10 @@ class Running:
         self._argv = argv
         self._stdout = tempfile.TemporaryFile()
         self._stderr = tempfile.TemporaryFile()
-        streams = {"stdin": subprocess.DEVNULL, "stdout": self._stdout, "stderr": self._stderr}
-        self.process = subprocess.Popen(argv, **{**streams, **popen})
+        popen.setdefault("stdin", subprocess.DEVNULL)
+        popen.setdefault("stdout", self._stdout)
+        popen.setdefault("stderr", self._stderr)
+        self.process = subprocess.Popen(argv, **popen)
         self.pid = self.process.pid
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from typing import Any, Awaitable, Callable, Mapping, Protocol, Sequence, Union
 
@@ -44,7 +44,7 @@ class Reply:
     body: str | bytes = b""
     status: int = 200
     type: str | None = HTML
-    headers: Headers = field(default_factory=dict)
+    headers: Headers = ()
     delay: float = 0
 
     def head(self, length: int | None) -> bytes:

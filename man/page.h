@@ -1,0 +1,12 @@
+/* Manual pages, from templates in man(7) macros. In a template:
+ *
+ *   @VERSION@       anywhere, is the program's version;
+ *   @COMMANDS@      alone on a line, is the list of commands;
+ *   @OPTIONS NAME@  alone on a line, is the list of that command's options.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+bool page_print(const char *template_path, GError **error);
