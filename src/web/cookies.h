@@ -3,6 +3,15 @@
 
 #include "web/exchange.h"
 
+/* Of the cookies that servers set. A site over its share loses its least recently used cookies;
+ * a full jar, its least recently used sites. */
+#define COOKIES_PER_SITE 180
+#define COOKIE_BYTES_PER_SITE ((size_t)64 * 1024)
+#define COOKIE_BYTES_IN_ALL ((size_t)16 * 1024 * 1024)
+
+#define COOKIE_FILE_MAX_SIZE ((size_t)16 * 1024 * 1024)
+#define COOKIE_FILE_MAX_PER_SITE 1000
+
 typedef struct CookieJar CookieJar;
 
 CookieJar *cookie_jar_new(void);

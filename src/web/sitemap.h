@@ -6,6 +6,10 @@
 #include "web/reason.h"
 
 #define SITEMAP_MAX_SIZE ((size_t)50 * 1024 * 1024)
+#define SITEMAP_MAX_DEPTH 64
+
+/* An entry with a longer URL is left out, and the file counts as cut. */
+#define SITEMAP_MAX_URL ((size_t)16 * 1024)
 
 typedef struct {
     Span url;      /* trimmed, not yet parsed */

@@ -1,0 +1,303 @@
+/* A cookie is found only through its registrable domain, so it cannot reach another site. Imported
+ * cookies, and the values that servers give them later, stand outside the budget. */
+#include "web/cookies.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "web/cookie.h"
+#include "web/domain.h"
+#include "web/lines.h"
+
+/* Roughly what a site costs beside its cookies: the structures, the name and a slot in the table.
+ */
+#define SITE_OVERHEAD 256
+
+typedef struct {
+    char *name;
+    GPtrArray *cookies; /* in the order they are sent: longer paths first, then older first */
+    size_t count;       /* of those within the budget */
+    size_t bytes;
+    GList recency; /* in the jar's queue while `count` is not 0 */
+} Site;
+
+struct CookieJar {
+    GHashTable *sites; /* by name; none is empty */
+    GQueue by_recency; /* most recent first */
+    size_t bytes;
+};
+
+static void site_free(void *data)
+{
+    Site *site = data;
+    g_ptr_array_unref(site->cookies);
+    g_free(site->name);
+    g_free(site);
+}
+
+CookieJar *cookie_jar_new(void)
+{
+    CookieJar *jar = g_new0(CookieJar, 1);
+    jar->sites = g_hash_table_new_full(hash_string, g_str_equal, NULL, site_free);
+    return jar;
+}
+
+void cookie_jar_free(CookieJar *jar)
+{
+    if (jar)
+        g_hash_table_unref(jar->sites);
+    g_free(jar);
+}
+
+static Site *find_or_add_site(CookieJar *jar, const char *host)
+{
+    const char *name = domain_of(host);
+    Site *site = g_hash_table_lookup(jar->sites, name);
+    if (!site) {
+        site = g_new0(Site, 1);
+        site->name = g_strdup(name);
+        site->cookies = g_ptr_array_new_with_free_func(g_free);
+        site->recency.data = site;
+        g_hash_table_insert(jar->sites, site->name, site);
+    }
+    return site;
+}
+
+static Cookie *cookie_at(const Site *site, guint index)
+{
+    return g_ptr_array_index(site->cookies, index);
+}
+
+static void insert_cookie(CookieJar *jar, Site *site, guint index, Cookie *cookie)
+{
+    g_ptr_array_insert(site->cookies, (gint)index, cookie);
+    if (cookie->imported)
+        return;
+    if (site->count++ == 0) {
+        g_queue_push_head_link(&jar->by_recency, &site->recency);
+        jar->bytes += SITE_OVERHEAD;
+    }
+    site->bytes += cookie_size(cookie);
+    jar->bytes += cookie_size(cookie);
+}
+
+static void remove_cookie(CookieJar *jar, Site *site, guint index)
+{
+    const Cookie *cookie = cookie_at(site, index);
+    if (!cookie->imported) {
+        site->bytes -= cookie_size(cookie);
+        jar->bytes -= cookie_size(cookie);
+        if (--site->count == 0) {
+            g_queue_unlink(&jar->by_recency, &site->recency);
+            jar->bytes -= SITE_OVERHEAD;
+        }
+    }
+    g_ptr_array_remove_index(site->cookies, index);
+}
+
+static void remove_expired(CookieJar *jar, Site *site, Usec now)
+{
+    for (guint i = site->cookies->len; i-- > 0;)
+        if (cookie_at(site, i)->expires <= now)
+            remove_cookie(jar, site, i);
+}
+
+static void remove_least_used(CookieJar *jar, Site *site)
+{
+    guint least = 0;
+    for (guint i = 1; i < site->cookies->len; i++) {
+        const Cookie *cookie = cookie_at(site, i);
+        const Cookie *rival = cookie_at(site, least);
+        if (!cookie->imported && (rival->imported || cookie->used < rival->used))
+            least = i;
+    }
+    remove_cookie(jar, site, least);
+}
+
+/* Ends a use of `site`, which may free it. */
+static void release_site(CookieJar *jar, Site *site)
+{
+    if (site->count > 0) {
+        g_queue_unlink(&jar->by_recency, &site->recency);
+        g_queue_push_head_link(&jar->by_recency, &site->recency);
+    } else if (site->cookies->len == 0) {
+        g_hash_table_remove(jar->sites, site->name);
+    }
+}
+
+static void evict_sites(CookieJar *jar)
+{
+    while (jar->bytes > COOKIE_BYTES_IN_ALL) {
+        Site *site = g_queue_peek_tail(&jar->by_recency);
+        for (guint i = site->cookies->len; i-- > 0;)
+            if (!cookie_at(site, i)->imported)
+                remove_cookie(jar, site, i);
+        release_site(jar, site);
+    }
+}
+
+static bool same_identity(const Cookie *a, const Cookie *b)
+{
+    return span_equal(a->name, b->name) && span_equal(a->path, b->path) &&
+           span_equal(a->domain, b->domain) && a->host_only == b->host_only;
+}
+
+/* The index of the cookie that `cookie` replaces, or else the one it is to take. */
+static guint place_for(const Site *site, const Cookie *cookie)
+{
+    guint index = 0;
+    while (index < site->cookies->len && !same_identity(cookie_at(site, index), cookie) &&
+           cookie_at(site, index)->path.length >= cookie->path.length)
+        index++;
+    return index;
+}
+
+/* Takes `cookie`; an expired one only removes its namesake. True if a name or value changed. */
+static bool store(CookieJar *jar, Site *site, Cookie *cookie, Usec now)
+{
+    const bool live = cookie->expires > now;
+    const guint index = place_for(site, cookie);
+    bool changed = live;
+    if (index < site->cookies->len && same_identity(cookie_at(site, index), cookie)) {
+        const Cookie *old = cookie_at(site, index);
+        changed = !live || !span_equal(old->value, cookie->value);
+        cookie->imported |= old->imported;
+        remove_cookie(jar, site, index);
+    }
+    if (live)
+        insert_cookie(jar, site, index, cookie);
+    else
+        g_free(cookie);
+    while (site->count > COOKIES_PER_SITE || site->bytes > COOKIE_BYTES_PER_SITE)
+        remove_least_used(jar, site);
+    return changed;
+}
+
+/* Plain http may not replace or hide a cookie that was set as Secure. */
+static bool shadows_secure(const Site *site, const Cookie *cookie)
+{
+    for (guint i = 0; i < site->cookies->len; i++) {
+        const Cookie *old = cookie_at(site, i);
+        if (old->secure && span_equal(old->name, cookie->name) &&
+            (cookie_domain_covers(old->domain, cookie->domain) ||
+             cookie_domain_covers(cookie->domain, old->domain)) &&
+            cookie_path_covers(old->path, cookie->path))
+            return true;
+    }
+    return false;
+}
+
+bool cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response, Usec now)
+{
+    size_t next = 0;
+    Span field = response_next_field(response, SPAN("Set-Cookie"), &next);
+    if (!field.data)
+        return false;
+    g_autofree char *host = span_dup(url->host);
+    Site *site = find_or_add_site(jar, host);
+    remove_expired(jar, site, now);
+    bool changed = false;
+    for (; field.data; field = response_next_field(response, SPAN("Set-Cookie"), &next)) {
+        g_autofree Cookie *cookie = cookie_from_field(field, url, now);
+        if (cookie && (url->https || !shadows_secure(site, cookie)))
+            changed |= store(jar, site, g_steal_pointer(&cookie), now);
+    }
+    release_site(jar, site);
+    evict_sites(jar);
+    return changed;
+}
+
+static bool goes_to(const Cookie *cookie, const Url *url)
+{
+    return (url->https || !cookie->secure) && cookie_path_covers(cookie->path, url->path) &&
+           (cookie->host_only ? span_equal(cookie->domain, url->host)
+                              : cookie_domain_covers(cookie->domain, url->host));
+}
+
+static void append_pair(GString *header, const Cookie *cookie)
+{
+    if (header->len > 0)
+        g_string_append(header, "; ");
+    g_string_append_len(header, cookie->name.data, (gssize)cookie->name.length);
+    if (cookie->name.length > 0)
+        g_string_append_c(header, '=');
+    g_string_append_len(header, cookie->value.data, (gssize)cookie->value.length);
+}
+
+char *cookie_jar_header(CookieJar *jar, const Url *url, Usec now)
+{
+    if (g_hash_table_size(jar->sites) == 0)
+        return NULL;
+    g_autofree char *host = span_dup(url->host);
+    Site *site = g_hash_table_lookup(jar->sites, domain_of(host));
+    if (!site)
+        return NULL;
+    remove_expired(jar, site, now);
+    GString *header = g_string_new(NULL);
+    for (guint i = 0; i < site->cookies->len; i++) {
+        Cookie *cookie = cookie_at(site, i);
+        if (goes_to(cookie, url)) {
+            cookie->used = now;
+            append_pair(header, cookie);
+        }
+    }
+    release_site(jar, site);
+    return g_string_free(header, header->len == 0);
+}
+
+/* NULL, or what is wrong with the line. */
+static const char *import_line(CookieJar *jar, Span line, Usec now)
+{
+    const Span http_only = SPAN("#HttpOnly_");
+    line = span_trim(line);
+    if (span_has_prefix(line, http_only))
+        line = span_slice(line, http_only.length, line.length);
+    else if (line.length == 0 || line.data[0] == '#')
+        return NULL;
+    const char *fault = NULL;
+    Cookie *cookie = cookie_from_netscape_line(line, &fault);
+    if (!cookie)
+        return fault;
+    Site *site = find_or_add_site(jar, cookie->domain.data);
+    store(jar, site, cookie, now);
+    if (site->cookies->len - site->count > COOKIE_FILE_MAX_PER_SITE)
+        fault = "its site has more than " G_STRINGIFY(COOKIE_FILE_MAX_PER_SITE) " cookies";
+    release_site(jar, site);
+    return fault;
+}
+
+/* What else people take for a cookies.txt; NULL if it is none of those. */
+static const char *foreign_format(Span file)
+{
+    file = span_trim(file);
+    const bool ipv6_host =
+        file.length > 1 && (file.data[1] == ':' || g_ascii_isxdigit(file.data[1]));
+    if (span_has_prefix(file, SPAN("{\\rtf")))
+        return "rich text";
+    if (span_has_prefix(file, SPAN("{")) || (span_has_prefix(file, SPAN("[")) && !ipv6_host))
+        return "JSON";
+    return span_has_prefix(file, SPAN("SQLite format 3")) ? "a browser's own database" : NULL;
+}
+
+bool cookie_jar_import(CookieJar *jar, Span file, Usec now, GError **error)
+{
+    if (file.length > COOKIE_FILE_MAX_SIZE)
+        return error_usage(error, "the cookie file is larger than %zu MiB",
+                           COOKIE_FILE_MAX_SIZE >> 20);
+    g_autoptr(GString) decoded = g_string_new(NULL);
+    size_t mark_length = 0;
+    const Charset *charset = charset_from_bom(file, &mark_length);
+    if (charset) {
+        charset_decode(charset, span_slice(file, mark_length, file.length), decoded);
+        file = span_of_string(decoded);
+    }
+    const char *format = foreign_format(file);
+    if (format)
+        return error_usage(
+            error, "the cookie file is %s; export it in the Netscape cookies.txt format", format);
+    for (size_t number = 1; file.data; number++) {
+        const char *fault = import_line(jar, lines_cut(&file), now);
+        if (fault)
+            return error_usage(error, "line %zu of the cookie file: %s", number, fault);
+    }
+    return true;
+}

@@ -1,0 +1,131 @@
+#include "web/fields.h"
+
+#include "web/date.h"
+#include "web/field_syntax.h"
+#include "web/refresh.h"
+
+#define MAX_RETRY_AFTER DAYS(365)
+
+bool fields_parse_date(Span value, Usec *moment)
+{
+    return date_parse_message(value, moment);
+}
+
+static Usec wait_stated(Span value, const Response *response, Usec now)
+{
+    Usec wait = 0;
+    Span rest = value;
+    /* After a comma comes a repeat of the field, which a proxy has joined to it. */
+    if (date_take_seconds(&rest, &wait) && (rest.length == 0 || rest.data[0] == ','))
+        return wait;
+    Usec until = 0;
+    if (!fields_parse_date(value, &until))
+        return -1;
+    Usec sent = 0;
+    if (!fields_parse_date(response_field(response, SPAN("Date")), &sent))
+        sent = now;
+    return MAX(until - sent, 0);
+}
+
+Usec fields_retry_after(const Response *response, Usec now)
+{
+    Usec longest = -1;
+    size_t next = 0;
+    for (Span value; (value = response_next_field(response, SPAN("Retry-After"), &next)).data;) {
+        const Usec wait = wait_stated(value, response, now);
+        longest = MAX(longest, wait);
+    }
+    return MIN(longest, MAX_RETRY_AFTER);
+}
+
+/* A field that is not UTF-8 is read one character a byte, as Fetch reads all of them. */
+static char *field_text(Span bytes)
+{
+    if (g_utf8_validate_len(bytes.data, bytes.length, NULL))
+        return span_dup(bytes);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < bytes.length; i++)
+        g_string_append_unichar(text, (unsigned char)bytes.data[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* Unquoted; NULL if absent. Of repeats the first counts (RFC 8288, 3.3). */
+static char *parameter_named(Span parameters, Span name)
+{
+    while (parameters.data) {
+        Span value = field_cut(&parameters, ';');
+        if (span_equal_nocase(span_trim(span_cut(&value, '=')), name))
+            return field_unquote(span_trim(value));
+    }
+    return NULL;
+}
+
+static bool has_word(Span words, Span word)
+{
+    while (words.data)
+        if (span_equal_nocase(span_cut(&words, ' '), word))
+            return true;
+    return false;
+}
+
+static void collapse_space(char *text)
+{
+    char *out = g_strstrip(text);
+    for (const char *in = text; *in; in++) {
+        if (!g_ascii_isspace(*in))
+            *out++ = *in;
+        else if (!g_ascii_isspace(in[1]))
+            *out++ = ' ';
+    }
+    *out = '\0';
+}
+
+static void report_link(Span target, Span parameters, FieldsLinkFn *on_link, void *user)
+{
+    g_autofree char *rel = parameter_named(parameters, SPAN("rel"));
+    /* An anchor makes it a link from some other resource. */
+    g_autofree char *context = parameter_named(parameters, SPAN("anchor"));
+    if (!rel || (context && context[0] != '\0' && context[0] != '#'))
+        return;
+    collapse_space(rel);
+    Link link = {.href = target, .anchor = SPAN(""), .rel = span_of(rel)};
+    link.nofollow = has_word(link.rel, SPAN("nofollow"));
+    if (has_word(link.rel, SPAN("canonical")))
+        link.kind = LINK_CANONICAL;
+    else if (has_word(link.rel, SPAN("alternate")) && !has_word(link.rel, SPAN("stylesheet")))
+        link.kind = LINK_ALTERNATE;
+    else
+        return;
+    on_link(&link, user);
+}
+
+static void report_link_field(Span value, FieldsLinkFn *on_link, void *user)
+{
+    g_autofree char *text = field_text(value);
+    for (Span rest = span_of(text); rest.data;) {
+        rest = span_trim(rest);
+        Span target = {0};
+        if (span_has_prefix(rest, SPAN("<"))) {
+            rest = span_slice(rest, 1, rest.length);
+            target = span_cut(&rest, '>');
+        }
+        const Span parameters = field_cut(&rest, ',');
+        if (target.data)
+            report_link(target, parameters, on_link, user);
+    }
+}
+
+void fields_links(const Response *response, FieldsLinkFn *on_link, void *user)
+{
+    size_t next = 0;
+    for (Span value; (value = response_next_field(response, SPAN("Link"), &next)).data;)
+        report_link_field(value, on_link, user);
+
+    const Span target = refresh_target(response_field(response, SPAN("Refresh")));
+    if (!target.data)
+        return;
+    g_autofree char *href = field_text(target);
+    const Link link = {
+        .href = span_of(href), .anchor = SPAN(""), .rel = SPAN(""), .kind = LINK_REFRESH};
+    on_link(&link, user);
+}
