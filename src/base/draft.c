@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -99,6 +100,22 @@ Draft *draft_open(const char *path, int *fd)
 const char *draft_path(const Draft *draft)
 {
     return draft->temporary;
+}
+
+/* The folder exists, since the draft is in it; the file need not. */
+static char *real_target(const Draft *draft)
+{
+    g_autofree char *folder = g_path_get_dirname(draft->path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *name = g_path_get_basename(draft->path);
+    return g_build_filename(real_folder ? real_folder : folder, name, NULL);
+}
+
+bool draft_same_target(const Draft *a, const Draft *b)
+{
+    g_autofree char *first = real_target(a);
+    g_autofree char *second = real_target(b);
+    return g_str_equal(first, second);
 }
 
 bool draft_publish(Draft *draft)

@@ -13,6 +13,9 @@ Draft *draft_open(const char *path, int *fd);
 /* The temporary name, for a library that opens files itself. */
 const char *draft_path(const Draft *draft);
 
+/* Whether the two are to replace the same file. */
+bool draft_same_target(const Draft *a, const Draft *b);
+
 bool draft_publish(Draft *draft);
 
 void draft_free(Draft *draft);

@@ -25,7 +25,6 @@ struct OutputSink {
     Draft *draft;
     bool terminal;
     int failure; /* the errno of the first write that failed */
-    uint64_t flushed;
     char *buffer;
 };
 
@@ -175,7 +174,6 @@ static void write_to_terminal(OutputSink *sink, Span bytes)
 
 static void write_to_sink(OutputSink *sink, Span bytes)
 {
-    sink->flushed += bytes.length;
     if (sink->terminal)
         write_to_terminal(sink, bytes);
     else if (!sink->gzip)
@@ -266,7 +264,12 @@ bool output_is_file(const Output *output)
     return output->sink->draft != NULL;
 }
 
-uint64_t output_size(const Output *output)
+bool output_same_place(const Output *a, const Output *b)
 {
-    return output->sink->flushed + (uint64_t)(output->next - output->sink->buffer);
+    if (a->sink->draft && b->sink->draft)
+        return draft_same_target(a->sink->draft, b->sink->draft);
+    struct stat first;
+    struct stat second;
+    return fstat(a->sink->fd, &first) == 0 && fstat(b->sink->fd, &second) == 0 &&
+           same_file(&first, &second) && !S_ISCHR(first.st_mode);
 }

@@ -40,8 +40,9 @@ bool output_failed(const Output *output);
 /* Whether this is a file that gets replaced, so that others can be put beside it. */
 bool output_is_file(const Output *output);
 
-/* Bytes so far, before any compression. */
-uint64_t output_size(const Output *output);
+/* Whether the two would end up in one file or stream, by whatever names. Before either is finished.
+ */
+bool output_same_place(const Output *a, const Output *b);
 
 void output_write_through(Output *output, Span bytes);
 

@@ -92,3 +92,9 @@ void rows_cell(RowWriter *rows, DbValue value)
     }
     advance(rows, 1);
 }
+
+void rows_write(RowWriter *rows, const DbValue *values)
+{
+    for (size_t i = 0; i < rows->column_count; i++)
+        rows_cell(rows, values[i]);
+}

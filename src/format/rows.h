@@ -26,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RowWriter, rows_free)
 /* A missing value is an empty field, or null. */
 void rows_cell(RowWriter *rows, DbValue value);
 
+/* A whole row: one value a column. */
+void rows_write(RowWriter *rows, const DbValue *values);
+
 /* For values that recur: rows_encode() appends to `out` what rows_cell() would write in `column`,
  * and rows_encoded() writes such bytes, which stand for the next `cells` cells. */
 void rows_encode(const RowWriter *rows, size_t column, DbValue value, GString *out);

@@ -1,0 +1,62 @@
+#include "format/export/table.h"
+
+#include "base/log.h"
+#include "base/units.h"
+#include "format/export/links_table.h"
+#include "store/page_rows.h"
+#include "store/view_rows.h"
+
+#define ROWS_BETWEEN_CHECKS 1024
+
+typedef struct {
+    Db *db;
+    const RowSyntax *syntax;
+    Output *output;
+    int64_t count;
+} Table;
+
+/* False once there is no point in going on. */
+static bool count_row(Table *table)
+{
+    if (++table->count % ROWS_BETWEEN_CHECKS != 0)
+        return true;
+    log_progress("Writing row %s", units_count(table->count).text);
+    return !output_failed(table->output);
+}
+
+static void write_view(Table *table, const char *name)
+{
+    g_autoptr(ViewRows) view = view_rows_open(table->db, name);
+    if (!db_check(table->db, NULL))
+        return;
+    g_autoptr(RowWriter) rows = rows_start(table->output, table->syntax, view_rows_columns(view));
+    for (const DbValue *cells; (cells = view_rows_next(view)) && count_row(table);)
+        rows_write(rows, cells);
+}
+
+static void write_pages(Table *table)
+{
+    g_autoptr(PageRows) pages = page_rows_open(table->db);
+    g_autoptr(RowWriter) rows = rows_start(table->output, table->syntax, page_columns);
+    for (const DbValue *cells; (cells = page_rows_next(pages)) && count_row(table);)
+        rows_write(rows, cells);
+}
+
+static void write_links(Table *table)
+{
+    g_autoptr(LinksTable) links = links_table_open(table->db, table->syntax, table->output);
+    while (links_table_write_row(links) && count_row(table))
+        continue;
+}
+
+int64_t table_export(Db *db, const char *view, const RowSyntax *syntax, Output *output)
+{
+    Table table = {db, syntax, output, 0};
+    if (g_str_equal(view, "pages"))
+        write_pages(&table);
+    else if (g_str_equal(view, "links"))
+        write_links(&table);
+    else
+        write_view(&table, view);
+    return table.count;
+}

@@ -1,0 +1,43 @@
+/* What every graph format does: go through the nodes, and through the edges. Both come in order,
+ * show progress, and stop early once the output has failed. */
+#pragma once
+
+#include "format/escape.h"
+#include "format/output.h"
+#include "store/node_attributes.h"
+
+typedef struct {
+    GraphSource *source;
+    NodeAttributes *attributes;
+    GraphLevel level;
+    char *options; /* as they would be typed */
+    uint32_t node_count;
+    uint64_t edges_seen;
+    GString *scratch;
+} GraphWalk;
+
+GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores);
+void walk_free(GraphWalk *walk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GraphWalk, walk_free)
+
+/* Both cursors start zeroed. */
+typedef struct {
+    uint32_t id;
+    Span name;
+    uint32_t next;
+} NodeCursor;
+
+typedef struct {
+    uint32_t source;
+    uint32_t target;
+    uint32_t weight;
+    bool first; /* of its source */
+    GraphEdges rest;
+    uint32_t next_source;
+} EdgeCursor;
+
+bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node);
+bool walk_next_edge(GraphWalk *walk, const Output *output, EdgeCursor *edge);
+
+/* Writes a value that is not missing. */
+void walk_write_value(GraphWalk *walk, Output *output, DbValue value, Escape escape);
