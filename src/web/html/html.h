@@ -10,6 +10,8 @@
 
 /* Links past this many are dropped, and the page is marked as truncated. */
 #define HTML_MAX_LINKS 250000
+/* A title, anchor or rel is cut to this many bytes, at the end of a character. */
+#define HTML_MAX_PHRASE 4096
 
 typedef struct {
     const Charset *charset; /* from the Content-Type; NULL if it states none */
@@ -19,7 +21,8 @@ typedef struct {
     bool text;              /* also collect the visible text */
 } HtmlOptions;
 
-/* All text is valid UTF-8 without NUL, with ASCII white space collapsed. */
+/* All text is valid UTF-8 without NUL; but for URLs, its ASCII white space is collapsed. A link's
+ * anchor and rel may be empty, but are never absent. */
 typedef struct {
     const Link *links; /* in document order */
     size_t link_count;
@@ -28,7 +31,8 @@ typedef struct {
     const Charset *charset;
     Directives directives;
 
-    /* Equal for pages with the same visible text, whichever parser read them. Always set. */
+    /* Equal for pages with the same title and visible text, white space in the text aside,
+     * whichever parser read them. Always set. */
     uint64_t text_digest;
     /* With HtmlOptions.text: the visible text, and the part of it that is outside links and in
      * REGION_CONTENT. */

@@ -1,0 +1,27 @@
+/* The memory that gumbo parses in: one mapping, so that a parse can be abandoned at any moment and
+ * nothing is left to free. Taking and giving back call no library. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define ARENA_SIZE_CLASSES 32
+
+typedef struct {
+    char *memory;
+    size_t size;
+    size_t used;
+    void *given_back[ARENA_SIZE_CLASSES]; /* lists of small blocks, by size */
+} Arena;
+
+/* Makes the arena empty and about `size` bytes large: smaller if address space is short. */
+void arena_open(Arena *arena, size_t size);
+
+/* NULL if it is full. Every block is padded (see bytes.h). */
+void *arena_take(Arena *arena, size_t size);
+void arena_give_back(Arena *arena, void *block);
+
+/* Ends the life of all blocks. A little memory is kept for the next page. */
+void arena_close(Arena *arena);
+
+void arena_clear(Arena *arena);

@@ -1,0 +1,11 @@
+/* gumbo replaces control characters and noncharacters with U+FFFD, where browsers keep them. They
+ * pass through it in disguise: a private-use character and their number. */
+#pragma once
+
+#include "base/span.h"
+
+/* Returns `utf8`, which is valid, or if it has such characters a disguised copy in `copy`. */
+Span armour_put_on(Span utf8, GString *copy);
+
+/* Restores them, in place, in a string of gumbo's tree. */
+Span armour_take_off(char *text);

@@ -1,0 +1,51 @@
+/* Turns what a parser hands over into the strings that are reported. The skimmer hands over the
+ * page's own bytes, so only what is reported is ever decoded. All input is padded (see bytes.h). */
+#pragma once
+
+#include "web/charset.h"
+#include "web/html/bytes.h"
+#include "web/html/reference.h"
+
+typedef struct {
+    const Charset *charset; /* one that keeps ASCII */
+    /* NULL if the parser has already decoded references and normalised newlines. */
+    References *references;
+} Decoder;
+
+/* Appends the value of an attribute. */
+void decoder_append_value(const Decoder *decoder, Span value, GString *utf8);
+
+/* Appends text. A NUL in it is dropped, but ends any reference or multi-byte character. */
+void decoder_append_text(const Decoder *decoder, Span text, GString *utf8);
+
+/* Collapses the white space of `utf8` from byte `start` on. None is left at the very start; one
+ * space may be left at the end, so that more can be appended. */
+void decoder_collapse(GString *utf8, size_t start);
+
+/* The bits for the part of a vector that lies before `end`. */
+static inline uint32_t decoder_lanes(const char *at, const char *end)
+{
+    return (1U << MIN(end - at, VECTOR_SIZE)) - 1;
+}
+
+/* Whether decoding would certainly leave `source` as it is. */
+static inline bool decoder_is_plain(Span source)
+{
+    const char *end = source.data + source.length;
+    for (const char *at = source.data; at < end; at += VECTOR_SIZE)
+        if ((vector_below(at, ' ') | vector_equal(at, '&')) & decoder_lanes(at, end))
+            return false;
+    return true;
+}
+
+/* Whether decoding and collapsing certainly would, given that it has no space at either end. */
+static inline bool decoder_is_plain_phrase(Span source)
+{
+    const char *end = source.data + source.length;
+    for (const char *at = source.data; at < end; at += VECTOR_SIZE) {
+        const uint32_t doubled = vector_equal(at, ' ') & vector_equal(at + 1, ' ');
+        if ((vector_below(at, ' ') | vector_equal(at, '&') | doubled) & decoder_lanes(at, end))
+            return false;
+    }
+    return true;
+}

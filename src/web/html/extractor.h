@@ -1,0 +1,36 @@
+/* Decides what a link, the title, the base, a region, a robots tag and visible text are. Either
+ * parser feeds it the elements and text of a page, in document order. */
+#pragma once
+
+#include "web/html/attributes.h"
+#include "web/html/html.h"
+#include "web/html/tag.h"
+#include "web/html/transcript.h"
+
+typedef struct Extractor Extractor;
+
+Extractor *extractor_new(void);
+void extractor_free(Extractor *extractor);
+
+/* `decoder` suits the attributes and text that will be fed. */
+void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder decoder,
+                     size_t page_length);
+
+/* Whether an HTML element can matter even if it has no role. A parser may leave out the others. */
+bool extractor_wants(const HtmlOptions *options, Tag tag);
+
+/* Whether the content of a raw text element can matter. */
+bool extractor_wants_text(Tag tag);
+
+/* Returns whether extractor_close() must be called at the element's end; never for a void one. */
+bool extractor_open(Extractor *extractor, Tag tag, Namespace space, const Attributes *attributes);
+void extractor_close(Extractor *extractor);
+
+/* Where the parser appends all text. */
+Transcript *extractor_transcript(Extractor *extractor);
+
+/* The encoding that the first meta element to state one has stated, or NULL. */
+const Charset *extractor_declared_charset(const Extractor *extractor);
+
+/* Closes what is open and fills in `page`, all but its `charset` and `skimmed`. */
+void extractor_finish(Extractor *extractor, HtmlPage *page);

@@ -1,0 +1,92 @@
+#include "web/html/html.h"
+
+#include "web/html/encoding.h"
+#include "web/html/extractor.h"
+#include "web/html/tree.h"
+#include "web/html/xhtml.h"
+
+struct HtmlReader {
+    Extractor *extractor;
+    References references;
+    Arena arena;
+    GString *decoded;   /* the page in UTF-8 */
+    GString *respelled; /* XHTML as HTML */
+    HtmlPage page;
+};
+
+/* A page in a form whose markup can be read byte by byte. */
+typedef struct {
+    Span bytes; /* padded */
+    const Charset *charset;
+} Source;
+
+HtmlReader *html_reader_new(void)
+{
+    tag_table_init();
+    HtmlReader *reader = g_new0(HtmlReader, 1);
+    reader->extractor = extractor_new();
+    references_init(&reader->references);
+    reader->decoded = g_string_new(NULL);
+    reader->respelled = g_string_new(NULL);
+    return reader;
+}
+
+void html_reader_free(HtmlReader *reader)
+{
+    if (!reader)
+        return;
+    extractor_free(reader->extractor);
+    references_clear(&reader->references);
+    arena_clear(&reader->arena);
+    g_string_free(reader->decoded, TRUE);
+    g_string_free(reader->respelled, TRUE);
+    g_free(reader);
+}
+
+static Source prepare(HtmlReader *reader, Span body, const Charset *charset, bool xhtml)
+{
+    Source source = {body, charset};
+    if (!charset_keeps_ascii(charset)) {
+        charset_decode(charset, body, g_string_truncate(reader->decoded, 0));
+        source = (Source){bytes_padded(reader->decoded), charset_utf8()};
+    }
+    if (xhtml) {
+        xhtml_to_html(source.bytes, g_string_truncate(reader->respelled, 0));
+        source.bytes = bytes_padded(reader->respelled);
+    }
+    return source;
+}
+
+static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions *options)
+{
+    g_autoptr(GString) utf8 = g_string_sized_new(source.bytes.length);
+    charset_decode(source.charset, source.bytes, utf8);
+    extractor_start(reader->extractor, options, (Decoder){.charset = charset_utf8()}, utf8->len);
+    const bool read = tree_read(&reader->arena, span_of_string(utf8), reader->extractor);
+    extractor_finish(reader->extractor, &reader->page);
+    return read;
+}
+
+static void read_as(HtmlReader *reader, Span body, const Charset *charset,
+                    const HtmlOptions *options)
+{
+    const Source source = prepare(reader, body, charset, options->xhtml);
+    if (!read_with_gumbo(reader, source, options))
+        reader->page.cut = REASON_PARSER;
+    reader->page.charset = charset;
+}
+
+const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *options)
+{
+    static const char nothing[BYTES_PADDING];
+    if (body.length == 0)
+        body.data = nothing;
+    const Encoding encoding = encoding_sniff(body, options->charset, options->xhtml);
+    body = span_slice(body, encoding.bom_length, body.length);
+
+    read_as(reader, body, encoding.charset, options);
+    const Charset *declared = extractor_declared_charset(reader->extractor);
+    if (encoding.tentative && declared && declared != encoding.charset)
+        read_as(reader, body, declared, options);
+    return &reader->page;
+}

@@ -1,0 +1,58 @@
+#include "web/html/tag.h"
+
+TagTable tag_table;
+
+const uint16_t tag_traits[TAG_COUNT] = {
+#define TAG(identifier, name, traits) [TAG_##identifier] = (traits),
+#include "web/html/tags.def"
+#undef TAG
+};
+
+static const Span names[TAG_COUNT] = {
+#define TAG(identifier, name, traits) [TAG_##identifier] = {name, sizeof(name) - 1},
+#include "web/html/tags.def"
+#undef TAG
+};
+
+/* The key of a long name is inverted, so that its first eight bytes alone do not find it. */
+static uint64_t key_of(Span name)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < MIN(name.length, sizeof key); i++) {
+        const uint8_t byte = (uint8_t)name.data[i];
+        key |= (uint64_t)(byte >= 'A' && byte <= 'Z' ? byte | 0x20U : byte) << (8 * i);
+    }
+    return name.length > sizeof key ? ~key : key;
+}
+
+static bool fill_slots_without_collision(void)
+{
+    memset(tag_table.slots, TAG_OTHER, sizeof tag_table.slots);
+    for (Tag tag = TAG_OTHER + 1; tag < TAG_COUNT; tag++) {
+        uint8_t *slot = &tag_table.slots[tag_slot(tag_table.keys[tag])];
+        if (*slot != TAG_OTHER)
+            return false;
+        *slot = (uint8_t)tag;
+    }
+    return true;
+}
+
+void tag_table_init(void)
+{
+    if (tag_table.multiplier != 0)
+        return;
+    for (Tag tag = TAG_OTHER + 1; tag < TAG_COUNT; tag++)
+        tag_table.keys[tag] = key_of(names[tag]);
+    /* About one multiplier in a thousand will do, so the search takes microseconds. */
+    do
+        tag_table.multiplier += UINT64_C(0x9e3779b97f4a7c15);
+    while (!fill_slots_without_collision());
+}
+
+Tag tag_named(Span name)
+{
+    const Tag tag = tag_for_key(key_of(name));
+    if (name.length > sizeof(uint64_t))
+        return span_equal_nocase(name, names[tag]) ? tag : TAG_OTHER;
+    return name.length == names[tag].length ? tag : TAG_OTHER;
+}
