@@ -46,12 +46,12 @@ G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list ar
     return log_printable(text);
 }
 
-G_GNUC_PRINTF(2, 0)
-static void print_line(const char *prefix, const char *format, va_list arguments)
+G_GNUC_PRINTF(3, 0)
+static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *line = format_printable(format, arguments);
     log_progress_end();
-    fprintf(stderr, "%s%s\n", prefix, line);
+    fprintf(stream, "%s%s\n", prefix, line);
 }
 
 void log_info(const char *format, ...)
@@ -60,7 +60,7 @@ void log_info(const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    print_line("", format, arguments);
+    print_line(stderr, "", format, arguments);
     va_end(arguments);
 }
 
@@ -68,7 +68,15 @@ void log_warning(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line("evcrawl: ", format, arguments);
+    print_line(stderr, "evcrawl: ", format, arguments);
+    va_end(arguments);
+}
+
+void log_result(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stdout, "", format, arguments);
     va_end(arguments);
 }
 

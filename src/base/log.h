@@ -13,6 +13,9 @@ void log_info(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* One line, after "evcrawl: ". Never silenced. */
 void log_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* One line of a result, on stdout. */
+void log_result(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* Whether log_progress() would show a line now. Nothing shows in a command's first second; after
  * that a terminal gets a few a second and a log file one every few seconds. */
 bool log_progress_due(void);

@@ -1,0 +1,84 @@
+#include "frontier/pace.h"
+
+#define MAX_RETRY_AFTER DAYS(30)
+#define LEAST_PENALTY MILLISECONDS(50)
+#define MAX_LATENCY_SLOWDOWN SECONDS(30)
+/* Differences in response time below this are noise. */
+#define LATENCY_NOISE MILLISECONDS(100)
+
+static Usec interval(const Pace *pace, Usec delay)
+{
+    return MAX(delay, pace->crawl_delay);
+}
+
+Usec pace_due(const Pace *pace, Usec delay)
+{
+    const Usec paced = pace->last_start ? pace->last_start + interval(pace, delay) : 0;
+    return MAX(paced, MAX(pace->not_before, pace->rest_until));
+}
+
+Reason pace_long_wait(const Pace *pace, Usec delay, Usec now)
+{
+    /* The user's own delay is waited out, however long. */
+    const Usec limit = MAX(now + PACE_PATIENCE, pace->last_start + delay);
+    if (pace->not_before > limit)
+        return REASON_THROTTLED;
+    return pace->last_start + pace->crawl_delay > limit ? REASON_CRAWL_DELAY : REASON_NONE;
+}
+
+static Usec latency_slowdown(const Pace *pace)
+{
+    const Usec excess = pace->recent_wait - 2 * pace->usual_wait;
+    return excess > LATENCY_NOISE ? MIN(excess, MAX_LATENCY_SLOWDOWN) : 0;
+}
+
+static void rest(Pace *pace, Usec delay, Usec now)
+{
+    const Usec slowdown = pace->penalty + latency_slowdown(pace);
+    if (slowdown > 0)
+        pace->rest_until = MAX(pace->last_start + interval(pace, delay), now) + slowdown;
+}
+
+static void note_wait(Pace *pace, Usec wait)
+{
+    if (pace->usual_wait == 0)
+        pace->usual_wait = pace->recent_wait = MAX(wait, 1);
+    /* One slow page is a slow page; only several make a slow host. */
+    wait = CLAMP(wait, 1, 4 * pace->recent_wait + 2 * LATENCY_NOISE);
+    pace->recent_wait += (wait - pace->recent_wait) / (wait > pace->recent_wait ? 2 : 4);
+    /* A host that stays slower in the end has a new usual. */
+    pace->usual_wait += (wait - pace->usual_wait) / (wait > pace->usual_wait ? 128 : 8);
+}
+
+void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now)
+{
+    note_wait(pace, wait);
+    pace->ailing_count = 0;
+    pace->penalty = pace->penalty > LEAST_PENALTY / 4 ? pace->penalty * 3 / 4 : 0;
+    rest(pace, delay, now);
+}
+
+void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,
+                   Usec now)
+{
+    if (trouble == TROUBLE_NONE)
+        return;
+    const Usec step = MAX(delay / 2, LEAST_PENALTY);
+    pace->penalty = CLAMP(pace->penalty * 2, step, 16 * step);
+    rest(pace, delay, now);
+
+    if (trouble >= TROUBLE_AILS && first_try && pace->ailing_count++ == 0)
+        pace->ailing_since = now;
+    if (trouble == TROUBLE_PAUSES) {
+        const Usec pause =
+            retry_after >= 0 ? MIN(retry_after, MAX_RETRY_AFTER) : retry_wait(pace->ailing_count);
+        pace->not_before = MAX(pace->not_before, now + pause);
+    }
+}
+
+bool pace_is_dead(const Pace *pace, Usec now)
+{
+    const Usec ailing_for = now - pace->ailing_since;
+    return (pace->ailing_count >= 6 && ailing_for >= SECONDS(20)) ||
+           (pace->ailing_count >= 3 && ailing_for >= MINUTES(3));
+}

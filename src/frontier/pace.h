@@ -1,0 +1,37 @@
+/* When one host may next be asked. What it asks for (Crawl-delay, Retry-After) is kept exactly.
+ * Signs of overload add a slowdown on top, which grows quickly and fades gradually. */
+#pragma once
+
+#include "frontier/retry.h"
+
+/* The longest wait on a server's behalf that a crawl stays alive for. */
+#define PACE_PATIENCE MINUTES(2)
+
+typedef struct {
+    Usec last_start; /* 0 before the first request */
+    Usec not_before;
+    Usec crawl_delay;
+
+    Usec rest_until; /* the end of the current slowdown */
+    Usec penalty;    /* the part of the slowdown that comes from errors */
+    Usec usual_wait; /* the time to its first byte when it is well; 0 before the first page */
+    Usec recent_wait;
+    unsigned ailing_count; /* of different URLs in a row */
+    Usec ailing_since;
+} Pace;
+
+/* `delay` is --delay, here and below. */
+Usec pace_due(const Pace *pace, Usec delay);
+
+/* Why the host asks for a longer wait than PACE_PATIENCE, or REASON_NONE. */
+Reason pace_long_wait(const Pace *pace, Usec delay, Usec now);
+
+void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now);
+
+/* `retry_after` is negative if the server named no time. `first_try` keeps a few bad URLs, tried
+ * again and again, from passing for a dead host. */
+void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,
+                   Usec now);
+
+/* Whether so many URLs in a row have failed, for so long, that the host should be left alone. */
+bool pace_is_dead(const Pace *pace, Usec now);

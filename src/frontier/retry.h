@@ -1,0 +1,25 @@
+/* What each kind of failure means for its URL and for its host. */
+#pragma once
+
+#include "web/exchange.h"
+
+typedef enum {
+    TROUBLE_NONE,   /* says nothing about the host's load */
+    TROUBLE_SLOWS,  /* slows the host */
+    TROUBLE_AILS,   /* slows it, and sets it aside if it goes on */
+    TROUBLE_PAUSES, /* pauses it too, for as long as Retry-After says */
+} Trouble;
+
+typedef struct {
+    Reason failure;
+    int status;
+    unsigned tries; /* in all */
+    Trouble trouble;
+    Reason host_reason; /* if the host is set aside for it */
+} RetryPolicy;
+
+/* NULL for an answer that is final and no sign of trouble. */
+const RetryPolicy *retry_policy(int status, Reason failure);
+
+/* How long to wait after the nth failure in a row, counting from 1. */
+Usec retry_wait(unsigned failures);

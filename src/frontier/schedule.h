@@ -1,0 +1,43 @@
+/* Which host to look at next. A host waits either for a time of its own, or in line for its
+ * address, which lets one host through every --ip-delay. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/heap.h"
+#include "web/address.h"
+
+typedef struct Gate Gate;
+
+/* Embedded in each host. Zeroed, it is not scheduled. */
+typedef struct {
+    HeapNode timer;
+    GList place;   /* in the line of `gate` */
+    Gate *gate;    /* NULL unless it stands in line */
+    bool at_front; /* it has just left the front of its line */
+} Ticket;
+
+typedef struct Schedule Schedule;
+
+/* No address is taken to have been idle before `busy_until`. */
+Schedule *schedule_new(Usec address_delay, Usec busy_until);
+void schedule_free(Schedule *schedule);
+
+void schedule_at(Schedule *schedule, Ticket *ticket, Usec when);
+void schedule_cancel(Schedule *schedule, Ticket *ticket);
+
+/* Removes and returns a ticket whose time or turn has come; NULL if there is none. */
+Ticket *schedule_take(Schedule *schedule, Usec now);
+
+Usec schedule_next_time(const Schedule *schedule);
+
+/* Whether a request to `address` may start now. If not, the ticket has joined its line. */
+bool schedule_claim(Schedule *schedule, Ticket *ticket, const Address *address, Usec now);
+
+/* How many stand in the line that `ticket` is in. */
+size_t schedule_line_length(const Ticket *ticket);
+
+/* A request has left for `address`. */
+void schedule_used(Schedule *schedule, const Address *address, Usec now);
+
+/* Forgets the addresses that no longer hold anything up. */
+void schedule_tidy(Schedule *schedule, Usec now);

@@ -1,0 +1,105 @@
+#include "frontier/trap.h"
+
+#include "base/memo.h"
+
+enum {
+    /* Patience with barren pages. It is halved for the shapes that are nearly always traps. */
+    BARREN_LIMIT = 600,
+    /* A combining pattern can be new in one page of a hundred for ever, so there a fruitful page
+     * makes up for only this many barren ones. */
+    COMBINING_RELIEF = 4,
+    /* Once a pattern has been new this often in a row, one page in SAMPLE_EVERY is read. */
+    TRUSTED_RUN = 32,
+    SAMPLE_EVERY = 16,
+    HOLLOW_WORDLESS = 20,
+    HOLLOW_FED_BY_LINKS = 100,
+    MAX_URL_WORDS = 64,
+};
+
+bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
+{
+    const bool suspect = shape->combines || shape->any_subdomain || shape->year != 0;
+    return record->barren >= (suspect ? BARREN_LIMIT / 2 : BARREN_LIMIT);
+}
+
+bool trap_wants_text(const TrapRecord *record)
+{
+    return record->pages >= TRAP_YOUNG_PAGES &&
+           (record->wordy < TRUSTED_RUN || record->wordy % SAMPLE_EVERY == 0);
+}
+
+static bool is_letter(char c)
+{
+    return g_ascii_isalpha(c) || (unsigned char)c >= 0x80;
+}
+
+/* Empty at the end of the text. */
+static Span next_word(Span *rest)
+{
+    size_t start = 0;
+    while (start < rest->length && !is_letter(rest->data[start]))
+        start++;
+    size_t end = start;
+    while (end < rest->length && is_letter(rest->data[end]))
+        end++;
+    if (end == start)
+        return (Span){0};
+    const Span word = span_slice(*rest, start, end);
+    *rest = span_slice(*rest, end, rest->length);
+    return word;
+}
+
+typedef struct {
+    Span words[MAX_URL_WORDS];
+    size_t count;
+} Echoes;
+
+static bool is_echo(const Echoes *echoes, Span word)
+{
+    for (size_t i = 0; i < echoes->count; i++)
+        if (span_equal_nocase(echoes->words[i], word))
+            return true;
+    return false;
+}
+
+static void collect_echoes(Echoes *echoes, Span rest)
+{
+    for (Span word = next_word(&rest); word.length > 0; word = next_word(&rest))
+        if (echoes->count < MAX_URL_WORDS && !is_echo(echoes, word))
+            echoes->words[echoes->count++] = word;
+}
+
+uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, uint64_t seed)
+{
+    Echoes echoes = {0};
+    if (shape->combines)
+        collect_echoes(&echoes, url_target(url));
+    if (shape->any_subdomain)
+        collect_echoes(&echoes, url->host);
+    for (Span word = next_word(&text); word.length > 0; word = next_word(&text))
+        if (!is_echo(&echoes, word))
+            seed = memo_key(word, seed);
+    return seed;
+}
+
+bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
+                         const TrapRecord *target_record)
+{
+    if (target_record->wordless < HOLLOW_WORDLESS)
+        return false;
+    const bool calendar = source->year && target->year && ABS(source->year - target->year) <= 1;
+    const bool subdomains = source->any_subdomain && target->any_subdomain;
+    const int64_t fed_by_links = target_record->wordless - target_record->barren;
+    return calendar || subdomains || fed_by_links >= HOLLOW_FED_BY_LINKS;
+}
+
+void trap_note_page(TrapRecord *record, const PatternShape *shape, bool new_text, bool new_links)
+{
+    record->pages++;
+    record->wordy = new_text ? record->wordy + 1 : 0;
+    record->wordless = new_text ? 0 : record->wordless + 1;
+    if (!new_text && !new_links)
+        record->barren++;
+    else
+        record->barren = shape->combines ? MAX(record->barren - COMBINING_RELIEF, 0) : 0;
+}

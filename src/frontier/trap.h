@@ -1,0 +1,34 @@
+/* The trap rules. A page is fruitful if its text is new to its pattern in more than digits, or if
+ * it leads to a new URL outside its pattern. After some hundreds of barren pages in a row, a
+ * pattern is exhausted, and those of its URLs are cut that only barren pages of it link to. So a
+ * URL that any real page links to is never cut, and neither is a pattern for its size alone. */
+#pragma once
+
+#include "frontier/pattern.h"
+
+typedef struct {
+    int64_t pages;
+    int64_t barren;   /* pages in a row that were not fruitful */
+    int64_t wordless; /* pages in a row without new text */
+    int64_t cut;
+    int64_t wordy; /* pages in a row with new text; not stored */
+} TrapRecord;
+
+/* Below this many pages a pattern is not judged, nor worth storing. */
+#define TRAP_YOUNG_PAGES 8
+
+bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape);
+
+/* Whether the next page's text must be read. If not, it counts as new. */
+bool trap_wants_text(const TrapRecord *record);
+
+/* Equal for texts that differ only in digits and punctuation or, where the shape calls for it, in
+ * words that they repeat from their own URL. Chain calls through `seed`. */
+uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, uint64_t seed);
+
+/* Whether a link between two patterns is just one trap feeding another, as a calendar's months and
+ * days do, and so counts as a link within a pattern. */
+bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
+                         const TrapRecord *target_record);
+
+void trap_note_page(TrapRecord *record, const PatternShape *shape, bool new_text, bool new_links);
