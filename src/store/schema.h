@@ -36,10 +36,14 @@ enum {
     URL_NEW_COOKIE = 1 << 10, /* a redirect on the way here set a cookie */
     URL_REVISITED = 1 << 11,  /* it was asked again for that reason */
     URL_NO_HEAD = 1 << 12,    /* its server refused HEAD */
+    URL_UNSAFE = 1 << 13,     /* a link to it looks like logout or delete */
 };
 
 /* Keys of the meta table; all these are integers. */
 #define META_REVISION "revision" /* grows whenever pages or links change */
 #define META_STARTED_AT "started_at"
 #define META_LINKS "links"
-#define META_BYTES "bytes" /* of bodies, as received */
+#define META_PAGES "pages" /* fetched and not just probed: what --max-pages counts */
+#define META_SEED_PASSWORD "seed_password" /* a seed was typed with one */
+#define META_LAST_START "last_start"       /* of the latest request */
+#define META_BYTES "bytes"                 /* of bodies, as received */

@@ -29,7 +29,7 @@ CREATE TABLE host (
     name TEXT NOT NULL UNIQUE,
     domain TEXT NOT NULL,
     address TEXT,
-    pages INTEGER NOT NULL DEFAULT 0,      -- fetched or failed
+    pages INTEGER NOT NULL DEFAULT 0,      -- fetched, and not just probed
     queued INTEGER NOT NULL DEFAULT 0,     -- rows of url, sitemaps included
     robots TEXT,                           -- how its latest robots.txt went
     reason TEXT,                           -- why it is set aside
@@ -40,6 +40,7 @@ CREATE TABLE host (
 );
 CREATE INDEX host_by_domain ON host (domain);
 CREATE INDEX host_with_work ON host (id) WHERE queued > 0;
+CREATE INDEX host_set_aside ON host (id) WHERE reason IS NOT NULL;
 
 -- The visited set and the frontier. A sitemap waits here too, as 'sitemap:' and its URL, since a
 -- page may link to the same URL.
@@ -54,9 +55,9 @@ CREATE TABLE url (
     flags INTEGER NOT NULL DEFAULT 0,
     hops INTEGER NOT NULL DEFAULT 0, -- redirects, or sitemap indexes, that it took to get here
     attempts INTEGER NOT NULL DEFAULT 0,
-    rank REAL              -- its place in the host's queue; NULL unless it is queued
+    rank REAL              -- its place in the host's queue, which it keeps while a budget holds it
 );
-CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL;
+CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL AND state != 3;
 
 -- The latest answer to each fetched URL.
 CREATE TABLE answer (

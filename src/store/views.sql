@@ -58,3 +58,6 @@ SELECT (SELECT name FROM host WHERE id = s.host) AS source,
 FROM url s CROSS JOIN link k ON k.source = s.id CROSS JOIN url t ON t.id = k.target
 WHERE s.host != t.host
 GROUP BY s.host, t.host;
+
+CREATE VIEW traps AS
+SELECT pattern, pages, cut FROM pattern WHERE cut > 0;

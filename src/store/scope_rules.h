@@ -1,0 +1,24 @@
+/* The scope_rule table: what each seed brings into scope. crawl/scope.c gives it its meaning. */
+#pragma once
+
+#include "store/db.h"
+
+typedef struct {
+    const char *domain;
+    const char *site; /* the host without "www."; in a question, NULL stands for any */
+    unsigned port;    /* 0 for the scheme's own */
+    Span prefix;
+    bool prefix_only;
+} ScopeRule;
+
+/* False if it was there already. */
+bool scope_rules_add(Db *db, const ScopeRule *rule);
+
+/* Whether any rule has this domain and site. */
+bool scope_rules_any(Db *db, const ScopeRule *question);
+
+/* Whether a rule that is not prefix_only has this domain and, if one is named, site and port. */
+bool scope_rules_any_whole(Db *db, const ScopeRule *question);
+
+/* Whether a rule has this domain, site, port and prefix. */
+bool scope_rules_has_prefix(Db *db, const ScopeRule *question);
