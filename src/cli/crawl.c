@@ -1,0 +1,55 @@
+#include "base/error.h"
+#include "cli/crawl_options.h"
+#include "cli/summary.h"
+#include "store/tally.h"
+
+enum {
+    SIGNAL_STATUS = 128
+};
+
+static Reason commonest_reason(const Tally *tally)
+{
+    Reason commonest = REASON_NONE;
+    int64_t most = 0;
+    for (int reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
+        const int64_t count =
+            tally->by_reason[STATE_FAILED][reason] + tally->by_reason[STATE_SKIPPED][reason];
+        if (count > most) {
+            most = count;
+            commonest = (Reason)reason;
+        }
+    }
+    return commonest;
+}
+
+static bool check_success(Db *db, GError **error)
+{
+    const Tally tally = tally_read(db);
+    const Reason reason = commonest_reason(&tally);
+    if (tally.by_class[2] > 0)
+        return true;
+    if (!reason)
+        return error_failed(error, "no seed led to a page that answered 2xx");
+    return error_failed(error, "no seed led to a page that answered 2xx (%s: %s)",
+                        reason_name(reason), reason_meaning(reason));
+}
+
+static int crawl_run(const Args *args, GError **error)
+{
+    g_auto(CrawlPlan) plan = {0};
+    LoopEnd end = {0};
+    if (!crawl_plan_make(&plan, args, error) || !crawl_plan_run(&plan, args, &end, error))
+        return ERROR_FAILED;
+    summary_print(&plan, &end);
+    if (end.signal)
+        return SIGNAL_STATUS + end.signal;
+    return check_success(plan.db, error) ? 0 : ERROR_FAILED;
+}
+
+const Command command_crawl = {
+    .name = "crawl",
+    .operands = "[SEED...]",
+    .summary = "Crawl from URLs or domains; run again, it resumes.",
+    .options = (const Option *const[]){crawl_seed_options, crawl_setting_options, NULL},
+    .run = crawl_run,
+};

@@ -1,0 +1,82 @@
+#include "cli/crawl_options.h"
+
+#include "crawl/settings.h"
+
+const Option crawl_seed_options[] = {
+    {"input", "FILE",
+     "Read seeds from a list: text or CSV, gzipped or not; - is standard input. Repeatable.", 'i'},
+    {"known-urls", "FILE", "Also fetch the URLs of this list, where they are in scope.", 0},
+    {"add", NULL, "Add these seeds to the crawl in the database.", 0},
+    {"fresh", NULL,
+     "Empty the database and start over: with these seeds and options or, given no seeds, with the "
+     "stored ones.",
+     0},
+    {"retry-failed", NULL, "Queue again what got no answer, a 5xx or a 429.", 0},
+    {0},
+};
+
+const Option crawl_setting_options[] = {
+    {"scope", "host|domain|prefix|any",
+     "What to fetch: each seed's host and port, with or without www. (the default); its whole "
+     "domain; what lies under its folder; or everything.",
+     0},
+    {"include", "RE", "Fetch only URLs that match this regular expression. Repeatable.", 0},
+    {"exclude", "RE", "Fetch no URL that matches. Repeatable; wins over --include.", 0},
+    {"max-pages", "N", "Stop after N pages, redirects and error pages included.", 0},
+    {"max-pages-per-host", "N", "The same for each host.", 0},
+    {"max-depth", "N", "Fetch nothing that is more than N clicks from a seed.", 0},
+    {"max-time", "TIME", "Stop each run after this long.", 0},
+    {"max-size", "SIZE", "Read this much of a decoded page at most. Default: 16M.", 0},
+    {"not-trap", "RE",
+     "Exempt matching URLs from the trap rules, and release those cut. Repeatable.", 0},
+    {"sitemap", "URL", "Read this sitemap too, besides those in robots.txt. Repeatable.", 0},
+    {"check", "external,assets",
+     "Ask once for the status of links that leave the scope; of images, scripts and styles; or of "
+     "both.",
+     0},
+    {"text", NULL, "Keep each page's visible text.", 0},
+    {"strategy", "bfs|dfs|indegree|random|opic", "The order of each host's queue. Default: bfs.",
+     0},
+    {"delay", "TIME",
+     "The least time between the starts of two requests to a host. A larger Crawl-delay wins. "
+     "Default: 1s.",
+     0},
+    {"ip-delay", "TIME", "The same for all hosts on one address. Default: a tenth of --delay.", 0},
+    {"host-connections", "N", "Transfers at once to one host. Default: 1.", 0},
+    {"connections", "N", "Transfers at once in all. Default: 2000.", 0},
+    {"timeout", "TIME", "The limit for a whole transfer. Default: 60s.", 0},
+    {"ignore-robots", NULL,
+     "For your own site: disregard robots rules and nofollow on the hosts of typed seeds. Pacing "
+     "stays.",
+     0},
+    {"allow-private", NULL, "Fetch from any loopback, private or link-local address.", 0},
+    {"user-agent", "TEXT", "The User-Agent header. Default: evcrawl/VERSION.", 0},
+    {"contact", "TEXT", "A URL or mail address to add to the User-Agent header.", 0},
+    {"dns-server", "ADDR[:PORT]", "Ask this name server, not the system's.", 0},
+    {"cacert", "FILE", "Trust these certificates, not the system's.", 0},
+    {"proxy", "URL", "Use this proxy, not the one in http_proxy or https_proxy.", 0},
+    {"header", "LINE", "Send 'Name: value' to the hosts of typed seeds. Repeatable; never stored.",
+     0},
+    {"user", "NAME:PASSWORD", "Basic authentication for the hosts of typed seeds. Never stored.",
+     0},
+    {"cookies", "FILE", "Start with the cookies of a Netscape cookies.txt. Never stored.", 0},
+    {"parser", "auto|gumbo", "gumbo turns the fast path off, for the same results. Default: auto.",
+     0},
+    {"forget", "OPTION", "Drop a stored option, as in --forget max-pages. Repeatable.", 0},
+    {0},
+};
+
+GPtrArray *crawl_options_given(const Args *args)
+{
+    GPtrArray *list = setting_list_new();
+    for (guint i = 0; i < args->given->len; i++) {
+        const GivenOption *given = &g_array_index(args->given, GivenOption, i);
+        const char *name = given->option->name;
+        /* A resume may run in another folder. */
+        g_autofree char *path =
+            g_str_equal(name, "cacert") ? g_canonicalize_filename(given->value, NULL) : NULL;
+        if (setting_exists(name) || g_str_equal(name, "forget"))
+            setting_list_add(list, name, path ? path : given->value);
+    }
+    return list;
+}

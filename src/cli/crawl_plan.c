@@ -1,0 +1,191 @@
+#include "cli/crawl_plan.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "cli/crawl_options.h"
+#include "store/hosts.h"
+#include "store/inputs.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#define MAX_COOKIE_FILE ((size_t)MEBIBYTES(16))
+
+static void typed_seed_free(gpointer seed)
+{
+    typed_url_clear(seed);
+    g_free(seed);
+}
+
+static bool read_typed_seeds(CrawlPlan *plan, const Args *args, GError **error)
+{
+    for (size_t i = 0; i < args->operand_count; i++) {
+        const char *text = args->operands[i];
+        if (!strchr(text, '/') && g_file_test(text, G_FILE_TEST_IS_REGULAR))
+            return error_usage(error, "%s is a file: read it with -i %s, or type https://%s/", text,
+                               text, text);
+        TypedUrl *seed = g_new0(TypedUrl, 1);
+        g_ptr_array_add(plan->typed_seeds, seed);
+        if (!url_parse_typed(span_of(text), seed, error))
+            return false;
+    }
+    return true;
+}
+
+static bool open_lists(CrawlPlan *plan, const Args *args, const char *option, GError **error)
+{
+    g_autoptr(GPtrArray) paths = args_values(args, option);
+    for (guint i = 0; i < paths->len; i++)
+        if (!feed_add(plan->feed, paths->pdata[i], g_str_equal(option, "known-urls"), error))
+            return false;
+    return true;
+}
+
+static bool open_existing(CrawlPlan *plan, const char *path, GError **error)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || file.st_size == 0)
+        return true;
+    /* Not DB_WRITE: a kill in a crawl's first moment leaves a file that turns out to be empty. */
+    plan->db = db_open(path, DB_CREATE, error);
+    return plan->db != NULL;
+}
+
+static void retype_seed(const char *url, bool bare, G_GNUC_UNUSED const char *addresses,
+                        void *seeds)
+{
+    TypedUrl *seed = g_new0(TypedUrl, 1);
+    *seed = (TypedUrl){.url = g_strdup(url), .bare = bare};
+    g_ptr_array_add(seeds, seed);
+}
+
+static bool check_seeds(CrawlPlan *plan, bool adding, GError **error)
+{
+    for (guint i = 0; i < plan->typed_seeds->len && !adding; i++)
+        if (!inputs_has_typed_seed(plan->db, ((const TypedUrl *)plan->typed_seeds->pdata[i])->url))
+            return feed_refuse_other_seeds(plan->db, error);
+    return feed_resume(plan->feed, plan->db, adding, error);
+}
+
+static bool forgets(const Args *args, const char *option)
+{
+    g_autoptr(GPtrArray) names = args_values(args, "forget");
+    return g_ptr_array_find_with_equal_func(names, option, g_str_equal, NULL);
+}
+
+static bool check_seed_password(const CrawlPlan *plan, const Args *args, GError **error)
+{
+    bool has_password = args_has(args, "user") || forgets(args, "user");
+    for (guint i = 0; i < plan->typed_seeds->len; i++)
+        has_password |= ((const TypedUrl *)plan->typed_seeds->pdata[i])->credentials != NULL;
+    return has_password || !db_meta(plan->db, META_SEED_PASSWORD) ||
+           error_usage(error,
+                       "this crawl needs its seed's password, which is never stored: type the "
+                       "seed with it again, give --user, or go on without with --forget user");
+}
+
+/* Decides between a new crawl, a resume and a fresh start; `stored` gets the settings to build on.
+ */
+static bool recall(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError **error)
+{
+    const bool has_seeds = plan->typed_seeds->len > 0 || feed_has_seeds(plan->feed);
+    const bool fresh = args_has(args, "fresh");
+    const bool has_crawl =
+        plan->db && (db_meta(plan->db, META_STARTED_AT) != 0 || hosts_count(plan->db) > 0);
+    if (!has_crawl || (fresh && has_seeds)) {
+        *stored = setting_list_new();
+        return has_seeds || error_usage(error,
+                                        "%s holds no crawl to resume: give a URL, or a list "
+                                        "with -i",
+                                        args_db(args));
+    }
+    *stored = setting_list_read(plan->db);
+    plan->resumes = !fresh;
+    if (fresh)
+        inputs_each_typed_seed(plan->db, retype_seed, plan->typed_seeds);
+    return (fresh ? feed_add_stored(plan->feed, plan->db, error)
+                  : check_seeds(plan, args_has(args, "add"), error)) &&
+           check_seed_password(plan, args, error);
+}
+
+static bool settle_settings(CrawlPlan *plan, const GPtrArray *stored, const Args *args,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) given = crawl_options_given(args);
+    g_autoptr(GPtrArray) merged = setting_list_merge(stored, given, error);
+    plan->settings = merged ? settings_new(merged, error) : NULL;
+    return plan->settings != NULL;
+}
+
+static bool load_cookies(CrawlPlan *plan, GError **error)
+{
+    const char *path = plan->settings->cookies_file;
+    if (!path)
+        return true;
+    FILE *file = fopen(path, "re");
+    g_autofree char *bytes = g_malloc(MAX_COOKIE_FILE + 1);
+    const size_t length = file ? fread(bytes, 1, MAX_COOKIE_FILE + 1, file) : 0;
+    const int cause = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    /* Someone used to curl may have typed the cookies themselves. */
+    if (cause)
+        return error_usage(error, "--cookies: cannot read %s: %s",
+                           strchr(path, '=') ? "the file" : path, g_strerror(cause));
+    if (length > MAX_COOKIE_FILE)
+        return error_usage(error, "--cookies: %s is larger than 16 MiB", path);
+    return cookie_jar_import(plan->cookies, (Span){bytes, length}, clock_now(), error) ||
+           args_blame("cookies", error);
+}
+
+bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
+{
+    plan->typed_seeds = g_ptr_array_new_with_free_func(typed_seed_free);
+    plan->feed = feed_new();
+    plan->cookies = cookie_jar_new();
+    if (args_has(args, "add") && args_has(args, "fresh"))
+        return error_usage(error, "--add and --fresh cannot be used together");
+
+    g_autoptr(GPtrArray) stored = NULL;
+    if (!read_typed_seeds(plan, args, error) || !open_lists(plan, args, "input", error) ||
+        !open_lists(plan, args, "known-urls", error) ||
+        !open_existing(plan, args_db(args), error) || !recall(plan, args, &stored, error) ||
+        !settle_settings(plan, stored, args, error) || !load_cookies(plan, error))
+        return false;
+    plan->loop = loop_new(plan->settings, error);
+    return plan->loop != NULL;
+}
+
+void crawl_plan_clear(CrawlPlan *plan)
+{
+    g_clear_pointer(&plan->loop, loop_free);
+    g_clear_pointer(&plan->cookies, cookie_jar_free);
+    g_clear_pointer(&plan->settings, settings_free);
+    g_clear_pointer(&plan->feed, feed_free);
+    g_clear_pointer(&plan->typed_seeds, g_ptr_array_unref);
+    g_clear_pointer(&plan->db, db_close);
+}
+
+bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **error)
+{
+    const bool starts_over = plan->db && args_has(args, "fresh");
+    if (starts_over && !db_start_over(plan->db, error))
+        return false;
+    if (!plan->db)
+        plan->db = db_open(args_db(args), DB_CREATE, error);
+    if (!plan->db)
+        return false;
+    if (forgets(args, "user"))
+        db_set_meta(plan->db, META_SEED_PASSWORD, false);
+
+    const CrawlSetup setup = {
+        .db = plan->db,
+        .settings = plan->settings,
+        .typed_seeds = plan->typed_seeds,
+        .cookies = plan->cookies,
+        .retry_failed = args_has(args, "retry-failed"),
+        .started_over = starts_over,
+    };
+    return loop_run(plan->loop, setup, plan->feed, end, error);
+}

@@ -1,0 +1,7 @@
+/* A crawl's totals in words: the body of `status` and of the closing summary. */
+#pragma once
+
+#include "store/db.h"
+
+/* Lines without their line ends, not yet made safe for a terminal. */
+GPtrArray *totals_lines(Db *db);

@@ -1,0 +1,254 @@
+#include "crawl/admit.h"
+
+#include "base/hash.h"
+#include "crawl/rules.h"
+#include "crawl/sites.h"
+#include "crawl/traps.h"
+
+/* Sitemaps are read once the pages that links lead to are done. */
+#define SITEMAP_RANK 1e15
+
+static Seen seen_of(const UrlRow *row)
+{
+    return (Seen)row->depth << SEEN_DEPTH_SHIFT | (Seen)row->flags << SEEN_FLAGS_SHIFT | row->id;
+}
+
+static void remember(Crawl *crawl, uint64_t key, Seen seen)
+{
+    /* What the memo forgets must be in the table for urls_find(). */
+    if (memo_is_full(&crawl->seen)) {
+        urls_flush(crawl->urls);
+        crawl->seen_is_complete = false;
+    }
+    memo_put(&crawl->seen, key, seen);
+}
+
+static void count_row(Crawl *crawl, Site *site, const UrlRow *row, int change)
+{
+    if (row->state == STATE_QUEUED) {
+        site->queued += change;
+        sites_touch(crawl, site);
+    } else if (row->state == STATE_FETCHED && !(row->flags & (URL_PROBED | URL_SITEMAP))) {
+        site->pages += change;
+        crawl->pages += change;
+        sites_touch(crawl, site);
+    }
+}
+
+void admit_update(Crawl *crawl, Site *site, const UrlRow *before, const UrlRow *after)
+{
+    urls_update(crawl->urls, before, after);
+    crawl_changed(crawl);
+    count_row(crawl, site, before, -1);
+    count_row(crawl, site, after, 1);
+    crawl->has_parked |= (after->flags & ~before->flags & URL_PARKED) != 0;
+    if (before->state != STATE_QUEUED && after->state == STATE_QUEUED)
+        sites_offer(crawl, site);
+}
+
+static Referral referral_of(const Site *site, const UrlRow *row, double cash)
+{
+    return (Referral){.depth = row->depth, .sequence = row->id, .cash = cash, .clock = site->clock};
+}
+
+static double first_rank(Crawl *crawl, const Site *site, const UrlRow *row, double cash)
+{
+    if (row->flags & URL_SITEMAP)
+        return SITEMAP_RANK;
+    const Referral referral = referral_of(site, row, cash);
+    return strategy_first_rank(crawl->settings->strategy, &referral, crawl->random);
+}
+
+/* A URL with its row and host, as the row was and as it is to become. */
+typedef struct {
+    Url url;
+    Site *site;
+    UrlRow before;
+    UrlRow row;
+} Entry;
+
+static void apply_refusal(Crawl *crawl, Entry *entry, Reason refusal, double cash)
+{
+    UrlRow *row = &entry->row;
+    const bool had_rank = url_row_has_rank(row);
+    if ((row->reason == REASON_TRAP) != (refusal == REASON_TRAP) && !(row->flags & URL_SITEMAP))
+        traps_count_cut(crawl, &entry->url, refusal == REASON_TRAP ? 1 : -1);
+    row->state = refusal ? STATE_SKIPPED : STATE_QUEUED;
+    row->reason = refusal;
+    row->flags &= ~(unsigned)(URL_PARKED | URL_PROBED);
+    if (!had_rank && url_row_has_rank(row))
+        row->rank = first_rank(crawl, entry->site, row, cash);
+}
+
+static void queue_anew(Crawl *crawl, Entry *entry, Reason refusal)
+{
+    if (entry->row.state == STATE_FETCHED)
+        crawl->links -= answers_forget(crawl->db, entry->row.id);
+    entry->row.attempts = 0;
+    apply_refusal(crawl, entry, refusal, 0);
+}
+
+static void reconsider(Crawl *crawl, Entry *entry, double cash)
+{
+    const bool probed = entry->row.flags & URL_PROBED;
+    if (entry->row.state != STATE_SKIPPED && !probed)
+        return;
+    const Verdict verdict = rules_judge(crawl, entry->site, &entry->url, &entry->row);
+    if (!probed)
+        apply_refusal(crawl, entry, verdict.refusal, cash);
+    else if (!verdict.refusal && !verdict.probe)
+        queue_anew(crawl, entry, REASON_NONE);
+}
+
+static bool counts_for_rank(Crawl *crawl, const UrlRow *row, const Arrival *arrival)
+{
+    const Strategy strategy = crawl->settings->strategy;
+    if (!strategy_counts_links(strategy))
+        return row->depth > arrival->depth;
+    return arrival->cash > 0 && (strategy != STRATEGY_INDEGREE ||
+                                 g_hash_table_add(crawl->counted, GUINT_TO_POINTER(row->id)));
+}
+
+static void merge_arrival(Crawl *crawl, Entry *entry, const Arrival *arrival)
+{
+    UrlRow *row = &entry->row;
+    const bool reranks = url_row_has_rank(row) && counts_for_rank(crawl, row, arrival);
+    const bool nearer = arrival->depth < row->depth;
+    const bool news = nearer || arrival->flags & ~row->flags;
+    if (nearer) {
+        row->depth = arrival->depth;
+        row->parent = arrival->parent;
+    }
+    if (news)
+        row->hops = MIN(row->hops, arrival->hops);
+    row->flags |= arrival->flags;
+    if (reranks) {
+        const Referral referral = referral_of(entry->site, row, arrival->cash);
+        row->rank = strategy_next_rank(crawl->settings->strategy, row->rank, &referral);
+    }
+    if (news)
+        reconsider(crawl, entry, arrival->cash);
+    if (nearer && row->state == STATE_FETCHED) {
+        urls_push_nearer(crawl->urls, row);
+        crawl->has_nearer = true;
+    }
+    if (news || reranks)
+        admit_update(crawl, entry->site, &entry->before, row);
+}
+
+static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival, bool *queued)
+{
+    entry->row = (UrlRow){
+        .id = urls_last_id(crawl->urls) + 1,
+        .host = entry->site->id,
+        .state = STATE_SKIPPED,
+        .depth = arrival->depth,
+        .parent = arrival->parent,
+        .flags = arrival->flags,
+        .hops = arrival->hops,
+    };
+    Verdict verdict = rules_judge(crawl, entry->site, &entry->url, &entry->row);
+    if (!verdict.refusal && arrival->cut_as_trap)
+        verdict.refusal = REASON_TRAP;
+    apply_refusal(crawl, entry, verdict.refusal, arrival->cash);
+    urls_add(crawl->urls, key, &entry->row);
+    if (crawl->settings->strategy == STRATEGY_INDEGREE)
+        g_hash_table_add(crawl->counted, GUINT_TO_POINTER(entry->row.id));
+
+    crawl_changed(crawl);
+    count_row(crawl, entry->site, &entry->row, 1);
+    entry->site->is_new = false;
+    if (!verdict.refusal)
+        sites_offer(crawl, entry->site);
+    *queued = !verdict.refusal && !verdict.probe;
+}
+
+static bool find_row(Crawl *crawl, Span key, bool remembered, Seen seen, UrlRow *row)
+{
+    if (remembered)
+        return urls_get(crawl->urls, seen_id(seen), row, NULL);
+    return !crawl->seen_is_complete && urls_find(crawl->urls, key, row);
+}
+
+Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival)
+{
+    g_autofree char *sitemap_key =
+        arrival->flags & URL_SITEMAP ? g_strconcat(SITEMAP_KEY_PREFIX, url->text.data, NULL) : NULL;
+    const Span key = sitemap_key ? span_of(sitemap_key) : url->text;
+    const uint64_t hash = memo_key(key, hash_secret());
+
+    Admitted admitted = {0};
+    const bool remembered = memo_get(&crawl->seen, hash, &admitted.seen);
+    if (remembered && seen_covers(admitted.seen, arrival->depth, arrival->flags) &&
+        !(arrival->cash > 0 && strategy_counts_links(crawl->settings->strategy)))
+        return admitted;
+
+    Entry entry = {.url = *url, .site = sites_get(crawl, url->host)};
+    if (!entry.site->is_new && find_row(crawl, key, remembered, admitted.seen, &entry.before)) {
+        entry.row = entry.before;
+        merge_arrival(crawl, &entry, arrival);
+    } else {
+        add_new(crawl, &entry, key, arrival, &admitted.newly_queued);
+    }
+    admitted.seen = seen_of(&entry.row);
+    remember(crawl, hash, admitted.seen);
+    return admitted;
+}
+
+bool admit_find(Crawl *crawl, const Url *url, UrlRow *row)
+{
+    Seen seen = 0;
+    const bool remembered = memo_get(&crawl->seen, memo_key(url->text, hash_secret()), &seen);
+    return find_row(crawl, url->text, remembered, seen, row);
+}
+
+static bool load_entry(Crawl *crawl, UrlId id, GString *text, Entry *entry)
+{
+    if (!urls_get(crawl->urls, id, &entry->before, text))
+        return false;
+    entry->row = entry->before;
+    entry->url = url_view(span_of_string(text));
+    entry->site = sites_get(crawl, entry->url.host);
+    return true;
+}
+
+void admit_by_id(Crawl *crawl, UrlId id, const Arrival *arrival)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Entry entry;
+    if (load_entry(crawl, id, text, &entry))
+        merge_arrival(crawl, &entry, arrival);
+}
+
+void admit_again(Crawl *crawl, UrlId id)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Entry entry;
+    if (!load_entry(crawl, id, text, &entry))
+        return;
+    reconsider(crawl, &entry, 0);
+    if (entry.row.state != entry.before.state || entry.row.reason != entry.before.reason)
+        admit_update(crawl, entry.site, &entry.before, &entry.row);
+}
+
+void admit_anew(Crawl *crawl, UrlId id, unsigned more_flags)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Entry entry;
+    if (!load_entry(crawl, id, text, &entry) || entry.row.state == STATE_QUEUED)
+        return;
+    /* The rules speak when its turn comes; by then it no longer counts against the budgets. */
+    entry.row.flags |= more_flags;
+    queue_anew(crawl, &entry, REASON_NONE);
+    admit_update(crawl, entry.site, &entry.before, &entry.row);
+}
+
+void admit_rank_anew(Crawl *crawl, UrlId id)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Entry entry;
+    if (!load_entry(crawl, id, text, &entry) || !url_row_has_rank(&entry.row))
+        return;
+    entry.row.rank = first_rank(crawl, entry.site, &entry.row, 1);
+    admit_update(crawl, entry.site, &entry.before, &entry.row);
+}

@@ -1,0 +1,66 @@
+/* The one way in for URLs, and the one place where their rows change state.
+ *
+ * What is known of a URL only grows: its depth falls and its flags gather. So a stale Seen can
+ * cause a needless look at the row, but never a missed one. */
+#pragma once
+
+#include "crawl/core.h"
+
+/* How a URL was come upon. */
+typedef struct {
+    uint32_t depth;
+    UrlId parent;
+    unsigned flags;
+    unsigned hops;
+    double cash;      /* see Referral; 0 unless it is a link that counts for the ranks */
+    bool cut_as_trap; /* if it is new */
+} Arrival;
+
+/* A URL's id, flags and depth, in one word for the memos. */
+typedef uint64_t Seen;
+
+enum {
+    SEEN_FLAGS_SHIFT = 28,
+    SEEN_DEPTH_SHIFT = 42
+};
+
+static inline UrlId seen_id(Seen seen)
+{
+    return (UrlId)(seen & SCHEMA_MAX_ID);
+}
+
+/* Whether admitting the URL again could change nothing but its rank. */
+static inline bool seen_covers(Seen seen, uint32_t depth, unsigned flags)
+{
+    return depth >= seen >> SEEN_DEPTH_SHIFT && (flags & ~(seen >> SEEN_FLAGS_SHIFT)) == 0;
+}
+
+typedef struct {
+    Seen seen;
+    bool newly_queued; /* it was unknown, and is to be fetched whole */
+} Admitted;
+
+Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival);
+
+/* The same for a URL that has a row. */
+void admit_by_id(Crawl *crawl, UrlId id, const Arrival *arrival);
+
+/* Asks the rules again about a URL that was skipped or only probed. */
+void admit_again(Crawl *crawl, UrlId id);
+
+/* Queues a URL afresh, forgetting its answer. */
+void admit_anew(Crawl *crawl, UrlId id, unsigned more_flags);
+
+/* Gives a waiting URL the rank that a new one would have. */
+void admit_rank_anew(Crawl *crawl, UrlId id);
+
+bool admit_find(Crawl *crawl, const Url *url, UrlRow *row);
+
+/* Writes a row, and keeps the counts of its host and the crawl in step. */
+void admit_update(Crawl *crawl, Site *site, const UrlRow *before, const UrlRow *after);
+
+/* One click further, unless that is unknown. */
+static inline uint32_t depth_after(uint32_t depth, LinkKind kind)
+{
+    return kind == LINK_REDIRECT || depth >= DEPTH_UNKNOWN - 1 ? depth : depth + 1;
+}

@@ -1,0 +1,203 @@
+/* The life of a crawl: beginning or resuming it, committing, and ending. */
+#include "crawl/chores.h"
+#include "crawl/dispatch.h"
+#include "crawl/job.h"
+#include "crawl/seeds.h"
+#include "crawl/sitemaps.h"
+#include "crawl/sites.h"
+#include "crawl/traps.h"
+#include "crawl/typed.h"
+#include "store/link_list.h"
+
+#define META_UNRECORDED_UNTIL "unrecorded_until"
+#define META_HAS_PARKED "has_parked"
+
+#define SEEN_SLOTS ((size_t)1 << 22)
+#define HREF_SLOTS ((size_t)1 << 16)
+
+/* A commit comes early rather than grow into a stall. */
+enum {
+    MAX_CHANGES = 50000,
+    MAX_CHANGED_HOSTS = 5000
+};
+
+static void read_totals(Crawl *crawl)
+{
+    Db *db = crawl->db;
+    crawl->pages = db_meta(db, META_PAGES);
+    crawl->links = db_meta(db, META_LINKS);
+    crawl->bytes = db_meta(db, META_BYTES);
+    if (db_meta(db, META_STARTED_AT) == 0)
+        db_set_meta(db, META_STARTED_AT, crawl->now);
+}
+
+/* A run that was killed may have sent requests right up to now. */
+static void read_pacing(Crawl *crawl)
+{
+    const bool unrecorded = activity_read(crawl->db).running || crawl->setup.started_over;
+    crawl->unrecorded_until =
+        unrecorded ? crawl->now : MIN(db_meta(crawl->db, META_UNRECORDED_UNTIL), crawl->now);
+    db_set_meta(crawl->db, META_UNRECORDED_UNTIL, crawl->unrecorded_until);
+    crawl->last_start = MIN(db_meta(crawl->db, META_LAST_START), crawl->now);
+    crawl->schedule =
+        schedule_new(crawl->settings->ip_delay, MAX(crawl->last_start, crawl->unrecorded_until));
+}
+
+/* Stores the settings, and returns the review that their change calls for. */
+static unsigned adopt_settings(Crawl *crawl)
+{
+    g_autoptr(GPtrArray) stored = setting_list_read(crawl->db);
+    const GPtrArray *list = crawl->settings->list;
+    setting_list_write(list, crawl->db);
+    return (setting_lists_differ(stored, list, NULL) ? REVIEW_RULES : 0) |
+           (setting_lists_differ(stored, list, "strategy") ? REVIEW_RANKS : 0);
+}
+
+static void make_parts(Crawl *crawl)
+{
+    crawl->urls = urls_open(crawl->db);
+    crawl->labels = labels_open(crawl->db);
+    memo_init(&crawl->seen, SEEN_SLOTS);
+    crawl->seen_is_complete = urls_last_id(crawl->urls) == 0;
+    memo_init(&crawl->hrefs, HREF_SLOTS);
+    crawl->counted = g_hash_table_new(NULL, NULL);
+    crawl->random = g_rand_new();
+    crawl->held = g_hash_table_new(NULL, NULL);
+    crawl->traps = traps_new();
+    crawl->html = html_reader_new();
+    crawl->body = g_string_new(NULL);
+    crawl->resolved = g_string_new(NULL);
+    crawl->base = g_string_new(NULL);
+    crawl->packed_links = g_string_new(NULL);
+    crawl->page_links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
+    sites_init(crawl);
+}
+
+Crawl *crawl_new(const CrawlSetup *setup, Usec now)
+{
+    Crawl *crawl = g_new0(Crawl, 1);
+    crawl->setup = *setup;
+    crawl->db = setup->db;
+    crawl->settings = setup->settings;
+    crawl->now = crawl->commit_by = now;
+    crawl->max_in_flight = setup->settings->connections;
+    crawl->activity = (Activity){.running = true, .run_started_at = now};
+
+    db_begin(crawl->db);
+    read_totals(crawl);
+    read_pacing(crawl);
+    make_parts(crawl);
+
+    unsigned review = adopt_settings(crawl);
+    /* A new typed seed can open a private address, or make a host the user's own. */
+    review |= typed_init(crawl) ? REVIEW_RULES : 0;
+    review |= db_meta(crawl->db, META_HAS_PARKED) ? REVIEW_PARKED : 0;
+    review |= setup->retry_failed ? REVIEW_FAILURES : 0;
+    chores_init(crawl, review);
+    seeds_add_typed(crawl);
+    return crawl;
+}
+
+void crawl_free(Crawl *crawl)
+{
+    while (crawl->jobs.head)
+        job_free(g_queue_pop_head_link(&crawl->jobs)->data);
+    sitemaps_clear(crawl);
+    g_queue_clear(&crawl->names);
+    schedule_free(crawl->schedule);
+    sites_clear(crawl);
+    urls_close(crawl->urls);
+    labels_close(crawl->labels);
+    memo_clear(&crawl->seen);
+    memo_clear(&crawl->hrefs);
+    g_hash_table_unref(crawl->counted);
+    g_rand_free(crawl->random);
+    g_hash_table_unref(crawl->held);
+    g_hash_table_unref(crawl->typed);
+    traps_free(crawl->traps);
+    html_reader_free(crawl->html);
+    g_string_free(crawl->body, TRUE);
+    g_string_free(crawl->resolved, TRUE);
+    g_string_free(crawl->base, TRUE);
+    g_string_free(crawl->packed_links, TRUE);
+    g_array_unref(crawl->page_links);
+    g_free(crawl);
+}
+
+bool crawl_is_out_of_budget(const Crawl *crawl)
+{
+    return crawl->pages >= crawl->settings->max_pages;
+}
+
+Usec crawl_wake_time(const Crawl *crawl)
+{
+    return chores_remain(crawl) ? 0 : dispatch_time(crawl);
+}
+
+bool crawl_is_done(const Crawl *crawl)
+{
+    return crawl->activity.active_hosts == 0 && crawl->jobs.length == 0 &&
+           !sites_have_backlog(crawl) && !chores_remain(crawl);
+}
+
+Usec crawl_commit_time(const Crawl *crawl)
+{
+    const bool large =
+        crawl->changes >= MAX_CHANGES || crawl->sites.dirty->len >= MAX_CHANGED_HOSTS;
+    return large ? 0 : crawl->commit_by;
+}
+
+static void write_totals(Crawl *crawl)
+{
+    Db *db = crawl->db;
+    db_set_meta(db, META_PAGES, crawl->pages);
+    db_set_meta(db, META_LINKS, crawl->links);
+    db_set_meta(db, META_BYTES, crawl->bytes);
+    db_set_meta(db, META_LAST_START, crawl->last_start);
+    db_set_meta(db, META_HAS_PARKED, crawl->has_parked);
+
+    const Usec next_start = schedule_next_time(crawl->schedule);
+    crawl->activity.next_start = next_start == USEC_NEVER ? 0 : next_start;
+    crawl->activity.in_flight = crawl->jobs.length;
+    crawl->activity.updated_at = crawl->now;
+    activity_write(db, &crawl->activity);
+}
+
+static bool save(Crawl *crawl, Usec now, GError **error)
+{
+    crawl->now = now;
+    urls_flush(crawl->urls);
+    labels_flush(crawl->labels);
+    sites_flush(crawl);
+    traps_flush(crawl);
+    chores_flush(crawl);
+    write_totals(crawl);
+    schedule_tidy(crawl->schedule, now);
+    crawl->changes = 0;
+    crawl->commit_by = USEC_NEVER;
+    return db_commit(crawl->db, error);
+}
+
+bool crawl_commit(Crawl *crawl, Usec now, GError **error)
+{
+    if (!save(crawl, now, error))
+        return false;
+    db_begin(crawl->db);
+    return db_check(crawl->db, error);
+}
+
+bool crawl_stop(Crawl *crawl, Usec now, GError **error)
+{
+    crawl->activity.running = false;
+    return save(crawl, now, error);
+}
+
+Activity *crawl_activity(Crawl *crawl)
+{
+    return &crawl->activity;
+}
+
+int64_t crawl_hosts_left_to_proxy(const Crawl *crawl)
+{
+    return crawl->hosts_left_to_proxy;
+}

@@ -1,0 +1,79 @@
+/* The crawl core: decides what to fetch and records what came back. No sockets, no clock.
+ * Every request handed out is answered by exactly one crawl_finish(), and every name by exactly one
+ * crawl_resolved(). All that happens between two commits is one transaction. */
+#pragma once
+
+#include "crawl/settings.h"
+#include "store/activity.h"
+#include "web/cookies.h"
+#include "web/exchange.h"
+
+typedef struct Crawl Crawl;
+
+typedef struct {
+    /* Borrowed for the life of the crawl, like the next three. */
+    Db *db;
+    const Settings *settings;
+    const GPtrArray *typed_seeds; /* of TypedUrl: those on this run's command line */
+    CookieJar *cookies;
+
+    bool retry_failed;
+    bool started_over; /* an earlier crawl has just been wiped, and with it its pacing */
+
+    /* Whether a request for the URL goes through a proxy. NULL if none does. */
+    bool (*is_proxied)(const Url *url, void *user);
+    void *user;
+} CrawlSetup;
+
+/* Begins or resumes the crawl in the database. Nothing may be sent before the first commit. */
+Crawl *crawl_new(const CrawlSetup *setup, Usec now);
+
+/* Does not commit. Requests in flight are freed; they are still queued in the database. */
+void crawl_free(Crawl *crawl);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crawl, crawl_free)
+
+/* An entry of -i, and one of --known-urls. */
+void crawl_add_listed_seed(Crawl *crawl, Usec now, const TypedUrl *seed);
+void crawl_add_known_url(Crawl *crawl, Usec now, const TypedUrl *url);
+bool crawl_has_seed(Crawl *crawl, const TypedUrl *seed);
+
+/* Whether --max-pages has been reached. */
+bool crawl_is_out_of_budget(const Crawl *crawl);
+
+/* NULL if nothing may start yet. The request is valid until it is finished. */
+const Request *crawl_next(Crawl *crawl, Usec now);
+
+/* The request has left, now that its connection is ready. Pacing counts from here. */
+void crawl_sent(Crawl *crawl, Usec now, const Request *request);
+
+/* How many bytes of the body are wanted, given the headers. */
+size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response);
+
+void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response);
+
+/* A name that crawl_next() found it needs, or NULL. */
+const char *crawl_next_name(Crawl *crawl);
+void crawl_resolved(Crawl *crawl, Usec now, const char *name, const Resolution *resolution);
+
+/* Does a few milliseconds of the work that needs no network. */
+void crawl_work(Crawl *crawl, Usec now);
+
+/* When crawl_work() or crawl_next() will have something to do. USEC_NEVER if only an answer or a
+ * new URL can create work. */
+Usec crawl_wake_time(const Crawl *crawl);
+
+/* Nothing is left but what waits on hosts that are set aside. */
+bool crawl_is_done(const Crawl *crawl);
+
+/* USEC_NEVER while there is nothing to save. */
+Usec crawl_commit_time(const Crawl *crawl);
+bool crawl_commit(Crawl *crawl, Usec now, GError **error);
+
+/* The last commit of a run. */
+bool crawl_stop(Crawl *crawl, Usec now, GError **error);
+
+/* The loop adds what only it knows; the next commit stores it. */
+Activity *crawl_activity(Crawl *crawl);
+
+/* Hosts that only the proxy could resolve in this run, and that were therefore paced by name. */
+int64_t crawl_hosts_left_to_proxy(const Crawl *crawl);

@@ -1,0 +1,229 @@
+/* A request leaves only through start(), and only once may_start() has agreed: that is all the
+ * pacing there is. A host that must wait is either on the schedule or is woken by whatever it waits
+ * for: a look-up, a robots.txt, a transfer or a new URL. */
+#include "crawl/dispatch.h"
+
+#include "crawl/job.h"
+#include "crawl/origins.h"
+#include "crawl/queue.h"
+#include "crawl/record.h"
+#include "crawl/rules.h"
+#include "crawl/sites.h"
+#include "crawl/traps.h"
+#include "crawl/typed.h"
+
+/* One call looks at no more hosts and URLs than this, so that it never stalls the loop. */
+enum {
+    MAX_STEPS = 500
+};
+
+/* Servers close idle connections after about this long anyway. */
+#define KEEP_ALIVE SECONDS(30)
+
+void dispatch_set_aside(Crawl *crawl, Site *site, Reason reason, Usec when)
+{
+    sites_set_reason(crawl, site, reason);
+    sites_set_state(crawl, site, SITE_RESTING);
+    schedule_at(crawl->schedule, &site->ticket, when);
+    origins_refuse_visitors(crawl, site);
+}
+
+static Usec interval_of(const Crawl *crawl, const Site *site)
+{
+    return MAX(crawl->settings->delay, site->pace.crawl_delay);
+}
+
+/* Whether the pages in flight would use up what is left of a budget. They may yet fail, so the next
+ * URL can be neither sent nor skipped. */
+static bool is_spoken_for(int64_t pages, int64_t in_flight, int64_t budget)
+{
+    return pages < budget && pages + in_flight >= budget;
+}
+
+static bool has_free_slot(const Crawl *crawl, const Site *site)
+{
+    const Settings *settings = crawl->settings;
+    /* While a request is still connecting, nobody knows when its server will see it. */
+    if (site->unsent > 0 && interval_of(crawl, site) > 0)
+        return false;
+    return site->in_flight < (site->pace.penalty > 0 ? 1 : settings->host_connections) &&
+           !is_spoken_for(site->pages, site->pages_in_flight, settings->max_pages_per_host);
+}
+
+/* If not, the host has been scheduled for when it may. */
+static bool may_start(Crawl *crawl, Site *site, const AddressList *addresses)
+{
+    const Usec delay = crawl->settings->delay;
+    const Usec due = pace_due(&site->pace, delay);
+    if (due > crawl->now) {
+        const Reason long_wait = pace_long_wait(&site->pace, delay, crawl->now);
+        if (long_wait)
+            dispatch_set_aside(crawl, site, long_wait, due);
+        else
+            schedule_at(crawl->schedule, &site->ticket, due);
+        return false;
+    }
+    return addresses->count == 0 ||
+           schedule_claim(crawl->schedule, &site->ticket, &addresses->items[0], crawl->now);
+}
+
+static void note_start(Crawl *crawl, const Job *job)
+{
+    job->site->pace.last_start = crawl->last_start = crawl->now;
+    sites_touch(crawl, job->site);
+    if (job->request.addresses.count > 0)
+        schedule_used(crawl->schedule, &job->request.addresses.items[0], crawl->now);
+}
+
+static Job *start(Crawl *crawl, Job *job)
+{
+    Site *site = job->site;
+    g_strfreev(job->request.headers);
+    job->request.headers = typed_headers(crawl, site, &job->request.url);
+    job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
+    job->sent = false;
+    note_start(crawl, job);
+
+    site->lookup.unused = false;
+    site->in_flight++;
+    site->unsent++;
+    g_queue_push_tail_link(&crawl->jobs, &job->in_flight);
+    crawl->activity.run_requests++;
+    if (has_free_slot(crawl, site))
+        sites_wake(crawl, site);
+    return job;
+}
+
+void crawl_sent(Crawl *crawl, Usec now, const Request *request)
+{
+    crawl->now = now;
+    Job *job = job_of(request);
+    note_start(crawl, job);
+    if (job->sent)
+        return;
+    job->sent = true;
+    job->site->unsent--;
+    if (has_free_slot(crawl, job->site))
+        sites_wake(crawl, job->site);
+}
+
+static Job *try_errand(Crawl *crawl, Site *site)
+{
+    Job *errand = g_queue_peek_head(&site->errands);
+    Request *request = &errand->request;
+    const Clearance clearance = names_clear(crawl, site, &request->url, &request->addresses);
+    if (clearance.refusal) {
+        origins_give_up(crawl, g_queue_pop_head(&site->errands), clearance.refusal);
+        sites_wake(crawl, site);
+        return NULL;
+    }
+    if (clearance.wait || !may_start(crawl, site, &request->addresses))
+        return NULL;
+    return start(crawl, g_queue_pop_head(&site->errands));
+}
+
+/* The cheap questions come first, so that a URL that the rules refuse costs no request at all. */
+static Clearance clear(Crawl *crawl, Job *job, const UrlRow *row, bool *unreachable)
+{
+    const Url *url = &job->request.url;
+    const Verdict verdict = rules_judge(crawl, job->site, url, row);
+    job->probe = verdict.probe;
+    if (verdict.refusal)
+        return (Clearance){.refusal = verdict.refusal};
+    if (!job->probe && traps_cut(crawl, url, row))
+        return (Clearance){.refusal = REASON_TRAP};
+
+    const Clearance name = names_clear(crawl, job->site, url, &job->request.addresses);
+    *unreachable = name.refusal == REASON_DNS;
+    return name.wait || name.refusal ? name : origins_clear_job(crawl, job, row, unreachable);
+}
+
+static void refuse(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason, bool unreachable)
+{
+    queue_take(crawl, job->site, row->id);
+    queue_release(crawl, job->site, row->id);
+    record_refusal(crawl, job, row, reason, unreachable);
+    if (unreachable)
+        sites_set_reason(crawl, job->site, reason);
+    sites_wake(crawl, job->site);
+}
+
+static Job *start_url(Crawl *crawl, Job *job, const UrlRow *row)
+{
+    Site *site = job->site;
+    queue_take(crawl, site, row->id);
+    job->request.head = job->probe && !(row->flags & URL_NO_HEAD);
+    if (!job->probe && !job->sitemap) {
+        site->clock = MAX(site->clock, row->rank);
+        site->pages_in_flight++;
+        crawl->pages_in_flight++;
+    }
+    return start(crawl, job);
+}
+
+static Job *try_url(Crawl *crawl, Site *site, UrlId id)
+{
+    g_autoptr(Job) job = job_new(site, SPAN(""));
+    UrlRow row;
+    if (!urls_get(crawl->urls, id, &row, job->url)) {
+        db_fail(crawl->db, "a queued URL has vanished; the file is damaged");
+        return NULL;
+    }
+    job_url_changed(job);
+    job->id = id;
+    job->sitemap = row.flags & URL_SITEMAP;
+
+    bool unreachable = false;
+    const Clearance clearance = clear(crawl, job, &row, &unreachable);
+    if (clearance.refusal)
+        refuse(crawl, job, &row, clearance.refusal, unreachable);
+    if (clearance.refusal || clearance.wait || !may_start(crawl, site, &job->request.addresses))
+        return NULL;
+    return start_url(crawl, g_steal_pointer(&job), &row);
+}
+
+static Job *try_site(Crawl *crawl, Site *site)
+{
+    sites_set_state(crawl, site, SITE_ACTIVE);
+    if (!has_free_slot(crawl, site))
+        return NULL;
+    if (!g_queue_is_empty(&site->errands))
+        return try_errand(crawl, site);
+
+    Usec later = USEC_NEVER;
+    const UrlId id = queue_peek(crawl, site, &later);
+    if (id)
+        return try_url(crawl, site, id);
+    site->starved = true;
+    if (later != USEC_NEVER)
+        schedule_at(crawl->schedule, &site->ticket, later);
+    else if (site->queue.held == 0 && site->in_flight == 0)
+        sites_set_state(crawl, site, SITE_IDLE);
+    return NULL;
+}
+
+Usec dispatch_time(const Crawl *crawl)
+{
+    if (crawl->jobs.length >= crawl->max_in_flight ||
+        is_spoken_for(crawl->pages, crawl->pages_in_flight, crawl->settings->max_pages))
+        return USEC_NEVER;
+    return MIN(schedule_next_time(crawl->schedule), sites_load_time(crawl));
+}
+
+const Request *crawl_next(Crawl *crawl, Usec now)
+{
+    crawl->now = now;
+    for (int step = 0; step < MAX_STEPS && dispatch_time(crawl) <= now; step++) {
+        Ticket *ticket = schedule_take(crawl->schedule, now);
+        if (!ticket) {
+            sites_load(crawl);
+            continue;
+        }
+        Site *site = HEAP_OWNER(ticket, Site, ticket);
+        const Job *job = try_site(crawl, site);
+        if (job)
+            return &job->request;
+        sites_relieve_crowding(crawl, site);
+    }
+    return NULL;
+}

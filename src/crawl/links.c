@@ -1,0 +1,214 @@
+#include "crawl/links.h"
+
+#include "base/hash.h"
+#include "crawl/rules.h"
+#include "crawl/scope.h"
+#include "crawl/typed.h"
+#include "store/link_list.h"
+#include "web/fields.h"
+#include "web/unsafe.h"
+
+/* How much of the base URL a reference's meaning depends on. */
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_ORIGIN,
+    NEEDS_FOLDER,
+    NEEDS_ALL,
+    NEED_KINDS,
+} BaseNeed;
+
+typedef struct {
+    Crawl *crawl;
+    const LinkSource *source;
+    Url base;
+    const Charset *charset;
+    bool heeds_nofollow;
+    double cash;
+    /* The memo of references serves where a link's effect depends only on its target's Seen. */
+    bool uses_memo;
+    uint64_t seeds[NEED_KINDS];
+} Run;
+
+static void set_base(Run *run, const Url *base, const Charset *charset)
+{
+    run->base = *base;
+    run->charset = charset;
+    Span folder = span_slice(base->text, 0, base->origin.length + base->path.length);
+    while (folder.length > 0 && folder.data[folder.length - 1] != '/')
+        folder.length--;
+    const uint64_t seed = hash_secret() + (uintptr_t)charset;
+    run->seeds[NEEDS_NOTHING] = seed;
+    run->seeds[NEEDS_ORIGIN] = memo_key(base->origin, seed);
+    run->seeds[NEEDS_FOLDER] = memo_key(folder, seed);
+    run->seeds[NEEDS_ALL] = memo_key(base->text, seed + 1);
+}
+
+static BaseNeed base_need(Span reference)
+{
+    if (reference.length == 0 || reference.data[0] == '?' ||
+        (unsigned char)reference.data[0] <= ' ')
+        return NEEDS_ALL;
+    if (reference.data[0] == '/')
+        return NEEDS_ORIGIN;
+    if (span_has_prefix(reference, SPAN("https://")) || span_has_prefix(reference, SPAN("http://")))
+        return NEEDS_NOTHING;
+    return NEEDS_FOLDER;
+}
+
+/* Two rare forms mean more than their key says: "http:?a" takes the base's whole path, and white
+ * space counts before a '#' but not at the end. */
+static bool can_be_remembered(Span reference, BaseNeed need)
+{
+    if (reference.length == 0)
+        return true;
+    return (unsigned char)reference.data[reference.length - 1] > ' ' &&
+           (need != NEEDS_FOLDER || !memchr(reference.data, ':', reference.length));
+}
+
+/* 0 if the reference is no http or https URL. */
+static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
+{
+    Crawl *crawl = run->crawl;
+    Url target;
+    if (!url_parse(link->href, &run->base, run->charset, crawl->resolved, &target))
+        return 0;
+    if (crawl->has_secrets && unsafe_link(&target, link->anchor))
+        arrival.flags |= URL_UNSAFE;
+    if (arrival.flags & (URL_FOLLOWED | URL_VOUCHED) && !traps_vouches_for_all(run->source->visit))
+        return traps_admit(crawl, run->source->visit, &target, arrival).seen;
+    return admit(crawl, &target, &arrival).seen;
+}
+
+static UrlId find_target(Run *run, const Link *link, const Arrival *arrival)
+{
+    if (!run->uses_memo)
+        return seen_id(resolve_and_admit(run, link, *arrival));
+
+    Span rest = link->href;
+    const Span reference = span_cut(&rest, '#');
+    const BaseNeed need = base_need(reference);
+    const uint64_t key = memo_key(reference, run->seeds[need]);
+    Seen seen = 0;
+    if (memo_get(&run->crawl->hrefs, key, &seen) &&
+        seen_covers(seen, arrival->depth, arrival->flags))
+        return seen_id(seen);
+
+    seen = resolve_and_admit(run, link, *arrival);
+    if (seen && can_be_remembered(reference, need))
+        memo_put(&run->crawl->hrefs, key, seen);
+    return seen_id(seen);
+}
+
+static unsigned flags_of(const Run *run, const Link *link, bool nofollow)
+{
+    if (link->kind == LINK_ASSET)
+        return URL_ASSET;
+    if (nofollow)
+        return 0;
+    return URL_FOLLOWED | (traps_vouches_for_all(run->source->visit) ? URL_VOUCHED : 0);
+}
+
+static void add_link(const Link *link, void *user)
+{
+    Run *run = user;
+    const UrlRow *row = run->source->row;
+    const bool nofollow = run->heeds_nofollow && (link->nofollow || run->source->nofollow);
+    const Arrival arrival = {
+        .depth = depth_after(row->depth, link->kind),
+        .parent = row->id,
+        .flags = flags_of(run, link, nofollow),
+        .cash = nofollow ? 0 : run->cash,
+    };
+    const UrlId target = find_target(run, link, &arrival);
+    if (!target)
+        return;
+    const StoredLink stored = {
+        .target = target,
+        .label = labels_intern(run->crawl->labels, link->anchor, link->rel),
+        .kind = (uint8_t)link->kind,
+        .region = (uint8_t)link->region,
+        .nofollow = nofollow,
+    };
+    g_array_append_val(run->crawl->page_links, stored);
+}
+
+static void store_links(Crawl *crawl, UrlId source, const StoredLink *links, size_t count)
+{
+    if (count > 0)
+        link_list_write(crawl->db, source, links, count, crawl->packed_links);
+    crawl->links += (int64_t)count;
+}
+
+/* Never 0, which would mean that the links do not count. */
+static double cash_per_link(const Crawl *crawl, const UrlRow *row, size_t link_count)
+{
+    const double cash = strategy_cash(crawl->settings->strategy, row->rank);
+    return MAX(cash / (double)MAX(link_count, 1), G_MINDOUBLE);
+}
+
+static void add_page_links(Run *run, const HtmlPage *page)
+{
+    Url base = run->base;
+    Url stated;
+    if (page->base.data && url_parse(page->base, &base, page->charset, run->crawl->base, &stated))
+        base = stated;
+    set_base(run, &base, page->charset);
+    for (size_t i = 0; i < page->link_count; i++)
+        add_link(&page->links[i], run);
+}
+
+void links_record(Crawl *crawl, const LinkSource *source)
+{
+    const Settings *settings = crawl->settings;
+    Run run = {
+        .crawl = crawl,
+        .source = source,
+        .heeds_nofollow = !settings->ignore_robots || !typed_has_host(crawl, source->job->site),
+        .cash = cash_per_link(crawl, source->row, source->page ? source->page->link_count : 1),
+        .uses_memo = traps_vouches_for_all(source->visit) && !crawl->has_secrets &&
+                     !strategy_counts_links(settings->strategy),
+    };
+    g_array_set_size(crawl->page_links, 0);
+    g_hash_table_remove_all(crawl->counted);
+    set_base(&run, &source->job->request.url, NULL);
+    fields_links(source->response, add_link, &run);
+    if (source->page)
+        add_page_links(&run, source->page);
+    store_links(crawl, source->row->id, (const StoredLink *)(void *)crawl->page_links->data,
+                crawl->page_links->len);
+}
+
+/* The target stands in for the source, so it has the source's claim to be fetched. */
+static Arrival redirect_arrival(const Crawl *crawl, const UrlRow *row, bool set_cookie)
+{
+    const unsigned claims = URL_FOLLOWED | URL_ASSET;
+    Arrival arrival = {
+        .depth = row->depth,
+        .parent = row->id,
+        .flags = row->flags & (claims | URL_VOUCHED | URL_NEW_COOKIE),
+        .hops = row->hops + 1,
+        .cash = cash_per_link(crawl, row, 1),
+    };
+    if (set_cookie)
+        arrival.flags |= URL_NEW_COOKIE;
+    if (arrival.hops > MAX_REDIRECTS)
+        arrival.flags &= ~claims;
+    return arrival;
+}
+
+UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
+                            const Response *response, bool set_cookie)
+{
+    const Span location = response_field(response, SPAN("location"));
+    Url target;
+    if (!location.data || !url_parse(location, &job->request.url, NULL, crawl->resolved, &target))
+        return 0;
+    const Arrival arrival = redirect_arrival(crawl, row, set_cookie);
+    if (row->depth == 0)
+        scope_follow_redirect(crawl, &job->request.url, &target);
+    g_hash_table_remove_all(crawl->counted);
+    const StoredLink link = {.target = seen_id(admit(crawl, &target, &arrival).seen),
+                             .kind = LINK_REDIRECT};
+    store_links(crawl, row->id, &link, 1);
+    return link.target;
+}

@@ -1,0 +1,101 @@
+#include "crawl/queue.h"
+
+enum {
+    HEAD_SIZE = 32
+};
+
+typedef struct {
+    UrlId id;
+    Usec when;
+} Retry;
+
+static bool is_held(const Crawl *crawl, UrlId id)
+{
+    return g_hash_table_contains(crawl->held, GUINT_TO_POINTER(id));
+}
+
+/* Breadth-first, new URLs join at the back, so a head stays true. Otherwise any link can change
+ * which URL is first, and the table is asked each time. */
+static bool head_lasts(const Crawl *crawl)
+{
+    return crawl->settings->strategy == STRATEGY_BFS;
+}
+
+static void refill(Crawl *crawl, Site *site)
+{
+    SiteQueue *queue = &site->queue;
+    if (!queue->head)
+        queue->head = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    g_array_set_size(queue->head, 0);
+    queue->next = 0;
+    /* The held ones are among the rows read, so reading as many again keeps the cost linear. */
+    const size_t wanted = head_lasts(crawl) ? MAX(HEAD_SIZE, queue->held) : 1;
+    urls_list_queued(crawl->urls, site->id, queue->held + wanted, queue->head);
+
+    guint kept = 0;
+    for (guint i = 0; i < queue->head->len; i++) {
+        const UrlId id = g_array_index(queue->head, UrlId, i);
+        if (!is_held(crawl, id))
+            g_array_index(queue->head, UrlId, kept++) = id;
+    }
+    g_array_set_size(queue->head, kept);
+}
+
+static UrlId first_of_head(const SiteQueue *queue)
+{
+    return queue->head && queue->next < queue->head->len
+               ? g_array_index(queue->head, UrlId, queue->next)
+               : 0;
+}
+
+UrlId queue_peek(Crawl *crawl, Site *site, Usec *later)
+{
+    SiteQueue *queue = &site->queue;
+    const Retry *retry = g_queue_peek_head(&queue->retries);
+    *later = retry ? retry->when : USEC_NEVER;
+    if (retry && retry->when <= crawl->now)
+        return retry->id;
+    if (site->queued <= queue->held)
+        return 0;
+    if (!head_lasts(crawl) || !first_of_head(queue))
+        refill(crawl, site);
+    return first_of_head(queue);
+}
+
+void queue_take(Crawl *crawl, Site *site, UrlId id)
+{
+    SiteQueue *queue = &site->queue;
+    if (g_hash_table_add(crawl->held, GUINT_TO_POINTER(id))) {
+        queue->next++;
+        queue->held++;
+    } else {
+        g_free(g_queue_pop_head(&queue->retries));
+    }
+}
+
+void queue_release(Crawl *crawl, Site *site, UrlId id)
+{
+    g_hash_table_remove(crawl->held, GUINT_TO_POINTER(id));
+    site->queue.held--;
+}
+
+void queue_retry(Site *site, UrlId id, Usec when)
+{
+    Retry *retry = g_new(Retry, 1);
+    *retry = (Retry){id, when};
+    GList *before = site->queue.retries.tail;
+    while (before && ((const Retry *)before->data)->when > when)
+        before = before->prev;
+    g_queue_insert_after(&site->queue.retries, before, retry);
+}
+
+void queue_drop_head(SiteQueue *queue)
+{
+    g_clear_pointer(&queue->head, g_array_unref);
+}
+
+void queue_clear(SiteQueue *queue)
+{
+    queue_drop_head(queue);
+    g_queue_clear_full(&queue->retries, g_free);
+}

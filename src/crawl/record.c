@@ -1,0 +1,141 @@
+#include "crawl/record.h"
+
+#include "base/hash.h"
+#include "crawl/content.h"
+#include "crawl/links.h"
+#include "crawl/seeds.h"
+
+enum {
+    MAX_VALIDATOR_LENGTH = 512
+};
+
+static bool is_failure(Reason reason)
+{
+    return reason >= REASON_DNS && reason <= REASON_PROXY;
+}
+
+void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason, bool parked)
+{
+    const bool tries_http = row->flags & URL_BARE && is_failure(reason) && reason != REASON_DNS;
+    UrlRow after = *row;
+    after.state = is_failure(reason) ? STATE_FAILED : STATE_SKIPPED;
+    after.reason = reason;
+    after.flags |= parked && !tries_http ? URL_PARKED : 0;
+    after.flags |= job->probe && is_failure(reason) ? URL_PROBED : 0;
+    admit_update(crawl, job->site, row, &after);
+    if (reason == REASON_TRAP && !job->sitemap)
+        traps_count_cut(crawl, &job->request.url, 1);
+    if (tries_http)
+        seeds_fall_back_to_http(crawl, &job->request.url);
+}
+
+static int64_t stated_size(const Response *response)
+{
+    const Span field = response_field(response, SPAN("content-length"));
+    int64_t size = field.length > 0 && field.length < 19 ? 0 : -1;
+    for (size_t i = 0; i < field.length && size >= 0; i++)
+        size = g_ascii_isdigit(field.data[i]) ? size * 10 + (field.data[i] - '0') : -1;
+    return size;
+}
+
+static Span validator(const Response *response, Span name)
+{
+    const Span value = response_field(response, name);
+    const bool usable = value.data && value.length <= MAX_VALIDATOR_LENGTH &&
+                        g_utf8_validate_len(value.data, value.length, NULL);
+    return usable ? value : (Span){0};
+}
+
+static Directives directives_of(const Response *response, const HtmlPage *page)
+{
+    Directives directives = page ? page->directives : (Directives){0};
+    size_t next = 0;
+    for (Span value; (value = response_next_field(response, SPAN("x-robots-tag"), &next)).data;)
+        directives_add(&directives, value);
+    return directives;
+}
+
+static void describe_content(const Crawl *crawl, const Content *content, Answer *answer)
+{
+    if (content->body.data)
+        answer->size = (int64_t)content->body.length;
+    if (!content->page)
+        return;
+    answer->title = content->page->title;
+    answer->text_digest = content->page->text_digest;
+    answer->text = crawl->settings->text ? content->page->text : (Span){0};
+    if (!content->cut || content->cut == REASON_PARSER)
+        answer->fingerprint = hash_fingerprint(content->body);
+}
+
+static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int status, Reason reason)
+{
+    UrlRow after = *row;
+    after.state = STATE_FETCHED;
+    after.status = status;
+    after.reason = reason;
+    after.flags |= job->probe ? URL_PROBED : 0;
+    after.flags |= reason == REASON_THROTTLED ? URL_PARKED : 0;
+    admit_update(crawl, job->site, row, &after);
+}
+
+/* The row is written before its links are admitted, since one of them may lead back to it. */
+static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
+                           const Response *response, const MimeType *type, Answer *answer)
+{
+    TrapVisit visit = traps_begin_visit(crawl, &job->request.url);
+    const Content content = content_read(crawl, response, type, visit.wants_text);
+    const Directives directives = directives_of(response, content.page);
+    describe_content(crawl, &content, answer);
+    answer->noindex = directives.noindex;
+    mark_fetched(crawl, job, row, response->status, content.cut);
+
+    if (content.page)
+        traps_read_text(crawl, &visit, content.page);
+    const LinkSource source = {job, row, response, content.page, &visit, directives.nofollow};
+    links_record(crawl, &source);
+    if (content.page)
+        traps_end_visit(&visit);
+}
+
+/* A browser sent back to a page with a new cookie gets another answer, so ask once more. */
+static void revisit_with_cookie(Crawl *crawl, UrlId target)
+{
+    UrlRow row;
+    if (urls_get(crawl->urls, target, &row, NULL) && row.state == STATE_FETCHED &&
+        row.status / 100 == 3 && !(row.flags & URL_REVISITED))
+        admit_anew(crawl, target, URL_REVISITED);
+}
+
+static bool is_redirect(int status)
+{
+    return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
+void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response,
+                   bool set_cookie)
+{
+    const int status = response->status;
+    const MimeType type = mime_of_response(response);
+    Answer answer = {
+        .status = status,
+        .fetched_at = crawl->now,
+        .duration = response->duration,
+        .content_type = type.essence[0] ? span_of(type.essence) : (Span){0},
+        .size = stated_size(response),
+        .url_length = job->url->len,
+        .etag = validator(response, SPAN("etag")),
+        .last_modified = validator(response, SPAN("last-modified")),
+    };
+    if (status / 100 == 2 && !job->probe) {
+        record_success(crawl, job, row, response, &type, &answer);
+    } else {
+        const bool throttled = status == 429 || status == 503;
+        mark_fetched(crawl, job, row, status, throttled ? REASON_THROTTLED : REASON_NONE);
+        if (is_redirect(status))
+            answer.redirect = links_record_redirect(crawl, job, row, response, set_cookie);
+    }
+    answers_write(crawl->db, row->id, &answer);
+    if (answer.redirect && (set_cookie || row->flags & URL_NEW_COOKIE))
+        revisit_with_cookie(crawl, answer.redirect);
+}

@@ -1,0 +1,150 @@
+#include "crawl/rules.h"
+
+#include "crawl/scope.h"
+#include "crawl/typed.h"
+#include "web/unsafe.h"
+
+enum {
+    MAX_SITEMAP_NESTING = 5,
+    MAX_EMPTY_SITEMAPS = 500
+};
+
+typedef struct {
+    Crawl *crawl;
+    const Settings *settings;
+    Site *site;
+    const Url *url;
+    const UrlRow *row;
+    bool in_scope;
+    bool probe;
+} Case;
+
+static bool is_seed(const Case *c)
+{
+    return c->row->depth == 0;
+}
+
+static bool is_followed(const Case *c)
+{
+    const bool only_nofollow = !(c->row->flags & URL_ASSET) && c->row->hops <= MAX_REDIRECTS;
+    return c->row->flags & URL_FOLLOWED ||
+           (only_nofollow && c->settings->ignore_robots && typed_has_host(c->crawl, c->site));
+}
+
+static bool is_to_be_probed(const Case *c)
+{
+    if (c->in_scope && is_followed(c))
+        return false;
+    const unsigned flags = c->row->flags;
+    /* A sitemap's stray entry for another site is no link to check. */
+    const bool is_linked = flags & URL_FOLLOWED && (c->row->depth != DEPTH_UNKNOWN ||
+                                                    !(flags & (URL_IN_SITEMAP | URL_LISTED)));
+    return (c->settings->check & CHECK_ASSETS && flags & URL_ASSET) ||
+           (c->settings->check & CHECK_EXTERNAL && is_linked);
+}
+
+static bool is_too_long(const Case *c)
+{
+    return c->url->text.length > MAX_URL_LENGTH;
+}
+
+static bool is_outside(const Case *c)
+{
+    return !c->in_scope && !c->probe;
+}
+
+static bool is_excluded(const Case *c)
+{
+    const Settings *settings = c->settings;
+    if (settings_first_match(settings->excludes, c->url->text))
+        return true;
+    return settings->includes->len > 0 && !is_seed(c) && !c->probe &&
+           !settings_first_match(settings->includes, c->url->text);
+}
+
+static bool is_named_by_an_include(const Case *c)
+{
+    const GPtrArray *includes = c->settings->includes;
+    for (guint i = 0; i < includes->len; i++)
+        if (unsafe_named_by(g_regex_get_pattern(includes->pdata[i])) &&
+            g_regex_match(includes->pdata[i], c->url->text.data, 0, NULL))
+            return true;
+    return false;
+}
+
+static bool is_unsafe(const Case *c)
+{
+    return c->crawl->has_secrets && !is_seed(c) &&
+           (c->row->flags & URL_UNSAFE || unsafe_link(c->url, (Span){0})) &&
+           !is_named_by_an_include(c);
+}
+
+static bool is_unwanted(const Case *c)
+{
+    return !is_followed(c) && !c->probe;
+}
+
+static bool is_past_the_last_redirect(const Case *c)
+{
+    return is_unwanted(c) && c->row->hops > MAX_REDIRECTS;
+}
+
+static bool is_too_deep(const Case *c)
+{
+    return !c->probe && c->row->depth > c->settings->max_depth;
+}
+
+static bool is_over_budget(const Case *c)
+{
+    return !c->probe &&
+           (crawl_is_out_of_budget(c->crawl) || c->site->pages >= c->settings->max_pages_per_host);
+}
+
+static bool is_nested_too_deep(const Case *c)
+{
+    return c->row->hops > MAX_SITEMAP_NESTING;
+}
+
+static bool is_one_more_empty_sitemap(const Case *c)
+{
+    return c->row->hops > 1 && c->site->empty_sitemaps >= MAX_EMPTY_SITEMAPS;
+}
+
+/* The first that applies gives the reason. */
+typedef struct {
+    bool (*applies)(const Case *c);
+    Reason reason;
+} Rule;
+
+static const Rule page_rules[] = {
+    {is_outside, REASON_SCOPE},
+    {is_too_long, REASON_LONG_URL},
+    {is_excluded, REASON_EXCLUDE},
+    {is_unsafe, REASON_UNSAFE},
+    {is_past_the_last_redirect, REASON_REDIRECTS},
+    {is_unwanted, REASON_NOFOLLOW},
+    {is_too_deep, REASON_DEPTH},
+    {is_over_budget, REASON_BUDGET},
+    {0},
+};
+
+/* A sitemap may lie on any host; its entries answer to the scope. */
+static const Rule sitemap_rules[] = {
+    {is_too_long, REASON_LONG_URL},     {is_unsafe, REASON_UNSAFE},
+    {is_nested_too_deep, REASON_DEPTH}, {is_one_more_empty_sitemap, REASON_TRAP},
+    {is_over_budget, REASON_BUDGET},    {0},
+};
+
+Verdict rules_judge(Crawl *crawl, Site *site, const Url *url, const UrlRow *row)
+{
+    Case c = {.crawl = crawl, .settings = crawl->settings, .site = site, .url = url, .row = row};
+    const bool sitemap = row->flags & URL_SITEMAP;
+    if (!sitemap) {
+        c.in_scope = is_seed(&c) || scope_contains(crawl, site, url);
+        c.probe = is_to_be_probed(&c);
+    }
+    for (const Rule *rule = sitemap ? sitemap_rules : page_rules; rule->applies; rule++)
+        if (rule->applies(&c))
+            return (Verdict){.refusal = rule->reason};
+    return (Verdict){.probe = c.probe};
+}

@@ -1,0 +1,168 @@
+#include "crawl/scope.h"
+
+#include "base/log.h"
+#include "crawl/admit.h"
+#include "crawl/sites.h"
+#include "store/hosts.h"
+#include "store/scope_rules.h"
+
+enum {
+    MAX_MOVES_REPORTED = 10,
+    MAX_PREFIX_SEGMENTS = 32
+};
+
+#define WWW "www."
+
+static ScopeRule rule_for(const Site *site, const Url *url)
+{
+    const bool has_www = g_str_has_prefix(site->name, WWW) && site->domain != site->name;
+    return (ScopeRule){
+        .domain = site->domain,
+        .site = site->name + (has_www ? strlen(WWW) : 0),
+        .port = url->port == (url->https ? 443 : 80) ? 0 : url->port,
+    };
+}
+
+/* The same question, as --scope asks it. */
+static ScopeRule widened(const Crawl *crawl, ScopeRule question)
+{
+    if (crawl->settings->scope == SCOPE_DOMAIN)
+        question.site = NULL;
+    return question;
+}
+
+/* A prefix ends with a slash, or at the end of a segment. */
+static bool has_matching_prefix(Crawl *crawl, ScopeRule question, Span path)
+{
+    unsigned segments = 0;
+    for (size_t end = 1; end <= path.length && segments < MAX_PREFIX_SEGMENTS; end++) {
+        const bool after_slash = path.data[end - 1] == '/';
+        segments += after_slash;
+        if (!after_slash && end < path.length && path.data[end] != '/')
+            continue;
+        question.prefix = span_slice(path, 0, end);
+        if (scope_rules_has_prefix(crawl->db, &question))
+            return true;
+    }
+    return false;
+}
+
+bool scope_contains(Crawl *crawl, Site *site, const Url *url)
+{
+    const ScopeMode mode = crawl->settings->scope;
+    SiteScope *memory = &site->scope;
+    if (mode == SCOPE_ANY || (memory->known && !memory->has_rules))
+        return mode == SCOPE_ANY;
+    const ScopeRule exact = rule_for(site, url);
+    if (memory->has_whole_port && memory->whole_port == exact.port)
+        return true;
+
+    const ScopeRule wide = widened(crawl, exact);
+    if (!memory->known)
+        *memory = (SiteScope){.known = true, .has_rules = scope_rules_any(crawl->db, &wide)};
+    if (!memory->has_rules)
+        return false;
+    if (mode == SCOPE_PREFIX || !scope_rules_any_whole(crawl->db, &wide))
+        return has_matching_prefix(crawl, exact, url->path);
+    memory->has_whole_port = true;
+    memory->whole_port = exact.port;
+    return true;
+}
+
+/* Looks again at the host's URLs that go on with `rest`. */
+static void release_host(Crawl *crawl, const char *name, const char *rest)
+{
+    Site *site = sites_find(crawl, name);
+    if (!site)
+        return;
+    site->scope = (SiteScope){0};
+    if (site->is_new)
+        return;
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    for (int https = 0; https <= 1; https++) {
+        g_autofree char *prefix = g_strconcat(https ? "https://" : "http://", name, rest, NULL);
+        urls_list_outside(crawl->urls, span_of(prefix), ids);
+    }
+    for (guint i = 0; i < ids->len; i++)
+        admit_again(crawl, g_array_index(ids, UrlId, i));
+}
+
+static void release_domain(Crawl *crawl, const char *domain)
+{
+    g_autoptr(GPtrArray) names = hosts_list_in_domain(crawl->db, domain);
+    for (guint i = 0; i < names->len; i++) {
+        release_host(crawl, names->pdata[i], "/");
+        release_host(crawl, names->pdata[i], ":");
+    }
+}
+
+static void release_site(Crawl *crawl, const ScopeRule *rule, Span prefix)
+{
+    g_autofree char *with_www = g_strconcat(WWW, rule->site, NULL);
+    g_autofree char *rest =
+        rule->port ? g_strdup_printf(":%u%.*s", rule->port, SPAN_ARGS(prefix)) : span_dup(prefix);
+    release_host(crawl, rule->site, rest);
+    release_host(crawl, with_www, rest);
+}
+
+static void add_rule(Crawl *crawl, const ScopeRule *rule)
+{
+    const ScopeMode mode = crawl->settings->scope;
+    const ScopeRule wide = widened(crawl, *rule);
+    const bool covered =
+        mode == SCOPE_ANY || (mode != SCOPE_PREFIX && scope_rules_any_whole(crawl->db, &wide));
+    if (!scope_rules_add(crawl->db, rule) || covered)
+        return;
+    if (mode == SCOPE_PREFIX || rule->prefix_only)
+        release_site(crawl, rule, rule->prefix);
+    else if (mode == SCOPE_DOMAIN)
+        release_domain(crawl, rule->domain);
+    else
+        release_site(crawl, rule, SPAN("/"));
+}
+
+static Span folder_of(Span path)
+{
+    while (path.length > 1 && path.data[path.length - 1] != '/')
+        path.length--;
+    return path;
+}
+
+/* "/docs/index.html" names the folder /docs/, while "/docs" names itself. */
+static Span named_place(Span path)
+{
+    const Span folder = folder_of(path);
+    return memchr(path.data + folder.length, '.', path.length - folder.length) ? folder : path;
+}
+
+/* "/docs/intro" is taken for a page of /docs/, but "/docs" not for one of the whole site. */
+static Span seed_prefix(Span path)
+{
+    const Span folder = folder_of(path);
+    return folder.length > 1 ? folder : named_place(path);
+}
+
+void scope_add_seed(Crawl *crawl, const Url *seed)
+{
+    ScopeRule rule = rule_for(sites_get(crawl, seed->host), seed);
+    rule.prefix = seed_prefix(seed->path);
+    add_rule(crawl, &rule);
+}
+
+void scope_follow_redirect(Crawl *crawl, const Url *source, const Url *target)
+{
+    Site *site = sites_get(crawl, target->host);
+    ScopeRule rule = rule_for(site, target);
+    const Span place = named_place(target->path);
+    const bool is_ours = scope_rules_any_whole(crawl->db, &(ScopeRule){.domain = rule.domain});
+    /* A profile page on a large site must not bring in the whole site. */
+    rule.prefix_only = !is_ours && place.length > 1;
+    rule.prefix = rule.prefix_only ? place : seed_prefix(target->path);
+    /* A seed that goes deeper into its own prefix adds nothing. */
+    if (rule.prefix_only && scope_contains(crawl, site, target))
+        return;
+    add_rule(crawl, &rule);
+    if (!span_equal(source->host, target->host) && crawl->moves_reported++ < MAX_MOVES_REPORTED)
+        log_info("%s redirects to %s; the scope follows it%s", source->text.data, target->text.data,
+                 rule.prefix_only ? ", for that prefix only" : "");
+}

@@ -1,0 +1,189 @@
+#include "crawl/setting_table.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "web/url.h"
+
+#define MAX_CONNECTIONS 1000000
+#define MAX_PAGE_SIZE MEBIBYTES(512)
+#define MAX_HEADER_LENGTH 16384
+
+static bool read_switch(G_GNUC_UNUSED const char *value, void *field, G_GNUC_UNUSED GError **error)
+{
+    *(bool *)field = true;
+    return true;
+}
+
+static bool read_text(const char *value, void *field, GError **error)
+{
+    if (strlen(value) > MAX_HEADER_LENGTH)
+        return error_usage(error, "the value is longer than %d bytes", MAX_HEADER_LENGTH);
+    for (const char *c = value; *c; c++)
+        if (g_ascii_iscntrl(*c) && *c != '\t')
+            return error_usage(error, "the value holds a line break or another control character");
+    *(const char **)field = value;
+    return true;
+}
+
+static bool read_header(const char *value, void *field, GError **error)
+{
+    const char *line = NULL;
+    if (!read_text(value, &line, error))
+        return false;
+    const size_t name_length =
+        strspn(line, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "!#$%&'*+-.^_`|~");
+    if (name_length == 0 || line[name_length] != ':')
+        return error_usage(error, "expected 'Name: value'");
+    g_ptr_array_add(*(GPtrArray **)field, (gpointer)line);
+    return true;
+}
+
+static bool read_user(const char *value, void *field, GError **error)
+{
+    return strchr(value, ':') ? read_text(value, field, error)
+                              : error_usage(error, "expected NAME:PASSWORD");
+}
+
+static bool read_duration(const char *value, void *field, GError **error)
+{
+    return units_parse_duration(value, field, error);
+}
+
+static bool read_time_limit(const char *value, void *field, GError **error)
+{
+    return units_parse_duration(value, field, error) &&
+           (*(Usec *)field >= MILLISECONDS(1) || error_usage(error, "it must be at least 1ms"));
+}
+
+static bool read_page_size(const char *value, void *field, GError **error)
+{
+    if (!units_parse_size(value, field, error))
+        return false;
+    const int64_t size = *(int64_t *)field;
+    return (size >= 1 && size <= MAX_PAGE_SIZE) ||
+           error_usage(error, "'%s' is not a size from 1 to 512M", value);
+}
+
+static bool read_budget(const char *value, void *field, GError **error)
+{
+    return units_parse_count(value, 1, INT32_MAX, field, error);
+}
+
+static bool read_depth(const char *value, void *field, GError **error)
+{
+    return units_parse_count(value, 0, 1000000, field, error);
+}
+
+static bool read_connections(const char *value, void *field, GError **error)
+{
+    return units_parse_count(value, 1, MAX_CONNECTIONS, field, error);
+}
+
+static bool read_regex(const char *value, void *field, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    GRegex *regex = g_regex_new(value, G_REGEX_OPTIMIZE | G_REGEX_RAW, 0, &cause);
+    if (!regex)
+        return error_usage(error, "%s", cause->message);
+    g_ptr_array_add(*(GPtrArray **)field, regex);
+    return true;
+}
+
+static bool read_sitemap(const char *value, void *field, GError **error)
+{
+    g_auto(TypedUrl) typed = {0};
+    if (!url_parse_typed(span_of(value), &typed, error))
+        return false;
+    if (typed.credentials)
+        return error_usage(error, "give the password with --user, not in this URL");
+    g_ptr_array_add(*(GPtrArray **)field, g_steal_pointer(&typed.url));
+    return true;
+}
+
+/* The place of `word` among `choices`, or -1 with an error. */
+static int choose(Span word, const char *const *choices, GError **error)
+{
+    for (int i = 0; choices[i]; i++)
+        if (span_equal_nocase(span_trim(word), span_of(choices[i])))
+            return i;
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+    error_set(error, ERROR_USAGE, "'%.*s' is not one of %s", SPAN_ARGS(word), all);
+    return -1;
+}
+
+static bool read_scope(const char *value, void *field, GError **error)
+{
+    static const char *const names[] = {"host", "domain", "prefix", "any", NULL};
+    const int choice = choose(span_of(value), names, error);
+    *(ScopeMode *)field = (ScopeMode)MAX(choice, 0);
+    return choice >= 0;
+}
+
+static bool read_strategy(const char *value, void *field, GError **error)
+{
+    const int choice = choose(span_of(value), strategy_names, error);
+    *(Strategy *)field = (Strategy)MAX(choice, 0);
+    return choice >= 0;
+}
+
+static bool read_parser(const char *value, void *field, GError **error)
+{
+    static const char *const names[] = {"auto", "gumbo", NULL};
+    const int choice = choose(span_of(value), names, error);
+    *(bool *)field = choice == 1;
+    return choice >= 0;
+}
+
+static bool read_check(const char *value, void *field, GError **error)
+{
+    static const char *const names[] = {"external", "assets", NULL};
+    for (Span rest = span_of(value); rest.data;) {
+        const int choice = choose(span_cut(&rest, ','), names, error);
+        if (choice < 0)
+            return false;
+        *(unsigned *)field |= 1U << choice;
+    }
+    return true;
+}
+
+#define FIELD(name) offsetof(Settings, name)
+
+static const SettingKind kinds[] = {
+    {"scope", read_scope, FIELD(scope), SETTING_RULE},
+    {"include", read_regex, FIELD(includes), SETTING_RULE},
+    {"exclude", read_regex, FIELD(excludes), SETTING_RULE},
+    {"not-trap", read_regex, FIELD(not_traps), SETTING_RULE},
+    {"max-pages", read_budget, FIELD(max_pages), SETTING_RULE},
+    {"max-pages-per-host", read_budget, FIELD(max_pages_per_host), SETTING_RULE},
+    {"max-depth", read_depth, FIELD(max_depth), SETTING_RULE},
+    {"max-time", read_time_limit, FIELD(max_time), 0},
+    {"max-size", read_page_size, FIELD(max_size), 0},
+    {"ignore-robots", read_switch, FIELD(ignore_robots), SETTING_RULE},
+    {"allow-private", read_switch, FIELD(allow_private), SETTING_RULE},
+    {"check", read_check, FIELD(check), SETTING_RULE},
+    {"sitemap", read_sitemap, FIELD(sitemaps), 0},
+    {"delay", read_duration, FIELD(delay), 0},
+    {"ip-delay", read_duration, FIELD(ip_delay), 0},
+    {"host-connections", read_connections, FIELD(host_connections), 0},
+    {"connections", read_connections, FIELD(connections), 0},
+    {"timeout", read_time_limit, FIELD(timeout), 0},
+    {"strategy", read_strategy, FIELD(strategy), 0},
+    {"user-agent", read_text, FIELD(user_agent), 0},
+    {"contact", read_text, FIELD(contact), 0},
+    {"dns-server", read_text, FIELD(dns_server), 0},
+    {"cacert", read_text, FIELD(ca_file), 0},
+    {"proxy", read_text, FIELD(proxy), 0},
+    {"header", read_header, FIELD(headers), SETTING_RULE | SETTING_SECRET},
+    {"user", read_user, FIELD(user), SETTING_RULE | SETTING_SECRET},
+    {"cookies", read_text, FIELD(cookies_file), SETTING_RULE | SETTING_SECRET},
+    {"text", read_switch, FIELD(text), 0},
+    {"parser", read_parser, FIELD(gumbo_only), 0},
+};
+
+const SettingKind *setting_kind(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_equal(kinds[i].name, name))
+            return &kinds[i];
+    return NULL;
+}

@@ -1,0 +1,95 @@
+/* A crawl's settings: the options as typed, and what they mean. */
+#pragma once
+
+#include "base/clock.h"
+#include "frontier/strategy.h"
+#include "store/db.h"
+
+#define NO_LIMIT INT64_MAX
+
+typedef struct {
+    char *name;
+    char *value;
+} Setting;
+
+/* An array of Setting. */
+GPtrArray *setting_list_new(void);
+void setting_list_add(GPtrArray *list, const char *name, const char *value);
+GPtrArray *setting_list_read(Db *db);
+
+/* What a resumed crawl runs with: `given` replaces the `stored` options of the same name, and its
+ * "forget" entries drop them. A secret that the crawl had must be given again or dropped. */
+GPtrArray *setting_list_merge(const GPtrArray *stored, const GPtrArray *given, GError **error);
+
+/* Of a secret, only the option's name is written. */
+void setting_list_write(const GPtrArray *list, Db *db);
+
+/* Whether the lists differ in the option of that name or, for NULL, in any that decides which URLs
+ * are left out. */
+bool setting_lists_differ(const GPtrArray *a, const GPtrArray *b, const char *name);
+
+/* Whether an option of this name is kept with the crawl. */
+bool setting_exists(const char *name);
+
+typedef enum {
+    SCOPE_HOST,
+    SCOPE_DOMAIN,
+    SCOPE_PREFIX,
+    SCOPE_ANY,
+} ScopeMode;
+
+enum {
+    CHECK_EXTERNAL = 1 << 0,
+    CHECK_ASSETS = 1 << 1,
+};
+
+typedef struct {
+    GPtrArray *list; /* which these were made from, and whose strings they borrow */
+
+    ScopeMode scope;
+    GPtrArray *includes; /* of GRegex, like the next two */
+    GPtrArray *excludes;
+    GPtrArray *not_traps;
+    int64_t max_pages;
+    int64_t max_pages_per_host;
+    int64_t max_depth;
+    Usec max_time;
+    int64_t max_size;
+    bool ignore_robots;
+    bool allow_private;
+    unsigned check;
+    GPtrArray *sitemaps; /* of URLs */
+
+    Usec delay;
+    Usec ip_delay;
+    int64_t host_connections;
+    int64_t connections;
+    Usec timeout;
+    Strategy strategy;
+
+    const char *user_agent;
+    const char *contact;
+    const char *dns_server;
+    const char *ca_file;
+    const char *proxy;
+    GPtrArray *headers; /* of "Name: value" */
+    const char *user;
+    const char *cookies_file;
+
+    bool text;
+    bool gumbo_only;
+} Settings;
+
+/* A usage error names the option. Secrets that were stored without their value are passed over. */
+Settings *settings_new(GPtrArray *list, GError **error);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* The first of `regexes` that matches anywhere in `text`, or NULL. */
+const GRegex *settings_first_match(const GPtrArray *regexes, Span text);
+
+/* Whether links can bring in subdomains without end, which then share their trap patterns. */
+static inline bool settings_join_subdomains(const Settings *settings)
+{
+    return settings->scope == SCOPE_DOMAIN || settings->scope == SCOPE_ANY;
+}

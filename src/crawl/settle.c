@@ -1,0 +1,172 @@
+/* What a finished transfer means: for its host's pace, and whether its URL is tried again. */
+#include "crawl/admit.h"
+#include "crawl/content.h"
+#include "crawl/dispatch.h"
+#include "crawl/job.h"
+#include "crawl/origins.h"
+#include "crawl/queue.h"
+#include "crawl/record.h"
+#include "crawl/rules.h"
+#include "crawl/sitemaps.h"
+#include "crawl/sites.h"
+#include "web/fields.h"
+
+#define DEAD_HOST_REST HOURS(1)
+#define OWN_FAULT_WAIT MILLISECONDS(250)
+
+/* With nothing else in flight, a shortage that lasts this many tries is not going to pass. */
+enum {
+    MAX_OWN_FAULTS = 240
+};
+
+size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response)
+{
+    const Job *job = job_of(request);
+    if (job->origin)
+        return origins_body_limit(response);
+    if (job->sitemap)
+        return sitemaps_body_limit(response);
+    if (job->probe || response->status / 100 != 2)
+        return 0;
+    const MimeType type = mime_of_response(response);
+    return content_is_wanted(&type) ? (size_t)crawl->settings->max_size : 0;
+}
+
+static void land(Crawl *crawl, Job *job)
+{
+    Site *site = job->site;
+    g_queue_unlink(&crawl->jobs, &job->in_flight);
+    site->in_flight--;
+    site->unsent -= !job->sent;
+    if (job->id && !job->probe && !job->sitemap) {
+        site->pages_in_flight--;
+        crawl->pages_in_flight--;
+    }
+    sites_wake(crawl, site);
+}
+
+/* Short of descriptors or ports, the crawl runs fewer transfers at once, and fails no page. True if
+ * it took the job. */
+static bool absorb_own_fault(Crawl *crawl, Job *job, const Response *response)
+{
+    if (!response->our_fault) {
+        crawl->own_faults = 0;
+        crawl->max_in_flight = MIN(crawl->max_in_flight + 1, crawl->settings->connections);
+        return false;
+    }
+    if (crawl->jobs.length == 0 && ++crawl->own_faults > MAX_OWN_FAULTS)
+        return false;
+    crawl->max_in_flight = MAX(1, crawl->jobs.length * 3 / 4);
+    Site *site = job->site;
+    site->pace.rest_until = MAX(site->pace.rest_until, crawl->now + OWN_FAULT_WAIT);
+    if (job->origin) {
+        g_queue_push_head(&site->errands, job);
+    } else {
+        queue_retry(site, job->id, crawl->now);
+        job_free(job);
+    }
+    return true;
+}
+
+static void update_pace(Crawl *crawl, Site *site, const UrlRow *row, const Response *response,
+                        const RetryPolicy *policy)
+{
+    const Usec delay = crawl->settings->delay;
+    if (!policy) {
+        pace_answered(&site->pace, delay, response->wait, crawl->now);
+        if (site->state != SITE_RESTING)
+            sites_set_reason(crawl, site, REASON_NONE);
+        return;
+    }
+    const Usec retry_after = response->status ? fields_retry_after(response, crawl->now) : -1;
+    pace_troubled(&site->pace, delay, retry_after >= 0 ? TROUBLE_PAUSES : policy->trouble,
+                  retry_after, row->attempts == 0, crawl->now);
+    sites_touch(crawl, site);
+    if (site->pace.not_before > crawl->now)
+        crawl_commit_within(crawl, URGENT_COMMIT);
+    if (pace_is_dead(&site->pace, crawl->now)) {
+        site->pace.ailing_count = 0;
+        dispatch_set_aside(crawl, site, policy->host_reason, crawl->now + DEAD_HOST_REST);
+    }
+}
+
+static void try_again(Crawl *crawl, const Job *job, const UrlRow *row, const UrlRow *after,
+                      Usec wait)
+{
+    admit_update(crawl, job->site, row, after);
+    queue_retry(job->site, job->id, crawl->now + wait);
+}
+
+/* Servers refuse HEAD in many ways, so only a GET can show that a link is broken. */
+static bool head_was_refused(const Job *job, const Response *response)
+{
+    const int status = response->status;
+    const bool garbled = response->failure == REASON_RESET || response->failure == REASON_PROTOCOL;
+    return job->request.head && status != 429 && status != 503 && (status >= 400 || garbled);
+}
+
+/* While it was in flight, a link made it a page of the crawl. */
+static bool has_outgrown_its_probe(Crawl *crawl, const Job *job, const UrlRow *row)
+{
+    if (!job->probe)
+        return false;
+    const Verdict verdict = rules_judge(crawl, job->site, &job->request.url, row);
+    return !verdict.refusal && !verdict.probe;
+}
+
+/* True if the URL goes back into its queue. */
+static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
+{
+    UrlRow after = *row;
+    if (head_was_refused(job, response)) {
+        after.flags |= URL_NO_HEAD;
+        try_again(crawl, job, row, &after, 0);
+        return true;
+    }
+    const RetryPolicy *policy = retry_policy(response->status, response->failure);
+    update_pace(crawl, job->site, row, response, policy);
+    if (policy && ++after.attempts < policy->tries) {
+        try_again(crawl, job, row, &after, retry_wait(after.attempts));
+        return true;
+    }
+    if (!has_outgrown_its_probe(crawl, job, row))
+        return false;
+    queue_retry(job->site, job->id, crawl->now);
+    return true;
+}
+
+static void settle_url(Crawl *crawl, Job *taken, const Response *response, bool set_cookie)
+{
+    g_autoptr(Job) job = taken;
+    /* The row is read again, since links may have brought it nearer while it was in flight. */
+    UrlRow row;
+    if (!urls_get(crawl->urls, job->id, &row, NULL) || retries(crawl, job, &row, response))
+        return;
+    if (job->sitemap && response->status) {
+        sitemaps_settle(crawl, g_steal_pointer(&job), response);
+        return;
+    }
+    queue_release(crawl, job->site, job->id);
+    if (response->status)
+        record_answer(crawl, job, &row, response, set_cookie);
+    else
+        record_refusal(crawl, job, &row, response->failure, job->site->pace.ailing_count > 1);
+}
+
+void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response)
+{
+    crawl->now = now;
+    Job *job = job_of(request);
+    land(crawl, job);
+    crawl_commit_within(crawl, COMMIT_INTERVAL);
+    if (absorb_own_fault(crawl, job, response))
+        return;
+
+    crawl->bytes += (int64_t)response->body.length;
+    crawl->activity.run_bytes += (int64_t)response->body.length;
+    const bool set_cookie = cookie_jar_receive(crawl->setup.cookies, &request->url, response, now);
+    if (job->origin)
+        origins_settle(crawl, job, response);
+    else
+        settle_url(crawl, job, response, set_cookie);
+}

@@ -1,0 +1,129 @@
+#include "crawl/sitemaps.h"
+
+#include "crawl/admit.h"
+#include "crawl/job.h"
+#include "crawl/queue.h"
+#include "crawl/sites.h"
+#include "web/coding.h"
+#include "web/sitemap.h"
+
+/* More than this many waiting are read at once, which bounds their memory. */
+enum {
+    MAX_WAITING = 3
+};
+
+typedef struct {
+    Crawl *crawl;
+    Job *job;
+    unsigned hops;
+    SitemapReader *reader;
+    Answer answer;
+    Reason cut;
+    bool has_pages;
+} Reading;
+
+void sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops)
+{
+    Url url;
+    if (!url_parse(reference, base, NULL, crawl->resolved, &url) ||
+        span_equal(url_target(&url), SPAN("/robots.txt")))
+        return;
+    admit(crawl, &url, &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP, .hops = hops});
+}
+
+size_t sitemaps_body_limit(const Response *response)
+{
+    return response->status / 100 == 2 ? SITEMAP_MAX_SIZE : 0;
+}
+
+static void add_entry(const SitemapEntry *entry, void *user)
+{
+    Reading *reading = user;
+    Crawl *crawl = reading->crawl;
+    const Url *base = &reading->job->request.url;
+    Url url;
+    if (entry->sitemap) {
+        sitemaps_admit(crawl, entry->url, base, reading->hops + 1);
+    } else if (url_parse(entry->url, base, NULL, crawl->resolved, &url)) {
+        const Arrival arrival = {.depth = DEPTH_UNKNOWN,
+                                 .parent = reading->job->id,
+                                 .flags = URL_FOLLOWED | URL_VOUCHED | URL_IN_SITEMAP};
+        admit(crawl, &url, &arrival);
+        reading->has_pages = true;
+    }
+}
+
+static void reading_free(gpointer pointer)
+{
+    Reading *reading = pointer;
+    g_clear_pointer(&reading->reader, sitemap_reader_free);
+    job_free(reading->job);
+    g_free(reading);
+}
+
+static void conclude(Crawl *crawl, Reading *reading)
+{
+    Site *site = reading->job->site;
+    UrlRow row;
+    if (urls_get(crawl->urls, reading->job->id, &row, NULL)) {
+        UrlRow after = row;
+        after.state = STATE_FETCHED;
+        after.reason = reading->cut;
+        admit_update(crawl, site, &row, &after);
+        answers_write(crawl->db, row.id, &reading->answer);
+    }
+    site->empty_sitemaps = reading->has_pages ? 0 : site->empty_sitemaps + 1;
+    queue_release(crawl, site, reading->job->id);
+    sites_wake(crawl, site);
+    reading_free(reading);
+}
+
+void sitemaps_work(Crawl *crawl)
+{
+    Reading *reading = g_queue_peek_head(&crawl->sitemaps);
+    if (!reading || sitemap_reader_step(reading->reader, add_entry, reading))
+        return;
+    if (!reading->cut)
+        reading->cut = sitemap_reader_cut(reading->reader);
+    conclude(crawl, g_queue_pop_head(&crawl->sitemaps));
+}
+
+static void begin_reading(Crawl *crawl, Reading *reading, const Response *response)
+{
+    const Span body = coding_decode(response, SITEMAP_MAX_SIZE, crawl->body, &reading->cut);
+    if (response->failure)
+        reading->cut = response->failure;
+    reading->reader = sitemap_reader_new(body);
+    g_queue_push_tail(&crawl->sitemaps, reading);
+    while (crawl->sitemaps.length > MAX_WAITING)
+        sitemaps_work(crawl);
+}
+
+void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
+{
+    UrlRow row = {0};
+    urls_get(crawl->urls, job->id, &row, NULL);
+    Reading *reading = g_new(Reading, 1);
+    *reading = (Reading){
+        .crawl = crawl,
+        .job = job,
+        .hops = row.hops,
+        .answer = {.status = response->status,
+                   .fetched_at = crawl->now,
+                   .duration = response->duration,
+                   .size = -1},
+    };
+    if (response->status / 100 == 2) {
+        begin_reading(crawl, reading, response);
+        return;
+    }
+    const Span location = response_field(response, SPAN("location"));
+    if (response->status / 100 == 3 && location.data)
+        sitemaps_admit(crawl, location, &job->request.url, row.hops + 1);
+    conclude(crawl, reading);
+}
+
+void sitemaps_clear(Crawl *crawl)
+{
+    g_queue_clear_full(&crawl->sitemaps, reading_free);
+}

@@ -1,0 +1,18 @@
+/* Sitemaps wait in their host's queue like pages. One that has arrived is read a slice at a time,
+ * and stays queued until its last entry is in, so that a kill loses none. */
+#pragma once
+
+#include "crawl/core.h"
+
+/* `base` may be NULL. `hops` counts the indexes and redirects on the way. */
+void sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops);
+
+size_t sitemaps_body_limit(const Response *response);
+
+/* Takes the job, and the hold on its URL. */
+void sitemaps_settle(Crawl *crawl, Job *job, const Response *response);
+
+/* Reads the next slice of the first sitemap that has arrived. */
+void sitemaps_work(Crawl *crawl);
+
+void sitemaps_clear(Crawl *crawl);

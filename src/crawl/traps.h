@@ -1,0 +1,35 @@
+/* Applies the rules of frontier/trap.h to a crawl, and keeps their records. */
+#pragma once
+
+#include "crawl/admit.h"
+#include "frontier/trap.h"
+
+Traps *traps_new(void);
+void traps_free(Traps *traps);
+void traps_flush(Crawl *crawl);
+
+/* Whether a URL whose turn has come is to be cut. */
+bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row);
+void traps_count_cut(Crawl *crawl, const Url *url, int change);
+
+/* A page while its links are admitted. */
+typedef struct {
+    const Url *url;
+    PatternShape shape;
+    TrapRecord *record; /* NULL if the URL has no pattern */
+    bool wants_text;
+    bool new_text;
+    bool new_links;
+} TrapVisit;
+
+TrapVisit traps_begin_visit(Crawl *crawl, const Url *url);
+void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page);
+
+/* Whether every link of the page is beyond suspicion. If not, they go through traps_admit(). */
+static inline bool traps_vouches_for_all(const TrapVisit *visit)
+{
+    return !visit->record || (visit->new_text && !visit->shape.combines);
+}
+
+Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival);
+void traps_end_visit(TrapVisit *visit);

@@ -1,0 +1,19 @@
+/* The seeds typed on the command line. Only these open a private address, get passwords and
+ * headers, and are the user's own for --ignore-robots. */
+#pragma once
+
+#include "crawl/core.h"
+
+/* Loads the stored ones and adds this run's. True if any of those is new. */
+bool typed_init(Crawl *crawl);
+
+bool typed_has_host(const Crawl *crawl, const Site *site);
+
+/* Records where the host's seeds resolve, if this is the first answer they ever got. */
+void typed_pin_addresses(Crawl *crawl, const Site *site, const AddressList *addresses);
+
+/* Whether a seed with the URL's host and port first resolved to `address`. */
+bool typed_opens(const Crawl *crawl, const Site *site, const Url *url, const Address *address);
+
+/* The lines for Request.headers: cookies, and the secrets that may go to this URL. */
+char **typed_headers(Crawl *crawl, const Site *site, const Url *url);

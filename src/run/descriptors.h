@@ -1,0 +1,8 @@
+/* The limit on open files. */
+#pragma once
+
+#include <stddef.h>
+
+/* Raises the limit as far as `connections` transfers and their idle connections need, or as far as
+ * is allowed, and says so if that falls short. Returns how many sockets may be held. */
+size_t descriptors_reserve(size_t connections);

@@ -1,0 +1,261 @@
+#include "run/feed.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/units.h"
+#include "format/seed_list.h"
+#include "store/inputs.h"
+
+#include <inttypes.h>
+
+#define STREAM "-"
+
+enum {
+    ENTRIES_PER_STEP = 500,
+    MAX_BAD_LINES_SHOWN = 20
+};
+
+typedef struct {
+    ListRow row;
+    SeedList *list;
+    int64_t position;
+    int64_t skip;   /* this many entries are in the crawl already */
+    int64_t verify; /* this many should be, if this stream is the one that was read before */
+    int64_t bad_lines;
+    bool saved;
+} Source;
+
+struct Feed {
+    GPtrArray *sources;
+    guint current;
+    int blocked_on;
+};
+
+static void source_free(gpointer pointer)
+{
+    Source *source = pointer;
+    g_clear_pointer(&source->list, seed_list_free);
+    g_free(source->row.path);
+    g_free(source->row.signature);
+    g_free(source);
+}
+
+Feed *feed_new(void)
+{
+    Feed *feed = g_new0(Feed, 1);
+    feed->sources = g_ptr_array_new_with_free_func(source_free);
+    feed->blocked_on = -1;
+    return feed;
+}
+
+void feed_free(Feed *feed)
+{
+    g_ptr_array_unref(feed->sources);
+    g_free(feed);
+}
+
+/* By content, so that a list that was copied or saved again unchanged is still the same list. NULL
+ * for a stream. */
+static char *signature_of(const char *path)
+{
+    if (g_str_equal(path, STREAM) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (!file)
+        return NULL;
+    const Span bytes = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    return g_strdup_printf("%016" PRIx64, hash_fingerprint(bytes));
+}
+
+bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error)
+{
+    SeedList *list = seed_list_open(path, error);
+    if (!list)
+        return false;
+    Source *source = g_new0(Source, 1);
+    source->list = list;
+    source->row.known_urls = known_urls;
+    source->row.signature = signature_of(path);
+    source->row.path =
+        source->row.signature ? g_canonicalize_filename(path, NULL) : g_strdup(STREAM);
+    g_ptr_array_add(feed->sources, source);
+    return true;
+}
+
+bool feed_has_seeds(const Feed *feed)
+{
+    for (guint i = 0; i < feed->sources->len; i++)
+        if (!((const Source *)feed->sources->pdata[i])->row.known_urls)
+            return true;
+    return false;
+}
+
+bool feed_add_stored(Feed *feed, Db *db, GError **error)
+{
+    g_autoptr(GPtrArray) stored = inputs_read_lists(db);
+    for (guint i = 0; i < stored->len; i++) {
+        const ListRow *row = stored->pdata[i];
+        if (!row->signature && !row->known_urls)
+            return error_usage(error, "the seeds of %s came from a stream: give them again with -i",
+                               db_path(db));
+        if (row->signature && !feed_add(feed, row->path, row->known_urls, error))
+            return false;
+    }
+    return true;
+}
+
+bool feed_refuse_other_seeds(const Db *db, GError **error)
+{
+    return error_usage(error,
+                       "%s holds a crawl of other seeds: name another file with --db, add these to "
+                       "it with --add, or start over with --fresh",
+                       db_path(db));
+}
+
+static bool is_same_list(const ListRow *a, const ListRow *b)
+{
+    return a->known_urls == b->known_urls && g_strcmp0(a->signature, b->signature) == 0;
+}
+
+/* Takes the source's row out of `stored`; false if it has none. */
+static bool carry_on(Source *source, GPtrArray *stored, bool adding)
+{
+    for (guint i = 0; i < stored->len; i++) {
+        const ListRow *row = stored->pdata[i];
+        if (!is_same_list(row, &source->row))
+            continue;
+        source->row.entries = row->entries;
+        if (row->signature) {
+            g_free(source->row.path);
+            source->row.path = g_strdup(row->path);
+            source->row.finished = row->finished;
+            source->skip = row->entries;
+        } else if (!adding && !row->known_urls) {
+            source->verify = row->finished ? INT64_MAX : row->entries;
+        }
+        g_ptr_array_remove_index(stored, i);
+        return true;
+    }
+    return false;
+}
+
+static void reopen(Feed *feed, const ListRow *row)
+{
+    g_autofree char *signature = signature_of(row->path);
+    if (!row->signature) {
+        log_warning(
+            "a stream of seeds was left unread after %s entries; pipe it in again with -i - "
+            "for the rest",
+            units_count(row->entries).text);
+    } else if (g_strcmp0(signature, row->signature) != 0 ||
+               !feed_add(feed, row->path, row->known_urls, NULL)) {
+        log_warning("%s was left unread after %s entries, and has since changed or gone; give it "
+                    "with --add for the rest",
+                    row->path, units_count(row->entries).text);
+    } else {
+        Source *source = feed->sources->pdata[feed->sources->len - 1];
+        source->skip = source->row.entries = row->entries;
+    }
+}
+
+bool feed_resume(Feed *feed, Db *db, bool adding, GError **error)
+{
+    g_autoptr(GPtrArray) stored = inputs_read_lists(db);
+    for (guint i = 0; i < feed->sources->len; i++) {
+        Source *source = feed->sources->pdata[i];
+        if (!carry_on(source, stored, adding) && !adding && !source->row.known_urls)
+            return feed_refuse_other_seeds(db, error);
+    }
+    for (guint i = 0; i < stored->len; i++)
+        if (!((const ListRow *)stored->pdata[i])->finished)
+            reopen(feed, stored->pdata[i]);
+    return true;
+}
+
+static bool take_entry(Source *source, const TypedUrl *entry, Crawl *crawl, Db *db, Usec now,
+                       GError **error)
+{
+    const int64_t index = source->position++;
+    if (index < source->verify)
+        return crawl_has_seed(crawl, entry) || feed_refuse_other_seeds(db, error);
+    if (index < source->skip)
+        return true;
+    if (source->row.known_urls)
+        crawl_add_known_url(crawl, now, entry);
+    else
+        crawl_add_listed_seed(crawl, now, entry);
+    source->row.entries = MAX(source->row.entries, source->position);
+    return true;
+}
+
+static void report_bad_line(Source *source, const GError *problem)
+{
+    if (source->position >= source->skip && source->bad_lines++ < MAX_BAD_LINES_SHOWN)
+        log_warning("%s (skipped)", problem->message);
+}
+
+static void close_source(Source *source)
+{
+    if (source->bad_lines > MAX_BAD_LINES_SHOWN)
+        log_warning("%s: %s bad lines in all were skipped", source->row.path,
+                    units_count(source->bad_lines).text);
+    source->row.finished = true;
+}
+
+static bool read_entry(Feed *feed, Source *source, Crawl *crawl, Db *db, Usec now, GError **error)
+{
+    g_auto(TypedUrl) entry = {0};
+    g_autoptr(GError) problem = NULL;
+    switch (seed_list_next(source->list, &entry, &problem)) {
+    case SEED_LIST_SEED:
+        return take_entry(source, &entry, crawl, db, now, error);
+    case SEED_LIST_BAD:
+        report_bad_line(source, problem);
+        return true;
+    case SEED_LIST_BLOCKED:
+        feed->blocked_on = seed_list_fd(source->list);
+        return true;
+    case SEED_LIST_END:
+        close_source(source);
+        return true;
+    default:
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return false;
+    }
+}
+
+bool feed_step(Feed *feed, Crawl *crawl, Db *db, Usec now, GError **error)
+{
+    feed->blocked_on = -1;
+    for (int i = 0; i < ENTRIES_PER_STEP && !feed_is_done(feed) && feed->blocked_on < 0; i++) {
+        Source *source = feed->sources->pdata[feed->current];
+        source->saved = false;
+        if (source->row.finished)
+            feed->current++;
+        else if (!read_entry(feed, source, crawl, db, now, error))
+            return false;
+    }
+    return true;
+}
+
+bool feed_is_done(const Feed *feed)
+{
+    return feed->current == feed->sources->len;
+}
+
+int feed_blocked_on(const Feed *feed)
+{
+    return feed->blocked_on;
+}
+
+void feed_save(Feed *feed, Db *db)
+{
+    for (guint i = 0; i < feed->sources->len; i++) {
+        Source *source = feed->sources->pdata[i];
+        /* A stream that only repeats a finished one has nothing to add to its record. */
+        if (!source->saved && source->verify != INT64_MAX)
+            inputs_write_list(db, &source->row);
+        source->saved = true;
+    }
+}

@@ -1,0 +1,313 @@
+#include "run/loop.h"
+
+#include "base/error.h"
+#include "base/units.h"
+#include "net/dns.h"
+#include "net/fetch.h"
+#include "run/descriptors.h"
+#include "run/progress.h"
+
+#include <event2/event.h>
+#include <signal.h>
+#include <time.h>
+
+/* After this long, answers that are ready wait for the timers, the signals and the commit. */
+#define TURN_SLICE MILLISECONDS(10)
+#define PROGRESS_INTERVAL MILLISECONDS(250)
+#define BODY_BUDGET ((size_t)MEBIBYTES(192))
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+struct Loop {
+    const Settings *settings;
+    char *user_agent;
+    struct event_base *base;
+    struct event *timer;
+    struct event *signals[G_N_ELEMENTS(stop_signals)];
+    Fetcher *fetcher;
+    Resolver *resolver;
+    size_t max_transfers;
+    size_t transfers;
+
+    Crawl *crawl;
+    Db *db;
+    Feed *feed;
+    bool feed_is_waiting;
+    Usec deadline;
+    Usec slice_end;
+    Usec cpu_mark;
+    Usec cpu_marked_at;
+    Progress progress;
+    LoopEnd end;
+};
+
+static void on_sent(const Request *request, void *user)
+{
+    const Loop *loop = user;
+    crawl_sent(loop->crawl, clock_now(), request);
+}
+
+static size_t on_headers(const Request *request, const Response *response, void *user)
+{
+    const Loop *loop = user;
+    return crawl_body_limit(loop->crawl, request, response);
+}
+
+static void on_finished(const Request *request, const Response *response, void *user)
+{
+    Loop *loop = user;
+    const Usec now = clock_now();
+    loop->transfers--;
+    crawl_finish(loop->crawl, now, request, response);
+    if (loop->slice_end == 0)
+        loop->slice_end = now + TURN_SLICE;
+    else if (now >= loop->slice_end)
+        event_base_loopbreak(loop->base);
+}
+
+static void on_resolved(const char *name, const Resolution *resolution, void *user)
+{
+    const Loop *loop = user;
+    crawl_resolved(loop->crawl, clock_now(), name, resolution);
+}
+
+static void on_signal(evutil_socket_t number, G_GNUC_UNUSED short events, void *user)
+{
+    Loop *loop = user;
+    loop->end.signal = number;
+    event_base_loopbreak(loop->base);
+}
+
+static void on_feed_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
+                             void *user)
+{
+    Loop *loop = user;
+    loop->feed_is_waiting = false;
+}
+
+/* Waking the loop is all that it is for. */
+static void on_timer(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
+                     G_GNUC_UNUSED void *user)
+{
+}
+
+static bool is_proxied(const Url *url, void *user)
+{
+    const Loop *loop = user;
+    return fetcher_uses_proxy(loop->fetcher, url);
+}
+
+/* Precise timers cost a system call a turn; coarse ones would stretch a short delay by some 4 ms.
+ */
+static struct event_base *base_for(const Settings *settings)
+{
+    struct event_config *config = event_config_new();
+    if (!config)
+        return NULL;
+    const bool paced = settings->delay > 0 || settings->ip_delay > 0;
+    event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_IGNORE_ENV |
+                                      (paced ? EVENT_BASE_FLAG_PRECISE_TIMER : 0));
+    struct event_base *base = event_base_new_with_config(config);
+    event_config_free(config);
+    return base;
+}
+
+/* A hang-up that nohup has had ignored stays ignored. */
+static void catch_signals(Loop *loop)
+{
+    signal(SIGPIPE, SIG_IGN);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
+        struct sigaction current;
+        if (stop_signals[i] == SIGHUP && sigaction(SIGHUP, NULL, &current) == 0 &&
+            current.sa_handler == SIG_IGN)
+            continue;
+        loop->signals[i] = evsignal_new(loop->base, stop_signals[i], on_signal, loop);
+        event_add(loop->signals[i], NULL);
+    }
+}
+
+static bool connect_network(Loop *loop, GError **error)
+{
+    const Settings *settings = loop->settings;
+    const size_t sockets = descriptors_reserve((size_t)settings->connections);
+    loop->max_transfers = MIN(sockets, (size_t)settings->connections);
+    const FetchOptions options = {
+        .user_agent = loop->user_agent,
+        .ca_file = settings->ca_file,
+        .proxy = settings->proxy,
+        .timeout = settings->timeout,
+        .transfers = loop->max_transfers,
+        .descriptors = sockets,
+        .body_budget = BODY_BUDGET,
+    };
+    const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, loop};
+    loop->fetcher = fetcher_new(loop->base, &options, &callbacks, error);
+    if (loop->fetcher)
+        loop->resolver = resolver_new(loop->base, settings->dns_server, on_resolved, loop, error);
+    return loop->resolver != NULL;
+}
+
+Loop *loop_new(const Settings *settings, GError **error)
+{
+    g_autoptr(Loop) loop = g_new0(Loop, 1);
+    loop->settings = settings;
+    loop->user_agent = settings->contact
+                           ? g_strdup_printf("%s (+%s)", settings->user_agent, settings->contact)
+                           : g_strdup(settings->user_agent);
+    loop->base = base_for(settings);
+    if (!loop->base) {
+        error_set(error, ERROR_FAILED, "cannot start the event loop: out of descriptors or memory");
+        return NULL;
+    }
+    loop->timer = evtimer_new(loop->base, on_timer, NULL);
+    catch_signals(loop);
+    return connect_network(loop, error) ? g_steal_pointer(&loop) : NULL;
+}
+
+void loop_free(Loop *loop)
+{
+    /* The fetcher borrows the crawl's requests. */
+    g_clear_pointer(&loop->fetcher, fetcher_free);
+    g_clear_pointer(&loop->resolver, resolver_free);
+    g_clear_pointer(&loop->crawl, crawl_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
+        g_clear_pointer(&loop->signals[i], event_free);
+    g_clear_pointer(&loop->timer, event_free);
+    g_clear_pointer(&loop->base, event_base_free);
+    g_free(loop->user_agent);
+    g_free(loop);
+}
+
+/* Seeds past --max-pages would only be skipped; a later run with a larger budget reads on. */
+static bool wants_seeds(const Loop *loop)
+{
+    return !feed_is_done(loop->feed) && !crawl_is_out_of_budget(loop->crawl);
+}
+
+static bool read_seeds(Loop *loop, Usec now, GError **error)
+{
+    if (!wants_seeds(loop) || loop->feed_is_waiting)
+        return true;
+    if (!feed_step(loop->feed, loop->crawl, loop->db, now, error))
+        return false;
+    const int fd = feed_blocked_on(loop->feed);
+    loop->feed_is_waiting =
+        fd >= 0 && event_base_once(loop->base, fd, EV_READ, on_feed_readable, loop, NULL) == 0;
+    return true;
+}
+
+static void start_requests(Loop *loop)
+{
+    const Usec first = clock_now();
+    for (Usec now = first; loop->transfers < loop->max_transfers && now - first < TURN_SLICE;
+         now = clock_now()) {
+        const Request *request = crawl_next(loop->crawl, now);
+        if (!request)
+            break;
+        loop->transfers++;
+        fetcher_start(loop->fetcher, request);
+    }
+    for (const char *name; (name = crawl_next_name(loop->crawl));)
+        resolver_start(loop->resolver, name);
+}
+
+static bool commit_if_due(Loop *loop, GError **error)
+{
+    const Usec now = clock_now();
+    if (now < crawl_commit_time(loop->crawl))
+        return db_check(loop->db, error);
+    feed_save(loop->feed, loop->db);
+    return crawl_commit(loop->crawl, now, error);
+}
+
+static Usec wake_time(const Loop *loop, Usec now)
+{
+    if (wants_seeds(loop) && !loop->feed_is_waiting)
+        return now;
+    const Usec work =
+        loop->transfers < loop->max_transfers ? crawl_wake_time(loop->crawl) : USEC_NEVER;
+    const Usec chore = MIN(crawl_commit_time(loop->crawl), now + PROGRESS_INTERVAL);
+    return MIN(MIN(work, chore), loop->deadline);
+}
+
+static Usec cpu_time(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return SECONDS(time.tv_sec) + time.tv_nsec / 1000;
+}
+
+/* Returns how long the callbacks took. libevent does not tell when its wait ended, but they never
+ * block, so that is their CPU time. Asking for it is a system call, which short turns skip. */
+static Usec wait_and_handle_events(Loop *loop, Usec now)
+{
+    if (now - loop->cpu_marked_at > MILLISECONDS(2)) {
+        loop->cpu_mark = cpu_time();
+        loop->cpu_marked_at = now;
+    }
+    const Usec wait = wake_time(loop, now) - now;
+    if (wait > 0)
+        evtimer_add(loop->timer, (&(struct timeval){wait / SECONDS(1), wait % SECONDS(1)}));
+    loop->slice_end = 0;
+    event_base_loop(loop->base, EVLOOP_ONCE | (wait > 0 ? 0 : EVLOOP_NONBLOCK));
+    const Usec elapsed = clock_now() - now;
+    return elapsed > MILLISECONDS(2) ? MIN(elapsed, cpu_time() - loop->cpu_mark) : elapsed;
+}
+
+static bool is_over(Loop *loop, Usec now)
+{
+    if (crawl_is_done(loop->crawl) && !wants_seeds(loop))
+        return true;
+    loop->end.out_of_time = now >= loop->deadline;
+    return loop->end.out_of_time;
+}
+
+static bool turn_until_over(Loop *loop, GError **error)
+{
+    Activity *activity = crawl_activity(loop->crawl);
+    Usec handling = 0;
+    while (!loop->end.signal) {
+        const Usec start = clock_now();
+        if (!read_seeds(loop, start, error))
+            return false;
+        crawl_work(loop->crawl, start);
+        if (start < loop->deadline)
+            start_requests(loop);
+        if (!commit_if_due(loop, error))
+            return false;
+
+        const Usec now = clock_now();
+        activity->longest_turn = MAX(activity->longest_turn, handling + now - start);
+        if (is_over(loop, now))
+            break;
+        progress_show(&loop->progress, loop->db, activity, now);
+        handling = wait_and_handle_events(loop, now);
+    }
+    return true;
+}
+
+bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **error)
+{
+    const Usec start = clock_now();
+    setup.is_proxied = is_proxied;
+    setup.user = loop;
+    loop->db = setup.db;
+    loop->feed = feed;
+    loop->crawl = crawl_new(&setup, start);
+    const Usec max_time = loop->settings->max_time;
+    loop->deadline = max_time == NO_LIMIT ? USEC_NEVER : start + max_time;
+    if (!commit_if_due(loop, error))
+        return false;
+
+    /* What was fetched is saved even if a list has failed. If the database has, this does nothing.
+     */
+    const bool ran = turn_until_over(loop, error);
+    feed_save(feed, loop->db);
+    const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);
+
+    *end = loop->end;
+    end->requests = crawl_activity(loop->crawl)->run_requests;
+    end->hosts_left_to_proxy = crawl_hosts_left_to_proxy(loop->crawl);
+    end->duration = clock_now() - start;
+    return ran && saved;
+}

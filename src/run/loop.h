@@ -1,0 +1,22 @@
+/* The event loop: joins the crawl core to the network, the clock and the signals. */
+#pragma once
+
+#include "run/feed.h"
+
+typedef struct Loop Loop;
+
+/* Makes the network ready; a setting that it refuses is a usage error. Borrows `settings`. */
+Loop *loop_new(const Settings *settings, GError **error);
+void loop_free(Loop *loop);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loop, loop_free)
+
+typedef struct {
+    int signal;       /* that stopped it, or 0 */
+    bool out_of_time; /* --max-time stopped it */
+    int64_t requests;
+    int64_t hosts_left_to_proxy;
+    Usec duration;
+} LoopEnd;
+
+/* Runs a crawl until it is done or is stopped, and commits it. To be called once. */
+bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **error);
