@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import resource
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
@@ -12,6 +13,7 @@ import pytest
 
 from harness import Authority, Dns, Evcrawl, Nginx, Web
 from harness.loop import ServerThread
+from harness.reading import Reading, read_page
 
 
 def pytest_configure() -> None:
@@ -80,3 +82,9 @@ def nginx(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., Ng
 def evcrawl(tmp_path: Path, dns: Dns) -> Iterator[Evcrawl]:
     with closing(Evcrawl(tmp_path, dns.server)) as program:
         yield program
+
+
+@pytest.fixture
+def read(web: Web, evcrawl: Evcrawl) -> Callable[..., Reading]:
+    """harness.reading.read_page, on this test's server."""
+    return partial(read_page, web, evcrawl)

@@ -29,7 +29,7 @@ from .replies import (
 )
 from .tls import Authority
 from .views import Views
-from .web import Site, Web, gaps
+from .web import SLACK, Site, Web, assert_spaced, gaps
 
 __all__ = [
     "Authority",
@@ -41,9 +41,11 @@ __all__ = [
     "Result",
     "Route",
     "Running",
+    "SLACK",
     "Site",
     "Views",
     "Web",
+    "assert_spaced",
     "drip",
     "endless",
     "free_port",

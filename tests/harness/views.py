@@ -60,6 +60,15 @@ class Views:
     def targets(self, source: str) -> list[str]:
         return [link.target for link in self.links(source)]
 
+    def snapshot(self) -> dict[str, list[tuple[Any, ...]]]:
+        """Everything that two crawls of one site must agree on."""
+        pages = "url, state, reason, status, depth, content_type, size, title, noindex, in_sitemap"
+        return {
+            "pages": self.query(f"SELECT {pages}, duplicate_of FROM pages ORDER BY url"),
+            "links": self.query("SELECT * FROM links ORDER BY source, ordinal"),
+            "hosts": self.query("SELECT host, pages, queued FROM hosts ORDER BY host"),
+        }
+
     def host(self, name: str) -> Row:
         (row,) = self.rows("SELECT * FROM hosts WHERE host = ?", name)
         return row

@@ -15,6 +15,9 @@ from .tls import Authority
 
 NOT_FOUND = status(404)
 
+# Seconds by which a busy machine may hold a request up after its start, shortening the next gap.
+SLACK = 0.05
+
 
 @dataclass
 class Site:
@@ -33,6 +36,10 @@ class Site:
 
     def urls(self, *targets: str) -> set[str]:
         return {self.url(target) for target in targets}
+
+    def relative(self, urls: Iterable[str]) -> list[str]:
+        """URLs of this origin as targets; others as they are."""
+        return [url.removeprefix(self.url("")) for url in urls]
 
     def asked(self) -> list[str]:
         """Every request target, in order of arrival."""
@@ -152,3 +159,8 @@ def gaps(requests: Iterable[Request]) -> list[float]:
     """The seconds between one arrival and the next."""
     times = sorted(request.time for request in requests)
     return [later - earlier for earlier, later in zip(times, times[1:])]
+
+
+def assert_spaced(requests: Iterable[Request], seconds: float) -> None:
+    found = gaps(requests)
+    assert found and min(found) >= seconds - SLACK, f"gaps of {found}, not {seconds}"

@@ -1,0 +1,128 @@
+"""Endless sites end by themselves, and real content is never the price."""
+
+import hashlib
+
+import pytest
+from hard_sites import TRAPS, words
+
+from harness import page
+
+TRAP_BUDGET = 1000
+
+
+def tree(size, prefix="/doc/"):
+    """Real pages, two children each: seven levels hold 100."""
+    return {
+        f"{prefix}{n}": page(
+            *(f"{prefix}{child}" for child in (2 * n, 2 * n + 1) if child <= size), body=words(n)
+        )
+        for n in range(1, size + 1)
+    }
+
+
+def blog(length):
+    routes = {}
+    for n in range(1, length + 1):
+        article = "/article/" + words(n).replace(" ", "-")
+        following = [f"/blog?page={n + 1}"] if n < length else []
+        routes[f"/blog?page={n}"] = page(article, *following, body=f"Page {n}")
+        routes[article] = page(body=words(n))
+    return routes
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_a_trap_is_cut_and_its_neighbours_are_whole(web, evcrawl, name):
+    trap = TRAPS[name]
+    real = {**blog(60), "/img/img/img/x.html": page(body="Real.")}
+    home = page(trap.entry, "/blog?page=1", "/img/img/img/x.html")
+    site = web.site("site.test", {"/": home, **real}, default=trap.route)
+    result = evcrawl.crawl(site.url())
+    assert set(real) <= set(site.asked())
+    assert len(site.pages_asked()) - len(site.routes) <= TRAP_BUDGET
+    assert evcrawl.db.urls("state = 'queued'") == set()
+    assert evcrawl.db.urls("reason = 'trap'")
+    assert "trap" in result.stderr
+
+
+def test_facets_do_not_use_up_the_page_budget(web, evcrawl):
+    trap, real = TRAPS["facets"], tree(100)
+    site = web.site("site.test", {"/": page(trap.entry, "/doc/1"), **real}, default=trap.route)
+    evcrawl.crawl(site.url(), "--max-pages", 1000)
+    assert set(real) <= set(site.asked())
+
+
+def test_endless_subdomains(web, evcrawl):
+    def next_two(request):
+        n = int(request.host.partition(".")[0][1:])
+        return page(*(f"//h{child}.site.test:{web.port}/" for child in (2 * n, 2 * n + 1)))
+
+    web.site("*.site.test", next_two)
+    evcrawl.crawl(f"http://h1.site.test:{web.port}/", "--scope", "domain")
+    assert len(web.requests) <= 2 * TRAP_BUDGET  # each host has a robots.txt too
+    assert evcrawl.db.urls("reason = 'trap'")
+
+
+def test_what_is_cut_is_listed_by_pattern_and_not_trap_releases_it(web, evcrawl):
+    def numbers(request):
+        n = int(request.query.removeprefix("n="))
+        return page(*[f"/readings?n={n + 1}"][: 1500 - n], body=f"Reading {n}")
+
+    site = web.site("site.test", numbers)
+    result = evcrawl.crawl(site.url("/readings?n=1"))
+    assert "/readings" in result.stderr and "--not-trap" in result.stderr
+    (held,) = evcrawl.db.urls("reason = 'trap'")
+    assert "trap" in evcrawl.run("why", held).stdout
+
+    evcrawl.crawl("--not-trap", "/readings")
+    assert site.pages_asked() == [f"/readings?n={n}" for n in range(1, 1501)]
+
+
+def test_a_trap_gets_no_new_allowance_from_a_restart(web, evcrawl):
+    trap = TRAPS["years"]
+    site = web.site("site.test", {"/": page(trap.entry)}, default=trap.route)
+    crawl = evcrawl.start_crawl(site.url(), "--delay", "2ms")
+    crawl.wait_until(lambda: len(site.requests) > 450)
+    crawl.process.terminate()
+    crawl.wait(None)
+    evcrawl.crawl()
+    evcrawl.crawl()
+    assert len(site.requests) <= TRAP_BUDGET
+
+
+def test_long_pagination_is_crawled_whole(web, evcrawl):
+    routes = blog(2500)
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url("/blog?page=1"))
+    assert sorted(site.pages_asked()) == sorted(routes)
+
+
+def test_a_site_of_opaque_urls_is_crawled_whole(web, evcrawl):
+    def url(n):
+        return "/" + hashlib.sha256(b"%d" % n).hexdigest()[:32]
+
+    routes = {url(n): page(url(n // 2), url((n + 1) % 3000), body=words(n)) for n in range(3000)}
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url(url(0)))
+    assert sorted(site.pages_asked()) == sorted(routes)
+
+
+def test_a_deep_tree_of_folders_is_crawled_whole(web, evcrawl):
+    folders = "src main java org example app core src test java org example util".split()
+    paths = ["/" + "".join(f"{name}/" for name in folders[:n]) for n in range(len(folders) + 1)]
+    site = web.site("site.test", {a: page(b, body=a) for a, b in zip(paths, paths[1:])})
+    evcrawl.crawl(site.url())
+    assert site.pages_asked() == paths
+
+
+def test_a_catalogue_of_100000_ids_is_crawled_whole(web, evcrawl):
+    size = 100_000
+
+    def item(request):
+        n = int(request.query.removeprefix("id="))
+        related = (f"/item?id={other}" for other in (2 * n, 2 * n + 1) if other <= size)
+        return page(*related, body=words(n))
+
+    site = web.site("site.test", item)
+    evcrawl.crawl(site.url("/item?id=1"), "--host-connections", 16, plain=True, timeout=400)
+    assert evcrawl.db.query("SELECT status, count(*) FROM pages GROUP BY 1") == [(200, size)]
+    assert len(site.pages_asked()) == size
