@@ -1,14 +1,14 @@
 #include "store/scores.h"
 
-#include "store/schema.h"
+#include "base/log.h"
+#include "graph/array.h"
+#include "store/batch.h"
 
 /* Keys of the meta table, which the view reads too. */
 #define META_SCORES_REVISION "scores_revision"
 #define META_SCORES_GRAPH "scores_graph"
 
-struct ScoreWriter {
-    Db *db;
-};
+#define PROGRESS_INTERVAL 16384
 
 char *scores_graph(Db *db)
 {
@@ -48,26 +48,51 @@ bool scores_read(Db *db, uint32_t id, Score *score)
     return true;
 }
 
-ScoreWriter *scores_begin(Db *db, const char *graph)
+/* By row: its node's number plus one, or 0. Rows in order fill the table's pages one by one. */
+static Node *nodes_by_row(const GraphSource *source, uint32_t *row_limit)
 {
-    db_run(db, "DELETE FROM score", DB_NO_ARGS);
+    const uint32_t count = graph_source_node_count(source);
+    for (Node node = 0; node < count; node++)
+        *row_limit = MAX(*row_limit, graph_source_row(source, node) + 1);
+    Node *nodes = ARRAY_NEW(Node, *row_limit);
+    for (Node node = 0; node < count; node++)
+        nodes[graph_source_row(source, node)] = node + 1;
+    return nodes;
+}
+
+static void add_row(DbBatch *batch, uint32_t row, Span name, const Graph *graph,
+                    const Analysis *analysis, Node node)
+{
+    db_batch_add(batch,
+                 DB_ARGS(DB_INT(row), DB_SPAN(name), DB_REAL(analysis->pagerank[node]),
+                         DB_REAL(analysis->block_rank[node]), DB_REAL(analysis->hits.hubs[node]),
+                         DB_REAL(analysis->hits.authorities[node]),
+                         DB_REAL(analysis->shape.distances.harmonic[node]),
+                         DB_INT(adjacency_degree(&graph->in, node)),
+                         DB_INT(adjacency_degree(&graph->out, node)),
+                         DB_INT(analysis->shape.bowtie[node])));
+}
+
+void scores_store(Db *db, GraphSource *source, const GraphOptions *options, const Graph *graph,
+                  const Analysis *analysis)
+{
+    g_autofree char *text = graph_options_text(options);
+    db_run(db, "REPLACE INTO meta VALUES ('" META_SCORES_GRAPH "', ?)", DB_ARGS(DB_TEXT(text)));
     db_set_meta(db, META_SCORES_REVISION, db_meta(db, META_REVISION));
-    db_run(db, "REPLACE INTO meta VALUES ('" META_SCORES_GRAPH "', ?)", DB_ARGS(DB_TEXT(graph)));
+    db_run(db, "DELETE FROM score", DB_NO_ARGS);
 
-    ScoreWriter *writer = g_new0(ScoreWriter, 1);
-    writer->db = db;
-    return writer;
-}
-
-void scores_add(ScoreWriter *writer, uint32_t id, Span name, const Score *score)
-{
-    db_run(writer->db, "INSERT INTO score VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           DB_ARGS(DB_INT(id), DB_SPAN(name), DB_REAL(score->pagerank), DB_REAL(score->block_rank),
-                   DB_REAL(score->hub), DB_REAL(score->authority), DB_REAL(score->harmonic),
-                   DB_INT(score->indegree), DB_INT(score->outdegree), DB_INT(score->bowtie)));
-}
-
-void scores_end(ScoreWriter *writer)
-{
-    g_free(writer);
+    uint32_t row_limit = 0;
+    g_autofree Node *nodes = nodes_by_row(source, &row_limit);
+    g_autoptr(DbBatch) batch = db_batch_new(db, "INSERT OR FAIL INTO score VALUES ", 10);
+    for (uint32_t row = 0; row < row_limit; row++) {
+        if (row % PROGRESS_INTERVAL == 0)
+            log_progress("storing scores: %.0f %%", 100.0 * row / row_limit);
+        if (nodes[row] == 0)
+            continue;
+        const Node node = nodes[row] - 1;
+        const Span name =
+            options->level == LEVEL_PAGE ? (Span){0} : graph_source_name(source, node);
+        add_row(batch, row, name, graph, analysis, node);
+    }
+    db_batch_flush(batch);
 }

@@ -1,8 +1,8 @@
 /* What `analyze` found for each node, behind the view "scores". */
 #pragma once
 
-#include "graph/bowtie.h"
-#include "store/db.h"
+#include "graph/analysis.h"
+#include "store/graph_source.h"
 
 typedef struct {
     double pagerank;
@@ -23,18 +23,12 @@ typedef enum {
 
 ScoresState scores_state(Db *db);
 
-/* The graph options that were in force, as given to scores_begin(); NULL without scores. */
+/* The graph_options_text() of the graph that they are of; NULL without scores. */
 char *scores_graph(Db *db);
 
 /* `id` is the node's graph_source_row(). */
 bool scores_read(Db *db, uint32_t id, Score *score);
 
-typedef struct ScoreWriter ScoreWriter;
-
-/* Replaces all scores, within the caller's transaction. `graph` is from graph_options_text(). */
-ScoreWriter *scores_begin(Db *db, const char *graph);
-
-/* `name` is that of a host or a domain, and absent for a page. Ascending ids are the fastest. */
-void scores_add(ScoreWriter *writer, uint32_t id, Span name, const Score *score);
-
-void scores_end(ScoreWriter *writer);
+/* Replaces all scores, within the transaction in which `source` was read. */
+void scores_store(Db *db, GraphSource *source, const GraphOptions *options, const Graph *graph,
+                  const Analysis *analysis);

@@ -1,0 +1,33 @@
+/* Splits the lines of an edge list into fields. The first line that is no comment sets the syntax:
+ * CSV if it has commas, semicolons, or tabs between names; otherwise SNAP's, split at white space.
+ */
+#pragma once
+
+#include "base/span.h"
+
+#define EDGE_ROW_MAX_FIELDS 256
+
+typedef struct {
+    size_t count; /* 0 after a comment, an empty row, or a line that ends within quotes */
+    Span fields[EDGE_ROW_MAX_FIELDS];
+} EdgeRow;
+
+typedef struct EdgeRows EdgeRows;
+
+EdgeRows *edge_rows_new(void);
+void edge_rows_free(EdgeRows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EdgeRows, edge_rows_free)
+
+/* The row is valid as long as `line`, and until the next call. NULL on an error. */
+const EdgeRow *edge_rows_split(EdgeRows *rows, Span line, GError **error);
+
+/* Whether the latest line ended within quotes. */
+bool edge_rows_unfinished(const EdgeRows *rows);
+
+static inline bool edge_field_is_number(Span field)
+{
+    for (size_t i = 0; i < field.length; i++)
+        if ((unsigned char)(field.data[i] - '0') > 9)
+            return false;
+    return field.length > 0;
+}

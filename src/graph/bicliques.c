@@ -1,0 +1,232 @@
+/* There can be far too many bicliques to list, so each node is asked for just one. The search
+ * starts from a centre and its fans, and narrows the fans by one shared centre after another. What
+ * it learns of other nodes on the way, for or against, saves their searches. */
+#include "graph/bicliques.h"
+
+#include "base/log.h"
+#include "graph/array.h"
+
+#define SIDE 4
+#define LEAST_SAMPLE 500
+#define PROGRESS_INTERVAL 64
+
+/* The parts of the effort that the whole search and one node get. A step here is a slow one. */
+#define SEARCH_PART 40
+#define NODE_PART 100
+
+enum {
+    MAY_BE_FAN = 1 << 0,
+    MAY_BE_CENTRE = 1 << 1,
+    MEMBER = 1 << 2,
+    WANTED = 1 << 3, /* a centre that the fan under examination may still use */
+};
+
+typedef struct {
+    const Graph *graph;
+    uint8_t *marks;
+    uint8_t usable;   /* the mark of the centres that this search may add */
+    uint32_t *counts; /* by centre; all 0 between uses */
+    Node *centres;    /* working space, like `fans` */
+    Node *fans;
+    uint64_t steps;
+    uint64_t deadline;
+} Search;
+
+typedef struct {
+    const Node *nodes;
+    uint32_t count;
+} Fans;
+
+/* The centres that enough of some fans share, each with those fans. */
+typedef struct {
+    uint32_t count;
+    Node *centres;
+    Adjacency fans; /* by place in `centres` */
+} Shared;
+
+static void shared_clear(Shared *shared)
+{
+    g_free(shared->centres);
+    adjacency_clear(&shared->fans);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shared, shared_clear)
+
+/* Fills `counts` and `centres` with the fans' usable targets from `least` up; returns how many. */
+static uint32_t count_centres(Search *search, Fans fans, Node least)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < fans.count; i++) {
+        search->steps += adjacency_degree(&search->graph->out, fans.nodes[i]) + SIDE;
+        ADJACENCY_EACH (centre, &search->graph->out, fans.nodes[i])
+            if ((search->marks[*centre] & search->usable) && *centre >= least &&
+                search->counts[*centre]++ == 0)
+                search->centres[count++] = *centre;
+    }
+    return count;
+}
+
+static uint32_t drop_rare_centres(const Search *search, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (search->counts[search->centres[i]] >= SIDE)
+            search->centres[kept++] = search->centres[i];
+        else
+            search->counts[search->centres[i]] = 0;
+    return kept;
+}
+
+static Shared list_fans_by_centre(const Search *search, Fans fans, uint32_t count)
+{
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += search->counts[search->centres[i]];
+    Shared shared = {count, g_memdup2(search->centres, count * sizeof(Node)),
+                     adjacency_new(count, total)};
+
+    uint32_t *place_plus_one = search->counts;
+    for (uint32_t i = 0; i < count; i++) {
+        shared.fans.start[i + 1] = search->counts[shared.centres[i]];
+        place_plus_one[shared.centres[i]] = i + 1;
+    }
+    adjacency_make_room(&shared.fans, count);
+    for (uint32_t i = 0; i < fans.count; i++)
+        ADJACENCY_EACH (centre, &search->graph->out, fans.nodes[i])
+            if ((search->marks[*centre] & search->usable) && place_plus_one[*centre] > 0)
+                adjacency_append(&shared.fans, place_plus_one[*centre] - 1, fans.nodes[i]);
+    return shared;
+}
+
+/* Empty unless there are at least `needed`. */
+static Shared find_shared(Search *search, Fans fans, Node least, uint32_t needed)
+{
+    const uint32_t count = drop_rare_centres(search, count_centres(search, fans, least));
+    const Shared shared = count >= needed ? list_fans_by_centre(search, fans, count) : (Shared){0};
+    for (uint32_t i = 0; i < count; i++)
+        search->counts[search->centres[i]] = 0;
+    return shared;
+}
+
+/* Whether four of the fans share `needed` more centres, from `least` up. Marks those that do. */
+// NOLINTNEXTLINE(misc-no-recursion): at most SIDE deep
+static bool complete(Search *search, Fans fans, Node least, uint32_t needed)
+{
+    if (needed == 0) {
+        for (uint32_t i = 0; i < fans.count; i++)
+            search->marks[fans.nodes[i]] |= MEMBER;
+        return true;
+    }
+    if (search->steps > search->deadline)
+        return false;
+    g_auto(Shared) shared = find_shared(search, fans, least, needed);
+    bool found = false;
+    /* Any last centre completes a biclique, so all of those are marked. */
+    for (uint32_t i = 0; i < shared.count && (!found || needed == 1); i++) {
+        const Fans fewer = {adjacency_begin(&shared.fans, i), adjacency_degree(&shared.fans, i)};
+        if (complete(search, fewer, shared.centres[i] + 1, needed - 1)) {
+            search->marks[shared.centres[i]] |= MEMBER;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* Whether `centre` and three other centres with the mark `usable` have four fans. If not, `centre`
+ * loses that mark. */
+static bool start_from(Search *search, Node centre, uint8_t usable)
+{
+    Fans fans = {search->fans, 0};
+    search->steps += adjacency_degree(&search->graph->in, centre);
+    ADJACENCY_EACH (fan, &search->graph->in, centre)
+        if (search->marks[*fan] & MAY_BE_FAN)
+            search->fans[fans.count++] = *fan;
+
+    search->usable = usable;
+    search->marks[centre] &= ~usable;
+    const bool found = fans.count >= SIDE && complete(search, fans, 0, SIDE - 1);
+    if (found || search->steps > search->deadline)
+        search->marks[centre] |= usable;
+    if (found)
+        search->marks[centre] |= MEMBER;
+    return found;
+}
+
+static int compare_indegrees(const void *first, const void *second, void *lists)
+{
+    const uint32_t a = adjacency_degree(lists, *(const Node *)first);
+    const uint32_t b = adjacency_degree(lists, *(const Node *)second);
+    return (a > b) - (a < b);
+}
+
+/* Starts from the least popular targets, so the fans of the three most popular are never read. */
+static void examine_fan(Search *search, Node fan)
+{
+    g_autofree Node *wanted = ARRAY_NEW(Node, adjacency_degree(&search->graph->out, fan));
+    uint32_t count = 0;
+    ADJACENCY_EACH (centre, &search->graph->out, fan)
+        if (search->marks[*centre] & MAY_BE_CENTRE) {
+            search->marks[*centre] |= WANTED;
+            wanted[count++] = *centre;
+        }
+    g_qsort_with_data(wanted, (int)count, sizeof *wanted, compare_indegrees,
+                      (void *)&search->graph->in);
+
+    bool found = false;
+    for (uint32_t i = 0; i + SIDE <= count && !found && search->steps <= search->deadline; i++)
+        found = start_from(search, wanted[i], WANTED);
+    for (uint32_t i = 0; i < count; i++)
+        search->marks[wanted[i]] &= ~WANTED;
+    if (!found && search->steps <= search->deadline)
+        search->marks[fan] &= ~MAY_BE_FAN;
+}
+
+static void examine(Search *search, Node node)
+{
+    if ((search->marks[node] & (MAY_BE_CENTRE | MEMBER)) == MAY_BE_CENTRE)
+        start_from(search, node, MAY_BE_CENTRE);
+    if ((search->marks[node] & (MAY_BE_FAN | MEMBER)) == MAY_BE_FAN)
+        examine_fan(search, node);
+}
+
+/* Returns how many nodes of `order` it examined. Only a very hard graph cuts the least sample. */
+static uint32_t examine_in_order(Search *search, const Node *order, Effort effort)
+{
+    const uint32_t count = search->graph->node_count;
+    uint32_t done = 0;
+    while (done < count &&
+           search->steps <= (done < LEAST_SAMPLE ? effort.steps : effort.steps / SEARCH_PART)) {
+        if (done % PROGRESS_INTERVAL == 0)
+            log_progress("bicliques: %u nodes examined", done);
+        search->deadline = search->steps + effort.steps / NODE_PART;
+        examine(search, order[done++]);
+    }
+    return done;
+}
+
+Bicliques bicliques_of(const Graph *graph, Effort effort)
+{
+    const uint32_t count = graph->node_count;
+    g_autofree uint8_t *marks = ARRAY_NEW(uint8_t, count);
+    g_autofree uint32_t *counts = ARRAY_NEW(uint32_t, count);
+    g_autofree Node *centres = ARRAY_NEW(Node, count);
+    g_autofree Node *fans = ARRAY_NEW(Node, count);
+    g_autofree Node *order = ARRAY_NEW(Node, count);
+    for (Node node = 0; node < count; node++) {
+        order[node] = node;
+        marks[node] = (adjacency_degree(&graph->out, node) >= SIDE ? MAY_BE_FAN : 0) |
+                      (adjacency_degree(&graph->in, node) >= SIDE ? MAY_BE_CENTRE : 0);
+    }
+    sample_shuffle(order, count);
+
+    Search search = {
+        .graph = graph, .marks = marks, .counts = counts, .centres = centres, .fans = fans};
+    Bicliques bicliques = {.examined = examine_in_order(&search, order, effort)};
+    uint32_t members = 0;
+    for (uint32_t i = 0; i < bicliques.examined; i++) {
+        const uint8_t known = marks[order[i]];
+        members += (known & MEMBER) != 0;
+        bicliques.undecided += known != 0 && !(known & MEMBER);
+    }
+    bicliques.share = sample_share(members, bicliques.undecided, bicliques.examined, count);
+    return bicliques;
+}

@@ -1,0 +1,197 @@
+/* Walks start from the nodes that have links, in random order, so that stopping early leaves a fair
+ * sample. Only paths of two or more edges are counted: the others are the edges themselves. */
+#include "graph/distances.h"
+
+#include "base/log.h"
+#include "graph/array.h"
+#include "graph/walk.h"
+
+#include <math.h>
+
+#define LEAST_SOURCES 256
+
+/* When all sources would cost too much, a sample gets this part of the effort. */
+#define SAMPLE_PART 10
+
+/* The error is told from how groups of sources differ; a group is one byte of a walk's bits. */
+enum {
+    GROUP_SIZE = 8,
+    GROUPS = WALK_WIDTH / GROUP_SIZE
+};
+
+typedef struct {
+    double pairs;
+    double length; /* of their paths together */
+} Group;
+
+typedef struct {
+    GArray *groups;
+    GArray *pairs; /* of double, by distance */
+    double *harmonic;
+    double *harmonic_squares;
+    Node farthest;
+} Tally;
+
+/* Each byte of the result counts the bits in that byte of `bits`. */
+static uint64_t count_bits_by_byte(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+}
+
+static void tally_level(Tally *tally, const Walk *walk, Group groups[GROUPS])
+{
+    const double closeness = 1.0 / walk->distance;
+    uint64_t pairs[GROUPS] = {0};
+    for (uint32_t i = 0; i < walk->reached_count; i++) {
+        const Node node = walk->reached[i];
+        const uint64_t counts = count_bits_by_byte(walk->sources[node]);
+#pragma GCC unroll 8
+        for (int group = 0; group < GROUPS; group++)
+            pairs[group] += counts >> group * GROUP_SIZE & 0xff;
+        const double gain = closeness * (int)(counts * UINT64_C(0x0101010101010101) >> 56);
+        tally->harmonic[node] += gain;
+        tally->harmonic_squares[node] += gain * closeness;
+    }
+    for (int group = 0; group < GROUPS; group++) {
+        groups[group].pairs += (double)pairs[group];
+        groups[group].length += (double)pairs[group] * walk->distance;
+        g_array_index(tally->pairs, double, walk->distance) += (double)pairs[group];
+    }
+}
+
+static void tally_walk(Tally *tally, Walk *walk, const Node *sources, uint32_t count)
+{
+    Group groups[GROUPS] = {{0}};
+    walk_start(walk, sources, count);
+    while (walk_advance(walk)) {
+        if (walk->distance >= tally->pairs->len) {
+            g_array_set_size(tally->pairs, walk->distance + 1);
+            tally->farthest = walk->reached[0];
+        }
+        if (walk->distance > 1)
+            tally_level(tally, walk, groups);
+    }
+    g_array_append_vals(tally->groups, groups, GROUPS);
+}
+
+/* How many sources to use in all, now that `done` have cost `steps`. */
+static uint32_t plan_sources(Effort effort, uint32_t population, uint32_t done, uint64_t steps)
+{
+    if (effort.sources > 0)
+        return MIN(effort.sources, population);
+    const double affordable = (double)effort.steps / (double)(steps + 1) * MAX(done, 1);
+    if (affordable >= population)
+        return population;
+    const uint32_t sample = MAX((uint32_t)(affordable / SAMPLE_PART), LEAST_SOURCES);
+    return MIN(sample, population);
+}
+
+/* Returns how many sources it used: all, or a multiple of WALK_WIDTH. */
+static uint32_t tally_walks(Tally *tally, const Graph *graph, const Node *sources,
+                            uint32_t population, Effort effort)
+{
+    g_auto(Walk) walk = walk_new(graph);
+    uint32_t done = 0;
+    for (uint32_t planned = population; done < planned;) {
+        const uint32_t count = MIN(population - done, WALK_WIDTH);
+        tally_walk(tally, &walk, sources + done, count);
+        done += count;
+        if (done <= LEAST_SOURCES)
+            planned = plan_sources(effort, population, done, walk.steps);
+        log_progress("distances: from %u of %u nodes", done, planned);
+    }
+    return done;
+}
+
+/* The margin of the total over all sources of length_weight * length + pair_weight * pairs. */
+static double margin_of_total(const GArray *groups, double factor, double length_weight,
+                              double pair_weight)
+{
+    double sum = 0;
+    double squares = 0;
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = &g_array_index(groups, Group, i);
+        const double value = length_weight * group->length + pair_weight * group->pairs;
+        sum += value;
+        squares += value * value;
+    }
+    return sample_margin(sum, squares, groups->len, 1 / factor) * groups->len * factor;
+}
+
+static Estimate within(double value, double margin, double least)
+{
+    return (Estimate){value, fmax(value - margin, least), value + margin, false};
+}
+
+/* `factor` is the number of sources that each one in the sample stands for. */
+static void find_means(Distances *distances, const Graph *graph, const Tally *tally, double factor)
+{
+    double pairs = 0;
+    double length = 0;
+    for (uint32_t distance = 1; distance <= distances->longest; distance++) {
+        double *at = &distances->pairs[distance];
+        *at = distance == 1 ? graph->edge_count : *at * factor;
+        pairs += *at;
+        length += *at * distance;
+    }
+    const double mean = pairs > 0 ? length / pairs : 0;
+    if (distances->exact) {
+        distances->connected_pairs = estimate_exact(pairs);
+        distances->mean = estimate_exact(mean);
+        return;
+    }
+    distances->connected_pairs =
+        within(pairs, margin_of_total(tally->groups, factor, 0, 1), graph->edge_count);
+    distances->mean = within(mean, margin_of_total(tally->groups, factor, 1, -mean) / pairs, 1);
+}
+
+static void find_harmonic(Distances *distances, const Graph *graph, const Tally *tally,
+                          double factor)
+{
+    double margins = 0;
+    double total = 0;
+    for (Node node = 0; node < graph->node_count; node++) {
+        const double sum = distances->harmonic[node];
+        if (!distances->exact)
+            margins +=
+                sample_margin(sum, tally->harmonic_squares[node], distances->sources, 1 / factor);
+        distances->harmonic[node] = adjacency_degree(&graph->in, node) + sum * factor;
+        total += distances->harmonic[node];
+    }
+    if (!distances->exact)
+        distances->harmonic_margin = margins * distances->sources * factor / total;
+}
+
+Distances distances_of(const Graph *graph, Effort effort)
+{
+    g_autofree Node *sources = ARRAY_NEW(Node, graph->node_count);
+    uint32_t population = 0;
+    for (Node node = 0; node < graph->node_count; node++)
+        if (adjacency_degree(&graph->out, node) > 0)
+            sources[population++] = node;
+    sample_shuffle(sources, population);
+
+    Distances distances = {.harmonic = ARRAY_NEW(double, graph->node_count)};
+    g_autofree double *squares = ARRAY_NEW(double, graph->node_count);
+    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    Tally tally = {groups, g_array_set_size(g_array_new(FALSE, TRUE, sizeof(double)), 1),
+                   distances.harmonic, squares, NODE_NONE};
+    distances.sources = tally_walks(&tally, graph, sources, population, effort);
+    distances.exact = distances.sources == population;
+    distances.farthest = tally.farthest;
+    distances.longest = tally.pairs->len - 1;
+    distances.pairs = (double *)g_array_free(tally.pairs, FALSE);
+
+    const double factor = distances.exact ? 1 : (double)population / distances.sources;
+    find_means(&distances, graph, &tally, factor);
+    find_harmonic(&distances, graph, &tally, factor);
+    return distances;
+}
+
+void distances_clear(Distances *distances)
+{
+    g_clear_pointer(&distances->pairs, g_free);
+    g_clear_pointer(&distances->harmonic, g_free);
+}
