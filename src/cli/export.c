@@ -6,6 +6,7 @@
 #include "format/export/sitemap.h"
 #include "format/export/table.h"
 #include "store/scores.h"
+#include "store/snapshot.h"
 #include "store/view_rows.h"
 
 static const Option export_options[] = {
@@ -198,10 +199,9 @@ static int run_export(const Args *args, GError **error)
     const Request request = read_request(args);
     if (!check_request(args, &request, error))
         return ERROR_USAGE;
-    g_autoptr(Db) db = db_open(args_db(args), DB_READ, error);
+    g_autoptr(Db) db = snapshot_open(args_db(args), error);
     if (!db)
         return ERROR_FAILED;
-    db_begin(db);
     bool done = false;
     if (request.view)
         done = export_view(db, &request, error);

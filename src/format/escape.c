@@ -52,15 +52,10 @@ static unsigned specials_in(Span text)
     return found;
 }
 
-static void append(GString *out, Span text)
-{
-    g_string_append_len(out, text.data, (gssize)text.length);
-}
-
 static void append_in_quotes(GString *out, Span text)
 {
     g_string_append_c(out, '"');
-    append(out, text);
+    append_span(out, text);
     g_string_append_c(out, '"');
 }
 
@@ -76,7 +71,7 @@ static void append_field(GString *out, Span text, unsigned syntax)
     if (valid)
         text = span_of(valid);
     if (!(specials & syntax)) {
-        append(out, text);
+        append_span(out, text);
         return;
     }
     const size_t start = out->len;
@@ -93,7 +88,7 @@ static void append_spreadsheet_field(GString *out, Span text, unsigned syntax)
         return;
     }
     g_autoptr(GString) guarded = g_string_new("'");
-    append(guarded, text);
+    append_span(guarded, text);
     append_field(out, span_of_string(guarded), syntax);
 }
 
@@ -114,7 +109,7 @@ void escape_spreadsheet_tsv(GString *out, Span text)
 
 static int append_dumped(const char *bytes, size_t length, void *out)
 {
-    append(out, (Span){bytes, length});
+    append_span(out, (Span){bytes, length});
     return 0;
 }
 
@@ -151,7 +146,7 @@ static char *xml_characters(Span text)
 void escape_xml(GString *out, Span text)
 {
     if (!(specials_in(text) & IN_XML)) {
-        append(out, text);
+        append_span(out, text);
         return;
     }
     g_autofree char *allowed = xml_characters(text);

@@ -4,6 +4,17 @@
 
 #include "base/span.h"
 
+/* As it is. GLib 2.74 has no inline form of this, and the call costs more than the copy. */
+static inline void append_span(GString *out, Span text)
+{
+    if (out->len + text.length >= out->allocated_len) {
+        g_string_append_len(out, text.data, (gssize)text.length);
+    } else if (text.length > 0) {
+        *(char *)mempcpy(out->str + out->len, text.data, text.length) = '\0';
+        out->len += text.length;
+    }
+}
+
 typedef void (*Escape)(GString *out, Span text);
 
 /* A field, quoted as RFC 4180 says where it needs to be. */

@@ -57,9 +57,9 @@ void rows_free(RowWriter *rows)
 
 void rows_encode(const RowWriter *rows, size_t column, DbValue value, GString *out)
 {
-    g_string_append_len(out, rows->leads[column]->str, (gssize)rows->leads[column]->len);
+    append_span(out, span_of_string(rows->leads[column]));
     if (value_is_missing(&value))
-        g_string_append_len(out, rows->missing.data, (gssize)rows->missing.length);
+        append_span(out, rows->missing);
     else
         value_append(out, &value, rows->escape);
 }

@@ -33,8 +33,7 @@ void value_append(GString *out, const DbValue *value, Escape escape)
 {
     if (value->type == SQLITE_INTEGER) {
         DecimalBuffer buffer;
-        const Span digits = decimal_of(value->integer, &buffer);
-        g_string_append_len(out, digits.data, (gssize)digits.length);
+        append_span(out, decimal_of(value->integer, &buffer));
     } else if (value->type == SQLITE_FLOAT) {
         append_real(out, value->real);
     } else {

@@ -35,6 +35,8 @@ struct GraphSource {
     GArray *weights;
     const char *name_sql;
     GString *name;
+    DbRows *urls;       /* in order, for graph_source_name_in_turn(); or NULL */
+    uint32_t next_turn; /* the least node that they have yet to pass */
 };
 
 char *graph_options_text(const GraphOptions *options)
@@ -297,6 +299,7 @@ GraphSource *graph_source_open(Db *db, const GraphOptions *options)
 
 void graph_source_free(GraphSource *source)
 {
+    db_rows_end(source->urls);
     g_free(source->marks);
     g_free(source->reaches);
     g_array_unref(source->rows);
@@ -334,6 +337,21 @@ Span graph_source_name(GraphSource *source, uint32_t node)
     const Span name = db_next(source->db, rows) ? db_text(rows, 0) : SPAN("");
     g_string_append_len(g_string_truncate(source->name, 0), name.data, (gssize)name.length);
     return span_of_string(source->name);
+}
+
+Span graph_source_name_in_turn(GraphSource *source, uint32_t node)
+{
+    if (source->options.level != LEVEL_PAGE)
+        return graph_source_name(source, node);
+    if (!source->urls || node < source->next_turn) {
+        db_rows_end(source->urls);
+        source->urls = db_query(source->db, "SELECT id, url FROM url ORDER BY url", DB_NO_ARGS);
+    }
+    source->next_turn = node + 1;
+    while (db_next(source->db, source->urls))
+        if (db_int(source->urls, 0) == graph_source_row(source, node))
+            return db_text(source->urls, 1);
+    return SPAN("");
 }
 
 HostId *graph_source_hosts(const GraphSource *source)

@@ -53,6 +53,9 @@ uint32_t graph_source_pages(const GraphSource *source, uint32_t node);
 /* Its URL, host or domain. NUL-terminated, and valid until the next call. */
 Span graph_source_name(GraphSource *source, uint32_t node);
 
+/* The same, far cheaper when going through the nodes in ascending order. */
+Span graph_source_name_in_turn(GraphSource *source, uint32_t node);
+
 /* A new array, by node: the host of each page. Above page level, graph_source_row(). */
 HostId *graph_source_hosts(const GraphSource *source);
 

@@ -1,26 +1,13 @@
-/* What the view "links" is made from, for a reader that can remember the URLs and labels it has
- * seen. The caller holds a transaction. */
+/* What the view "links" is made from, for a reader that joins it itself. Each is one pass. */
 #pragma once
 
 #include "store/link_list.h"
 
-typedef struct LinkRows LinkRows;
+/* url, target_bits, links (see link_list_unpack): each page with links, in the order of URLs. */
+DbRows *link_rows_pages(Db *db);
 
-LinkRows *link_rows_open(Db *db);
-void link_rows_free(LinkRows *rows);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkRows, link_rows_free)
+/* id, url: every URL, by id. */
+DbRows *link_rows_urls(Db *db);
 
-/* The next page with links, in the order of URLs. `links` is an array of StoredLink; `source` is
- * valid until the next call. */
-bool link_rows_next_page(LinkRows *rows, Span *source, GArray *links);
-
-/* Absent if there is no such URL. Valid until the next call. */
-Span link_rows_url(LinkRows *rows, UrlId id);
-
-typedef struct {
-    Span anchor;
-    Span rel;
-} LinkLabel;
-
-/* Valid until the next call. */
-LinkLabel link_rows_label(LinkRows *rows, LabelId id);
+/* id, anchor, rel: every label, by id. */
+DbRows *link_rows_labels(Db *db);

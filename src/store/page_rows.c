@@ -24,23 +24,31 @@ enum {
     CELL_DURATION,
     CELL_COUNT
 };
+G_STATIC_ASSERT(CELL_COUNT == PAGE_COLUMN_COUNT);
 
 const char *const page_columns[] = {"id",         "url",          "host",        "state",
                                     "reason",     "status",       "depth",       "content_type",
                                     "size",       "title",        "fetched_at",  "noindex",
                                     "in_sitemap", "duplicate_of", "duration_ms", NULL};
 
+#define CACHED_HOSTS 4096
+
+typedef struct {
+    int64_t id;
+    char *name; /* NULL in an empty slot */
+    char *reason;
+} CachedHost;
+
 struct PageRows {
     Db *db;
     GHashTable *originals; /* from the UrlId of a duplicate to that of its original */
-    DbRows *pages;
+    CachedHost hosts[CACHED_HOSTS];
 
-    /* The latest of each; their rows hold the text that the cells point to. */
-    DbRows *host;
-    int64_t host_id;
-    DbValue host_name;
-    DbValue host_reason;
+    /* The current rows of these hold the text that the cells point to. */
+    DbRows *urls;
+    DbRows *answers;
     DbRows *original;
+    int64_t answer_id; /* of the current answer; INT64_MAX after the last */
 
     int64_t day; /* which the start of `time` spells */
     UnitsText time;
@@ -70,44 +78,71 @@ static GHashTable *find_originals(Db *db)
     return originals;
 }
 
+/* The columns of the two queries, which are joined by walking them side by side. */
+enum {
+    URL_ID,
+    URL_URL,
+    URL_HOST,
+    URL_STATE,
+    URL_REASON,
+    URL_DEPTH,
+    URL_FLAGS
+};
+enum {
+    ANSWER_ID,
+    ANSWER_STATUS,
+    ANSWER_CONTENT_TYPE,
+    ANSWER_SIZE,
+    ANSWER_TITLE,
+    ANSWER_FETCHED_AT,
+    ANSWER_NOINDEX,
+    ANSWER_DURATION
+};
+
 PageRows *page_rows_open(Db *db)
 {
     PageRows *rows = g_new0(PageRows, 1);
     rows->db = db;
     rows->originals = find_originals(db);
-    rows->host_id = INT64_MIN;
+    rows->urls = db_query(
+        db, "SELECT id, url, host, state, reason, depth, flags FROM url ORDER BY id", DB_NO_ARGS);
+    rows->answers = db_query(db,
+                             "SELECT id, status, content_type, size, title, fetched_at, noindex,"
+                             " duration / 1000 FROM answer ORDER BY id",
+                             DB_NO_ARGS);
+    rows->answer_id = INT64_MIN;
     rows->day = INT64_MIN;
-    /* One column a cell: the cell itself, or what it is made from. */
-    rows->pages = db_query(db,
-                           "SELECT u.id, u.url, u.host, u.state, u.reason, a.status, u.depth,"
-                           " a.content_type, a.size, a.title, a.fetched_at, a.noindex, u.flags,"
-                           " NULL, a.duration / 1000"
-                           " FROM url u LEFT JOIN answer a ON a.id = u.id ORDER BY u.url",
-                           DB_NO_ARGS);
     return rows;
 }
 
 void page_rows_free(PageRows *rows)
 {
-    db_rows_end(rows->pages);
-    db_rows_end(rows->host);
+    db_rows_end(rows->urls);
+    db_rows_end(rows->answers);
     db_rows_end(rows->original);
     g_hash_table_unref(rows->originals);
+    for (size_t i = 0; i < CACHED_HOSTS; i++) {
+        g_free(rows->hosts[i].name);
+        g_free(rows->hosts[i].reason);
+    }
     g_free(rows);
 }
 
-/* In the order of URLs a host's pages come together. */
-static void turn_to_host(PageRows *rows, int64_t id)
+static const CachedHost *find_host(PageRows *rows, int64_t id)
 {
-    if (id == rows->host_id)
-        return;
-    db_rows_end(rows->host);
-    rows->host =
+    CachedHost *host = &rows->hosts[(uint64_t)id % CACHED_HOSTS];
+    if (host->name && host->id == id)
+        return host;
+    g_free(host->name);
+    g_free(host->reason);
+    *host = (CachedHost){.id = id};
+    g_autoptr(DbRows) found =
         db_query(rows->db, "SELECT name, reason FROM host WHERE id = ?", DB_ARGS(DB_INT(id)));
-    const bool found = db_next(rows->db, rows->host);
-    rows->host_id = id;
-    rows->host_name = found ? view_cell(rows->host, 0) : DB_NULL;
-    rows->host_reason = found ? view_cell(rows->host, 1) : DB_NULL;
+    if (db_next(rows->db, found)) {
+        host->name = span_dup(db_text(found, 0));
+        host->reason = span_dup(db_text(found, 1));
+    }
+    return host;
 }
 
 static DbValue original_of(PageRows *rows, UrlId id)
@@ -162,45 +197,61 @@ static DbValue time_text(PageRows *rows, Usec stored)
 static void read_url(PageRows *rows, int64_t flags)
 {
     static const char *const states[] = {"queued", "fetched", "failed", "skipped"};
-    const uint64_t state = (uint64_t)db_int(rows->pages, CELL_STATE);
-    turn_to_host(rows, db_int(rows->pages, CELL_HOST));
+    const uint64_t state = (uint64_t)db_int(rows->urls, URL_STATE);
+    const CachedHost *host = find_host(rows, db_int(rows->urls, URL_HOST));
 
     DbValue *cells = rows->cells;
-    cells[CELL_ID] = DB_INT(db_int(rows->pages, CELL_ID));
-    cells[CELL_URL] = DB_SPAN(db_text(rows->pages, CELL_URL));
-    cells[CELL_HOST] = rows->host_name;
+    cells[CELL_ID] = DB_INT(db_int(rows->urls, URL_ID));
+    cells[CELL_URL] = DB_SPAN(db_text(rows->urls, URL_URL));
+    cells[CELL_HOST] = DB_TEXT(host->name);
     cells[CELL_STATE] = DB_TEXT(states[MIN(state, STATE_SKIPPED)]);
     cells[CELL_REASON] =
-        state == STATE_QUEUED ? rows->host_reason : view_cell(rows->pages, CELL_REASON);
-    cells[CELL_DEPTH] = view_cell(rows->pages, CELL_DEPTH);
+        state == STATE_QUEUED ? DB_TEXT(host->reason) : view_cell(rows->urls, URL_REASON);
+    cells[CELL_DEPTH] = view_cell(rows->urls, URL_DEPTH);
     cells[CELL_IN_SITEMAP] = DB_INT((flags & URL_IN_SITEMAP) != 0);
 }
 
-static void read_answer(PageRows *rows)
+static bool find_answer(PageRows *rows, int64_t id)
 {
-    static const int copied[] = {CELL_STATUS, CELL_CONTENT_TYPE, CELL_SIZE, CELL_TITLE,
-                                 CELL_DURATION};
-    const bool answered = !db_is_null(rows->pages, CELL_STATUS);
+    while (rows->answer_id < id)
+        rows->answer_id =
+            db_next(rows->db, rows->answers) ? db_int(rows->answers, ANSWER_ID) : INT64_MAX;
+    return rows->answer_id == id;
+}
 
+static void read_answer(PageRows *rows, int64_t id)
+{
     DbValue *cells = rows->cells;
-    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
-        cells[copied[i]] = answered ? view_cell(rows->pages, copied[i]) : DB_NULL;
-    cells[CELL_FETCHED_AT] =
-        answered ? time_text(rows, db_int(rows->pages, CELL_FETCHED_AT)) : DB_NULL;
-    cells[CELL_NOINDEX] = DB_INT(answered ? db_int(rows->pages, CELL_NOINDEX) : 0);
-    cells[CELL_DUPLICATE_OF] =
-        answered ? original_of(rows, (UrlId)cells[CELL_ID].integer) : DB_NULL;
+    if (!find_answer(rows, id)) {
+        cells[CELL_STATUS] = cells[CELL_CONTENT_TYPE] = cells[CELL_SIZE] = cells[CELL_TITLE] =
+            cells[CELL_FETCHED_AT] = cells[CELL_DUPLICATE_OF] = cells[CELL_DURATION] = DB_NULL;
+        cells[CELL_NOINDEX] = DB_INT(0);
+        return;
+    }
+    cells[CELL_STATUS] = DB_INT(db_int(rows->answers, ANSWER_STATUS));
+    cells[CELL_CONTENT_TYPE] = view_cell(rows->answers, ANSWER_CONTENT_TYPE);
+    cells[CELL_SIZE] = view_cell(rows->answers, ANSWER_SIZE);
+    cells[CELL_TITLE] = view_cell(rows->answers, ANSWER_TITLE);
+    cells[CELL_FETCHED_AT] = time_text(rows, db_int(rows->answers, ANSWER_FETCHED_AT));
+    cells[CELL_NOINDEX] = DB_INT(db_int(rows->answers, ANSWER_NOINDEX));
+    cells[CELL_DUPLICATE_OF] = original_of(rows, (UrlId)id);
+    cells[CELL_DURATION] = view_cell(rows->answers, ANSWER_DURATION);
 }
 
 const DbValue *page_rows_next(PageRows *rows)
 {
-    while (db_next(rows->db, rows->pages)) {
-        const int64_t flags = db_int(rows->pages, CELL_IN_SITEMAP);
+    while (db_next(rows->db, rows->urls)) {
+        const int64_t flags = db_int(rows->urls, URL_FLAGS);
         if (flags & URL_SITEMAP)
             continue;
         read_url(rows, flags);
-        read_answer(rows);
+        read_answer(rows, rows->cells[CELL_ID].integer);
         return rows->cells;
     }
     return NULL;
+}
+
+DbRows *page_rows_ids_by_url(Db *db)
+{
+    return db_query(db, "SELECT id AS page FROM url ORDER BY url", DB_NO_ARGS);
 }

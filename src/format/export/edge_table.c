@@ -1,40 +1,34 @@
 /* CSV, TSV and JSON Lines: a table of edges that name their nodes, as Gephi and pandas read it. */
 #include "format/export/format.h"
 #include "format/export/lists.h"
-#include "format/export/memo.h"
+#include "format/export/shelf.h"
 
 enum {
     COLUMN_SOURCE,
     COLUMN_TARGET
 };
 
-typedef struct {
-    GraphSource *source;
-    const RowWriter *rows;
-} Names;
-
-static void encode_name(const Names *names, size_t column, uint32_t node, GString *out)
+static Span encode_name(GraphWalk *walk, const RowWriter *rows, size_t column, uint32_t node)
 {
-    rows_encode(names->rows, column, DB_SPAN(graph_source_name(names->source, node)), out);
-}
-
-static void encode_target(void *names, uint32_t node, GString *out)
-{
-    encode_name(names, COLUMN_TARGET, node, out);
+    const Span name = graph_source_name_in_turn(walk->source, node);
+    rows_encode(rows, column, DB_SPAN(name), g_string_truncate(walk->scratch, 0));
+    return span_of_string(walk->scratch);
 }
 
 static void write_edges(const ExportFormat *format, GraphWalk *walk, Output *output)
 {
     static const char *const columns[] = {"source", "target", "weight", NULL};
     g_autoptr(RowWriter) rows = rows_start(output, format->rows, columns);
-    Names names = {walk->source, rows};
-    g_autoptr(Memo) targets = memo_new(encode_target, &names);
-    g_autoptr(GString) source = g_string_new(NULL);
+    g_autoptr(Shelf) targets = shelf_new(walk->db);
+    for (uint32_t node = 0; node < walk->node_count; node++)
+        shelf_put(targets, node, encode_name(walk, rows, COLUMN_TARGET, node));
+
+    Span source = {0};
     for (EdgeCursor edge = {0}; walk_next_edge(walk, output, &edge);) {
         if (edge.first)
-            encode_name(&names, COLUMN_SOURCE, edge.source, g_string_truncate(source, 0));
-        rows_encoded(rows, span_of_string(source), 1);
-        rows_encoded(rows, memo_get(targets, edge.target), 1);
+            source = encode_name(walk, rows, COLUMN_SOURCE, edge.source);
+        rows_encoded(rows, source, 1);
+        rows_encoded(rows, shelf_get(targets, edge.target), 1);
         rows_cell(rows, DB_INT(edge.weight));
     }
 }

@@ -1,6 +1,6 @@
 #include "format/export/links_table.h"
 
-#include "format/export/memo.h"
+#include "format/export/shelf.h"
 #include "store/link_rows.h"
 
 enum {
@@ -18,12 +18,11 @@ static const char *const columns[] = {"source", "target",   "ordinal", "kind", "
                                       "rel",    "nofollow", "region",  NULL};
 
 struct LinksTable {
-    LinkRows *store;
+    Db *db;
     RowWriter *rows;
-    Memo *targets;
-    Memo *kinds;
-    Memo *labels;
-    Memo *regions;
+    Shelf *targets;
+    Shelf *labels;
+    DbRows *pages;
 
     /* The page that is being written. */
     GString *source;
@@ -31,59 +30,52 @@ struct LinksTable {
     guint written;
 };
 
-/* Appends nothing for a URL that does not exist, whose links the view leaves out too. */
-static void encode_target(void *context, uint32_t id, GString *out)
+static void shelve_targets(LinksTable *table)
 {
-    const LinksTable *table = context;
-    const Span url = link_rows_url(table->store, id);
-    if (url.data)
-        rows_encode(table->rows, COLUMN_TARGET, DB_SPAN(url), out);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    g_autoptr(DbRows) urls = link_rows_urls(table->db);
+    while (db_next(table->db, urls)) {
+        rows_encode(table->rows, COLUMN_TARGET, DB_SPAN(db_text(urls, 1)),
+                    g_string_truncate(cell, 0));
+        shelf_put(table->targets, db_int(urls, 0), span_of_string(cell));
+    }
 }
 
-static void encode_kind(void *context, uint32_t kind, GString *out)
+static void shelve_labels(LinksTable *table)
 {
-    const LinksTable *table = context;
-    rows_encode(table->rows, COLUMN_KIND, DB_TEXT(link_kind_name((LinkKind)kind)), out);
-}
-
-static void encode_label(void *context, uint32_t id, GString *out)
-{
-    const LinksTable *table = context;
-    const LinkLabel label = link_rows_label(table->store, id);
-    rows_encode(table->rows, COLUMN_ANCHOR, DB_SPAN(label.anchor), out);
-    rows_encode(table->rows, COLUMN_REL, DB_SPAN(label.rel), out);
-}
-
-static void encode_region(void *context, uint32_t region, GString *out)
-{
-    const LinksTable *table = context;
-    rows_encode(table->rows, COLUMN_REGION, DB_TEXT(link_region_name((Region)region)), out);
+    g_autoptr(GString) cells = g_string_new(NULL);
+    g_autoptr(DbRows) labels = link_rows_labels(table->db);
+    while (db_next(table->db, labels)) {
+        g_string_truncate(cells, 0);
+        rows_encode(table->rows, COLUMN_ANCHOR, DB_SPAN(db_text(labels, 1)), cells);
+        rows_encode(table->rows, COLUMN_REL, DB_SPAN(db_text(labels, 2)), cells);
+        shelf_put(table->labels, db_int(labels, 0), span_of_string(cells));
+    }
 }
 
 LinksTable *links_table_open(Db *db, const RowSyntax *syntax, Output *output)
 {
     LinksTable *table = g_new(LinksTable, 1);
     *table = (LinksTable){
-        .store = link_rows_open(db),
+        .db = db,
         .rows = rows_start(output, syntax, columns),
-        .targets = memo_new(encode_target, table),
-        .kinds = memo_new(encode_kind, table),
-        .labels = memo_new(encode_label, table),
-        .regions = memo_new(encode_region, table),
+        .targets = shelf_new(db),
+        .labels = shelf_new(db),
+        .pages = link_rows_pages(db),
         .source = g_string_new(NULL),
         .links = g_array_new(FALSE, FALSE, sizeof(StoredLink)),
     };
+    shelve_targets(table);
+    shelve_labels(table);
     return table;
 }
 
 void links_table_free(LinksTable *table)
 {
-    link_rows_free(table->store);
     rows_free(table->rows);
-    memo_free(table->targets);
-    memo_free(table->kinds);
-    memo_free(table->labels);
-    memo_free(table->regions);
+    shelf_free(table->targets);
+    shelf_free(table->labels);
+    db_rows_end(table->pages);
     g_string_free(table->source, TRUE);
     g_array_unref(table->links);
     g_free(table);
@@ -92,29 +84,40 @@ void links_table_free(LinksTable *table)
 static const StoredLink *next_link(LinksTable *table)
 {
     while (table->written == table->links->len) {
-        Span source;
-        if (!link_rows_next_page(table->store, &source, table->links))
+        if (!db_next(table->db, table->pages))
             return NULL;
-        rows_encode(table->rows, COLUMN_SOURCE, DB_SPAN(source),
+        rows_encode(table->rows, COLUMN_SOURCE, DB_SPAN(db_text(table->pages, 0)),
                     g_string_truncate(table->source, 0));
+        link_list_unpack(db_int(table->pages, 1), db_text(table->pages, 2), table->links);
         table->written = 0;
     }
     return &g_array_index(table->links, StoredLink, table->written++);
 }
 
+static void write_label(LinksTable *table, LabelId id)
+{
+    const Span cells = shelf_get(table->labels, id);
+    if (cells.data) {
+        rows_encoded(table->rows, cells, 2);
+    } else {
+        rows_cell(table->rows, DB_TEXT(""));
+        rows_cell(table->rows, DB_TEXT(""));
+    }
+}
+
 bool links_table_write_row(LinksTable *table)
 {
     for (const StoredLink *link; (link = next_link(table));) {
-        const Span target = memo_get(table->targets, link->target);
-        if (target.length == 0)
-            continue;
+        const Span target = shelf_get(table->targets, link->target);
+        if (!target.data)
+            continue; /* as the view's join does */
         rows_encoded(table->rows, span_of_string(table->source), 1);
         rows_encoded(table->rows, target, 1);
         rows_cell(table->rows, DB_INT(table->written));
-        rows_encoded(table->rows, memo_get(table->kinds, link->kind), 1);
-        rows_encoded(table->rows, memo_get(table->labels, link->label), 2);
+        rows_cell(table->rows, DB_TEXT(link_kind_name(link->kind)));
+        write_label(table, link->label);
         rows_cell(table->rows, DB_INT(link->nofollow));
-        rows_encoded(table->rows, memo_get(table->regions, link->region), 1);
+        rows_cell(table->rows, DB_TEXT(link_region_name(link->region)));
         return true;
     }
     return false;

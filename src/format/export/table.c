@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/units.h"
 #include "format/export/links_table.h"
+#include "format/export/shelf.h"
 #include "store/page_rows.h"
 #include "store/view_rows.h"
 
@@ -34,12 +35,33 @@ static void write_view(Table *table, const char *name)
         rows_write(rows, cells);
 }
 
+static void shelve_pages(Db *db, const RowWriter *rows, Shelf *shelf)
+{
+    g_autoptr(PageRows) pages = page_rows_open(db);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (const DbValue *cells; (cells = page_rows_next(pages));) {
+        g_string_truncate(line, 0);
+        for (size_t column = 0; column < PAGE_COLUMN_COUNT; column++)
+            rows_encode(rows, column, cells[column], line);
+        shelf_put(shelf, cells[0].integer, span_of_string(line));
+    }
+}
+
+/* By URL, since ids depend on the order of the crawl. */
 static void write_pages(Table *table)
 {
-    g_autoptr(PageRows) pages = page_rows_open(table->db);
     g_autoptr(RowWriter) rows = rows_start(table->output, table->syntax, page_columns);
-    for (const DbValue *cells; (cells = page_rows_next(pages)) && count_row(table);)
-        rows_write(rows, cells);
+    g_autoptr(Shelf) shelf = shelf_new(table->db);
+    shelve_pages(table->db, rows, shelf);
+    g_autoptr(DbRows) ids = page_rows_ids_by_url(table->db);
+    while (db_next(table->db, ids)) {
+        const Span line = shelf_get(shelf, (uint32_t)db_int(ids, 0));
+        if (!line.data)
+            continue;
+        rows_encoded(rows, line, PAGE_COLUMN_COUNT);
+        if (!count_row(table))
+            break;
+    }
 }
 
 static void write_links(Table *table)

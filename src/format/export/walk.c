@@ -9,6 +9,7 @@
 GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores)
 {
     GraphWalk *walk = g_new0(GraphWalk, 1);
+    walk->db = db;
     walk->source = graph_source_open(db, options);
     walk->attributes = node_attributes_open(db, walk->source, options->level, with_scores);
     walk->level = options->level;
@@ -32,7 +33,7 @@ static bool may_visit(const GraphWalk *walk, const Output *output, uint32_t node
     if (node % NODES_BETWEEN_CHECKS == 0 && log_progress_due())
         log_progress("Writing %s %s of %s", what, units_count(node + 1).text,
                      units_count(walk->node_count).text);
-    return node < walk->node_count && !output_failed(output);
+    return node < walk->node_count && !output_failed(output) && db_check(walk->db, NULL);
 }
 
 bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node)
@@ -40,7 +41,7 @@ bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node)
     if (!may_visit(walk, output, node->next, "node"))
         return false;
     node->id = node->next++;
-    node->name = graph_source_name(walk->source, node->id);
+    node->name = graph_source_name_in_turn(walk->source, node->id);
     return true;
 }
 

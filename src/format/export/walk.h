@@ -1,5 +1,5 @@
 /* What every graph format does: go through the nodes, and through the edges. Both come in order,
- * show progress, and stop early once the output has failed. */
+ * show progress, and stop early after a failure. */
 #pragma once
 
 #include "format/escape.h"
@@ -7,6 +7,7 @@
 #include "store/node_attributes.h"
 
 typedef struct {
+    Db *db;
     GraphSource *source;
     NodeAttributes *attributes;
     GraphLevel level;

@@ -1,0 +1,22 @@
+/* Finished pieces of output, by number. An export needs its rows in an order that SQLite's tables
+ * are not in, and asking for each costs a walk down a tree and often a page read. So a table is
+ * scanned once, each row is put on a shelf as it will be written, and taken from there.
+ *
+ * Memory is bounded but for two bytes a key: what does not fit goes to a nameless temporary file.
+ */
+#pragma once
+
+#include "store/db.h"
+
+typedef struct Shelf Shelf;
+
+/* A failure of the temporary file sticks to `db`, as one of SQLite's own would. */
+Shelf *shelf_new(Db *db);
+void shelf_free(Shelf *shelf);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shelf, shelf_free)
+
+/* Keys ascend, and are row ids or node numbers. */
+void shelf_put(Shelf *shelf, int64_t key, Span bytes);
+
+/* Absent if nothing was put there. Valid until the next call. All putting comes first. */
+Span shelf_get(Shelf *shelf, uint32_t key);
