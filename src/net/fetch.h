@@ -8,16 +8,18 @@ struct event_base;
 
 typedef struct {
     const char *user_agent;
-    const char *ca_file; /* NULL: the system's */
-    const char *proxy;   /* NULL: what the usual environment variables say */
-    Usec timeout;        /* for a whole transfer, not counting its waits for the body budget */
-    size_t transfers;    /* the most that will run at once */
-    size_t descriptors;  /* the most sockets to hold, running and idle together */
-    size_t body_budget;  /* bytes for all bodies in flight; transfers wait for it */
+    const char *ca_file;    /* NULL: the system's */
+    const char *proxy;      /* NULL: what the usual environment variables say; "": none */
+    const char *dns_server; /* for the proxy's name; NULL: the system's */
+    Usec timeout;           /* for a whole transfer, not counting its waits for the body budget */
+    size_t transfers;       /* the most that will run at once */
+    size_t descriptors;     /* the most sockets to hold, running and idle together */
+    size_t body_budget;     /* bytes for all bodies in flight; transfers wait for it */
 } FetchOptions;
 
 typedef struct {
-    /* The request is leaving for the server, its connection being ready. */
+    /* The request is leaving for the server, its connection being ready. An unpaced one may
+     * leave twice. */
     void (*sent)(const Request *request, void *user);
     /* The final headers are in. Returns how many bytes of the body to keep; 0 declines it. */
     size_t (*body_limit)(const Request *request, const Response *response, void *user);

@@ -16,6 +16,9 @@ typedef struct {
     char **headers;
     bool head;            /* HEAD instead of GET */
     bool last_for_a_time; /* the host's next request is far off: do not keep the connection */
+    /* No delay is in force, so if a kept connection closes without an answer the request may go
+     * again at once on a new one. Otherwise that is a REASON_RESET. */
+    bool unpaced;
 } Request;
 
 typedef struct {

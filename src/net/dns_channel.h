@@ -1,0 +1,37 @@
+/* Single DNS questions, asked through c-ares on the libevent loop. A name is asked as it is: no
+ * search domain is tried. */
+#pragma once
+
+#include "web/exchange.h"
+
+struct event_base;
+
+typedef struct DnsChannel DnsChannel;
+
+typedef enum {
+    DNS_FOUND,
+    DNS_NO_RECORD, /* the name exists, without addresses of that family */
+    DNS_NO_NAME,
+    DNS_FAILED, /* silence, a server's error or an answer that cannot be read */
+} DnsOutcome;
+
+typedef struct {
+    DnsOutcome outcome;
+    AddressList addresses;
+    Usec ttl; /* the least of the addresses' and their aliases' */
+} DnsAnswer;
+
+typedef struct DnsQuestion DnsQuestion;
+struct DnsQuestion {
+    int family; /* AF_INET or AF_INET6 */
+    /* Called once, perhaps from within dns_channel_ask() or dns_channel_free(). */
+    void (*answered)(DnsQuestion *question, const DnsAnswer *answer);
+    void *user;
+};
+
+/* `server` is as for resolver_new(). */
+DnsChannel *dns_channel_new(struct event_base *base, const char *server, GError **error);
+void dns_channel_free(DnsChannel *channel);
+
+/* The question is borrowed until it is answered. */
+void dns_channel_ask(DnsChannel *channel, const char *name, DnsQuestion *question);

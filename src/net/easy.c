@@ -1,0 +1,233 @@
+#include "net/easy.h"
+
+#include "base/decimal.h"
+#include "base/error.h"
+#include "net/pools.h"
+#include "web/coding.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#define CONNECT_TIMEOUT_MAX SECONDS(20)
+
+enum {
+    /* libcurl gives each https transfer one of these, though we send no bodies. It takes no less.
+     */
+    UPLOAD_BUFFER_BYTES = 16 * 1024,
+    /* Longer than connecting can take, so that an entry is still there when it is needed. */
+    PROXIED_ENTRY_SECONDS = 60,
+};
+
+static struct curl_slist standing_headers[] = {
+    {"Accept: text/html,application/xhtml+xml,*/*;q=0.8", &standing_headers[1]},
+    {"Accept-Encoding: " CODING_ACCEPTED, NULL},
+};
+
+bool easy_check_ca_file(const char *path, GError **error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return error_usage(error, "--cacert: cannot read %s: %s", path, g_strerror(errno));
+    char line[256];
+    bool found = false;
+    for (size_t lines = 0; !found && lines < 100000 && fgets(line, sizeof line, file); lines++)
+        found = strstr(line, "-----BEGIN ") && strstr(line, "CERTIFICATE-----");
+    (void)fclose(file);
+    return found || error_usage(error, "--cacert: %s holds no certificate in PEM form", path);
+}
+
+/* With a folder of certificates set, libcurl loads the file again for every connection, instead of
+ * keeping one store for all. */
+static void trust_one_file(CURL *handle, const char *ca_file)
+{
+    char *system_file = NULL;
+    curl_easy_getinfo(handle, CURLINFO_CAINFO, &system_file);
+    if (ca_file) {
+        curl_easy_setopt(handle, CURLOPT_CAINFO, ca_file);
+        curl_easy_setopt(handle, CURLOPT_PROXY_CAINFO, ca_file);
+    }
+    if (ca_file || system_file) {
+        curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
+        curl_easy_setopt(handle, CURLOPT_PROXY_CAPATH, NULL);
+    }
+}
+
+/* libcurl would start a thread to look up a name. It asks about addresses too, which need none, and
+ * those of IPv6 cannot be given an entry. Behind a proxy, every name it needs has an entry. */
+static int on_look_up(void *resolver G_GNUC_UNUSED, void *reserved G_GNUC_UNUSED, void *user)
+{
+    const Easy *easy = user;
+    return easy->proxy ? 0 : 1;
+}
+
+void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies)
+{
+    CURL *handle = curl_easy_init();
+    if (!handle)
+        g_error("out of memory for a transfer");
+    *easy = (Easy){.handle = handle, .text = g_string_new(NULL)};
+
+    const Usec connect_timeout = CLAMP(options->timeout, MILLISECONDS(1), CONNECT_TIMEOUT_MAX);
+    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT_MS, (long)(connect_timeout / MILLISECONDS(1)));
+    curl_easy_setopt(handle, CURLOPT_MAXAGE_CONN, (long)POOL_IDLE_SECONDS);
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(handle, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    curl_easy_setopt(handle, CURLOPT_UPLOAD_BUFFERSIZE, (long)UPLOAD_BUFFER_BYTES);
+    curl_easy_setopt(handle, CURLOPT_USERAGENT, options->user_agent);
+    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, standing_headers);
+
+    curl_easy_setopt(handle, CURLOPT_PROXY, "");
+    curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+
+    curl_easy_setopt(handle, CURLOPT_RESOLVER_START_FUNCTION, on_look_up);
+    curl_easy_setopt(handle, CURLOPT_RESOLVER_START_DATA, easy);
+    /* Entries that never expire spare libcurl a walk over all of them after each transfer. */
+    curl_easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT,
+                     proxies_any(proxies) ? (long)PROXIED_ENTRY_SECONDS : -1L);
+    trust_one_file(handle, options->ca_file);
+}
+
+void easy_clear(Easy *easy)
+{
+    curl_easy_cleanup(easy->handle);
+    curl_slist_free_all(easy->headers);
+    g_string_free(easy->text, true);
+}
+
+static bool names_header(char *const *lines, const char *header)
+{
+    const size_t length = strcspn(header, ":") + 1;
+    for (; *lines; lines++)
+        if (g_ascii_strncasecmp(*lines, header, length) == 0)
+            return true;
+    return false;
+}
+
+static void append_header(Easy *easy, const char *line)
+{
+    easy->headers = curl_slist_append(easy->headers, line);
+    if (!easy->headers)
+        g_error("out of memory for a request's headers");
+}
+
+static void set_headers(Easy *easy, char *const *lines)
+{
+    if (!lines && !easy->headers)
+        return;
+    g_clear_pointer(&easy->headers, curl_slist_free_all);
+    if (lines) {
+        for (const struct curl_slist *header = standing_headers; header; header = header->next)
+            if (!names_header(lines, header->data))
+                append_header(easy, header->data);
+        for (; *lines; lines++)
+            append_header(easy, *lines);
+    }
+    curl_easy_setopt(easy->handle, CURLOPT_HTTPHEADER,
+                     easy->headers ? easy->headers : standing_headers);
+}
+
+/* Appends "HOST:PORT:ADDRESS,ADDRESS" and a NUL, in the syntax of CURLOPT_RESOLVE. */
+static void append_entry(GString *text, Span host, uint16_t port, const AddressList *addresses)
+{
+    g_string_append_len(text, host.data, (gssize)host.length);
+    g_string_append_c(text, ':');
+    DecimalBuffer buffer;
+    const Span digits = decimal_of(port, &buffer);
+    g_string_append_len(text, digits.data, (gssize)digits.length);
+    for (size_t i = 0; i < addresses->count; i++) {
+        const AddressText address = address_text(&addresses->items[i]);
+        g_string_append(text, i == 0 ? ":[" : ",[");
+        g_string_append(text, address.text);
+        g_string_append_c(text, ']');
+    }
+    g_string_append_c(text, '\0');
+}
+
+static void hand_over_entries(Easy *easy)
+{
+    struct curl_slist *list = NULL;
+    size_t count = 0;
+    for (size_t at = 0; at < easy->text->len; at += strlen(easy->text->str + at) + 1) {
+        easy->address_entries[count] = (struct curl_slist){easy->text->str + at, list};
+        list = &easy->address_entries[count++];
+    }
+    curl_easy_setopt(easy->handle, CURLOPT_RESOLVE, list);
+}
+
+/* An entry for "*" fits any spelling of the host, and the next one replaces it, so libcurl's cache
+ * does not grow. It is read in the same step that loads it. */
+static void route_directly(Easy *easy, const Request *request)
+{
+    if (easy->proxy)
+        curl_easy_setopt(easy->handle, CURLOPT_PROXY, "");
+    append_entry(easy->text, SPAN("*"), request->url.port, &request->addresses);
+}
+
+static bool is_ipv6_literal(Span host)
+{
+    return span_has_prefix(host, SPAN("["));
+}
+
+/* SOCKS 4 and 5 are told an address. Where we have none, their variants that take a name serve. */
+static curl_proxytype type_for(const Proxy *proxy, const Request *request)
+{
+    if (request->addresses.count == 0 && proxy->type == CURLPROXY_SOCKS4)
+        return CURLPROXY_SOCKS4A;
+    if (request->addresses.count == 0 && proxy->type == CURLPROXY_SOCKS5)
+        return CURLPROXY_SOCKS5_HOSTNAME;
+    return proxy->type;
+}
+
+static void route_by_proxy(Easy *easy, const Request *request, const Proxy *proxy)
+{
+    const curl_proxytype type = type_for(proxy, request);
+    curl_easy_setopt(easy->handle, CURLOPT_PROXYTYPE, (long)type);
+    if (proxy != easy->proxy) {
+        g_autofree char *where = g_strdup_printf("%s:%u", proxy->host, proxy->port);
+        curl_easy_setopt(easy->handle, CURLOPT_PROXY, where);
+        curl_easy_setopt(easy->handle, CURLOPT_PROXYUSERNAME, proxy->user);
+        curl_easy_setopt(easy->handle, CURLOPT_PROXYPASSWORD, proxy->password);
+    }
+    if (!is_ipv6_literal(span_of(proxy->host)))
+        append_entry(easy->text, span_of(proxy->host), proxy->port, &proxy->addresses);
+
+    const Url *url = &request->url;
+    if ((type == CURLPROXY_SOCKS4 || type == CURLPROXY_SOCKS5) && !is_ipv6_literal(url->host)) {
+        g_string_append_c(easy->text, '+'); /* lets the entry expire */
+        append_entry(easy->text, url->host, url->port, &request->addresses);
+    }
+}
+
+/* libcurl is shown only the origin, since it would rewrite some paths and refuse others. */
+static void set_target(Easy *easy, const Url *url, const Proxy *proxy)
+{
+    g_string_truncate(easy->text, 0);
+    g_string_append_len(easy->text, url->origin.data, (gssize)url->origin.length);
+    curl_easy_setopt(easy->handle, CURLOPT_URL, easy->text->str);
+
+    const bool relayed =
+        proxy && !url->https && (proxy->type == CURLPROXY_HTTP || proxy->type == CURLPROXY_HTTPS);
+    curl_easy_setopt(easy->handle, CURLOPT_REQUEST_TARGET,
+                     relayed ? url->text.data : url_target(url).data);
+}
+
+void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
+{
+    set_target(easy, &request->url, proxy);
+    set_headers(easy, request->headers);
+    curl_easy_setopt(easy->handle, request->head ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(easy->handle, CURLOPT_FORBID_REUSE, (long)request->last_for_a_time);
+    /* A plain request is a single write, which Nagle's algorithm does not delay. */
+    curl_easy_setopt(easy->handle, CURLOPT_TCP_NODELAY, (long)(request->url.https || proxy));
+
+    g_string_truncate(easy->text, 0);
+    if (proxy)
+        route_by_proxy(easy, request, proxy);
+    else
+        route_directly(easy, request);
+    hand_over_entries(easy);
+    easy->proxy = proxy;
+}

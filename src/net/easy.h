@@ -1,0 +1,25 @@
+/* A libcurl easy handle, and the options that say what to ask and where. One handle serves many
+ * requests in turn. */
+#pragma once
+
+#include "net/fetch.h"
+#include "net/proxy.h"
+
+/* libcurl borrows its lists, so they live here. */
+typedef struct {
+    CURL *handle;
+    const Proxy *proxy; /* of the current request; or NULL */
+    GString *text;      /* what the address entries point into */
+    struct curl_slist address_entries[2];
+    struct curl_slist *headers; /* NULL while the standing ones are enough */
+} Easy;
+
+/* A usage error unless `path` holds certificates. Only looks: they are loaded for the first https.
+ */
+bool easy_check_ca_file(const char *path, GError **error);
+
+void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies);
+void easy_clear(Easy *easy);
+
+/* The handle must be added to the multi handle and run before any other is aimed. */
+void easy_aim(Easy *easy, const Request *request, const Proxy *proxy);

@@ -1,0 +1,124 @@
+#include "net/failure.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+
+enum {
+    STATUS_PROXY_AUTHENTICATION = 407
+};
+
+static Failure unanswered(Reason reason, const char *detail)
+{
+    return (Failure){.reason = reason, .detail = detail};
+}
+
+static Failure cut_short(Reason reason, const char *detail)
+{
+    return (Failure){.reason = reason, .detail = detail, .answered = true};
+}
+
+static Failure our_failure(int number)
+{
+    return (Failure){.reason = REASON_CONNECT, .detail = g_strerror(number), .ours = true};
+}
+
+/* libcurl is never shown a path or a query, and its messages do not quote passwords. */
+static const char *curl_detail(const Transfer *transfer, CURLcode result)
+{
+    return transfer->error_text[0] ? transfer->error_text : curl_easy_strerror(result);
+}
+
+static Failure after_headers(const Transfer *transfer, CURLcode result)
+{
+    const Attempt *attempt = &transfer->attempt;
+    if (transfer->headers.status == STATUS_PROXY_AUTHENTICATION && transfer->easy.proxy)
+        return unanswered(REASON_PROXY, "the proxy wants a valid user name and password");
+    if (result == CURLE_OK || attempt->body_limit == 0)
+        return (Failure){.answered = true};
+    if (attempt->stop == STOP_TIMEOUT)
+        return cut_short(REASON_TIMEOUT, "the body did not end in time");
+    if (attempt->stop == STOP_BODY_TOO_LONG)
+        return cut_short(REASON_TRUNCATED, "the body is over the size limit");
+    return cut_short(REASON_TRUNCATED, curl_detail(transfer, result));
+}
+
+static bool is_shortage(int number)
+{
+    return number == EMFILE || number == ENFILE || number == ENOBUFS || number == ENOMEM ||
+           number == EAGAIN;
+}
+
+static Failure of_connecting(const Transfer *transfer, Reason reason)
+{
+    const Attempt *attempt = &transfer->attempt;
+    if (is_shortage(attempt->socket_errno))
+        return our_failure(attempt->socket_errno);
+    /* libcurl keeps the number from earlier transfers until a connect() replaces it. */
+    long number = attempt->socket_errno;
+    if (attempt->socket_family)
+        curl_easy_getinfo(transfer->easy.handle, CURLINFO_OS_ERRNO, &number);
+    /* The same number means that no port is free, and that this machine has no IPv6 address. */
+    const bool no_port = number == EADDRNOTAVAIL &&
+                         (attempt->socket_family == AF_INET || transfer->shared->ipv6_works);
+    if (no_port || is_shortage((int)number))
+        return our_failure((int)number);
+    return unanswered(reason, number ? g_strerror((int)number) : "no address could be reached");
+}
+
+static bool is_tls_error(CURLcode result)
+{
+    return result == CURLE_SSL_CONNECT_ERROR || result == CURLE_PEER_FAILED_VERIFICATION ||
+           result == CURLE_SSL_CACERT_BADFILE || result == CURLE_SSL_CIPHER ||
+           result == CURLE_SSL_CLIENTCERT;
+}
+
+static Failure before_sending(const Transfer *transfer, CURLcode result)
+{
+    const bool proxied = transfer->easy.proxy != NULL;
+    const char *detail = curl_detail(transfer, result);
+    if (result == CURLE_COULDNT_CONNECT)
+        return of_connecting(transfer, proxied ? REASON_PROXY : REASON_CONNECT);
+    if (result == CURLE_OUT_OF_MEMORY && !transfer->attempt.socket_family)
+        return our_failure(ENOMEM);
+    if (result == CURLE_OPERATION_TIMEDOUT)
+        return unanswered(REASON_TIMEOUT, "no connection was made in time");
+    if (result == CURLE_URL_MALFORMAT)
+        return unanswered(REASON_DNS, "the host's name has a character that none may have");
+    if (is_tls_error(result) && transfer->request->url.https)
+        return unanswered(REASON_TLS, detail);
+    if (proxied)
+        return unanswered(REASON_PROXY, detail);
+    return unanswered(transfer->request->url.https ? REASON_TLS : REASON_CONNECT, detail);
+}
+
+static bool is_overlong_line(CURLcode result)
+{
+#if CURL_AT_LEAST_VERSION(8, 6, 0)
+    return result == CURLE_TOO_LARGE;
+#else
+    return result == CURLE_OUT_OF_MEMORY;
+#endif
+}
+
+static Failure before_headers(const Transfer *transfer, CURLcode result)
+{
+    const Stop stop = transfer->attempt.stop;
+    if (stop == STOP_TIMEOUT)
+        return unanswered(REASON_TIMEOUT, "no answer came in time");
+    if (stop == STOP_HEADERS_TOO_LONG || is_overlong_line(result))
+        return unanswered(REASON_HEADERS, "the headers are over 100 KiB");
+    if (stop == STOP_DEAD_CONNECTION || result == CURLE_OK || result == CURLE_GOT_NOTHING ||
+        result == CURLE_PARTIAL_FILE)
+        return unanswered(REASON_RESET, "the connection closed before the end of the headers");
+    const bool broken = result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR;
+    return unanswered(broken ? REASON_RESET : REASON_PROTOCOL, curl_detail(transfer, result));
+}
+
+Failure failure_of(const Transfer *transfer, CURLcode result)
+{
+    if (transfer->headers.complete)
+        return after_headers(transfer, result);
+    if (transfer->attempt.sent_at)
+        return before_headers(transfer, result);
+    return before_sending(transfer, result);
+}

@@ -1,0 +1,441 @@
+/* Runs the transfers. A request is queued, then running, then its transfer is spare again.
+ *
+ * Sockets, timers and new requests only mark work to do. It is all done in on_work(), a slice of
+ * each kind in a turn of the loop, however much has piled up. */
+#include "net/fetch.h"
+
+#include "base/error.h"
+#include "net/timer.h"
+#include "net/transfer.h"
+
+enum {
+    /* A TLS handshake takes milliseconds of CPU, most of them a round trip after its start. With
+     * more than this under way they would time out in our own queue. */
+    HANDSHAKES_MAX = 512,
+    /* After a read of this size there is likely more. Reading on at once ends bodies one by one,
+     * which takes far less memory than advancing thousands together. */
+    FULL_READ_BYTES = 6 * 1024,
+    READS_IN_A_ROW_MAX = 32,
+};
+
+/* A handshake older than this is waiting for a dead host, not for the CPU, and no longer counts. */
+#define HANDSHAKE_TIME SECONDS(1)
+
+struct Fetcher {
+    TransferShared shared;
+    char *user_agent;
+    char *ca_file;
+    CURLM *multi;
+    Pools *pools;
+    struct event *work;
+    Usec curl_due;
+    bool working;
+
+    /* Apart, so that handshakes hold up no plain request. */
+    GQueue queued_http;
+    GQueue queued_https;
+    bool https_is_next;
+    GQueue running;
+    GQueue spare;
+    GQueue handshakes; /* https transfers that have lately had to connect, oldest first */
+};
+
+static int on_curl_socket(CURL *handle G_GNUC_UNUSED, curl_socket_t fd, int what, void *user,
+                          void *assigned G_GNUC_UNUSED)
+{
+    const Fetcher *fetcher = user;
+    const bool reads = what == CURL_POLL_IN || what == CURL_POLL_INOUT;
+    const bool writes = what == CURL_POLL_OUT || what == CURL_POLL_INOUT;
+    sockets_want(fetcher->shared.sockets, fd,
+                 (short)((reads ? EV_READ : 0) | (writes ? EV_WRITE : 0)));
+    return 0;
+}
+
+static int on_curl_timer(CURLM *multi G_GNUC_UNUSED, long milliseconds, void *user)
+{
+    Fetcher *fetcher = user;
+    fetcher->curl_due = milliseconds < 0 ? USEC_NEVER : clock_now() + MILLISECONDS(milliseconds);
+    return 0;
+}
+
+static GQueue *queue_for(Fetcher *fetcher, const Request *request)
+{
+    return request->url.https ? &fetcher->queued_https : &fetcher->queued_http;
+}
+
+static void end_handshake(Fetcher *fetcher, Transfer *transfer)
+{
+    if (transfer->handshake_link.data)
+        g_queue_unlink(&fetcher->handshakes, &transfer->handshake_link);
+    transfer->handshake_link.data = NULL;
+}
+
+static void stop_running(Fetcher *fetcher, Transfer *transfer, Usec now)
+{
+    curl_multi_remove_handle(fetcher->multi, transfer->easy.handle);
+    pools_leave(fetcher->pools, transfer->pool, transfer->easy.handle, now);
+    end_handshake(fetcher, transfer);
+    g_queue_unlink(&fetcher->running, &transfer->link);
+}
+
+static void deliver(Fetcher *fetcher, Transfer *transfer, const Response *response)
+{
+    const FetchCallbacks *callbacks = &fetcher->shared.callbacks;
+    callbacks->finished(transfer->request, response, callbacks->user);
+    transfer_reset(transfer);
+    g_queue_push_head_link(&fetcher->spare, &transfer->link);
+}
+
+static bool should_try_again(const Transfer *transfer)
+{
+    const Stop stop = transfer->attempt.stop;
+    return stop == STOP_NO_SOCKET || stop == STOP_STALE_ADDRESS ||
+           (stop == STOP_DEAD_CONNECTION && transfer->request->unpaced);
+}
+
+static void try_again(Fetcher *fetcher, Transfer *transfer)
+{
+    if (transfer->attempt.stop == STOP_NO_SOCKET)
+        fetcher->shared.short_of_sockets = true;
+    else
+        transfer->needs_new_connection = true;
+    transfer_reset(transfer);
+    g_queue_push_head_link(queue_for(fetcher, transfer->request), &transfer->link);
+}
+
+static void finish(Fetcher *fetcher, Transfer *transfer, CURLcode result)
+{
+    const Usec now = clock_now();
+    stop_running(fetcher, transfer, now);
+    if (should_try_again(transfer)) {
+        try_again(fetcher, transfer);
+        return;
+    }
+    const Response response = transfer_response(transfer, result, now);
+    /* Idle connections hold the descriptors and the ports that were lacking. */
+    if (response.our_fault)
+        pools_release_oldest(fetcher->pools);
+    deliver(fetcher, transfer, &response);
+}
+
+/* False if there was none. */
+static bool finish_one_completed(Fetcher *fetcher)
+{
+    int left = 0;
+    const CURLMsg *message = curl_multi_info_read(fetcher->multi, &left);
+    if (message && message->msg == CURLMSG_DONE)
+        finish(fetcher, transfer_of(message->easy_handle), message->data.result);
+    return message != NULL;
+}
+
+/* False if no waiting body could be given room. */
+static bool resume_one_waiting(Fetcher *fetcher)
+{
+    Body *body = fetcher->shared.paused > 0 ? body_budget_next(fetcher->shared.budget) : NULL;
+    if (!body)
+        return false;
+    Transfer *transfer = HEAP_OWNER(body, Transfer, body);
+    if (!transfer_resume(transfer, clock_now()))
+        finish(fetcher, transfer, CURLE_WRITE_ERROR);
+    return true;
+}
+
+static void settle(Fetcher *fetcher)
+{
+    while (finish_one_completed(fetcher) || resume_one_waiting(fetcher))
+        continue;
+}
+
+static void run_curl(Fetcher *fetcher, curl_socket_t fd, int what)
+{
+    int running = 0;
+    curl_multi_socket_action(fetcher->multi, fd, what, &running);
+    settle(fetcher);
+}
+
+static void serve_unwanted(Fetcher *fetcher, int fd)
+{
+    /* The socket of a paused transfer cannot be told from an idle one. */
+    if (fetcher->shared.paused > 0)
+        sockets_ignore(fetcher->shared.sockets, fd);
+    else
+        sockets_hang_up(fetcher->shared.sockets, fd);
+}
+
+static void serve_wanted(Fetcher *fetcher, const ReadySocket *ready)
+{
+    TransferShared *shared = &fetcher->shared;
+    const int what = (ready->events & EV_READ ? CURL_CSELECT_IN : 0) |
+                     (ready->events & EV_WRITE ? CURL_CSELECT_OUT : 0);
+    shared->arrival = ready->since;
+    for (int reads = 0; reads < READS_IN_A_ROW_MAX; reads++) {
+        const size_t before = shared->received;
+        run_curl(fetcher, ready->fd, what);
+        if (shared->received - before < FULL_READ_BYTES ||
+            !sockets_wanted(shared->sockets, ready->fd))
+            break;
+    }
+    shared->arrival = 0;
+}
+
+static bool serve_socket(Fetcher *fetcher, Usec now G_GNUC_UNUSED)
+{
+    ReadySocket ready;
+    if (!sockets_next_ready(fetcher->shared.sockets, &ready))
+        return false;
+    if (sockets_wanted(fetcher->shared.sockets, ready.fd))
+        serve_wanted(fetcher, &ready);
+    else
+        serve_unwanted(fetcher, ready.fd);
+    return true;
+}
+
+static Usec first_deadline(const Fetcher *fetcher)
+{
+    const HeapNode *first = heap_first(&fetcher->shared.deadlines);
+    return first ? first->key : USEC_NEVER;
+}
+
+static bool serve_timer(Fetcher *fetcher, Usec now)
+{
+    if (fetcher->curl_due <= now) {
+        fetcher->curl_due = USEC_NEVER;
+        run_curl(fetcher, CURL_SOCKET_TIMEOUT, 0);
+    } else if (first_deadline(fetcher) <= now) {
+        Transfer *late = HEAP_OWNER(heap_first(&fetcher->shared.deadlines), Transfer, deadline);
+        late->attempt.stop = STOP_TIMEOUT;
+        finish(fetcher, late, CURLE_OPERATION_TIMEDOUT);
+        settle(fetcher);
+    } else if (pools_stale_time(fetcher->pools) <= now) {
+        pools_release_oldest(fetcher->pools);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* libcurl holds a buffer for each running transfer, and a second for each paused one. */
+static size_t receive_buffer_bytes(size_t running)
+{
+    if (running < 256)
+        return (size_t)120 * 1024; /* just under where malloc turns to mmap */
+    if (running < 1024)
+        return (size_t)32 * 1024;
+    return running < 4096 ? (size_t)16 * 1024 : (size_t)8 * 1024;
+}
+
+/* Why a request cannot even be tried; or REASON_NONE. */
+static Reason obstacle(const Request *request, const Proxy *proxy)
+{
+    if (proxy)
+        return proxy->addresses.count == 0 ? REASON_PROXY : REASON_NONE;
+    return request->addresses.count == 0 ? REASON_DNS : REASON_NONE;
+}
+
+static void refuse(Fetcher *fetcher, Transfer *transfer, Reason reason)
+{
+    const Response response = {
+        .failure = reason,
+        .detail = reason == REASON_PROXY ? "the proxy's name does not resolve" : NULL,
+        .body = body_padded(&transfer->body),
+    };
+    deliver(fetcher, transfer, &response);
+}
+
+static void start(Fetcher *fetcher, Transfer *transfer, Usec now)
+{
+    const Request *request = transfer->request;
+    const Proxy *proxy = proxies_choose(fetcher->shared.proxies, &request->url);
+    if (obstacle(request, proxy) != REASON_NONE) {
+        refuse(fetcher, transfer, obstacle(request, proxy));
+        return;
+    }
+    transfer_begin(transfer, proxy, receive_buffer_bytes(fetcher->running.length), now);
+    transfer->pool = pools_join(fetcher->pools, request->url.host, transfer->easy.handle);
+    g_queue_push_tail_link(&fetcher->running, &transfer->link);
+    if (request->url.https) {
+        transfer->handshake_link.data = transfer;
+        g_queue_push_tail_link(&fetcher->handshakes, &transfer->handshake_link);
+    }
+    if (curl_multi_add_handle(fetcher->multi, transfer->easy.handle) != CURLM_OK)
+        g_error("out of memory for a transfer");
+    run_curl(fetcher, CURL_SOCKET_TIMEOUT, 0);
+}
+
+/* Drops the handshakes that have ended or grown old, but only when their places are needed. */
+static void prune_handshakes(Fetcher *fetcher, Usec now)
+{
+    if (fetcher->handshakes.length < HANDSHAKES_MAX || fetcher->queued_https.length == 0)
+        return;
+    for (const GList *link = fetcher->handshakes.head; link;) {
+        Transfer *transfer = link->data;
+        link = link->next;
+        if (transfer->attempt.sent_at || transfer->attempt.started_at + HANDSHAKE_TIME <= now)
+            end_handshake(fetcher, transfer);
+    }
+}
+
+static bool has_free_socket(const Fetcher *fetcher)
+{
+    return sockets_count(fetcher->shared.sockets) < fetcher->shared.options.descriptors;
+}
+
+/* False if the queued requests must wait for a running one to end. */
+static bool end_socket_shortage(Fetcher *fetcher)
+{
+    while (!has_free_socket(fetcher))
+        if (!pools_release_oldest(fetcher->pools))
+            return false;
+    fetcher->shared.short_of_sockets = false;
+    return true;
+}
+
+/* The queue to start from, the two taking turns; or NULL. */
+static GQueue *startable_queue(Fetcher *fetcher)
+{
+    const bool http = fetcher->queued_http.length > 0;
+    const bool https =
+        fetcher->queued_https.length > 0 && fetcher->handshakes.length < HANDSHAKES_MAX;
+    if (https && (!http || fetcher->https_is_next))
+        return &fetcher->queued_https;
+    return http ? &fetcher->queued_http : NULL;
+}
+
+static bool start_one(Fetcher *fetcher, Usec now)
+{
+    if (fetcher->shared.short_of_sockets && !end_socket_shortage(fetcher))
+        return false;
+    prune_handshakes(fetcher, now);
+    GQueue *queue = startable_queue(fetcher);
+    if (!queue)
+        return false;
+    fetcher->https_is_next = queue == &fetcher->queued_http;
+    start(fetcher, g_queue_pop_head_link(queue)->data, now);
+    return true;
+}
+
+/* Does pieces of one kind of work. True if some may be left. */
+static bool work_a_slice(Fetcher *fetcher, bool (*do_one)(Fetcher *, Usec))
+{
+    Usec now = clock_now();
+    for (const Usec until = now + WORK_SLICE; now < until; now = clock_now())
+        if (!do_one(fetcher, now))
+            return false;
+    return true;
+}
+
+static Usec wake_time(const Fetcher *fetcher)
+{
+    Usec when = MIN(fetcher->curl_due, first_deadline(fetcher));
+    when = MIN(when, pools_stale_time(fetcher->pools));
+    if (fetcher->queued_https.length > 0 && fetcher->handshakes.length >= HANDSHAKES_MAX &&
+        !fetcher->shared.short_of_sockets) {
+        const Transfer *oldest = fetcher->handshakes.head->data;
+        when = MIN(when, oldest->attempt.started_at + HANDSHAKE_TIME);
+    }
+    return when;
+}
+
+static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED, void *user)
+{
+    Fetcher *fetcher = user;
+    fetcher->working = true;
+    bool more = work_a_slice(fetcher, serve_socket);
+    more |= work_a_slice(fetcher, serve_timer);
+    more |= work_a_slice(fetcher, start_one);
+    fetcher->working = false;
+    timer_set(fetcher->work, more ? 0 : wake_time(fetcher), clock_now());
+}
+
+static CURLM *multi_new(Fetcher *fetcher)
+{
+    CURLM *multi = curl_multi_init();
+    if (!multi)
+        g_error("out of memory for libcurl");
+    curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_curl_socket);
+    curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, fetcher);
+    curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_curl_timer);
+    curl_multi_setopt(multi, CURLMOPT_TIMERDATA, fetcher);
+    curl_multi_setopt(multi, CURLMOPT_PIPELINING, (long)CURLPIPE_NOTHING);
+    /* We limit the connections ourselves; libcurl's default would close them as transfers end. */
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)G_MAXINT);
+    return multi;
+}
+
+Fetcher *fetcher_new(struct event_base *base, const FetchOptions *options,
+                     const FetchCallbacks *callbacks, GError **error)
+{
+    if (options->ca_file && !easy_check_ca_file(options->ca_file, error))
+        return NULL;
+    g_autoptr(Proxies) proxies = proxies_new(options->proxy, options->dns_server, error);
+    if (!proxies)
+        return NULL;
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+        error_set(error, ERROR_FAILED, "cannot set up libcurl");
+        return NULL;
+    }
+
+    Fetcher *fetcher = g_new0(Fetcher, 1);
+    fetcher->work = evtimer_new(base, on_work, fetcher);
+    fetcher->curl_due = USEC_NEVER;
+    fetcher->multi = multi_new(fetcher);
+    fetcher->pools = pools_new(options->descriptors);
+    fetcher->shared = (TransferShared){
+        .options = *options,
+        .callbacks = *callbacks,
+        .proxies = g_steal_pointer(&proxies),
+        .sockets = sockets_new(base, fetcher->work),
+        .budget = body_budget_new(options->body_budget),
+    };
+    fetcher->shared.options.user_agent = fetcher->user_agent = g_strdup(options->user_agent);
+    fetcher->shared.options.ca_file = fetcher->ca_file = g_strdup(options->ca_file);
+    fetcher->shared.options.descriptors = MAX(options->descriptors, 1);
+    return fetcher;
+}
+
+static void free_transfers(GQueue *queue)
+{
+    while (queue->length > 0)
+        transfer_free(g_queue_pop_head_link(queue)->data);
+}
+
+void fetcher_free(Fetcher *fetcher)
+{
+    while (fetcher->running.head) {
+        Transfer *transfer = fetcher->running.head->data;
+        stop_running(fetcher, transfer, 0);
+        transfer_reset(transfer);
+        transfer_free(transfer);
+    }
+    free_transfers(&fetcher->queued_http);
+    free_transfers(&fetcher->queued_https);
+    free_transfers(&fetcher->spare);
+    pools_free(fetcher->pools);
+    curl_multi_cleanup(fetcher->multi);
+    curl_global_cleanup();
+
+    sockets_free(fetcher->shared.sockets);
+    body_budget_free(fetcher->shared.budget);
+    proxies_free(fetcher->shared.proxies);
+    heap_clear(&fetcher->shared.deadlines);
+    event_free(fetcher->work);
+    g_free(fetcher->user_agent);
+    g_free(fetcher->ca_file);
+    g_free(fetcher);
+}
+
+void fetcher_start(Fetcher *fetcher, const Request *request)
+{
+    const GList *spare = g_queue_pop_head_link(&fetcher->spare);
+    Transfer *transfer = spare ? spare->data : transfer_new(&fetcher->shared);
+    transfer->request = request;
+    transfer->needs_new_connection = false;
+    g_queue_push_tail_link(queue_for(fetcher, request), &transfer->link);
+    if (!fetcher->working)
+        event_active(fetcher->work, 0, 0);
+}
+
+bool fetcher_uses_proxy(const Fetcher *fetcher, const Url *url)
+{
+    return proxies_choose(fetcher->shared.proxies, url) != NULL;
+}
