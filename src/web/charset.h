@@ -22,3 +22,7 @@ void charset_decode(const Charset *charset, Span bytes, GString *utf8);
 /* Whether every byte below 0x80 stands for that ASCII character, so that markup can be read
  * undecoded: true of UTF-8 and the single-byte encodings. */
 bool charset_keeps_ascii(const Charset *charset);
+
+/* Appends `utf8` as the bytes that a page in `charset` puts in the query of a URL, before those are
+ * percent-encoded. A character that the encoding lacks becomes "%26%23N%3B", which is "&#N;". */
+void charset_encode_query(const Charset *charset, Span utf8, GString *bytes);

@@ -21,7 +21,8 @@ typedef struct {
 
 /* Resolves `reference` (UTF-8) against `base`, which may be NULL. A query is encoded in `charset`,
  * NULL meaning UTF-8. The text replaces the content of `buffer`, which neither input may point
- * into. False if the reference is invalid or its scheme is not http or https. */
+ * into. False if the reference is invalid or its scheme is not http or https. `url` may not be
+ * `base`. The time taken is linear in the reference and the base, so bound both. */
 bool url_parse(Span reference, const Url *base, const Charset *charset, GString *buffer, Url *url);
 
 /* Splits NUL-terminated text that url_parse() once gave. Safe on any other text. */
@@ -40,7 +41,12 @@ typedef struct {
     char *credentials; /* "user:password", decoded; NULL if none was typed */
 } TypedUrl;
 
+#define TYPED_URL_MAX 32768
+
 /* The error is a usage error that names the cause, and the text without any password. */
 bool url_parse_typed(Span text, TypedUrl *typed, GError **error);
 void typed_url_clear(TypedUrl *typed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TypedUrl, typed_url_clear)
+
+/* Typed text as a message may quote it: short, printable and without any password. */
+char *url_show_typed(Span text);
