@@ -48,18 +48,25 @@ static UrlId first_of_head(const SiteQueue *queue)
                : 0;
 }
 
+static UrlId first_untried(Crawl *crawl, Site *site)
+{
+    if (site->queued <= site->queue.held)
+        return 0;
+    if (!head_lasts(crawl) || !first_of_head(&site->queue))
+        refill(crawl, site);
+    return first_of_head(&site->queue);
+}
+
 UrlId queue_peek(Crawl *crawl, Site *site, Usec *later)
 {
-    SiteQueue *queue = &site->queue;
-    const Retry *retry = g_queue_peek_head(&queue->retries);
+    const Retry *retry = g_queue_peek_head(&site->queue.retries);
     *later = retry ? retry->when : USEC_NEVER;
-    if (retry && retry->when <= crawl->now)
-        return retry->id;
-    if (site->queued <= queue->held)
-        return 0;
-    if (!head_lasts(crawl) || !first_of_head(queue))
-        refill(crawl, site);
-    return first_of_head(queue);
+    const UrlId due = retry && retry->when <= crawl->now ? retry->id : 0;
+    /* While a host is failing, only another URL can tell whether it is the host or the URL. */
+    if (due && site->pace.ailing_count == 0)
+        return due;
+    const UrlId untried = first_untried(crawl, site);
+    return untried ? untried : due;
 }
 
 void queue_take(Crawl *crawl, Site *site, UrlId id)

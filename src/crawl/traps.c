@@ -104,7 +104,7 @@ void traps_count_cut(Crawl *crawl, const Url *url, int change)
 
 TrapVisit traps_begin_visit(Crawl *crawl, const Url *url)
 {
-    TrapVisit visit = {.url = url, .new_text = true};
+    TrapVisit visit = {.url = url, .novelty.text = true};
     if (!is_exempt(crawl, url))
         visit.record = record_of(crawl, url, &visit.shape);
     if (visit.record) {
@@ -123,7 +123,7 @@ void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page)
     uint64_t digest = hash_fingerprint(span_of(((const Pattern *)visit->record)->text));
     digest = trap_text_digest(page->title, visit->url, &visit->shape, digest);
     digest = trap_text_digest(text, visit->url, &visit->shape, digest);
-    visit->new_text = patterns_add_text(crawl->db, digest);
+    visit->novelty.text = patterns_add_text(crawl->db, digest);
 }
 
 /* New hosts are all fetched at once, so waiting for their pages would cut a trap of subdomains far
@@ -148,12 +148,13 @@ Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival 
     if (!within)
         arrival.flags |= URL_VOUCHED;
     const Admitted admitted = admit(crawl, target, &arrival);
-    visit->new_links |= admitted.newly_queued && !within;
+    visit->novelty.links |= admitted.newly_queued && !within;
+    visit->novelty.hollow_links |= admitted.newly_queued && within && record != visit->record;
     return admitted;
 }
 
 void traps_end_visit(TrapVisit *visit)
 {
     if (visit->record)
-        trap_note_page(visit->record, &visit->shape, visit->new_text, visit->new_links);
+        trap_note_page(visit->record, &visit->shape, visit->novelty);
 }

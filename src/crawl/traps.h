@@ -18,8 +18,7 @@ typedef struct {
     PatternShape shape;
     TrapRecord *record; /* NULL if the URL has no pattern */
     bool wants_text;
-    bool new_text;
-    bool new_links;
+    Novelty novelty;
 } TrapVisit;
 
 TrapVisit traps_begin_visit(Crawl *crawl, const Url *url);
@@ -28,7 +27,7 @@ void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page);
 /* Whether every link of the page is beyond suspicion. If not, they go through traps_admit(). */
 static inline bool traps_vouches_for_all(const TrapVisit *visit)
 {
-    return !visit->record || (visit->new_text && !visit->shape.combines);
+    return !visit->record || (visit->novelty.text && !visit->shape.combines);
 }
 
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival);

@@ -16,9 +16,16 @@ enum {
     MAX_URL_WORDS = 64,
 };
 
+/* Whether it went on for long with nothing new but links. */
+static bool was_fed_by_links(const TrapRecord *record)
+{
+    return record->leading >= HOLLOW_FED_BY_LINKS;
+}
+
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
 {
-    const bool suspect = shape->combines || shape->any_subdomain || shape->year != 0;
+    const bool suspect =
+        shape->combines || shape->any_subdomain || shape->year != 0 || was_fed_by_links(record);
     return record->barren >= (suspect ? BARREN_LIMIT / 2 : BARREN_LIMIT);
 }
 
@@ -89,16 +96,16 @@ bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
         return false;
     const bool calendar = source->year && target->year && ABS(source->year - target->year) <= 1;
     const bool subdomains = source->any_subdomain && target->any_subdomain;
-    const int64_t fed_by_links = target_record->wordless - target_record->barren;
-    return calendar || subdomains || fed_by_links >= HOLLOW_FED_BY_LINKS;
+    return calendar || subdomains || was_fed_by_links(target_record);
 }
 
-void trap_note_page(TrapRecord *record, const PatternShape *shape, bool new_text, bool new_links)
+void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novelty)
 {
     record->pages++;
-    record->wordy = new_text ? record->wordy + 1 : 0;
-    record->wordless = new_text ? 0 : record->wordless + 1;
-    if (!new_text && !new_links)
+    record->wordy = novelty.text ? record->wordy + 1 : 0;
+    record->wordless = novelty.text ? 0 : record->wordless + 1;
+    record->leading = novelty.text ? 0 : record->leading + (novelty.links || novelty.hollow_links);
+    if (!novelty.text && !novelty.links)
         record->barren++;
     else
         record->barren = shape->combines ? MAX(record->barren - COMBINING_RELIEF, 0) : 0;

@@ -10,6 +10,7 @@ typedef struct {
     int64_t pages;
     int64_t barren;   /* pages in a row that were not fruitful */
     int64_t wordless; /* pages in a row without new text */
+    int64_t leading;  /* those of them that led to a new URL of another pattern */
     int64_t cut;
     int64_t wordy; /* pages in a row with new text; not stored */
 } TrapRecord;
@@ -31,4 +32,10 @@ uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, 
 bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
                          const TrapRecord *target_record);
 
-void trap_note_page(TrapRecord *record, const PatternShape *shape, bool new_text, bool new_links);
+typedef struct {
+    bool text;
+    bool links;        /* to new URLs of other patterns */
+    bool hollow_links; /* the same, but hollow */
+} Novelty;
+
+void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novelty);

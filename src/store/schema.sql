@@ -147,6 +147,7 @@ CREATE TABLE pattern (
     pages INTEGER NOT NULL,
     barren INTEGER NOT NULL,
     wordless INTEGER NOT NULL,
+    leading INTEGER NOT NULL,
     cut INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX pattern_with_cuts ON pattern (cut) WHERE cut > 0;

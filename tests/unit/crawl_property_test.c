@@ -2,7 +2,13 @@
 #include "rig.h"
 #include "unit.h"
 
-enum { ROUNDS = 40, HOSTS = 5, PAGES = 14, NODES = HOSTS * PAGES, MAX_LINKS = 5 };
+enum {
+    ROUNDS = 40,
+    HOSTS = 5,
+    PAGES = 14,
+    NODES = HOSTS * PAGES,
+    MAX_LINKS = 5
+};
 
 #define DELAY SECONDS(1)
 #define IP_DELAY MILLISECONDS(400)
@@ -42,7 +48,8 @@ static World world_new(GRand *random, double failure_rate)
 
 static const char *url_of(Rig *rig, int node)
 {
-    return rig_text(rig, "http%s://%s/%d.html", node % 3 ? "" : "s", host_names[node / PAGES], node);
+    return rig_text(rig, "http%s://%s/%d.html", node % 3 ? "" : "s", host_names[node / PAGES],
+                    node);
 }
 
 static int host_index(const char *name, size_t length)
@@ -76,9 +83,12 @@ static Reply page_reply(Rig *rig, const Node *node)
 static Reply serve(Rig *rig, const Url *url)
 {
     static const Reply failures[] = {
-        {.failure = REASON_RESET}, {.failure = REASON_TIMEOUT},
-        {.failure = REASON_CONNECT}, {.status = 500},
-        {.status = 503},           {.status = 429, .retry_after = "7"},
+        {.failure = REASON_RESET},
+        {.failure = REASON_TIMEOUT},
+        {.failure = REASON_CONNECT},
+        {.status = 500},
+        {.status = 503},
+        {.status = 429, .retry_after = "7"},
         {.status = 503, .retry_after = "600"},
     };
     World *world = rig->user;
@@ -114,7 +124,8 @@ static void check_pair(const World *world, const Logged *earlier, const Logged *
         return;
     g_assert_cmpint(later->sent_at - earlier->sent_at, >=, DELAY);
     /* A request that was already connecting cannot be called back. */
-    if (earlier->answered_at > later->sent_at - MILLISECONDS(300) || !was_remembered(earlier, kills))
+    if (earlier->answered_at > later->sent_at - MILLISECONDS(300) ||
+        !was_remembered(earlier, kills))
         return;
     g_assert_cmpint(later->sent_at, >=, earlier->answered_at + earlier->retry_after);
     if (earlier->status == 200 && strstr(earlier->url, "robots.txt"))
@@ -165,8 +176,8 @@ static void true_depths(const World *world, int max_depth, int *depths)
     for (int pass = 0; pass < NODES; pass++) {
         for (int i = 0; i < NODES; i++) {
             const Node *node = &world->nodes[i];
-            for (int link = 0; link < node->link_count && !node->forbidden && depths[i] <= max_depth;
-                 link++)
+            for (int link = 0;
+                 link < node->link_count && !node->forbidden && depths[i] <= max_depth; link++)
                 depths[node->links[link]] =
                     MIN(depths[node->links[link]], depths[i] + !node->redirects);
         }

@@ -106,8 +106,10 @@ void rig_start(Rig *rig, const char *options)
     rig->settings = settings_new(list, NULL);
     g_assert_nonnull(rig->settings);
     rig->cookies = cookie_jar_new();
-    const CrawlSetup setup = {
-        .db = rig->db, .settings = rig->settings, .typed_seeds = rig->seeds, .cookies = rig->cookies};
+    const CrawlSetup setup = {.db = rig->db,
+                              .settings = rig->settings,
+                              .typed_seeds = rig->seeds,
+                              .cookies = rig->cookies};
     rig->crawl = crawl_new(&setup, rig->now);
     g_assert_true(crawl_commit(rig->crawl, rig->now, NULL));
 }
@@ -117,7 +119,8 @@ static void resolve(Rig *rig, const char *name)
 {
     Resolution resolution = {.ttl = MINUTES(5), .no_such_name = g_str_equal(name, "nowhere.test")};
     if (!resolution.no_such_name) {
-        const uint64_t hash = g_str_has_prefix(name, "shared") ? 0 : hash_fingerprint(span_of(name));
+        const uint64_t hash =
+            g_str_has_prefix(name, "shared") ? 0 : hash_fingerprint(span_of(name));
         Address *address = &resolution.addresses.items[resolution.addresses.count++];
         g_assert_true(address_parse(SPAN("2a00::"), address));
         memcpy(address->bytes + 8, &hash, sizeof hash);
@@ -165,7 +168,8 @@ static void answer(Rig *rig, const Flight *flight)
             (HeaderField){SPAN("Retry-After"), span_of(reply->retry_after)};
         flight->logged->retry_after = SECONDS(g_ascii_strtoll(reply->retry_after, NULL, 10));
     }
-    const size_t limit = reply->status ? crawl_body_limit(rig->crawl, flight->request, &response) : 0;
+    const size_t limit =
+        reply->status ? crawl_body_limit(rig->crawl, flight->request, &response) : 0;
     const size_t length = MIN(span_of(reply->body).length, limit);
     g_autofree char *body = g_malloc0(length + RESPONSE_PADDING);
     if (length > 0)

@@ -53,7 +53,9 @@ TEST(strategy, each_has_its_order)
 TEST(strategy, random_draws_evenly_at_each_pop)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    enum { DRAWS = 20000 };
+    enum {
+        DRAWS = 20000
+    };
     int newer_first = 0;
     for (int i = 0; i < DRAWS; i++) {
         const double b = strategy_first_rank(STRATEGY_RANDOM, &(Referral){0}, random);

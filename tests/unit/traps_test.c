@@ -2,7 +2,9 @@
 #include "rig.h"
 #include "unit.h"
 
-enum { TRAP_BUDGET = 1000 };
+enum {
+    TRAP_BUDGET = 1000
+};
 
 static Reply page(const char *body)
 {
