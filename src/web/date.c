@@ -88,9 +88,13 @@ static Usec zone_offset(Span text)
         int hours;
     } zones[] = {{"GMT", 0},  {"UTC", 0},  {"EDT", -4}, {"EST", -5}, {"CDT", -5},
                  {"CST", -6}, {"MDT", -6}, {"MST", -7}, {"PDT", -7}, {"PST", -8}};
-    Span word = {0};
-    for (Span rest = span_trim(text); rest.data;)
-        word = span_cut(&rest, ' ');
+    text = span_trim(text);
+    size_t start = text.length;
+    while (start > 0 && !g_ascii_isspace(text.data[start - 1]))
+        start--;
+    if (start == text.length)
+        return 0;
+    const Span word = span_slice(text, start, text.length);
     for (size_t i = 0; i < G_N_ELEMENTS(zones); i++)
         if (span_has_prefix(word, span_of(zones[i].name)))
             return HOURS(zones[i].hours) + numeric_offset(span_slice(word, 3, word.length));

@@ -37,7 +37,10 @@ static const char companions[] =
     " session sessions profile item post comment message file entry record row cart page ";
 
 static const char script_extensions[] = " php asp aspx ashx jsp jspa do action cgi pl cfm py ";
-static const char document_extensions[] = " html htm xhtml md txt pdf png gif jpg svg css js ";
+static const char document_extensions[] = " html htm xhtml md txt pdf ";
+static const char asset_extensions[] = " png gif jpg jpeg webp svg ico css js ";
+
+static const char command_keys[] = " action act do op cmd command task mode method route ";
 
 /* Parameters whose value is a subject, not a command. */
 static const char search_keys[] = " q s query search keyword keywords term tag topic word ";
@@ -48,9 +51,10 @@ typedef enum {
     VERB_DELETE,
 } Verb;
 
-/* What the rest of the link says about a verb of deletion. */
+/* What the rest of the link says about a verb. */
 typedef enum {
     SETTING_PLAIN,
+    SETTING_ASSET,    /* the icon of a command is no command */
     SETTING_DOCUMENT, /* a static file, such as a manual's page on DELETE, deletes nothing */
     SETTING_HANDLER,  /* a script, or a name that is given an id, may delete a thing of any name */
 } Setting;
@@ -125,7 +129,7 @@ static bool is_lone_command(Span word, Setting setting)
 
 static bool is_command(Span name, Setting setting)
 {
-    if (name.length == 0 || name.length > MAX_COMMAND_BYTES)
+    if (name.length == 0 || name.length > MAX_COMMAND_BYTES || setting == SETTING_ASSET)
         return false;
     g_auto(GStrv) words = split_words(name);
     const size_t word_count = g_strv_length(words);
@@ -152,6 +156,8 @@ static Setting take_extension(Span *name)
         return SETTING_PLAIN;
     const size_t stem = (size_t)(dot - name->data);
     const Span extension = span_slice(*name, stem + 1, name->length);
+    if (is_listed_nocase(asset_extensions, extension))
+        return SETTING_ASSET;
     const bool script = is_listed_nocase(script_extensions, extension);
     if (!script && !is_listed_nocase(document_extensions, extension))
         return SETTING_PLAIN;
@@ -159,10 +165,23 @@ static Setting take_extension(Span *name)
     return script ? SETTING_HANDLER : SETTING_DOCUMENT;
 }
 
-static bool is_document(const Url *url)
+/* "id", "item_id" or "itemId", as against a page number or a tracking tag. */
+static bool query_names_an_id(Span query)
+{
+    while (query.data) {
+        Span value = span_cut(&query, '&');
+        const Span key = span_cut(&value, '=');
+        if (key.length >= 2 &&
+            span_equal_nocase(span_slice(key, key.length - 2, key.length), SPAN("id")))
+            return true;
+    }
+    return false;
+}
+
+static Setting setting_of(const Url *url)
 {
     Span path = url->path;
-    return url->query.length == 0 && take_extension(&path) == SETTING_DOCUMENT;
+    return query_names_an_id(url->query) ? SETTING_HANDLER : take_extension(&path);
 }
 
 static bool starts_with_digit(Span text)
@@ -197,8 +216,10 @@ static bool query_has_command(Span query)
         const Span key = span_cut(&value, '=');
         if (is_listed_nocase(search_keys, key))
             continue;
+        const Setting setting =
+            is_listed_nocase(command_keys, key) ? SETTING_HANDLER : SETTING_PLAIN;
         /* Read as paths, for routes such as "route=account/logout". */
-        if (path_has_command(key, SETTING_HANDLER) || path_has_command(value, SETTING_HANDLER))
+        if (path_has_command(key, SETTING_HANDLER) || path_has_command(value, setting))
             return true;
     }
     return false;
@@ -206,10 +227,10 @@ static bool query_has_command(Span query)
 
 bool unsafe_link(const Url *url, Span anchor)
 {
-    const Setting setting = is_document(url) ? SETTING_DOCUMENT : SETTING_PLAIN;
+    const Setting setting = setting_of(url);
     const Span label = span_cut(&anchor, '('); /* "Log out (Alice Smith)" */
-    return path_has_command(url->path, url->query.length > 0 ? SETTING_HANDLER : setting) ||
-           query_has_command(url->query) || is_command(label, setting);
+    return path_has_command(url->path, setting) || query_has_command(url->query) ||
+           is_command(label, setting);
 }
 
 bool unsafe_named_by(const char *include_pattern)
