@@ -2,6 +2,7 @@
 
 #include "web/date.h"
 #include "web/domain.h"
+#include "web/field_syntax.h"
 
 #define MAX_ATTRIBUTE_SIZE 1024
 #define MAX_LIFETIME DAYS(400)
@@ -79,20 +80,11 @@ static bool has_char(Span text, char c)
     return text.length > 0 && memchr(text.data, c, text.length);
 }
 
-static bool take_prefix(Span *text, Span prefix)
-{
-    if (text->length < prefix.length ||
-        !span_equal_nocase(span_slice(*text, 0, prefix.length), prefix))
-        return false;
-    *text = span_slice(*text, prefix.length, text->length);
-    return true;
-}
-
 /* Set-Cookie */
 
 static bool parse_max_age(Span text, Usec now, Usec *expires)
 {
-    const bool negative = take_prefix(&text, SPAN("-"));
+    const bool negative = field_take_prefix(&text, SPAN("-"));
     Usec age = 0;
     if (has_char(text, '.') || !date_take_seconds(&text, &age) || text.length > 0)
         return false;
@@ -129,7 +121,7 @@ static void read_attributes(Span attributes, Usec now, Cookie *cookie)
  * and parts of IP addresses. */
 static bool settle_domain(Cookie *cookie, Span host)
 {
-    take_prefix(&cookie->domain, SPAN("."));
+    field_take_prefix(&cookie->domain, SPAN("."));
     cookie->host_only = cookie->domain.length == 0;
     const size_t length = cookie->host_only ? host.length : cookie->domain.length;
     if (!cookie->host_only &&
@@ -151,9 +143,9 @@ static bool keeps_its_prefix(const Cookie *cookie)
 {
     const bool named = cookie->name.length > 0;
     Span start = named ? cookie->name : cookie->value;
-    if (take_prefix(&start, SPAN("__Host-")))
+    if (field_take_prefix(&start, SPAN("__Host-")))
         return named && cookie->secure && cookie->host_only && span_equal(cookie->path, SPAN("/"));
-    return !take_prefix(&start, SPAN("__Secure-")) || (named && cookie->secure);
+    return !field_take_prefix(&start, SPAN("__Secure-")) || (named && cookie->secure);
 }
 
 Cookie *cookie_from_field(Span field, const Url *url, Usec now)
@@ -179,16 +171,6 @@ Cookie *cookie_from_field(Span field, const Url *url, Usec now)
 
 /* cookies.txt */
 
-static Span cut_word(Span *rest)
-{
-    size_t end = 0;
-    while (end < rest->length && !g_ascii_isspace(rest->data[end]))
-        end++;
-    const Span word = span_slice(*rest, 0, end);
-    *rest = span_trim(span_slice(*rest, end, rest->length));
-    return word;
-}
-
 /* Tabs part the columns, unless copying the file has turned them to spaces. An empty value may
  * have lost its tab. */
 static bool split_columns(Span line, Span columns[static COLUMN_COUNT])
@@ -197,7 +179,7 @@ static bool split_columns(Span line, Span columns[static COLUMN_COUNT])
     for (size_t i = 0; i < line.length; i++)
         tabs += line.data[i] == '\t';
     for (size_t i = 0; i < COLUMN_VALUE; i++)
-        columns[i] = tabs >= COLUMN_NAME ? span_trim(span_cut(&line, '\t')) : cut_word(&line);
+        columns[i] = tabs >= COLUMN_NAME ? span_trim(span_cut(&line, '\t')) : field_cut_word(&line);
     columns[COLUMN_VALUE] = span_trim(line);
     return columns[COLUMN_NAME].length + columns[COLUMN_VALUE].length > 0;
 }
@@ -211,7 +193,7 @@ static bool parse_flag(Span text, bool *flag)
 /* Exporters mark a session cookie with 0, with -1 or with nothing. */
 static bool parse_expiry(Span text, Usec *expires)
 {
-    const bool negative = take_prefix(&text, SPAN("-"));
+    const bool negative = field_take_prefix(&text, SPAN("-"));
     Usec moment = 0;
     date_take_seconds(&text, &moment);
     *expires = negative || moment == 0 ? USEC_NEVER : moment;
@@ -241,7 +223,7 @@ static const char *read_columns(const Span *columns, GString *buffer, Cookie *co
         return "its second and fourth columns must be TRUE or FALSE";
     cookie->host_only = !subdomains;
     Span domain = columns[COLUMN_DOMAIN];
-    take_prefix(&domain, SPAN("."));
+    field_take_prefix(&domain, SPAN("."));
     if (!parse_host(domain, buffer, &cookie->domain))
         return "its first column is not a host name";
     if (!parse_expiry(columns[COLUMN_EXPIRY], &cookie->expires))

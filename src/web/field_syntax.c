@@ -31,3 +31,22 @@ char *field_unquote(Span value)
     }
     return g_string_free(text, FALSE);
 }
+
+bool field_take_prefix(Span *rest, Span prefix)
+{
+    if (rest->length < prefix.length ||
+        !span_equal_nocase(span_slice(*rest, 0, prefix.length), prefix))
+        return false;
+    *rest = span_slice(*rest, prefix.length, rest->length);
+    return true;
+}
+
+Span field_cut_word(Span *rest)
+{
+    size_t end = 0;
+    while (end < rest->length && !g_ascii_isspace(rest->data[end]))
+        end++;
+    const Span word = span_slice(*rest, 0, end);
+    *rest = span_trim(span_slice(*rest, end, rest->length));
+    return word;
+}

@@ -1,11 +1,13 @@
 #include "web/refresh.h"
 
+#include "web/field_syntax.h"
+
 /* Removes `word`, in any case, and the white space after it, if `rest` starts with it. */
 static bool take(Span *rest, Span word)
 {
-    if (rest->length < word.length || !span_equal_nocase(span_slice(*rest, 0, word.length), word))
+    if (!field_take_prefix(rest, word))
         return false;
-    *rest = span_trim(span_slice(*rest, word.length, rest->length));
+    *rest = span_trim(*rest);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "web/robots.h"
 
 #include "web/charset.h"
+#include "web/field_syntax.h"
 #include "web/lines.h"
 #include "web/robots_rules.h"
 
@@ -68,14 +69,6 @@ static Key key_named(Span name)
     return KEY_OTHER;
 }
 
-static size_t first_word_length(Span text)
-{
-    size_t length = 0;
-    while (length < text.length && !g_ascii_isspace(text.data[length]))
-        length++;
-    return length;
-}
-
 /* "key: value", or two words with the colon forgotten. */
 static Key split_line(Span line, Span *value)
 {
@@ -85,10 +78,9 @@ static Key split_line(Span line, Span *value)
     *value = span_trim(rest);
     if (key != KEY_OTHER || line.length == 0)
         return key;
-    const size_t length = first_word_length(line);
-    *value = span_trim(span_slice(line, length, line.length));
-    return first_word_length(*value) == value->length ? key_named(span_slice(line, 0, length))
-                                                      : KEY_OTHER;
+    const Span name = field_cut_word(&line);
+    *value = field_cut_word(&line);
+    return line.length == 0 ? key_named(name) : KEY_OTHER;
 }
 
 /* "EvCrawl/1.0 (+url)" names "EvCrawl". */
@@ -113,7 +105,7 @@ static void read_agent(Parser *parser, Span agent)
 {
     note_agent(parser, &parser->ours,
                parser->token.length > 0 && span_equal_nocase(product_of(agent), parser->token));
-    note_agent(parser, &parser->anyone, first_word_length(agent) == 1 && agent.data[0] == '*');
+    note_agent(parser, &parser->anyone, span_equal(field_cut_word(&agent), SPAN("*")));
     parser->after_rule = false;
     parser->after_delay = false;
 }
