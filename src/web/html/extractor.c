@@ -106,6 +106,11 @@ static Frame *current(const Extractor *extractor)
     return &extractor->frames[extractor->depth];
 }
 
+bool extractor_is_in_link(const Extractor *extractor)
+{
+    return current(extractor)->link != NO_LINK;
+}
+
 static Span value_of(Extractor *extractor, const Attributes *attributes, Attribute attribute)
 {
     return phrases_value(&extractor->phrases, attributes_get(attributes, attribute));

@@ -26,6 +26,9 @@ bool extractor_wants_text(Tag tag);
 bool extractor_open(Extractor *extractor, Tag tag, Namespace space, const Attributes *attributes);
 void extractor_close(Extractor *extractor);
 
+/* Whether text fed now becomes part of an anchor. */
+bool extractor_is_in_link(const Extractor *extractor);
+
 /* Where the parser appends all text. */
 Transcript *extractor_transcript(Extractor *extractor);
 

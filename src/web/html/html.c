@@ -2,11 +2,13 @@
 
 #include "web/html/encoding.h"
 #include "web/html/extractor.h"
+#include "web/html/skimmer.h"
 #include "web/html/tree.h"
 #include "web/html/xhtml.h"
 
 struct HtmlReader {
     Extractor *extractor;
+    Skimmer *skimmer;
     References references;
     Arena arena;
     GString *decoded;   /* the page in UTF-8 */
@@ -25,6 +27,7 @@ HtmlReader *html_reader_new(void)
     tag_table_init();
     HtmlReader *reader = g_new0(HtmlReader, 1);
     reader->extractor = extractor_new();
+    reader->skimmer = skimmer_new(reader->extractor);
     references_init(&reader->references);
     reader->decoded = g_string_new(NULL);
     reader->respelled = g_string_new(NULL);
@@ -35,6 +38,7 @@ void html_reader_free(HtmlReader *reader)
 {
     if (!reader)
         return;
+    skimmer_free(reader->skimmer);
     extractor_free(reader->extractor);
     references_clear(&reader->references);
     arena_clear(&reader->arena);
@@ -57,6 +61,18 @@ static Source prepare(HtmlReader *reader, Span body, const Charset *charset, boo
     return source;
 }
 
+/* Returns whether the page has been read, and is what gumbo would have made of it. */
+static bool skim(HtmlReader *reader, Source source, const HtmlOptions *options, SkimMode mode)
+{
+    references_start_page(&reader->references);
+    extractor_start(reader->extractor, options, (Decoder){source.charset, &reader->references},
+                    source.bytes.length);
+    const bool exact = skimmer_read(reader->skimmer, source.bytes, options, mode);
+    if (exact || mode == SKIM_REGARDLESS)
+        extractor_finish(reader->extractor, &reader->page);
+    return exact && !reader->references.unsure;
+}
+
 static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions *options)
 {
     g_autoptr(GString) utf8 = g_string_sized_new(source.bytes.length);
@@ -71,8 +87,12 @@ static void read_as(HtmlReader *reader, Span body, const Charset *charset,
                     const HtmlOptions *options)
 {
     const Source source = prepare(reader, body, charset, options->xhtml);
-    if (!read_with_gumbo(reader, source, options))
+    if (!options->gumbo_only && skim(reader, source, options, SKIM_EXACTLY)) {
+        reader->page.skimmed = true;
+    } else if (!read_with_gumbo(reader, source, options)) {
+        skim(reader, source, options, SKIM_REGARDLESS);
         reader->page.cut = REASON_PARSER;
+    }
     reader->page.charset = charset;
 }
 

@@ -24,6 +24,10 @@ enum {
     IS_BLOCK = 1 << 8,    /* separates words */
     CLOSES_P = 1 << 9,
     ENDS_FOREIGN = 1 << 10, /* may not stand in SVG or MathML */
+    IS_TABLE_SCOPE = 1 << 11, /* as IS_SCOPE, for the end tags of tables and their parts */
+    IS_LIST = 1 << 12,
+    HAS_OPTIONAL_END = 1 << 13,
+    IS_IRREGULAR = 1 << 14, /* its start tag has a rule of its own */
 };
 
 typedef enum {

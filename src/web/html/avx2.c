@@ -1,0 +1,3 @@
+#include "web/html/avx2.h"
+
+bool avx2_disabled;

@@ -1,0 +1,144 @@
+/* The end tags of nesting.h. */
+#include "web/html/nesting.h"
+
+/* A stray </p> and any </br> make an empty element, which separates words. */
+static void insert_empty(Stack *stack, Tag tag)
+{
+    static const Attributes none;
+    if (extractor_open(stack->extractor, tag, NAMESPACE_HTML, &none))
+        extractor_close(stack->extractor);
+}
+
+static void close_in_scope(Nesting *nesting, Tag tag, unsigned scope)
+{
+    Element *element = stack_find(&nesting->stack, tag, scope);
+    if (element->tag == tag)
+        nesting_close(nesting, element);
+}
+
+static void end_heading(Nesting *nesting)
+{
+    Element *element = stack_find(&nesting->stack, TAG_H1, IS_HEADING | IS_SCOPE);
+    if (tag_is(element->tag, IS_HEADING))
+        nesting_close(nesting, element);
+}
+
+/* This end tag alone leaves the elements inside its element open. */
+static void end_form(Nesting *nesting)
+{
+    Stack *stack = &nesting->stack;
+    if (stack_is_in(stack, IN_TEMPLATE | BELOW_FOREIGN)) {
+        /* gumbo ignores the tag in a template, where the standard does not. That is of no
+         * consequence as long as the rest of the template is well nested. */
+        if (stack_is_in(stack, BELOW_FOREIGN) || stack->top->tag != TAG_FORM || stack->loose_since)
+            stack_doubt(stack);
+        else
+            stack_pop(stack);
+        return;
+    }
+    Element *form = stack_find(stack, TAG_FORM, IS_SCOPE);
+    const bool is_open = form->tag == TAG_FORM && form->name == nesting->form;
+    nesting->form = NULL;
+    if (!is_open)
+        return;
+    /* gumbo puts the text that comes just before the tag after the form, so it must be clear which
+     * element that text is in. */
+    while (tag_is(stack->top->tag, HAS_OPTIONAL_END)) {
+        if (stack->loose_since)
+            stack_doubt(stack);
+        stack_pop(stack);
+    }
+    stack_remove(stack, form);
+}
+
+/* gumbo lets the end tag of one of these reach through another. */
+static void end_embedding(Nesting *nesting, Tag tag)
+{
+    Stack *stack = &nesting->stack;
+    if (stack_find(stack, tag, IS_TABLE_SCOPE) != stack_find(stack, tag, IS_SCOPE))
+        stack_doubt(stack);
+    close_in_scope(nesting, tag, IS_SCOPE);
+}
+
+static void end_in_body(Nesting *nesting, Tag tag, Span name)
+{
+    Stack *stack = &nesting->stack;
+    if (tag == TAG_BR || (tag == TAG_P && !stack_is_in(stack, IN_P)))
+        insert_empty(stack, tag);
+    else if (tag == TAG_FORM)
+        end_form(nesting);
+    else if (tag == TAG_LI)
+        close_in_scope(nesting, tag, IS_SCOPE | IS_LIST);
+    else if (tag == TAG_TEMPLATE)
+        close_in_scope(nesting, tag, 0);
+    else if (tag == TAG_TABLE || tag_is(tag, IS_TABULAR))
+        close_in_scope(nesting, tag, IS_TABLE_SCOPE);
+    else if (tag_is(tag, IS_HEADING))
+        end_heading(nesting);
+    else if (tag_is(tag, IS_SCOPE))
+        end_embedding(nesting, tag);
+    else if (tag == TAG_BUTTON || tag_is(tag, CLOSES_P))
+        close_in_scope(nesting, tag, IS_SCOPE);
+    else if (tag_is(tag, IS_SPECIAL))
+        close_in_scope(nesting, tag, IS_SPECIAL);
+    else
+        nesting_close_inline(nesting, tag, name);
+}
+
+static void end_in_head(Nesting *nesting, Tag tag, Span name)
+{
+    Stack *stack = &nesting->stack;
+    const bool in_noscript = stack->top->tag == TAG_NOSCRIPT;
+    if (tag == TAG_BR || (!in_noscript && (tag == TAG_BODY || tag == TAG_HTML))) {
+        nesting_leave_head(nesting);
+        if (tag == TAG_BR)
+            end_in_body(nesting, tag, name);
+    } else if (tag == TAG_NOSCRIPT && in_noscript) {
+        stack_pop(stack);
+    } else if (tag == TAG_HEAD && !in_noscript) {
+        nesting->head_closed = true;
+    }
+}
+
+static void end_in_select(Nesting *nesting, Tag tag)
+{
+    if (tag == TAG_OPTION || tag == TAG_OPTGROUP || tag == TAG_SELECT)
+        close_in_scope(nesting, tag, IS_SPECIAL);
+    else if (tag == TAG_TABLE || tag == TAG_TEMPLATE || tag_is(tag, IS_TABULAR))
+        stack_doubt(&nesting->stack);
+}
+
+/* Returns whether a foreign element has the name. If none has, the rules of HTML apply. */
+static bool end_foreign(Stack *stack, Span name)
+{
+    /* gumbo takes whatever stands between the name and the '>' for part of the name. */
+    if (name.data[name.length] != '>')
+        stack_doubt(stack);
+    Element *element = stack->top;
+    while (element->space != NAMESPACE_HTML &&
+           !span_equal_nocase((Span){element->name, element->name_length}, name))
+        element--;
+    stack->steps -= stack->top - element;
+    if (element->space == NAMESPACE_HTML)
+        return false;
+    while (stack->top >= element)
+        stack_pop(stack);
+    return true;
+}
+
+void nesting_end_tag(Nesting *nesting, Tag tag, Span name)
+{
+    Stack *stack = &nesting->stack;
+    stack_make_room(stack);
+    if (stack->top->space != NAMESPACE_HTML && end_foreign(stack, name))
+        return;
+    if (stack_is_in(stack, BELOW_FOREIGN) && tag_is(tag, IS_SPECIAL) && stack->top->tag != tag)
+        stack_doubt(stack);
+
+    if (stack_is_in(stack, IN_HEAD))
+        end_in_head(nesting, tag, name);
+    else if (stack_is_in(stack, IN_SELECT))
+        end_in_select(nesting, tag);
+    else if (tag != TAG_BODY && tag != TAG_HTML)
+        end_in_body(nesting, tag, name);
+}
