@@ -96,7 +96,8 @@ void nesting_close_inline(Nesting *nesting, Tag tag, Span name)
         return;
     stack_loosen(stack, lowest);
 
-    /* As a guess, a link ends at its end tag. Otherwise its anchor would be the rest of the page. */
+    /* As a guess, a link ends at its end tag. Otherwise its anchor would be the rest of the page.
+     */
     if (!stack->exact && tag == TAG_A) {
         Element *link = stack_find(stack, TAG_A, IS_SCOPE);
         if (link->tag == TAG_A)

@@ -5,7 +5,11 @@
 #include "web/html/stack.h"
 #include "web/html/token.h"
 
-typedef enum { QUIRKS_UNKNOWN, QUIRKS_ON, QUIRKS_OFF } Quirks;
+typedef enum {
+    QUIRKS_UNKNOWN,
+    QUIRKS_ON,
+    QUIRKS_OFF
+} Quirks;
 
 typedef struct {
     Span doctype;

@@ -102,8 +102,7 @@ static const char *hop(Skimmer *skimmer)
 
     for (; mark < last_mark; mark++) {
         open = stretch + *mark;
-        if (G_UNLIKELY(top->context & NESTING_TEXT_MATTERS) &&
-            bytes_skip_space(text, open) != open)
+        if (G_UNLIKELY(top->context & NESTING_TEXT_MATTERS) && bytes_skip_space(text, open) != open)
             break;
         out = copy_text(out, text, open);
         text = open;
@@ -216,8 +215,8 @@ static const char *read_tag(Skimmer *skimmer, const char *name, TagToken *token)
         return NULL;
     if (token->name.length > UINT16_MAX)
         stack_doubt(&skimmer->nesting.stack);
-    skimmer->nesting.link_ends_next =
-        skimmer->end - after >= 4 && (memcmp(after, "</a>", 4) == 0 || memcmp(after, "</A>", 4) == 0);
+    skimmer->nesting.link_ends_next = skimmer->end - after >= 4 && (memcmp(after, "</a>", 4) == 0 ||
+                                                                    memcmp(after, "</A>", 4) == 0);
     return after;
 }
 

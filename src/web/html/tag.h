@@ -23,7 +23,7 @@ enum {
     IS_METADATA = 1 << 7, /* does not end the head */
     IS_BLOCK = 1 << 8,    /* separates words */
     CLOSES_P = 1 << 9,
-    ENDS_FOREIGN = 1 << 10, /* may not stand in SVG or MathML */
+    ENDS_FOREIGN = 1 << 10,   /* may not stand in SVG or MathML */
     IS_TABLE_SCOPE = 1 << 11, /* as IS_SCOPE, for the end tags of tables and their parts */
     IS_LIST = 1 << 12,
     HAS_OPTIONAL_END = 1 << 13,
