@@ -22,7 +22,7 @@ static inline Block classify_narrow(const char *block)
                                (vector_equal(at + 1, 'r') | vector_equal(at + 1, 'R')) &
                                (vector_equal(at + 3, 'l') | vector_equal(at + 3, 'L'));
         bits.opens |= opens << i;
-        bits.stops |= (opens | names | vector_equal(at, '>') | vector_equal(at, '\'')) << i;
+        bits.stops |= (names | vector_equal(at, '>') | vector_equal(at, '\'')) << i;
     }
     return bits;
 }
@@ -59,10 +59,9 @@ AVX2_FUNCTION static inline Block classify_half(const char *at)
     const __m256i lower = _mm256_set1_epi8(0x20);
     const __m256i names = avx2_below(bytes, '0') & avx2_equal(avx2_load(at + 1) | lower, 'r') &
                           avx2_equal(avx2_load(at + 3) | lower, 'l');
-    /* '<' and '>' differ in one bit. */
-    const __m256i angles = avx2_equal(bytes | _mm256_set1_epi8('<' ^ '>'), '>');
+
     return (Block){.opens = avx2_bits(avx2_equal(bytes, '<')),
-                   .stops = avx2_bits(names | angles | avx2_equal(bytes, '\''))};
+                   .stops = avx2_bits(names | avx2_equal(bytes, '>') | avx2_equal(bytes, '\''))};
 }
 
 AVX2_FUNCTION static size_t mark_blocks_wide(Marks *marks, const char *source, size_t length)

@@ -11,7 +11,7 @@ typedef struct {
     Span stretch;
     size_t open_count;
     uint16_t opens[MARKS_STRETCH + 64]; /* the offset of every '<' */
-    /* A bit for each byte at which a tag ends or needs a closer look: '>', '<', a single quote, and
+    /* A bit for each byte at which a tag ends or needs a closer look: '>', a single quote, and
      * whatever could come just before a rel or role attribute. Past the stretch, all are set. */
     uint64_t stops[MARKS_STRETCH / 64 + 2];
 } Marks;

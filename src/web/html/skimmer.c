@@ -102,6 +102,8 @@ static const char *hop(Skimmer *skimmer)
 
     for (; mark < last_mark; mark++) {
         open = stretch + *mark;
+        if (open < text)
+            continue; /* inside a token that has been read */
         if (G_UNLIKELY(top->context & NESTING_TEXT_MATTERS) && bytes_skip_space(text, open) != open)
             break;
         out = copy_text(out, text, open);
@@ -316,7 +318,6 @@ static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mo
     Marks *marks = &skimmer->marks;
     marks_find(marks, bytes_between(start, skimmer->end));
     const char *stretch_end = start + marks->stretch.length;
-    const uint16_t *last_mark = marks->opens + marks->open_count;
     skimmer->mark = marks->opens;
 
     for (const char *open = hop(skimmer); open; open = hop(skimmer)) {
@@ -327,9 +328,7 @@ static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mo
             return skimmer->end;
         if (skimmer->text >= stretch_end)
             break;
-        do
-            skimmer->mark++;
-        while (skimmer->mark < last_mark && start + *skimmer->mark < skimmer->text);
+        skimmer->mark++;
     }
     return MAX(skimmer->text, stretch_end);
 }
