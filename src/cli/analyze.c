@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/graph_options.h"
+#include "cli/json.h"
 #include "format/analysis/findings.h"
 #include "format/edges/edge_list.h"
 #include "store/graph_import.h"
@@ -9,8 +10,6 @@
 
 #include <stdio.h>
 #include <time.h>
-
-#define JSON_DIGITS 15
 
 typedef struct {
     GraphOptions graph;
@@ -142,10 +141,7 @@ static void print_findings(const Findings *findings, bool as_json)
 {
     log_progress_end();
     if (as_json) {
-        json_t *json = findings_json(findings);
-        json_dumpf(json, stdout, JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
-        putchar('\n');
-        json_decref(json);
+        json_print_line(findings_json(findings));
     } else {
         g_autoptr(GString) text = findings_text(findings);
         fputs(text->str, stdout);

@@ -120,9 +120,23 @@ static double margin_of_total(const GArray *groups, double factor, double length
     return sample_margin(sum, squares, groups->len, 1 / factor) * groups->len * factor;
 }
 
-static Estimate within(double value, double margin, double least)
+/* A kind of source that the sample missed, such as one that reaches nothing, leaves no trace in its
+ * spread. By the rule of three, it can still be this share of all sources. */
+static double unseen_share(uint32_t sources, double factor)
 {
-    return (Estimate){value, fmax(value - margin, least), value + margin, false};
+    return 3 * (1 - 1 / factor) / sources;
+}
+
+static Estimate estimate_pairs(double pairs, const Graph *graph, const Tally *tally,
+                               uint32_t sources, double factor)
+{
+    const double margin = margin_of_total(tally->groups, factor, 0, 1);
+    const double unseen = unseen_share(sources, factor);
+    const double least = graph->edge_count;
+    const double most = fmax(sources * factor * (graph->node_count - 1), pairs);
+    return (Estimate){.value = pairs,
+                      .low = fmax(pairs - hypot(margin, unseen * (pairs - least)), least),
+                      .high = fmin(pairs + hypot(margin, unseen * (most - pairs)), most)};
 }
 
 /* `factor` is the number of sources that each one in the sample stands for. */
@@ -142,9 +156,10 @@ static void find_means(Distances *distances, const Graph *graph, const Tally *ta
         distances->mean = estimate_exact(mean);
         return;
     }
-    distances->connected_pairs =
-        within(pairs, margin_of_total(tally->groups, factor, 0, 1), graph->edge_count);
-    distances->mean = within(mean, margin_of_total(tally->groups, factor, 1, -mean) / pairs, 1);
+    distances->connected_pairs = estimate_pairs(pairs, graph, tally, distances->sources, factor);
+    const double margin = margin_of_total(tally->groups, factor, 1, -mean) / pairs;
+    distances->mean =
+        (Estimate){.value = mean, .low = fmax(mean - margin, 1), .high = mean + margin};
 }
 
 static void find_harmonic(Distances *distances, const Graph *graph, const Tally *tally,

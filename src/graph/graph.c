@@ -2,6 +2,10 @@
 
 #include "graph/array.h"
 
+/* Nodes change places only within a window whose lists fit in the cache. */
+#define EVEN_WINDOW 2048
+#define LONG_LIST 32
+
 Adjacency adjacency_new(uint32_t node_count, uint32_t entry_count)
 {
     return (Adjacency){ARRAY_NEW(uint32_t, node_count + 1), ARRAY_NEW(Node, entry_count)};
@@ -22,6 +26,22 @@ void adjacency_make_room(Adjacency *lists, uint32_t node_count)
         lists->start[node + 1] = total;
         total += length;
     }
+}
+
+Node *adjacency_even_order(const Adjacency *lists, uint32_t node_count)
+{
+    Node *order = ARRAY_NEW(Node, node_count);
+    for (Node first = 0; first < node_count; first += EVEN_WINDOW) {
+        const Node end = MIN(first + EVEN_WINDOW, node_count);
+        uint32_t start[LONG_LIST + 2] = {0};
+        Adjacency by_length = {start, order + first};
+        for (Node node = first; node < end; node++)
+            start[MIN(adjacency_degree(lists, node), LONG_LIST) + 1]++;
+        adjacency_make_room(&by_length, LONG_LIST + 1);
+        for (Node node = first; node < end; node++)
+            adjacency_append(&by_length, MIN(adjacency_degree(lists, node), LONG_LIST), node);
+    }
+    return order;
 }
 
 /* Since nodes are visited in order, the new lists come out ascending. */

@@ -74,6 +74,11 @@ static inline void adjacency_append(Adjacency *lists, Node node, Node entry)
     lists->nodes[lists->start[node + 1]++] = entry;
 }
 
+/* A new array of all nodes, nearly in order, but with lists of one length next to each other. A
+ * pass over short lists spends most of its time on mispredicting their ends; this order spares it.
+ */
+Node *adjacency_even_order(const Adjacency *lists, uint32_t node_count);
+
 /* Takes over `links`, each node's targets in any order. Repeats and loops are dropped. */
 Graph *graph_new(uint32_t node_count, Adjacency *links);
 void graph_free(Graph *graph);

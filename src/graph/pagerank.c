@@ -14,6 +14,7 @@ typedef struct {
     uint32_t node_count;
     const Adjacency *in;
     const uint32_t *outdegrees;
+    const Node *order;
     double *ranks;
     double *shares; /* what a node hands to each of its targets */
     double total;
@@ -27,7 +28,8 @@ static double sweep(Solver *solver)
     double change = 0;
     double total = 0;
     double linking = 0;
-    for (Node node = 0; node < solver->node_count; node++) {
+    for (uint32_t i = 0; i < solver->node_count; i++) {
+        const Node node = solver->order[i];
         const double rank = even + adjacency_sum(solver->in, node, solver->shares);
         const uint32_t degree = solver->outdegrees[node];
         change += fabs(rank - solver->ranks[node]);
@@ -44,10 +46,12 @@ static double sweep(Solver *solver)
 double *pagerank_solve(uint32_t node_count, const Adjacency *in, const uint32_t *outdegrees)
 {
     g_autofree double *shares = ARRAY_NEW(double, node_count);
+    g_autofree Node *order = adjacency_even_order(in, node_count);
     Solver solver = {.node_count = node_count,
                      .in = in,
                      .outdegrees = outdegrees,
                      .ranks = ARRAY_NEW(double, node_count),
+                     .order = order,
                      .shares = shares,
                      .total = 1};
 

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define BAR_WIDTH 40
-#define MAX_DISTANCE_ROWS 16
+#define MAX_DISTANCE_ROWS 24
 
 /* Value 0, then one for each power of two. */
 #define OCTAVES 33
