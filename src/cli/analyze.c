@@ -79,6 +79,8 @@ static bool import_edges(const Args *args, const Request *request, Graph **graph
     g_autoptr(EdgeList) list = edge_list_read(args_value(args, "edges"), error);
     if (!list)
         return false;
+    if (list->node_count == 0)
+        log_warning("the list has no edges");
     analysis_step_done(&request->analysis, "read_edges");
     const PlainGraph plain = {.node_count = list->node_count,
                               .names = list->names,

@@ -184,6 +184,8 @@ static void remove_orphaned_logs(const char *path)
 bool graph_import_check(const char *path, GError **error)
 {
     struct stat status;
+    if (g_str_equal(path, ":memory:"))
+        return error_usage(error, "the database must be a file; name one with --db");
     if (stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode)))
         return error_usage(error, "%s already exists; name a new database with --db", path);
     return true;

@@ -119,8 +119,12 @@ def check_shape(found: Any, graph: Any) -> None:
     assert found["bicliques"]["share"] == exactly(len(biclique_members(graph)) / max(len(graph), 1))
 
 
+def scores(db: Views, column: str) -> dict[str, Any]:
+    return {url: value for url, value in db.query(f"SELECT url, {column} FROM scores")}
+
+
 def error_in_sum(db: Views, column: str, expected: Mapping[str, float]) -> float:
-    stored = dict(db.query(f"SELECT url, {column} FROM scores"))
+    stored = scores(db, column)
     assert stored.keys() == expected.keys()
     return float(sum(abs(stored[node] - expected[node]) for node in expected))
 
@@ -131,7 +135,7 @@ def check_everything(found: Any, db: Views, graph: Any) -> None:
     for name, degrees in (("indegree", graph.in_degree), ("outdegree", graph.out_degree)):
         assert dict(found[name]["histogram"]) == Counter(dict(degrees).values())
         assert error_in_sum(db, name, dict(degrees)) == 0
-    assert dict(db.query("SELECT url, bowtie FROM scores")) == bowtie(graph)
+    assert scores(db, "bowtie") == bowtie(graph)
     assert error_in_sum(db, "pagerank", pagerank(graph)) < 1e-9
     assert error_in_sum(db, "harmonic", harmonic(graph)) < 1e-7
     hubs, authorities = hits(graph)

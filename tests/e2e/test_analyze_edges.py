@@ -53,9 +53,12 @@ BAD = {
     "a third field": ("# x\n1 2\n3 4 5\n", 3, "expected 2 fields"),
     "a word": ("1 2\n3 four\n", 2, "found 'four'"),
     "a negative number": ("1 2\n-3 4\n", 2, "found '-3'"),
-    "a title": ("Links\nsource,target\n1,2\n", 1, "one field"),
-    "an unknown header": ("a,b\n1,2\n", 2, "looks like a header"),
-    "a header of URLs": ("a,b\nhttp://a.test/,http://b.test/\n", 2, "looks like a header"),
+    "reals": ("1.0 2.0\n", 1, "'1.0' in plain digits"),
+    "an exponent": ("source,target\n1,2\n1e+05,2\n", 3, "'1e+05' in plain digits"),
+    "a padded title": ("Links,,\nsource,target,weight\n", 1, "a title must start with"),
+    "a title": ("Links\nsource,target\n1,2\n", 1, "a title must start with"),
+    "an unknown header": ("a,b\n1,2\n", 2, "if that is a header"),
+    "a header of URLs": ("a,b\nhttp://a.test/,http://b.test/\n", 2, "if that is a header"),
     "half a header": ("source,node\na,b\n", 1, "no column 'target'"),
     "no target": ("source,target\na,b\nc,\n", 3, "both a source and a target"),
     "an open quote": ('a,b\n"c,d\ne,f\n', 2, "never closed"),
@@ -89,6 +92,10 @@ def test_a_list_that_cannot_be_read(evcrawl):
     assert "No such file" in evcrawl.run("analyze", "--edges", "absent", status=2).stderr
     assert "Is a directory" in evcrawl.run("analyze", "--edges", ".", status=2).stderr
     assert os.listdir(evcrawl.folder) == []
+
+
+def test_a_list_without_edges_is_remarked_on(evcrawl):
+    assert "has no edges" in evcrawl.run("analyze", "-q", "--edges", "-", input="").stderr
 
 
 def test_a_database_is_never_replaced(evcrawl):

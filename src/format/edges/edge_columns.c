@@ -21,66 +21,86 @@ static bool find_column(const EdgeRow *row, const char *const *titles, size_t *c
     return false;
 }
 
-static NameKind kind_of(const EdgeRow *row)
+/* Such as 3, 3.0 or 1e+05. */
+static bool is_numeral(Span field)
 {
-    if (edge_field_is_number(row->fields[0]) && edge_field_is_number(row->fields[1]))
+    g_autofree char *text = span_dup(field);
+    return g_regex_match_simple("^[0-9]+(\\.[0-9]+)?([eE]\\+?[0-9]+)?$", text, G_REGEX_RAW, 0);
+}
+
+static NameKind kind_of(const Span ends[2])
+{
+    if (is_numeral(ends[0]) && is_numeral(ends[1]))
         return NAMES_NUMBERS;
     for (size_t i = 0; i < 2; i++)
-        if (memmem(row->fields[i].data, row->fields[i].length, "://", 3))
+        if (memmem(ends[i].data, ends[i].length, "://", 3))
             return NAMES_URLS;
     return NAMES_ANY;
 }
 
 static bool read_first_row(EdgeColumns *columns, const EdgeRow *row, GError **error)
 {
-    if (row->count < 2)
-        return error_usage(error, "expected a source and a target, but found one field; a title "
-                                  "or a comment must start with '#'");
     columns->width = row->count;
     columns->target = 1;
     const bool has_source = find_column(row, source_titles, &columns->source);
     const bool has_target = find_column(row, target_titles, &columns->target);
-    if (has_source != has_target)
-        return error_usage(error, "the header has no column 'target' or no column 'source'");
-    columns->has_header = has_source;
-    columns->kind = has_source ? NAMES_ANY : kind_of(row);
+    columns->has_header = has_source && has_target;
+    if (columns->has_header)
+        return true;
+    if (row->count < 2 || row->fields[0].length == 0 || row->fields[1].length == 0)
+        return error_usage(error, "expected a source and a target in the first two fields; a title "
+                                  "must start with '#'");
+    if (has_source || has_target)
+        return error_usage(error, "the header has no column '%s'",
+                           has_source ? "target" : "source");
     return true;
 }
 
-static bool check_row(const EdgeColumns *columns, const EdgeRow *row, GError **error)
+/* How a data frame or a spreadsheet writes a whole number that it took for a real one. */
+static bool is_disguised_number(Span name)
 {
-    if (row->count != columns->width)
-        return error_usage(error, "expected %zu fields, as in the first row, but found %zu",
-                           columns->width, row->count);
-    if (columns->rows == 2 && !columns->has_header && columns->kind == NAMES_ANY &&
-        kind_of(row) != NAMES_ANY)
-        return error_usage(error, "the row before this looks like a header; name its columns "
-                                  "'source' and 'target'");
-    return true;
+    const bool point = name.length > 2 && memcmp(name.data + name.length - 2, ".0", 2) == 0;
+    return (point || memchr(name.data, '+', name.length)) && is_numeral(name);
 }
 
-/* In a list of numbers, 007 is 7. */
-static bool tidy_number(Span *name, GError **error)
+/* In a list of numbers, 7.0 must not become a node beside 7. Without a header, 007 is 7. */
+static bool tidy_number(const EdgeColumns *columns, Span *name, GError **error)
 {
-    if (!edge_field_is_number(*name))
-        return error_usage(error,
-                           "expected a node's number, as in the first row, but found '%.*s'; "
-                           "names of any kind need the header 'source,target'",
-                           (int)MIN(name->length, SHOWN_LENGTH), name->data);
-    while (name->data[0] == '0' && name->length > 1)
-        *name = span_slice(*name, 1, name->length);
-    return true;
+    if (edge_field_is_number(*name)) {
+        while (!columns->has_header && name->data[0] == '0' && name->length > 1)
+            *name = span_slice(*name, 1, name->length);
+        return true;
+    }
+    const int shown = (int)MIN(name->length, SHOWN_LENGTH);
+    if (is_disguised_number(*name))
+        return error_usage(error, "write the node '%.*s' in plain digits", shown, name->data);
+    return columns->has_header ||
+           error_usage(error,
+                       "expected a node's number, but found '%.*s'; names of any kind need the "
+                       "header 'source,target'",
+                       shown, name->data);
 }
 
 bool edge_columns_pick(EdgeColumns *columns, const EdgeRow *row, Span ends[2], GError **error)
 {
-    const bool first = ++columns->rows == 1;
-    if (!(first ? read_first_row(columns, row, error) : check_row(columns, row, error)))
-        return false;
-    if (first && columns->has_header)
-        return true;
+    if (columns->width == 0) {
+        const bool good = read_first_row(columns, row, error);
+        if (!good || columns->has_header)
+            return good;
+    }
+    if (row->count != columns->width)
+        return error_usage(error, "expected %zu fields, as in the first row, but found %zu",
+                           columns->width, row->count);
     ends[0] = row->fields[columns->source];
     ends[1] = row->fields[columns->target];
+
+    if (++columns->edges == 1)
+        columns->kind = kind_of(ends);
+    if (columns->edges == 2 && !columns->has_header && columns->kind == NAMES_ANY &&
+        kind_of(ends) != NAMES_ANY)
+        return error_usage(error,
+                           "the row before this is unlike it: if that is a header, name its "
+                           "columns 'source' and 'target'; if it is an edge, add that header");
     return columns->kind != NAMES_NUMBERS ||
-           (tidy_number(&ends[0], error) && tidy_number(&ends[1], error));
+           (tidy_number(columns, &ends[0], error) && tidy_number(columns, &ends[1], error));
 }

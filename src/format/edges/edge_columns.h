@@ -14,12 +14,12 @@ typedef enum {
 
 /* Starts zeroed. */
 typedef struct {
-    uint64_t rows;
+    uint64_t edges;
     size_t width;
     size_t source;
     size_t target;
     bool has_header;
-    NameKind kind; /* of the first row's names, if there is no header */
+    NameKind kind; /* of the first edge's names */
 } EdgeColumns;
 
 /* `ends` gets the source and the target; both stay absent if the row is the header. */
