@@ -6,6 +6,7 @@
 #include "format/edges/edge_list.h"
 #include "store/graph_import.h"
 #include "store/graph_load.h"
+#include "store/incoming.h"
 #include "store/scores.h"
 
 #include <stdio.h>
@@ -133,8 +134,10 @@ static Findings *analyze(Db *db, bool writable, Graph **graph, const Request *re
         return NULL;
 
     g_autoptr(Findings) findings = measure(*graph, source, request);
-    if (writable)
+    if (writable) {
         scores_store(db, source, &request->graph, *graph, findings->analysis);
+        incoming_store(db);
+    }
     findings->stored = writable;
     return db_commit(db, error) ? g_steal_pointer(&findings) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/crawl_options.h"
+#include "cli/fail_on.h"
 #include "cli/summary.h"
 #include "store/tally.h"
 
@@ -38,18 +39,21 @@ static int crawl_run(const Args *args, GError **error)
 {
     g_auto(CrawlPlan) plan = {0};
     LoopEnd end = {0};
-    if (!crawl_plan_make(&plan, args, error) || !crawl_plan_run(&plan, args, &end, error))
+    FailOn fail_on;
+    if (!crawl_plan_make(&plan, args, error) || !fail_on_prepare(&fail_on, args, &plan, error) ||
+        !crawl_plan_run(&plan, args, &end, error))
         return ERROR_FAILED;
     summary_print(&plan, &end);
     if (end.signal)
         return SIGNAL_STATUS + end.signal;
-    return check_success(plan.db, error) ? 0 : ERROR_FAILED;
+    return check_success(plan.db, error) ? fail_on_judge(&fail_on, &plan, error) : ERROR_FAILED;
 }
 
 const Command command_crawl = {
     .name = "crawl",
     .operands = "[SEED...]",
     .summary = "Crawl from URLs or domains; run again, it resumes.",
-    .options = (const Option *const[]){crawl_seed_options, crawl_setting_options, NULL},
+    .options =
+        (const Option *const[]){crawl_seed_options, crawl_setting_options, fail_on_options, NULL},
     .run = crawl_run,
 };

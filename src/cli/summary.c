@@ -54,8 +54,10 @@ static void print_next_steps(const Tally *tally, const char *db_option)
         log_info("Retry:   evcrawl crawl --retry-failed%s", db_option);
     if (tally->by_state[STATE_SKIPPED] > 0)
         log_info("Ask:     evcrawl why URL%s", db_option);
-    if (tally->by_class[2] > 0)
-        log_info("Next:    evcrawl export -o graph.csv%s", db_option);
+    if (tally->by_class[2] > 0) {
+        log_info("Next:    evcrawl report -o report.html%s", db_option);
+        log_info("         evcrawl export -o graph.csv%s", db_option);
+    }
 }
 
 static char *db_option_for(const char *path)

@@ -16,10 +16,11 @@ static GStrv first_column(Db *db, DbRows *rows)
     return g_strv_builder_end(texts);
 }
 
+/* Public views have plural names, and private ones singular. */
 GStrv view_names(Db *db)
 {
     g_autoptr(DbRows) rows = db_query(
-        db, "SELECT name FROM sqlite_schema WHERE type = 'view' AND name != 'link' ORDER BY name",
+        db, "SELECT name FROM sqlite_schema WHERE type = 'view' AND name GLOB '*s' ORDER BY name",
         DB_NO_ARGS);
     return first_column(db, rows);
 }

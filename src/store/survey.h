@@ -1,0 +1,39 @@
+/* The questions that the report and a page's own view ask of a crawl. Each answer is rows with
+ * named columns, the most important first. A column called "examples" holds a JSON array of at most
+ * five arrays, each a URL and perhaps a text. */
+#pragma once
+
+#include "store/db.h"
+#include "store/schema.h"
+
+typedef struct {
+    const char *name;
+    const char *sql;
+    /* Where a user finds every row: a public view, or a query of those. NULL if rows are few. */
+    const char *rest;
+} Survey;
+
+/* What may need fixing, and what the charts show. Each list ends in an empty entry. */
+extern const Survey survey_faults[];
+extern const Survey survey_totals[];
+
+/* Each of these takes one number: the microseconds in a period, or a UrlId. */
+extern const Survey survey_timeline;
+extern const Survey survey_page;
+extern const Survey survey_links_out;
+
+DbRows *survey_rows(Db *db, const Survey *survey);
+DbRows *survey_rows_of(Db *db, const Survey *survey, int64_t number);
+
+/* Ends in NULL. Empty if the database has failed. */
+GStrv survey_columns(DbRows *rows);
+
+/* The microseconds from the first answer to the last. */
+int64_t survey_time_span(Db *db);
+
+/* The URLs that were asked for as pages, in byte order, each with whether that went wrong. */
+DbRows *survey_tried_pages(Db *db);
+int64_t survey_tried_page_count(Db *db);
+
+/* NULL if the page has none. */
+char *survey_title(Db *db, UrlId id);
