@@ -81,6 +81,7 @@ static Job *start(Crawl *crawl, Job *job)
     g_strfreev(job->request.headers);
     job->request.headers = typed_headers(crawl, site, &job->request.url);
     job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
+    job->request.unpaced = interval_of(crawl, site) == 0 && crawl->settings->ip_delay == 0;
     job->sent = false;
     note_start(crawl, job);
 

@@ -7,7 +7,7 @@
 
 enum {
     /* For the database, the resolver, the loop and the lists. */
-    OTHER_FILES = 32,
+    OTHER_FILES = 64,
     /* Idle connections spare handshakes; with TLS each costs some 66 KB. */
     IDLE_SOCKETS = 4000,
 };
@@ -25,7 +25,7 @@ static rlim_t raise_limit(rlim_t wanted)
 size_t descriptors_reserve(size_t connections)
 {
     const size_t files = raise_limit(connections + IDLE_SOCKETS + OTHER_FILES);
-    const size_t sockets = files > OTHER_FILES ? files - OTHER_FILES : 1;
+    const size_t sockets = files - MIN(OTHER_FILES, files / 2);
     if (sockets < connections)
         log_warning("the limit of %zu open files allows %s connections, not %s; raise it with "
                     "'ulimit -n'",

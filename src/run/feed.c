@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/units.h"
-#include "format/seed_list.h"
+#include "format/seeds/seed_list.h"
 #include "store/inputs.h"
 
 #include <inttypes.h>

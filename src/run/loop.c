@@ -14,7 +14,7 @@
 /* After this long, answers that are ready wait for the timers, the signals and the commit. */
 #define TURN_SLICE MILLISECONDS(10)
 #define PROGRESS_INTERVAL MILLISECONDS(250)
-#define BODY_BUDGET ((size_t)MEBIBYTES(192))
+#define BODY_BUDGET ((size_t)MEBIBYTES(128))
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -135,6 +135,7 @@ static bool connect_network(Loop *loop, GError **error)
         .user_agent = loop->user_agent,
         .ca_file = settings->ca_file,
         .proxy = settings->proxy,
+        .dns_server = settings->dns_server,
         .timeout = settings->timeout,
         .transfers = loop->max_transfers,
         .descriptors = sockets,

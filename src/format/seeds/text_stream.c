@@ -1,0 +1,249 @@
+#include "format/seeds/text_stream.h"
+
+#include "base/error.h"
+#include "web/charset.h"
+#include "web/inflater.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum {
+    CHUNK = 65536,
+    MAGIC_LENGTH = 4,
+    GZIP_ONLY = 16 + MAX_WBITS
+};
+
+/* Bytes pass from `raw` through `unpacked` to `text`. */
+struct TextStream {
+    char *name;
+    int fd;
+    bool is_file;
+    bool input_ended;
+    bool ended;
+
+    GString *raw;
+    bool knows_packing;
+    bool gzipped;
+    bool inside_member;
+    z_stream zlib;
+
+    GString *unpacked;
+    const Charset *charset;
+
+    GString *text;
+    size_t at;
+    bool after_carriage_return;
+};
+
+TextStream *text_stream_open(const char *path, GError **error)
+{
+    const bool is_stdin = g_str_equal(path, "-");
+    const int fd =
+        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        error_set(error, ERROR_USAGE, "cannot read %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    struct stat file = {0};
+    fstat(fd, &file);
+    TextStream *stream = g_new0(TextStream, 1);
+    stream->name = g_strdup(is_stdin ? "standard input" : path);
+    stream->fd = fd;
+    stream->is_file = S_ISREG(file.st_mode) || S_ISDIR(file.st_mode);
+    stream->raw = g_string_new(NULL);
+    stream->unpacked = g_string_new(NULL);
+    stream->text = g_string_new(NULL);
+    return stream;
+}
+
+void text_stream_free(TextStream *stream)
+{
+    if (stream->gzipped)
+        inflateEnd(&stream->zlib);
+    close(stream->fd);
+    g_string_free(stream->raw, TRUE);
+    g_string_free(stream->unpacked, TRUE);
+    g_string_free(stream->text, TRUE);
+    g_free(stream->name);
+    g_free(stream);
+}
+
+/* Asking first leaves the descriptor's flags alone, which the shell shares. */
+static TextStatus read_input(TextStream *stream, GError **error)
+{
+    if (!stream->is_file && poll(&(struct pollfd){.fd = stream->fd, .events = POLLIN}, 1, 0) <= 0)
+        return TEXT_BLOCKED;
+    const size_t held = stream->raw->len;
+    g_string_set_size(stream->raw, held + CHUNK);
+    const ssize_t length = read(stream->fd, stream->raw->str + held, CHUNK);
+    const int cause = errno;
+    g_string_truncate(stream->raw, held + (size_t)MAX(length, 0));
+    stream->input_ended = length == 0;
+    if (length >= 0)
+        return TEXT_LINE;
+    if (cause == EINTR || cause == EAGAIN)
+        return TEXT_BLOCKED;
+    error_set(error, ERROR_USAGE, "cannot read %s: %s", stream->name, g_strerror(cause));
+    return TEXT_FAILED;
+}
+
+static bool is_workbook(Span start)
+{
+    static const char *const parts[] = {"[Content_Types].xml", "xl/", "opendocument.spreadsheet"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (memmem(start.data, MIN(start.length, 2048), parts[i], strlen(parts[i])))
+            return true;
+    return false;
+}
+
+static bool learn_packing(TextStream *stream, GError **error)
+{
+    const Span start = span_of_string(stream->raw);
+    const bool zip = span_has_prefix(start, SPAN("PK\3\4"));
+    if ((zip && is_workbook(start)) || span_has_prefix(start, SPAN("\xD0\xCF\x11\xE0")))
+        return error_usage(error, "%s is a spreadsheet workbook; save its sheet as CSV",
+                           stream->name);
+    if (zip)
+        return error_usage(
+            error, "%s is a zip archive; pipe it in with 'unzip -p FILE | evcrawl crawl -i -'",
+            stream->name);
+    stream->knows_packing = true;
+    stream->gzipped = inflater_is_gzip(start);
+    return !stream->gzipped || inflateInit2(&stream->zlib, GZIP_ONLY) == Z_OK ||
+           error_failed(error, "out of memory");
+}
+
+/* Unpacks one chunk at most, so that a bomb takes no more memory than any other list. */
+static bool gunzip(TextStream *stream, GError **error)
+{
+    z_stream *zlib = &stream->zlib;
+    const size_t held = stream->unpacked->len;
+    g_string_set_size(stream->unpacked, held + CHUNK);
+    zlib->next_in = (Bytef *)stream->raw->str;
+    zlib->avail_in = (uInt)stream->raw->len;
+    zlib->next_out = (Bytef *)stream->unpacked->str + held;
+    zlib->avail_out = CHUNK;
+    const int code = inflate(zlib, Z_NO_FLUSH);
+    g_string_truncate(stream->unpacked, held + CHUNK - zlib->avail_out);
+    g_string_erase(stream->raw, 0, (gssize)(stream->raw->len - zlib->avail_in));
+
+    stream->inside_member = code != Z_STREAM_END;
+    if (code == Z_STREAM_END)
+        inflateReset(zlib);
+    if (code == Z_OK || code == Z_STREAM_END || (code == Z_BUF_ERROR && !stream->input_ended))
+        return true;
+    return error_usage(error, "%s is a damaged or incomplete gzip file", stream->name);
+}
+
+/* How many of the bytes end on a whole UTF-16 character. */
+static size_t whole_utf16(const TextStream *stream, Span bytes)
+{
+    const size_t length = bytes.length & ~(size_t)1;
+    const bool big_endian = g_str_equal(charset_name(stream->charset), "UTF-16BE");
+    const bool open_pair = length > 0 && (bytes.data[length - (big_endian ? 2 : 1)] & 0xFC) == 0xD8;
+    return open_pair ? length - 2 : length;
+}
+
+static void decode(TextStream *stream)
+{
+    Span bytes = span_of_string(stream->unpacked);
+    size_t used = 0;
+    if (!stream->charset && bytes.length < MAGIC_LENGTH && !stream->ended)
+        return;
+    if (!stream->charset) {
+        const Charset *marked = charset_from_bom(bytes, &used);
+        stream->charset = marked ? marked : charset_utf8();
+        used = marked ? used : 0;
+        bytes = span_slice(bytes, used, bytes.length);
+    }
+    if (stream->charset == charset_utf8()) {
+        g_string_append_len(stream->text, bytes.data, (gssize)bytes.length);
+    } else {
+        bytes.length = whole_utf16(stream, bytes);
+        charset_decode(stream->charset, bytes, stream->text);
+    }
+    g_string_erase(stream->unpacked, 0, (gssize)(used + bytes.length));
+}
+
+static bool unpack(TextStream *stream, GError **error)
+{
+    if (!stream->knows_packing && !learn_packing(stream, error))
+        return false;
+    if (!stream->gzipped) {
+        g_string_append_len(stream->unpacked, stream->raw->str, (gssize)stream->raw->len);
+        g_string_truncate(stream->raw, 0);
+    } else if ((stream->raw->len > 0 || stream->inside_member) && !gunzip(stream, error)) {
+        return false;
+    }
+    stream->ended = stream->input_ended && stream->raw->len == 0 && !stream->inside_member;
+    decode(stream);
+    return true;
+}
+
+/* TEXT_LINE stands for progress. */
+static TextStatus fill(TextStream *stream, GError **error)
+{
+    g_string_erase(stream->text, 0, (gssize)stream->at);
+    stream->at = 0;
+    if (stream->text->len > TEXT_STREAM_MAX_LINE) {
+        error_set(error, ERROR_USAGE, "%s has a line longer than 1 MiB, so it is not a list",
+                  stream->name);
+        return TEXT_FAILED;
+    }
+    while (!stream->input_ended && stream->raw->len < (stream->knows_packing ? 1 : MAGIC_LENGTH)) {
+        const TextStatus status = read_input(stream, error);
+        if (status != TEXT_LINE)
+            return status;
+    }
+    return unpack(stream, error) ? TEXT_LINE : TEXT_FAILED;
+}
+
+static bool cut_line(TextStream *stream, Span *line)
+{
+    const GString *text = stream->text;
+    if (stream->after_carriage_return && stream->at < text->len) {
+        stream->at += text->str[stream->at] == '\n';
+        stream->after_carriage_return = false;
+    }
+    size_t end = stream->at;
+    while (end < text->len && text->str[end] != '\n' && text->str[end] != '\r')
+        end++;
+    if (end == text->len && (!stream->ended || end == stream->at))
+        return false;
+    *line = span_slice(span_of_string(text), stream->at, end);
+    stream->after_carriage_return = text->str[end] == '\r';
+    stream->at = MIN(end + 1, text->len);
+    return true;
+}
+
+TextStatus text_stream_next(TextStream *stream, Span *line, GError **error)
+{
+    while (!cut_line(stream, line)) {
+        const TextStatus status = stream->ended ? TEXT_END : fill(stream, error);
+        if (status != TEXT_LINE)
+            return status;
+    }
+    if (!memchr(line->data, '\0', line->length))
+        return TEXT_LINE;
+    error_set(error, ERROR_USAGE, "%s is not text; save it as UTF-8 text or CSV", stream->name);
+    return TEXT_FAILED;
+}
+
+int text_stream_fd(const TextStream *stream)
+{
+    return stream->fd;
+}
+
+const char *text_stream_name(const TextStream *stream)
+{
+    return stream->name;
+}
+
+bool text_stream_is_file(const TextStream *stream)
+{
+    return stream->is_file;
+}
