@@ -12,9 +12,10 @@ noinst_LIBRARIES = libevcrawl.a
 libevcrawl_a_SOURCES =
 noinst_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 EXTRA_DIST = $(embedded) $(schema_parts) $(man_MANS:=.in) contrib tests \
 	.black.toml .clang-format .clang-tidy .flake8 .mypy.ini src/.clang-tidy
-CLEANFILES = $(BUILT_SOURCES) $(man_MANS) $(completion_DATA) compile_flags.txt
+CLEANFILES = $(EXTRA_PROGRAMS) $(BUILT_SOURCES) $(man_MANS) $(completion_DATA) compile_flags.txt
 
 # Files built into the program. FILE.inc lists the bytes of FILE and a final NUL, to be included
 # as the initialiser of an array of unsigned char. The parts of the schema are joined, in order.
@@ -56,3 +57,4 @@ dist-hook:
 include man/sources.am
 include src/sources.am
 include tests/unit/sources.am
+include tests/bench/sources.am
