@@ -1,7 +1,7 @@
 """The benchmarks; tests/bench/run is their one command.
 
-Each module in cases/ is a benchmark, found by its name. Its docstring's first line describes it, and
-its `run(bench)` measures and prints:
+Each module in cases/ is a benchmark, found by its name. Its docstring's first line describes it,
+and its `run(bench)` measures and prints:
 
     def run(bench: Bench) -> None:
         ours, peer = bench.in_turn(

@@ -53,7 +53,7 @@ def parse_options(known: dict[str, ModuleType]) -> argparse.Namespace:
 
 
 def prepare_namespace() -> None:
-    # As the first process of its namespace, this one cannot have been started on the host's network.
+    # What follows changes the network and the mounts, which must be our own.
     if os.getpid() != 1:
         sys.exit("start the benchmarks with tests/bench/run")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)

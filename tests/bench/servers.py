@@ -91,7 +91,7 @@ def serve_names(bench: Bench, hosts: Sequence[str] = ()) -> None:
     table.write_text("".join(f"{FIRST_HOST_ADDRESS + i} {host}\n" for i, host in enumerate(hosts)))
     settings.write_text("nameserver 127.0.0.1\n")
     subprocess.run(["mount", "--bind", settings, "/etc/resolv.conf"], check=True)
-    bench.cleanup.callback(subprocess.run, ["umount", "/etc/resolv.conf"], check=True)
+    bench.cleanup.callback(subprocess.check_call, ["umount", "/etc/resolv.conf"])
     options = "--no-daemon --conf-file=/dev/null --no-resolv --no-hosts --local-ttl=3600"
     names = [f"--addn-hosts={table}", "--local=/test/", "--address=/test/127.0.0.1"]
     daemon = Daemon(["dnsmasq", *options.split(), *names], 53, bench.folder / "dnsmasq.log")
