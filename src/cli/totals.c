@@ -86,7 +86,7 @@ static void add_unread_lists(GPtrArray *lines, Db *db)
         const ListRow *list = lists->pdata[i];
         if (!list->finished)
             add_line(lines, "Unread after %s entries: %s", units_count(list->entries).text,
-                     list->signature ? list->path : "a stream of seeds");
+                     list->signature ? list->path : "standard input");
     }
 }
 

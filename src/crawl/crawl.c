@@ -156,8 +156,9 @@ static void write_totals(Crawl *crawl)
     db_set_meta(db, META_LAST_START, crawl->last_start);
     db_set_meta(db, META_HAS_PARKED, crawl->has_parked);
 
-    const Usec next_start = schedule_next_time(crawl->schedule);
-    crawl->activity.next_start = next_start == USEC_NEVER ? 0 : next_start;
+    Ticket *next = schedule_next(crawl->schedule);
+    crawl->activity.next_host = next ? HEAP_OWNER(next, Site, ticket)->id : 0;
+    crawl->activity.next_start = schedule_next_time(crawl->schedule);
     crawl->activity.in_flight = crawl->jobs.length;
     crawl->activity.updated_at = crawl->now;
     activity_write(db, &crawl->activity);

@@ -85,7 +85,7 @@ static void update_pace(Crawl *crawl, Site *site, const UrlRow *row, const Respo
     if (site->pace.not_before > crawl->now)
         crawl_commit_within(crawl, URGENT_COMMIT);
     if (pace_is_dead(&site->pace, crawl->now)) {
-        site->pace.ailing_count = 0;
+        pace_forgive(&site->pace);
         dispatch_set_aside(crawl, site, policy->host_reason, crawl->now + DEAD_HOST_REST);
     }
 }

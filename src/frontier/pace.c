@@ -6,6 +6,11 @@
 /* Differences in response time below this are noise. */
 #define LATENCY_NOISE MILLISECONDS(100)
 
+/* A sign that the host is down weighs as much as this many pages that merely fail. */
+enum {
+    AILMENT = 4
+};
+
 static Usec interval(const Pace *pace, Usec delay)
 {
     return MAX(delay, pace->crawl_delay);
@@ -50,10 +55,16 @@ static void note_wait(Pace *pace, Usec wait)
     pace->usual_wait += (wait - pace->usual_wait) / (wait > pace->usual_wait ? 128 : 8);
 }
 
+void pace_forgive(Pace *pace)
+{
+    pace->ailing_count = 0;
+    pace->ailing_weight = 0;
+}
+
 void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now)
 {
     note_wait(pace, wait);
-    pace->ailing_count = 0;
+    pace_forgive(pace);
     pace->penalty = pace->penalty > LEAST_PENALTY / 4 ? pace->penalty * 3 / 4 : 0;
     rest(pace, delay, now);
 }
@@ -67,8 +78,10 @@ void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bo
     pace->penalty = CLAMP(pace->penalty * 2, step, 16 * step);
     rest(pace, delay, now);
 
-    if (trouble >= TROUBLE_AILS && first_try && pace->ailing_count++ == 0)
+    if (first_try && pace->ailing_count++ == 0)
         pace->ailing_since = now;
+    if (first_try)
+        pace->ailing_weight += trouble == TROUBLE_SLOWS ? 1 : AILMENT;
     if (trouble == TROUBLE_PAUSES) {
         const Usec pause =
             retry_after >= 0 ? MIN(retry_after, MAX_RETRY_AFTER) : retry_wait(pace->ailing_count);
@@ -79,6 +92,6 @@ void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bo
 bool pace_is_dead(const Pace *pace, Usec now)
 {
     const Usec ailing_for = now - pace->ailing_since;
-    return (pace->ailing_count >= 6 && ailing_for >= SECONDS(20)) ||
-           (pace->ailing_count >= 3 && ailing_for >= MINUTES(3));
+    return (pace->ailing_weight >= 6 * AILMENT && ailing_for >= SECONDS(20)) ||
+           (pace->ailing_weight >= 3 * AILMENT && ailing_for >= MINUTES(3));
 }

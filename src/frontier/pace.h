@@ -17,6 +17,7 @@ typedef struct {
     Usec usual_wait; /* the time to its first byte when it is well; 0 before the first page */
     Usec recent_wait;
     unsigned ailing_count; /* of different URLs in a row */
+    unsigned ailing_weight;
     Usec ailing_since;
 } Pace;
 
@@ -35,3 +36,6 @@ void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bo
 
 /* Whether so many URLs in a row have failed, for so long, that the host should be left alone. */
 bool pace_is_dead(const Pace *pace, Usec now);
+
+/* Forgets the failures in a row. */
+void pace_forgive(Pace *pace);

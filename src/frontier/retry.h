@@ -5,8 +5,8 @@
 
 typedef enum {
     TROUBLE_NONE,   /* says nothing about the host's load */
-    TROUBLE_SLOWS,  /* slows the host */
-    TROUBLE_AILS,   /* slows it, and sets it aside if it goes on */
+    TROUBLE_SLOWS,  /* slows the host; it may be just that page */
+    TROUBLE_AILS,   /* slows it, and soon sets it aside if it goes on */
     TROUBLE_PAUSES, /* pauses it too, for as long as Retry-After says */
 } Trouble;
 

@@ -80,16 +80,21 @@ Usec schedule_next_time(const Schedule *schedule)
     return MIN(first_time(&schedule->tickets), first_time(&schedule->gates_with_lines));
 }
 
+Ticket *schedule_next(const Schedule *schedule)
+{
+    HeapNode *gate = heap_first(&schedule->gates_with_lines);
+    if (gate && gate->key <= first_time(&schedule->tickets))
+        return HEAP_OWNER(gate, Gate, timer)->line.head->data;
+    HeapNode *timer = heap_first(&schedule->tickets);
+    return timer ? HEAP_OWNER(timer, Ticket, timer) : NULL;
+}
+
 Ticket *schedule_take(Schedule *schedule, Usec now)
 {
-    if (schedule_next_time(schedule) > now)
+    Ticket *ticket = schedule_next_time(schedule) <= now ? schedule_next(schedule) : NULL;
+    if (!ticket)
         return NULL;
-    const bool from_line =
-        first_time(&schedule->gates_with_lines) <= first_time(&schedule->tickets);
-    Ticket *ticket =
-        from_line
-            ? HEAP_OWNER(heap_first(&schedule->gates_with_lines), Gate, timer)->line.head->data
-            : HEAP_OWNER(heap_first(&schedule->tickets), Ticket, timer);
+    const bool from_line = ticket->gate != NULL;
     schedule_cancel(schedule, ticket);
     ticket->at_front = from_line;
     return ticket;

@@ -28,6 +28,8 @@ void schedule_cancel(Schedule *schedule, Ticket *ticket);
 /* Removes and returns a ticket whose time or turn has come; NULL if there is none. */
 Ticket *schedule_take(Schedule *schedule, Usec now);
 
+/* The ticket that comes first, and when. */
+Ticket *schedule_next(const Schedule *schedule);
 Usec schedule_next_time(const Schedule *schedule);
 
 /* Whether a request to `address` may start now. If not, the ticket has joined its line. */

@@ -144,10 +144,9 @@ static void reopen(Feed *feed, const ListRow *row)
 {
     g_autofree char *signature = signature_of(row->path);
     if (!row->signature) {
-        log_warning(
-            "a stream of seeds was left unread after %s entries; pipe it in again with -i - "
-            "for the rest",
-            units_count(row->entries).text);
+        log_warning("standard input was left unread after %s seeds; pipe them in again with -i - "
+                    "for the rest",
+                    units_count(row->entries).text);
     } else if (g_strcmp0(signature, row->signature) != 0 ||
                !feed_add(feed, row->path, row->known_urls, NULL)) {
         log_warning("%s was left unread after %s entries, and has since changed or gone; give it "

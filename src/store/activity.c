@@ -10,9 +10,9 @@ static const struct {
     const char *key;
     size_t offset;
 } fields[] = {
-    FIELD(running),       FIELD(run_started_at), FIELD(updated_at),   FIELD(run_requests),
-    FIELD(run_bytes),     FIELD(in_flight),      FIELD(resolving),    FIELD(active_hosts),
-    FIELD(resting_hosts), FIELD(next_start),     FIELD(longest_turn),
+    FIELD(running),       FIELD(run_started_at), FIELD(updated_at), FIELD(run_requests),
+    FIELD(run_bytes),     FIELD(in_flight),      FIELD(resolving),  FIELD(active_hosts),
+    FIELD(resting_hosts), FIELD(next_host),      FIELD(next_start), FIELD(longest_turn),
 };
 
 Activity activity_read(Db *db)

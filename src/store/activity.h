@@ -14,7 +14,8 @@ typedef struct {
     int64_t resolving;
     int64_t active_hosts;
     int64_t resting_hosts;
-    Usec next_start; /* 0 if no request is waiting for a time */
+    int64_t next_host; /* whose time comes first; 0 if none is waiting for a time */
+    Usec next_start;
     Usec longest_turn;
 } Activity;
 

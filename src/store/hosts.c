@@ -22,6 +22,13 @@ bool hosts_find(Db *db, const char *name, HostRow *row)
     return true;
 }
 
+char *hosts_name(Db *db, HostId id)
+{
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT name FROM host WHERE id = ?", DB_ARGS(DB_INT(id)));
+    return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
+}
+
 HostId hosts_add(Db *db, const char *name, const char *domain)
 {
     db_run(db, "INSERT OR FAIL INTO host (name, domain) VALUES (?, ?)",

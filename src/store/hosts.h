@@ -22,6 +22,7 @@ typedef struct {
 } HostRow;
 
 bool hosts_find(Db *db, const char *name, HostRow *row);
+char *hosts_name(Db *db, HostId id); /* NULL if there is no such host */
 HostId hosts_add(Db *db, const char *name, const char *domain);
 void hosts_update(Db *db, const HostRow *row);
 
