@@ -48,6 +48,7 @@ struct Extractor {
     GString *title_source;
     Span base;
     Directives directives;
+    const Charset *tentative_charset;
     const Charset *declared_charset;
 };
 
@@ -96,9 +97,15 @@ Transcript *extractor_transcript(Extractor *extractor)
     return &extractor->transcript;
 }
 
-const Charset *extractor_declared_charset(const Extractor *extractor)
+void extractor_assume_charset(Extractor *extractor, const Charset *tentative)
 {
-    return extractor->declared_charset;
+    extractor->tentative_charset = tentative;
+}
+
+const Charset *extractor_overruling_charset(const Extractor *extractor)
+{
+    const Charset *declared = extractor->declared_charset;
+    return declared != extractor->tentative_charset ? declared : NULL;
 }
 
 static Frame *current(const Extractor *extractor)
@@ -268,7 +275,7 @@ static void read_meta(Extractor *extractor, const Attributes *attributes)
                              ? value_of(extractor, attributes, ATTRIBUTE_CONTENT)
                              : (Span){0};
 
-    if (!extractor->declared_charset)
+    if (extractor->tentative_charset && !extractor->declared_charset)
         extractor->declared_charset = encoding_of_meta(
             value_of(extractor, attributes, ATTRIBUTE_CHARSET), http_equiv, content);
     if (!content.data)

@@ -32,8 +32,12 @@ bool extractor_is_in_link(const Extractor *extractor);
 /* Where the parser appends all text. */
 Transcript *extractor_transcript(Extractor *extractor);
 
-/* The encoding that the first meta element to state one has stated, or NULL. */
-const Charset *extractor_declared_charset(const Extractor *extractor);
+/* The first meta element to state an encoding overrules `tentative`, unless that is NULL. This
+ * holds for every reading until the next call. */
+void extractor_assume_charset(Extractor *extractor, const Charset *tentative);
+
+/* Another encoding in which the page must be read again, so that a parser may stop; or NULL. */
+const Charset *extractor_overruling_charset(const Extractor *extractor);
 
 /* Closes what is open and fills in `page`, all but its `charset` and `skimmed`. */
 void extractor_finish(Extractor *extractor, HtmlPage *page);

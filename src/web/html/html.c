@@ -104,9 +104,12 @@ const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *opti
     const Encoding encoding = encoding_sniff(body, options->charset, options->xhtml);
     body = span_slice(body, encoding.bom_length, body.length);
 
+    extractor_assume_charset(reader->extractor, encoding.tentative ? encoding.charset : NULL);
     read_as(reader, body, encoding.charset, options);
-    const Charset *declared = extractor_declared_charset(reader->extractor);
-    if (encoding.tentative && declared && declared != encoding.charset)
+    const Charset *declared = extractor_overruling_charset(reader->extractor);
+    if (declared) {
+        extractor_assume_charset(reader->extractor, NULL);
         read_as(reader, body, declared, options);
+    }
     return &reader->page;
 }

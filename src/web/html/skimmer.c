@@ -235,6 +235,8 @@ static const char *read_start_tag(Skimmer *skimmer, const char *open)
         return read_raw_text(skimmer, after, tag, token.name);
     if (tag == TAG_PRE || tag == TAG_LISTING)
         check_first_newline(skimmer, after);
+    if (tag == TAG_META && extractor_overruling_charset(skimmer->nesting.stack.extractor))
+        return skimmer->end;
     return after;
 }
 

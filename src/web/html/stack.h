@@ -28,18 +28,19 @@ enum {
     IN_HEADING = 1 << 4,
     NOT_IN_ROW = 1 << 5,
     NOT_IN_ROW_GROUP = 1 << 6,
+    IN_MATH_TEXT = 1 << 7,
 
     /* Inherited, up to an element that shields it from the tags that would close it. */
-    IN_P = 1 << 7,
-    IN_LI = 1 << 8,
-    IN_DD_OR_DT = 1 << 9,
-    IN_BUTTON = 1 << 10,
-    IN_A = 1 << 11,
+    IN_P = 1 << 8,
+    IN_LI = 1 << 9,
+    IN_DD_OR_DT = 1 << 10,
+    IN_BUTTON = 1 << 11,
+    IN_A = 1 << 12,
 
     /* Always inherited. */
-    IN_SELECT = 1 << 12,
-    IN_TEMPLATE = 1 << 13,
-    BELOW_FOREIGN = 1 << 14,
+    IN_SELECT = 1 << 13,
+    IN_TEMPLATE = 1 << 14,
+    BELOW_FOREIGN = 1 << 15,
 };
 
 typedef struct {

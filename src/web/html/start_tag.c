@@ -4,7 +4,7 @@
 #include "web/html/doctype.h"
 
 /* Contexts with rules of their own for every start tag. */
-#define IN_SPECIAL_MODE (IN_HEAD | IN_TABLE_FRAME | IN_FOREIGN | IN_SELECT)
+#define IN_SPECIAL_MODE (IN_HEAD | IN_TABLE_FRAME | IN_FOREIGN | IN_MATH_TEXT | IN_SELECT)
 
 unsigned nesting_conflicts(Tag tag)
 {
@@ -50,11 +50,14 @@ static bool insert(Nesting *nesting, Tag tag, const TagToken *token)
 
 /* SVG and MathML */
 
-static bool holds_html(Tag tag, Namespace space)
+/* A few foreign elements hold HTML. */
+static unsigned foreign_context(Tag tag, Namespace space)
 {
     if (space == NAMESPACE_SVG)
-        return tag == TAG_TITLE || tag == TAG_DESC || tag == TAG_FOREIGNOBJECT;
-    return tag == TAG_MI || tag == TAG_MN || tag == TAG_MO || tag == TAG_MS || tag == TAG_MTEXT;
+        return tag == TAG_TITLE || tag == TAG_DESC || tag == TAG_FOREIGNOBJECT ? 0 : IN_FOREIGN;
+    const bool is_text =
+        tag == TAG_MI || tag == TAG_MN || tag == TAG_MO || tag == TAG_MS || tag == TAG_MTEXT;
+    return is_text ? IN_MATH_TEXT : IN_FOREIGN;
 }
 
 /* gumbo takes these for their HTML namesakes in places. */
@@ -71,7 +74,7 @@ static void insert_foreign(Nesting *nesting, Tag tag, Namespace space, const Tag
         stack_doubt(stack);
     Element *element = stack_push(stack, TAG_OTHER, token->name);
     element->space = space;
-    element->context |= BELOW_FOREIGN | (holds_html(tag, space) ? 0 : IN_FOREIGN);
+    element->context |= BELOW_FOREIGN | foreign_context(tag, space);
     element->reported = extractor_open(stack->extractor, tag, space, &token->attributes);
     if (token->self_closing)
         stack_pop(stack);
@@ -319,8 +322,7 @@ bool nesting_start_tag(Nesting *nesting, Tag tag, const TagToken *token)
         return false;
     }
     /* Of HTML in foreign content, only plain nesting in SVG is followed. */
-    if (stack_is_in(stack, BELOW_FOREIGN) &&
-        (stack_is_in(stack, nesting_conflicts(tag)) || stack->top->space == NAMESPACE_MATHML))
+    if (stack_is_in(stack, BELOW_FOREIGN) && stack_is_in(stack, nesting_conflicts(tag)))
         stack_doubt(stack);
     while (stack_is_in(stack, IN_FOREIGN))
         stack_pop(stack);

@@ -15,10 +15,24 @@ static Span text_of(const char *text)
     return armour_take_off((char *)text);
 }
 
+/* After a repeated attribute without a value, gumbo joins its name to the next one's. */
+static Span name_of(const GumboAttribute *attribute)
+{
+    const Span name = span_of(attribute->name);
+    const GumboStringPiece *source = &attribute->original_name;
+    for (size_t start = source->length; start > 0; start--) {
+        const char before = source->data[start - 1];
+        if (byte_is_space(before) || before == '/')
+            return span_slice(name, name.length - MIN(source->length - start, name.length),
+                              name.length);
+    }
+    return name;
+}
+
 static Attribute attribute_of(const GumboAttribute *attribute)
 {
     /* gumbo moves the prefix of "xlink:href" into the namespace. */
-    const Attribute named = attribute_named(span_of(attribute->name));
+    const Attribute named = attribute_named(name_of(attribute));
     if (attribute->attr_namespace == GUMBO_ATTR_NAMESPACE_NONE)
         return named;
     return named == ATTRIBUTE_HREF ? ATTRIBUTE_XLINK_HREF : ATTRIBUTE_OTHER;
