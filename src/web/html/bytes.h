@@ -10,6 +10,8 @@
 #include <emmintrin.h>
 #endif
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define BYTES_PADDING 64
 #define VECTOR_SIZE 16
 

@@ -28,24 +28,22 @@ static inline uint32_t decoder_lanes(const char *at, const char *end)
     return (1U << MIN(end - at, VECTOR_SIZE)) - 1;
 }
 
+/* Bit i says whether decoding might change at[i]. */
+static inline uint32_t decoder_special_bytes(const char *at)
+{
+    return vector_below(at, ' ') | vector_equal(at, '&');
+}
+
 /* Whether decoding would certainly leave `source` as it is. */
 static inline bool decoder_is_plain(Span source)
 {
-    const char *end = source.data + source.length;
-    for (const char *at = source.data; at < end; at += VECTOR_SIZE)
-        if ((vector_below(at, ' ') | vector_equal(at, '&')) & decoder_lanes(at, end))
-            return false;
-    return true;
-}
-
-/* Whether decoding and collapsing certainly would, given that it has no space at either end. */
-static inline bool decoder_is_plain_phrase(Span source)
-{
-    const char *end = source.data + source.length;
-    for (const char *at = source.data; at < end; at += VECTOR_SIZE) {
-        const uint32_t doubled = vector_equal(at, ' ') & vector_equal(at + 1, ' ');
-        if ((vector_below(at, ' ') | vector_equal(at, '&') | doubled) & decoder_lanes(at, end))
+    for (size_t done = 0;; done += 2 * VECTOR_SIZE) {
+        const char *at = source.data + done;
+        const uint64_t special = decoder_special_bytes(at) | decoder_special_bytes(at + VECTOR_SIZE)
+                                                                 << 16;
+        if (source.length - done <= 2 * VECTOR_SIZE)
+            return (special & ((UINT64_C(1) << (source.length - done)) - 1)) == 0;
+        if (special)
             return false;
     }
-    return true;
 }

@@ -118,12 +118,12 @@ bool extractor_is_in_link(const Extractor *extractor)
     return current(extractor)->link != NO_LINK;
 }
 
-static Span value_of(Extractor *extractor, const Attributes *attributes, Attribute attribute)
+static inline Span value_of(Extractor *extractor, const Attributes *attributes, Attribute attribute)
 {
     return phrases_value(&extractor->phrases, attributes_get(attributes, attribute));
 }
 
-static Span words_of(Extractor *extractor, const Attributes *attributes, Attribute attribute)
+static inline Span words_of(Extractor *extractor, const Attributes *attributes, Attribute attribute)
 {
     if (!attributes_have(attributes, attribute))
         return SPAN("");
@@ -325,11 +325,15 @@ static const struct {
     [TAG_NAV] = {.is_landmark = true, .region = REGION_NAV},
 };
 
+bool extractor_reads_attributes(const HtmlOptions *options, Tag tag)
+{
+    return tag == TAG_A || (elements[tag].read && (options->assets || !elements[tag].only_assets));
+}
+
 bool extractor_wants(const HtmlOptions *options, Tag tag)
 {
-    return tag == TAG_A || elements[tag].hides_text || elements[tag].is_landmark ||
-           (elements[tag].read && (options->assets || !elements[tag].only_assets)) ||
-           (options->text && tag_is(tag, IS_BLOCK));
+    return extractor_reads_attributes(options, tag) || elements[tag].hides_text ||
+           elements[tag].is_landmark || (options->text && tag_is(tag, IS_BLOCK));
 }
 
 bool extractor_wants_text(Tag tag)
@@ -399,8 +403,10 @@ static inline Frame *push_frame(Extractor *extractor)
     return frame;
 }
 
-static bool open_link(Extractor *extractor, Namespace space, const Attributes *attributes)
+bool extractor_open_link(Extractor *extractor, Namespace space, const Attributes *attributes)
 {
+    if (current(extractor)->inert)
+        return false;
     const bool by_xlink = space == NAMESPACE_SVG && !attributes_have(attributes, ATTRIBUTE_HREF);
     const Attribute href = by_xlink ? ATTRIBUTE_XLINK_HREF : ATTRIBUTE_HREF;
     Region region = current(extractor)->region;
@@ -421,7 +427,7 @@ static bool open_link(Extractor *extractor, Namespace space, const Attributes *a
 
 static bool open_html(Extractor *extractor, Tag tag, const Attributes *attributes)
 {
-    if (elements[tag].read && (extractor->options.assets || !elements[tag].only_assets))
+    if (extractor_reads_attributes(&extractor->options, tag))
         elements[tag].read(extractor, attributes);
     const bool is_block = extractor->options.text && tag_is(tag, IS_BLOCK);
     if (is_block)
@@ -459,7 +465,7 @@ bool extractor_open(Extractor *extractor, Tag tag, Namespace space, const Attrib
     if (current(extractor)->inert)
         return false;
     if (tag == TAG_A && space != NAMESPACE_MATHML)
-        return open_link(extractor, space, attributes);
+        return extractor_open_link(extractor, space, attributes);
     return space == NAMESPACE_HTML ? open_html(extractor, tag, attributes)
                                    : open_foreign(extractor, tag);
 }

@@ -19,12 +19,18 @@ void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder d
 /* Whether an HTML element can matter even if it has no role. A parser may leave out the others. */
 bool extractor_wants(const HtmlOptions *options, Tag tag);
 
+/* Whether any attribute of it but the role can matter. */
+bool extractor_reads_attributes(const HtmlOptions *options, Tag tag);
+
 /* Whether the content of a raw text element can matter. */
 bool extractor_wants_text(Tag tag);
 
 /* Returns whether extractor_close() must be called at the element's end; never for a void one. */
 bool extractor_open(Extractor *extractor, Tag tag, Namespace space, const Attributes *attributes);
 void extractor_close(Extractor *extractor);
+
+/* extractor_open() for an a element. */
+bool extractor_open_link(Extractor *extractor, Namespace space, const Attributes *attributes);
 
 /* Whether text fed now becomes part of an anchor. */
 bool extractor_is_in_link(const Extractor *extractor);

@@ -40,15 +40,10 @@ static Span keep(Phrases *phrases, Span text)
     return text;
 }
 
-Span phrases_value(Phrases *phrases, Span source)
+Span phrases_decode_value(Phrases *phrases, Span source)
 {
-    if (!source.data)
-        return source;
     if (!afford(phrases, source))
         return SPAN("");
-    /* What gumbo has decoded lies in its tree, which does not outlast the reading. */
-    if (phrases->decoder.references && decoder_is_plain(source))
-        return source;
     decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->scratch, 0));
     return keep(phrases, span_of_string(phrases->scratch));
 }
@@ -66,31 +61,58 @@ static Span keep_collapsed_scratch(Phrases *phrases)
     return keep(phrases, text);
 }
 
+/* Given that it has no space at either end. */
+static bool needs_nothing_done(Span source)
+{
+    const char *end = source.data + source.length;
+    for (const char *at = source.data; at < end; at += VECTOR_SIZE) {
+        const uint32_t doubled = vector_equal(at, ' ') & vector_equal(at + 1, ' ');
+        if ((decoder_special_bytes(at) | doubled) & decoder_lanes(at, end))
+            return false;
+    }
+    return source.length <= HTML_MAX_PHRASE;
+}
+
 Span phrases_collapsed_value(Phrases *phrases, Span source)
 {
     if (source.length == 0 || !afford(phrases, source))
         return SPAN("");
+    if (phrases->decoder.references && source.data[0] != ' ' &&
+        source.data[source.length - 1] != ' ' && needs_nothing_done(source))
+        return source;
     decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->scratch, 0));
     return keep_collapsed_scratch(phrases);
 }
 
-static bool is_blank(char byte)
+/* Bit i says whether at[i] is something other than the commonest white space or a NUL. */
+static uint32_t find_ink(const char *at)
 {
-    return (uint8_t)byte <= ' ' && (byte == '\0' || byte_is_space(byte));
+    return 0xFFFF ^ (vector_equal(at, ' ') | vector_equal(at, '\n') | vector_equal(at, '\t') |
+                     vector_equal(at, '\r') | vector_equal(at, '\0'));
 }
 
-Span phrases_collapsed_text(Phrases *phrases, Span source)
+/* Indentation can be far longer than the words inside it. */
+static Span trim_blanks(Span text)
+{
+    const char *end = text.data + text.length;
+    const char *first = NULL;
+    const char *last = NULL;
+    for (const char *at = text.data; at < end; at += VECTOR_SIZE) {
+        const uint32_t ink = find_ink(at) & decoder_lanes(at, end);
+        if (ink) {
+            first = first ? first : at + lowest_bit(ink);
+            last = at + 31 - __builtin_clz(ink);
+        }
+    }
+    return first ? bytes_between(first, last + 1) : SPAN("");
+}
+
+Span phrases_decode_text(Phrases *phrases, Span source)
 {
     if (!afford(phrases, source))
         return SPAN("");
-    const char *start = source.data;
-    const char *end = start + source.length;
-    while (start < end && is_blank(*start))
-        start++;
-    while (start < end && is_blank(end[-1]))
-        end--;
-    source = bytes_between(start, end);
-    if (source.length <= HTML_MAX_PHRASE && decoder_is_plain_phrase(source))
+    source = trim_blanks(source);
+    if (needs_nothing_done(source))
         return source;
     decoder_append_text(&phrases->decoder, source, g_string_truncate(phrases->scratch, 0));
     return keep_collapsed_scratch(phrases);

@@ -2,6 +2,7 @@
  * loop that calls nothing, and stops at any other, which is then read in full. */
 #include "web/html/skimmer.h"
 
+#include "web/html/avx2.h"
 #include "web/html/marks.h"
 #include "web/html/nesting.h"
 
@@ -19,6 +20,7 @@ struct Skimmer {
 
     /* The contexts in which hop() may not take a start tag, with and without options. */
     uint16_t conflicts[TAG_COUNT];
+    uint16_t link_conflicts;
     HtmlOptions conflicts_for;
 
     Marks marks;
@@ -30,6 +32,7 @@ static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
     for (Tag tag = 0; tag < TAG_COUNT; tag++)
         skimmer->conflicts[tag] =
             extractor_wants(options, tag) ? IN_ANYTHING : nesting_conflicts(tag);
+    skimmer->link_conflicts = nesting_conflicts(TAG_A) | BELOW_FOREIGN;
     skimmer->conflicts_for = *options;
 }
 
@@ -85,87 +88,133 @@ static inline const char *find_plain_close(const Marks *marks, const char *name_
     return *stop == '>' && is_outside_quotes(name_end, stop) ? stop : NULL;
 }
 
-/* Reads text and plain tags. Returns the '<' that it cannot take, with the text before it read, or
- * NULL at the end of the marks. */
-static const char *hop(Skimmer *skimmer)
+/* The length of a name, or 8 if it is longer. It also ends at any unusual byte. */
+static inline size_t short_name_length(const char *name)
 {
-    Stack *const stack = &skimmer->nesting.stack;
-    const Marks *const marks = &skimmer->marks;
-    const uint16_t *const last_mark = marks->opens + marks->open_count;
-    const char *const stretch = marks->stretch.data;
-    const char *const end = skimmer->end;
+    return lowest_bit(vector_below(name, '0') | vector_equal(name, '>') | 1U << 8);
+}
+
+/* The variables of hop(), which the compiler keeps in registers. */
+typedef struct {
+    char *out; /* the end of the transcript */
+    Element *top;
+} Hop;
+
+static inline void update_transcript(Skimmer *skimmer, const Hop *hop)
+{
+    skimmer->transcript->length = (size_t)(hop->out - skimmer->transcript->data);
+}
+
+/* Each take_ function returns what follows the tag, or NULL if it has done nothing. */
+
+ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, Hop *hop, const char *name)
+{
+    const Element *top = hop->top;
+    if ((word_at(name) & top->closer_mask) != top->closer)
+        return NULL;
+    const char *close = name + top->name_length;
+    if (*close != '>' || close >= skimmer->end)
+        return NULL;
+    if (top->reported) {
+        update_transcript(skimmer, hop);
+        extractor_close(skimmer->nesting.stack.extractor);
+        hop->out = skimmer->transcript->data + skimmer->transcript->length;
+    }
+    hop->top--;
+    return close + 1;
+}
+
+ALWAYS_INLINE const char *take_link(Skimmer *skimmer, Hop *hop, const char *name)
+{
+    Stack *stack = &skimmer->nesting.stack;
+    if ((hop->top->context & skimmer->link_conflicts) || stack->loose[TAG_A] ||
+        stack_is_full(stack, hop->top))
+        return NULL;
+
+    TagToken token;
+    const char *after = find_plain_close(&skimmer->marks, name + 1);
+    if (after && after < skimmer->end && word_at(name) == word_at("a href=\"")) {
+        const char *href = name + strlen("a href=\"");
+        token.attributes.present = 0;
+        attributes_add(&token.attributes, ATTRIBUTE_HREF,
+                       bytes_between(href, bytes_find(href, after++, '"')));
+    } else if (!(after = token_read_attributes(name + 1, skimmer->end, &token))) {
+        return NULL;
+    }
+    update_transcript(skimmer, hop);
+    stack_write(stack, hop->top++, TAG_A, (Span){name, 1});
+    hop->top->reported = extractor_open_link(stack->extractor, NAMESPACE_HTML, &token.attributes);
+    return after;
+}
+
+ALWAYS_INLINE const char *take_start_tag(Skimmer *skimmer, Hop *hop, const char *name)
+{
+    if (memcmp(name, "a ", 2) == 0)
+        return take_link(skimmer, hop, name);
+    if (!is_letter(*name))
+        return NULL;
+    const Stack *stack = &skimmer->nesting.stack;
+    const size_t length = short_name_length(name);
+    const Tag tag = tag_for_key((word_at(name) | WORD_CASE_BITS) & word_mask(length));
+    if ((hop->top->context & skimmer->conflicts[tag]) || stack_is_full(stack, hop->top))
+        return NULL;
+    const char *close = find_plain_close(&skimmer->marks, name + length);
+    if (!close || close >= skimmer->end)
+        return NULL;
+    if (!tag_is(tag, IS_VOID))
+        stack_write(stack, hop->top++, tag, (Span){name, length});
+    return close + 1;
+}
+
+/* Reads text and plain tags. Returns the first '<' that it cannot take, or NULL at the end of the
+ * marks. */
+ALWAYS_INLINE const char *take_plain_tags(Skimmer *skimmer)
+{
+    const uint16_t *const last_mark = skimmer->marks.opens + skimmer->marks.open_count;
     const uint16_t *mark = skimmer->mark;
     const char *text = skimmer->text;
-    char *out = skimmer->transcript->data + skimmer->transcript->length;
-    Element *top = stack->top;
     const char *open = NULL;
+    Hop hop = {.out = skimmer->transcript->data + skimmer->transcript->length,
+               .top = skimmer->nesting.stack.top};
 
     for (; mark < last_mark; mark++) {
-        open = stretch + *mark;
-        if (open < text)
+        open = skimmer->marks.stretch.data + *mark;
+        if (G_UNLIKELY(open < text))
             continue; /* inside a token that has been read */
-        if (G_UNLIKELY(top->context & NESTING_TEXT_MATTERS) && bytes_skip_space(text, open) != open)
+        if (G_UNLIKELY(hop.top->context & NESTING_TEXT_MATTERS) &&
+            bytes_skip_space(text, open) != open)
             break;
-        out = copy_text(out, text, open);
-        text = open;
-
-        if (open[1] == '/') {
-            const char *after = open + top->name_length + strlen("</>");
-            if ((word_at(open + 2) & top->closer_mask) != top->closer || after > end)
-                break;
-            if (top->reported) {
-                skimmer->transcript->length = (size_t)(out - skimmer->transcript->data);
-                extractor_close(stack->extractor);
-                out = skimmer->transcript->data + skimmer->transcript->length;
-            }
-            top--;
-            text = after;
-            continue;
+        hop.out = copy_text(hop.out, text, open);
+        text = open[1] == '/' ? take_end_tag(skimmer, &hop, open + 2)
+                              : take_start_tag(skimmer, &hop, open + 1);
+        if (G_UNLIKELY(!text)) {
+            text = open;
+            break;
         }
-
-        const char *name = open + 1;
-        const size_t length =
-            lowest_bit(vector_below(name, '0') | vector_equal(name, '>') | 1U << 8);
-        if (!is_letter(*name))
-            break;
-        const Tag tag = tag_for_key((word_at(name) | WORD_CASE_BITS) & word_mask(length));
-        if ((top->context & skimmer->conflicts[tag]) || stack_is_full(stack, top))
-            break;
-        const char *close = find_plain_close(marks, name + length);
-        if (!close || close >= end)
-            break;
-        stack_write(stack, top, tag, (Span){name, length});
-        top += !tag_is(tag, IS_VOID);
-        text = close + 1;
     }
 
     skimmer->mark = mark;
     skimmer->text = text;
-    skimmer->transcript->length = (size_t)(out - skimmer->transcript->data);
-    stack->top = top;
+    skimmer->nesting.stack.top = hop.top;
+    update_transcript(skimmer, &hop);
     return mark < last_mark ? open : NULL;
 }
 
-/* The commonest tag that matters: <a href="..."> with nothing else of interest, in plain text.
- * Returns what follows it, or NULL if the tag at `open` is not such a one. */
-static const char *read_plain_link(Skimmer *skimmer, const char *open)
+#ifdef AVX2_FUNCTION
+/* The same source, with the shorter instructions of newer processors. */
+AVX2_FUNCTION static const char *hop_wide(Skimmer *skimmer)
 {
-    Stack *stack = &skimmer->nesting.stack;
-    if (memcmp(open, "<a href=\"", strlen("<a href=\"")) != 0 ||
-        stack_is_in(stack, nesting_conflicts(TAG_A) | BELOW_FOREIGN) || stack->loose[TAG_A] ||
-        stack_is_full(stack, stack->top))
-        return NULL;
-    const char *close = find_plain_close(&skimmer->marks, open + strlen("<a"));
-    if (!close || close >= skimmer->end)
-        return NULL;
+    return take_plain_tags(skimmer);
+}
+#endif
 
-    const char *href = open + strlen("<a href=\"");
-    Attributes attributes;
-    attributes.present = 0;
-    attributes_add(&attributes, ATTRIBUTE_HREF, bytes_between(href, bytes_find(href, close, '"')));
-    const bool reported = extractor_open(stack->extractor, TAG_A, NAMESPACE_HTML, &attributes);
-    stack_push(stack, TAG_A, (Span){open + 1, 1})->reported = reported;
-    return close + 1;
+static const char *hop(Skimmer *skimmer)
+{
+#ifdef AVX2_FUNCTION
+    if (avx2_usable())
+        return hop_wide(skimmer);
+#endif
+    return take_plain_tags(skimmer);
 }
 
 /* Any token. Each function returns what follows the token that it has read. */
@@ -209,28 +258,43 @@ static void check_first_newline(Skimmer *skimmer, const char *content)
         stack_doubt(stack);
 }
 
-/* NULL if the source ends inside the tag, which then counts for nothing. */
-static const char *read_tag(Skimmer *skimmer, const char *name, TagToken *token)
+static Span read_name(Skimmer *skimmer, const char *start)
 {
-    const char *after = token_read_tag(name, skimmer->end, token);
-    if (!after)
-        return NULL;
-    if (token->name.length > UINT16_MAX)
+    const Span name = token_read_name(start, skimmer->end);
+    if (name.length > UINT16_MAX)
         stack_doubt(&skimmer->nesting.stack);
-    skimmer->nesting.link_ends_next = skimmer->end - after >= 4 && (memcmp(after, "</a>", 4) == 0 ||
-                                                                    memcmp(after, "</A>", 4) == 0);
-    return after;
+    return name;
+}
+
+/* As token_read_attributes(), but leaves them out if only a role could matter and there is none. */
+static const char *read_attributes(Skimmer *skimmer, Tag tag, TagToken *token)
+{
+    const char *name_end = token->name.data + token->name.length;
+    const Span stretch = skimmer->marks.stretch;
+    const bool unread =
+        tag != TAG_INPUT && !extractor_reads_attributes(&skimmer->conflicts_for, tag);
+    const char *close = unread && name_end < stretch.data + stretch.length
+                            ? find_plain_close(&skimmer->marks, name_end)
+                            : NULL;
+    /* Only foreign elements can close themselves. A '/' may also be the end of a value. */
+    const bool may_be_foreign =
+        tag == TAG_SVG || tag == TAG_MATH || stack_is_in(&skimmer->nesting.stack, IN_FOREIGN);
+    if (!close || close >= skimmer->end || (may_be_foreign && close[-1] == '/'))
+        return token_read_attributes(name_end, skimmer->end, token);
+    token->attributes.present = 0;
+    token->self_closing = false;
+    return close + 1;
 }
 
 static const char *read_start_tag(Skimmer *skimmer, const char *open)
 {
     TagToken token;
-    const char *after = read_tag(skimmer, open + 1, &token);
+    token.name = read_name(skimmer, open + 1);
+    const Tag tag = tag_named(token.name);
+    const char *after = read_attributes(skimmer, tag, &token);
     if (!after)
         return skimmer->end;
-    /* A start tag reopens a link that it has closed, before any </a> can come. */
     skimmer->nesting.link_ends_next = false;
-    const Tag tag = tag_named(token.name);
     if (nesting_start_tag(&skimmer->nesting, tag, &token))
         return read_raw_text(skimmer, after, tag, token.name);
     if (tag == TAG_PRE || tag == TAG_LISTING)
@@ -243,10 +307,12 @@ static const char *read_start_tag(Skimmer *skimmer, const char *open)
 static const char *read_end_tag(Skimmer *skimmer, const char *open)
 {
     TagToken token;
-    const char *after = read_tag(skimmer, open + 2, &token);
+    const Span name = read_name(skimmer, open + 2);
+    const char *after = token_read_attributes(name.data + name.length, skimmer->end, &token);
     if (!after)
         return skimmer->end;
-    nesting_end_tag(&skimmer->nesting, tag_named(token.name), token.name);
+    skimmer->nesting.link_ends_next = bytes_start_nocase(after, skimmer->end, SPAN("</a>"));
+    nesting_end_tag(&skimmer->nesting, tag_named(name), name);
     return after;
 }
 
@@ -324,8 +390,7 @@ static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mo
 
     for (const char *open = hop(skimmer); open; open = hop(skimmer)) {
         read_text(skimmer, open);
-        const char *after = read_plain_link(skimmer, open);
-        skimmer->text = after ? after : read_token(skimmer, open);
+        skimmer->text = read_token(skimmer, open);
         if (mode == SKIM_EXACTLY && !skimmer->nesting.stack.exact)
             return skimmer->end;
         if (skimmer->text >= stretch_end)

@@ -44,7 +44,7 @@ enum {
 };
 
 typedef struct {
-    /* The word after the "</" of an end tag that merely pops it is `closer` under `closer_mask`. */
+    /* An end tag that merely pops it has a name whose word is `closer` under `closer_mask`. */
     uint64_t closer;
     uint64_t closer_mask;
     const char *name; /* in the source, so it also tells which of two elements was opened first */
@@ -89,18 +89,23 @@ static inline bool stack_is_in(const Stack *stack, unsigned any_of_contexts)
     return (stack->top->context & any_of_contexts) != 0;
 }
 
+/* Makes the end tag of `element` take the long way. */
+static inline void stack_forget_closer(Element *element)
+{
+    element->closer = 1;
+    element->closer_mask = 0;
+}
+
 /* Writes the HTML element that follows `parent`. `name` is padded (see bytes.h). */
 static inline void stack_write(const Stack *stack, Element *parent, Tag tag, Span name)
 {
     const ContextRule rule = stack->rules[tag];
     Element *element = parent + 1;
-    if (name.length < sizeof element->closer) {
-        const uint64_t name_mask = word_mask(name.length);
-        element->closer = (word_at(name.data) & name_mask) | (name_mask + 1) * '>';
-        element->closer_mask = name_mask << 8 | 0xFF;
+    if (name.length <= sizeof element->closer) {
+        element->closer_mask = word_mask(name.length);
+        element->closer = word_at(name.data) & word_mask(name.length);
     } else {
-        element->closer = 1;
-        element->closer_mask = 0;
+        stack_forget_closer(element);
     }
     element->name = name.data;
     element->context = (parent->context & rule.keeps) | rule.sets;
@@ -108,13 +113,6 @@ static inline void stack_write(const Stack *stack, Element *parent, Tag tag, Spa
     element->tag = (uint8_t)tag;
     element->space = NAMESPACE_HTML;
     element->reported = false;
-}
-
-/* Makes the end tag of `element` take the long way. */
-static inline void stack_forget_closer(Element *element)
-{
-    element->closer = 1;
-    element->closer_mask = 0;
 }
 
 /* There is room for a few elements after stack_make_room(). */

@@ -18,10 +18,10 @@ static const Span names[TAG_COUNT] = {
 static uint64_t key_of(Span name)
 {
     uint64_t key = 0;
-    for (size_t i = 0; i < MIN(name.length, sizeof key); i++) {
-        const uint8_t byte = (uint8_t)name.data[i];
-        key |= (uint64_t)(byte >= 'A' && byte <= 'Z' ? byte | 0x20U : byte) << (8 * i);
-    }
+    for (size_t i = 0; i < MIN(name.length, sizeof key); i++)
+        key |= (uint64_t)(uint8_t)name.data[i] << (8 * i);
+    /* Letters have the bit 0x40 and digits do not, so no control character becomes a digit. */
+    key |= (key >> 1) & WORD_CASE_BITS;
     return name.length > sizeof key ? ~key : key;
 }
 

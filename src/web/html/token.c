@@ -50,24 +50,53 @@ static inline const char *read_attribute(const char *start, const char *end, Att
     return at;
 }
 
+/* Nearly every attribute is written ` name="value"`. Returns what follows the last such. */
+static inline const char *read_usual_attributes(const char *at, const char *end,
+                                                Attributes *attributes)
+{
+    while (end - at > VECTOR_SIZE && *at == ' ') {
+        const char *name = at + 1;
+        const size_t length =
+            lowest_bit(vector_below(name, '-') | vector_equal(name, '/') | vector_equal(name, '=') |
+                       vector_equal(name, '>') | 1U << VECTOR_SIZE);
+        if (length == 0 || memcmp(name + length, "=\"", 2) != 0)
+            break;
+        const char *value = name + length + 2;
+        const char *quote = bytes_find(value, end, '"');
+        if (quote == end)
+            break;
+        attributes_add(attributes, attribute_named((Span){name, length}),
+                       bytes_between(value, quote));
+        at = quote + 1;
+    }
+    return at;
+}
+
 const char *token_read_attributes(const char *at, const char *end, TagToken *token)
 {
     token->attributes.present = 0;
-    token->self_closing = false;
-    while (at < end) {
-        if (*at == '>')
+
+    for (const char *slash = NULL;
+         (at = read_usual_attributes(at, end, &token->attributes)) < end;) {
+        if (*at == '>') {
+            token->self_closing = slash == at - 1;
             return at + 1;
-        token->self_closing = *at == '/';
+        }
+        slash = *at == '/' ? at : NULL;
         at = ends_name(*at) ? at + 1 : read_attribute(at, end, &token->attributes);
     }
     return NULL;
 }
 
+Span token_read_name(const char *start, const char *end)
+{
+    return bytes_between(start, find_name_end(start, end, '>'));
+}
+
 const char *token_read_tag(const char *name, const char *end, TagToken *token)
 {
-    const char *name_end = find_name_end(name, end, '>');
-    token->name = bytes_between(name, name_end);
-    return token_read_attributes(name_end, end, token);
+    token->name = token_read_name(name, end);
+    return token_read_attributes(name + token->name.length, end, token);
 }
 
 const char *token_skip_comment(const char *start, const char *end)

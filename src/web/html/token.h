@@ -15,7 +15,8 @@ typedef struct {
  * ends first. */
 const char *token_read_tag(const char *name, const char *end, TagToken *token);
 
-/* The same, from the end of the name, which is left to the caller. */
+/* The two halves of token_read_tag(). */
+Span token_read_name(const char *start, const char *end);
 const char *token_read_attributes(const char *at, const char *end, TagToken *token);
 
 /* What follows the comment, doctype or other "<!", "<?" or "</" that is no tag, at `start`. */

@@ -20,11 +20,10 @@ static Span name_of(const GumboAttribute *attribute)
 {
     const Span name = span_of(attribute->name);
     const GumboStringPiece *source = &attribute->original_name;
-    for (size_t start = source->length; start > 0; start--) {
-        const char before = source->data[start - 1];
+    for (size_t length = 1; length < MIN(source->length, name.length); length++) {
+        const char before = source->data[source->length - length - 1];
         if (byte_is_space(before) || before == '/')
-            return span_slice(name, name.length - MIN(source->length - start, name.length),
-                              name.length);
+            return span_slice(name, name.length - length, name.length);
     }
     return name;
 }
@@ -32,7 +31,8 @@ static Span name_of(const GumboAttribute *attribute)
 static Attribute attribute_of(const GumboAttribute *attribute)
 {
     /* gumbo moves the prefix of "xlink:href" into the namespace. */
-    const Attribute named = attribute_named(name_of(attribute));
+    const Span name = name_of(attribute);
+    const Attribute named = name.length > 0 ? attribute_named(name) : ATTRIBUTE_OTHER;
     if (attribute->attr_namespace == GUMBO_ATTR_NAMESPACE_NONE)
         return named;
     return named == ATTRIBUTE_HREF ? ATTRIBUTE_XLINK_HREF : ATTRIBUTE_OTHER;
