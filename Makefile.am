@@ -58,3 +58,4 @@ include man/sources.am
 include src/sources.am
 include tests/unit/sources.am
 include tests/bench/sources.am
+include tests/fuzz/sources.am
