@@ -29,6 +29,9 @@ static bool check_success(Db *db, GError **error)
     const Reason reason = commonest_reason(&tally);
     if (tally.by_class[2] > 0)
         return true;
+    if (tally.commonest_status >= 400 || (tally.commonest_status && !reason))
+        return error_failed(error, "no seed led to a page that answered 2xx (status %d)",
+                            tally.commonest_status);
     if (!reason)
         return error_failed(error, "no seed led to a page that answered 2xx");
     return error_failed(error, "no seed led to a page that answered 2xx (%s: %s)",

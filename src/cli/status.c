@@ -24,7 +24,7 @@ static void print_text(Db *db, const Status *status)
            (double)activity->run_requests / status->seconds,
            units_size((int64_t)((double)activity->run_bytes / status->seconds)).text,
            units_duration(activity->longest_turn).text);
-    g_autofree char *wait = status_describe_wait(activity);
+    g_autofree char *wait = status_describe_wait(db, activity);
     if (status->running)
         printf("Hosts at work: %s. Waiting for %s.\n", units_count(activity->active_hosts).text,
                wait);

@@ -199,9 +199,8 @@ static Arrival redirect_arrival(const Crawl *crawl, const UrlRow *row, bool set_
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
                             const Response *response, bool set_cookie)
 {
-    const Span location = response_field(response, SPAN("location"));
     Url target;
-    if (!location.data || !url_parse(location, &job->request.url, NULL, crawl->resolved, &target))
+    if (!fields_location(response, &job->request.url, crawl->resolved, &target))
         return 0;
     const Arrival arrival = redirect_arrival(crawl, row, set_cookie);
     if (row->depth == 0)

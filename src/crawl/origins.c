@@ -190,10 +190,9 @@ static void complete(Crawl *crawl, Job *errand, Span file)
 /* A redirect that leads nowhere leaves the file unavailable, which allows everything. */
 static void follow_redirect(Crawl *crawl, Job *errand, const Response *response)
 {
-    const Span location = response_field(response, SPAN("location"));
     Url target;
-    if (++errand->hops > MAX_HOPS || !location.data ||
-        !url_parse(location, &errand->request.url, NULL, crawl->resolved, &target)) {
+    if (++errand->hops > MAX_HOPS ||
+        !fields_location(response, &errand->request.url, crawl->resolved, &target)) {
         complete(crawl, errand, (Span){0});
         return;
     }

@@ -5,6 +5,7 @@
 #include "crawl/queue.h"
 #include "crawl/sites.h"
 #include "web/coding.h"
+#include "web/fields.h"
 #include "web/sitemap.h"
 
 /* More than this many waiting are read at once, which bounds their memory. */
@@ -117,9 +118,10 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
         begin_reading(crawl, reading, response);
         return;
     }
-    const Span location = response_field(response, SPAN("location"));
-    if (response->status / 100 == 3 && location.data)
-        sitemaps_admit(crawl, location, &job->request.url, row.hops + 1);
+    Url target;
+    if (response->status / 100 == 3 &&
+        fields_location(response, &job->request.url, crawl->base, &target))
+        sitemaps_admit(crawl, target.text, NULL, row.hops + 1);
     conclude(crawl, reading);
 }
 

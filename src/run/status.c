@@ -27,17 +27,25 @@ Status status_read(Db *db)
     return status;
 }
 
-char *status_describe_wait(const Activity *activity)
+static char *describe_turn(Db *db, const char *name, Usec due)
 {
-    const Usec wait = activity->next_start - clock_now();
+    HostRow host = {0};
+    hosts_find(db, name, &host);
+    const char *cause = host.last_start + host.crawl_delay >= due ? "Crawl-delay" : "pacing";
+    return g_strdup_printf("%s, due in %s (%s)", name,
+                           units_duration(MAX(due - clock_now(), 0)).text,
+                           host.not_before >= due ? "paused after a 429, 503 or refusal" : cause);
+}
+
+char *status_describe_wait(Db *db, const Activity *activity)
+{
     if (activity->in_flight > 0)
         return g_strdup_printf("answers (%s in flight)", units_count(activity->in_flight).text);
     if (activity->resolving > 0)
         return g_strdup_printf("name look-ups (%s)", units_count(activity->resolving).text);
-    if (activity->active_hosts == 0)
-        return g_strdup("more seeds");
-    return g_strdup_printf("a host's delay; the next request is due in %s",
-                           units_duration(MAX(wait, 0)).text);
+    g_autofree char *name = hosts_name(db, (HostId)activity->next_host);
+    return name && activity->active_hosts > 0 ? describe_turn(db, name, activity->next_start)
+                                              : g_strdup("more work");
 }
 
 static json_t *reasons_json(const Tally *tally)
@@ -58,10 +66,10 @@ static void set_count(json_t *object, const char *key, int64_t count)
     json_object_set_new(object, key, json_integer(count));
 }
 
-static void add_run_json(json_t *json, const Status *status)
+static void add_run_json(Db *db, json_t *json, const Status *status)
 {
     const Activity *activity = &status->activity;
-    g_autofree char *wait = status->running ? status_describe_wait(activity) : NULL;
+    g_autofree char *wait = status->running ? status_describe_wait(db, activity) : NULL;
     json_object_set_new(json, "waiting_for", wait ? json_string(wait) : json_null());
     set_count(json, "in_flight", status->running ? activity->in_flight : 0);
     set_count(json, "active_hosts", status->running ? activity->active_hosts : 0);
@@ -89,6 +97,6 @@ json_t *status_json(Db *db, const Status *status)
     set_count(json, "links", db_meta(db, META_LINKS));
     set_count(json, "hosts", hosts_count(db));
     set_count(json, "bytes", db_meta(db, META_BYTES));
-    add_run_json(json, status);
+    add_run_json(db, json, status);
     return json;
 }

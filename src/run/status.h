@@ -18,6 +18,6 @@ typedef struct {
 Status status_read(Db *db);
 
 /* What a running crawl is waiting for, as a phrase. */
-char *status_describe_wait(const Activity *activity);
+char *status_describe_wait(Db *db, const Activity *activity);
 
 json_t *status_json(Db *db, const Status *status);

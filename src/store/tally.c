@@ -16,13 +16,15 @@ Tally tally_read(Db *db)
 {
     Tally tally = {0};
     g_autoptr(DbRows) rows =
-        db_query(db, "SELECT state, reason, status, count FROM tally", DB_NO_ARGS);
+        db_query(db, "SELECT state, reason, status, count FROM tally ORDER BY count", DB_NO_ARGS);
     while (db_next(db, rows)) {
         const UrlState state = (UrlState)(db_int(rows, 0) & 3);
         const int64_t class = db_int(rows, 2) / 100;
         const int64_t count = db_int(rows, 3);
         tally.by_state[state] += count;
         tally.by_reason[state][reason_named(db_text(rows, 1))] += count;
+        if (state == STATE_FETCHED && count > 0)
+            tally.commonest_status = (int)db_int(rows, 2);
         if (state == STATE_FETCHED)
             tally.by_class[class >= 1 && class <= 5 ? class : 0] += count;
     }

@@ -12,6 +12,7 @@ typedef struct {
     int64_t by_reason[STATE_COUNT][REASON_COUNT];
     int64_t
         by_class[6]; /* fetched pages by the first digit of their status; [0] has the odd ones */
+    int commonest_status; /* 0 if nothing was fetched */
 } Tally;
 
 Tally tally_read(Db *db);

@@ -129,3 +129,16 @@ void fields_links(const Response *response, FieldsLinkFn *on_link, void *user)
         .href = span_of(href), .anchor = SPAN(""), .rel = SPAN(""), .kind = LINK_REFRESH};
     on_link(&link, user);
 }
+
+bool fields_location(const Response *response, const Url *base, GString *buffer, Url *url)
+{
+    const Span value = response_field(response, SPAN("location"));
+    if (!value.data || g_utf8_validate_len(value.data, value.length, NULL))
+        return value.data && url_parse(value, base, NULL, buffer, url);
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (size_t i = 0; i < value.length; i++) {
+        const unsigned char byte = (unsigned char)value.data[i];
+        g_string_append_printf(escaped, byte < 0x80 ? "%c" : "%%%02X", byte);
+    }
+    return url_parse(span_of_string(escaped), base, NULL, buffer, url);
+}
