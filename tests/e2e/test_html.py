@@ -131,7 +131,7 @@ def test_attribute_syntax_and_character_references(read):
         "<a href=/bare/>1</a><A\nHREF = '/single'>2</A><a href='/first' href='/second'>3</a>"
         '<a data-href="/no"href="/q?a=1&amp;b=2&copy=3&#38;&eacute;">4</a><a href="/unfinished'
     )
-    assert found.targets == ["/bare/", "/single", "/first", "/q?a=1&b=2&copy=3&&%C3%A9"]
+    assert found.targets == ["/bare/", "/single", "/first", "/q?a=1&b=2&copy=3&%C3%A9"]
 
 
 def test_repeated_links_are_kept_in_order(read):

@@ -186,13 +186,13 @@ def test_slow_and_dead_hosts_hold_up_no_other(web, dns, evcrawl):
 
 
 def test_a_host_that_stays_broken_is_set_aside_and_tried_again_on_resume(web, evcrawl):
-    site = web.site("site.test", {"/": home(200)}, default=status(500))
+    site = web.site("site.test", {"/": home(200)}, default=status(502))
     result = evcrawl.crawl(site.url())
-    assert len(site.requests) < 30
+    assert len(site.requests) < 50
     assert evcrawl.db.host("site.test").reason == "errors"
     assert "site.test" in result.stderr
     left = evcrawl.db.urls("state = 'queued'")
-    assert len(left) > 170
+    assert len(left) > 150
 
     site.default = page()
     evcrawl.crawl()

@@ -48,13 +48,13 @@ def test_each_host_is_asked_for_by_its_own_name(web, evcrawl, authority):
 
 
 def test_basic_authentication_against_nginx(evcrawl, nginx, root, authority):
-    users = evcrawl.file("users", "ann:{PLAIN}open:sesame\n")
+    users = evcrawl.file("users", "ann:{PLAIN}open sesame\n")
     door = f'auth_basic staging; auth_basic_user_file "{users}";'
     url = nginx(root, door, authority.issue("127.0.0.1")).url()
     options = [url, "--cacert", authority.certificate, "--fresh"]
     evcrawl.crawl(*options, status=1)
     assert evcrawl.db.outcome(url) == ("fetched", 401)
-    evcrawl.crawl(*options, "--user", "ann:open:sesame")
+    evcrawl.crawl(*options, "--user", "ann:open sesame")
     assert evcrawl.db.urls("status = 200") == {url, url + "a.html"}
 
 
@@ -81,7 +81,7 @@ def test_http_and_https_through_a_proxy(web, evcrawl, nginx, root, authority, ti
     )
     assert len(evcrawl.db.urls("status = 200")) == 4
     assert plain.pages_asked() == ["/", "/100%?a=b\\c"]
-    assert all("tinyproxy" in request.headers["via"] for request in plain.requests)
+    assert tinyproxy.output.read_text().count(f"GET {plain.url()}") == len(plain.requests)
     assert f"CONNECT 127.0.0.1:{secure.port}" in tinyproxy.output.read_text()
     kept = result.stderr.encode() + evcrawl.db.path.read_bytes()
     assert b"sesame42" not in kept and base64.b64encode(b"ann:sesame42") not in kept

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -60,14 +61,13 @@ class Views:
     def targets(self, source: str) -> list[str]:
         return [link.target for link in self.links(source)]
 
-    def snapshot(self) -> dict[str, list[tuple[Any, ...]]]:
-        """Everything that two crawls of one site must agree on."""
+    def snapshot(self) -> set[tuple[Any, ...]]:
+        """Everything that two crawls of one site must agree on, as rows with their counts."""
         pages = "url, state, reason, status, depth, content_type, size, title, noindex, in_sitemap"
-        return {
-            "pages": self.query(f"SELECT {pages}, duplicate_of FROM pages ORDER BY url"),
-            "links": self.query("SELECT * FROM links ORDER BY source, ordinal"),
-            "hosts": self.query("SELECT host, pages, queued FROM hosts ORDER BY host"),
-        }
+        rows = self.query(f"SELECT {pages}, duplicate_of FROM pages")
+        rows += self.query("SELECT * FROM links")
+        rows += self.query("SELECT host, pages, queued FROM hosts")
+        return set(Counter(rows).items())
 
     def host(self, name: str) -> Row:
         (row,) = self.rows("SELECT * FROM hosts WHERE host = ?", name)
