@@ -83,7 +83,9 @@ class Crawlers:
         return self._checked(str(command[0]), self._bench.measure(command, statuses=statuses))
 
     def _checked(self, tool: str, sample: Sample) -> Sample:
-        pages = {hit.url for hit in self._server.hits() if hit.is_page}
+        # A folder and its index are one file, and the tools differ on links such as href="\\".
+        hits = self._server.hits()
+        pages = {hit.url.removesuffix("index.html") for hit in hits if hit.is_page}
         if not pages or self._page_count not in (None, len(pages)):
             raise RuntimeError(f"{tool} fetched {len(pages)} pages of {self._page_count or 'some'}")
         if self._pages is not None and pages != self._pages:

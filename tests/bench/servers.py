@@ -76,7 +76,12 @@ class WebServer:
         """The requests answered since forget()."""
         lines = self._log.read_text("latin-1").split("\n")[:-1]
         return [
-            Hit(float(end) - float(took), float(end), status == "200" and "html" in kind, url)
+            Hit(
+                round(float(end) - float(took), 3),
+                float(end),
+                status == "200" and "html" in kind,
+                url,
+            )
             for end, took, status, kind, url in (line.split("\t") for line in lines)
         ]
 
