@@ -13,21 +13,26 @@ libevcrawl_a_SOURCES =
 noinst_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = $(embedded) $(schema_parts) $(man_MANS:=.in) contrib tests \
+EXTRA_DIST = $(embedded) $(schema_parts) $(script_parts) $(man_MANS:=.in) contrib tests \
 	.black.toml .clang-format .clang-tidy .flake8 .mypy.ini src/.clang-tidy
 CLEANFILES = $(EXTRA_PROGRAMS) $(BUILT_SOURCES) $(man_MANS) $(completion_DATA) compile_flags.txt
 
 # Files built into the program. FILE.inc lists the bytes of FILE and a final NUL, to be included
-# as the initialiser of an array of unsigned char. The parts of the schema are joined, in order.
+# as the initialiser of an array of unsigned char. The parts of the schema are joined, in order,
+# and so are those of the browser's script.
 embedded =
 schema_parts =
-BUILT_SOURCES = $(embedded:=.inc) src/store/schema.inc
+script_parts =
+BUILT_SOURCES = $(embedded:=.inc) src/store/schema.inc src/format/browser/assets/script.inc
 list_bytes = $(MKDIR_P) $(@D) && { od -An -v -tu1 $^ | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
 
 src/%.inc: src/%
 	$(AM_V_GEN)$(list_bytes)
 
 src/store/schema.inc: $(schema_parts)
+	$(AM_V_GEN)$(list_bytes)
+
+src/format/browser/assets/script.inc: $(script_parts)
 	$(AM_V_GEN)$(list_bytes)
 
 # The manual's option lists and the completions are printed from the program's table of commands.

@@ -28,6 +28,7 @@ EV_NEED([libbrotlidec], [libbrotli-dev])
 EV_NEED([sqlite3 >= 3.40], [libsqlite3-dev])
 EV_NEED([libcurl >= 7.88], [libcurl4-openssl-dev])
 EV_NEED([libevent_core >= 2.1], [libevent-dev])
+EV_NEED([libevent_extra >= 2.1], [libevent-dev])
 EV_NEED([libcares], [libc-ares-dev])
 EV_NEED([jansson], [libjansson-dev])
 AC_CHECK_LIB([csv], [csv_init], [], [missing="$missing

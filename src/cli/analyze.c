@@ -16,7 +16,8 @@ typedef struct {
     GraphOptions graph;
     AnalysisOptions analysis;
     uint32_t top;
-    uint32_t points; /* 0 without --over-time */
+    uint32_t points;    /* 0 without --over-time */
+    bool indexes_links; /* for `serve`; not worth its time on an edge list */
 } Request;
 
 static const Option options[] = {
@@ -60,6 +61,7 @@ static bool read_request(const Args *args, Request *request, GError **error)
         .analysis.step_done = args_has(args, "timings") ? print_timing : NULL,
         .top = (uint32_t)top,
         .points = (uint32_t)points,
+        .indexes_links = !args_has(args, "edges"),
     };
     request->analysis.effort.sources = (uint32_t)sources;
 
@@ -134,10 +136,10 @@ static Findings *analyze(Db *db, bool writable, Graph **graph, const Request *re
         return NULL;
 
     g_autoptr(Findings) findings = measure(*graph, source, request);
-    if (writable) {
+    if (writable)
         scores_store(db, source, &request->graph, *graph, findings->analysis);
+    if (writable && request->indexes_links)
         incoming_store(db);
-    }
     findings->stored = writable;
     return db_commit(db, error) ? g_steal_pointer(&findings) : NULL;
 }

@@ -1,0 +1,77 @@
+// A page's own view. See page_view.c for its data.
+
+/**
+ * @typedef {object} PageData
+ * @property {Table} facts  its row of the view "pages"
+ * @property {string | null} rule
+ * @property {{pagerank: number, bowtie: string, stale: boolean} | null} score
+ * @property {{url: string, via: string, anchor: string | null}[]} path
+ * @property {{table: Table, total: number, offset: number, at_once: number, indexed: boolean}} links_in
+ * @property {Table} links_out
+ */
+
+/**
+ * @param {Record<string, any>} page
+ * @param {PageData} data
+ */
+function factList(page, {rule, score}) {
+    const age = score?.stale ? ' (before the latest changes)' : '';
+    /** @type {[string, Child][]} */
+    const facts = [
+        ['Status', badge(page.status ?? page.state)],
+        ['Reason', page.reason && `${page.reason}: ${MEANINGS[page.reason]}`],
+        ['Rule', rule],
+        ['Depth', page.depth === null ? 'no path from a seed' : counted(page.depth, 'click')],
+        ['Type', page.content_type],
+        ['Size', page.size !== null && formatSize(page.size)],
+        ['Fetched', page.fetched_at && formatMoment(page.fetched_at)],
+        ['Response time', page.duration_ms !== null && formatDuration(page.duration_ms)],
+        ['Indexing', page.noindex ? 'noindex' : null],
+        ['Sitemap', page.in_sitemap ? 'listed' : null],
+        ['Copy of', page.duplicate_of && pageLink(page.duplicate_of)],
+        ['PageRank', score && formatShare(score.pagerank) + age],
+        ['Bow-tie', score && score.bowtie + age],
+    ];
+    const items = facts.filter(([, value]) => value)
+                      .flatMap(([name, value]) => [html('dt', {}, name), html('dd', {}, value)]);
+    return html('dl', {class: 'facts'}, ...items);
+}
+
+/** @param {PageData['path']} path */
+function clickPath(path) {
+    const steps = path.map(({url, via, anchor}) => html(
+        'li', {}, note(via === 'a' ? 'link' : via, anchor ? html('q', {}, crawledText(anchor)) : null),
+        pageLink(url)));
+    return html('ol', {class: 'path'}, ...steps);
+}
+
+/**
+ * @param {string} url
+ * @param {PageData['links_in']} links
+ */
+function linksInSection(url, links) {
+    const end = links.offset + links.table.rows.length;
+    const isPart = links.table.rows.length < links.total;
+    const address = (/** @type {number} */ offset) => `${addressOf('/page', {url, offset})}#in`;
+    return section(
+        'in', `Linked from ${counted(links.total, 'page')}`,
+        html('div', {class: 'card'}, tableView(links.table, 'links in'),
+             isPart && note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
+             isPart && pagerLinks(address, links, end < links.total)),
+        !links.indexed && note('Finding these took a look at every link. After evcrawl analyze it does not.'));
+}
+
+/** @param {PageData} data */
+function pageView(data) {
+    const {columns, rows: [row]} = data.facts;
+    const page = Object.fromEntries(columns.map((name, index) => [name, row[index]]));
+    homeOrigin = /^https?:\/\/[^/]+/.exec(page.url)?.[0] ?? '';
+    return [
+        pageHeading('Page', page.title || page.url, html('p', {}, outsideLink(page.url))),
+        grid(card('Facts', factList(page, data)),
+             card(page.depth === null ? 'How it was found' : 'Shortest click path', clickPath(data.path))),
+        linksInSection(page.url, data.links_in),
+        section('out', `${counted(data.links_out.total, 'link')} out`,
+                html('div', {class: 'card'}, tableView(data.links_out, 'links out'))),
+    ];
+}

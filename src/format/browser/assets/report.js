@@ -1,0 +1,169 @@
+// The report. See report.c for its data.
+
+/** @typedef {{value: number, exact: boolean, low: number, high: number}} Estimate */
+/** @typedef {{histogram: [number, number][], mean: number, max: number, power_law: {exponent: number, margin: number, from: number} | null}} Degrees */
+/**
+ * @typedef {object} Findings  as `analyze --json` prints them
+ * @property {string} graph
+ * @property {number} nodes
+ * @property {number} edges
+ * @property {Degrees} indegree
+ * @property {Degrees} outdegree
+ * @property {Record<string, number>} bowtie
+ * @property {{exact: boolean, sources: number, mean: Estimate, diameter: Estimate, histogram: [number, number][]}} distances
+ */
+/**
+ * @typedef {object} CrawlReport
+ * @property {Progress} status
+ * @property {number} made_ms
+ * @property {Record<string, Table>} faults
+ * @property {Record<string, Table>} totals
+ * @property {Table & {period_ms: number}} timeline
+ * @property {Folder} folders
+ * @property {HostMap} [host_map]
+ * @property {{findings: Findings, top_pages: Table, single_link: Table}} measures
+ */
+
+/** The depth that stands for all greater ones too, in store/survey.c. */
+const LAST_DEPTH = 30;
+
+/** @param {CrawlReport} report */
+function reportHeading({status, totals: {seeds}, made_ms: made}) {
+    const first = seeds.rows[0]?.[0].replace(/^https?:\/\/|\/$/g, '') ?? 'A graph without seeds';
+    const title = seeds.total > 1 ? `${first} and ${counted(seeds.total - 1, 'more seed')}` : first;
+    const caveat = status.state === 'finished' ? '' : ' These are the results so far.';
+    return pageHeading('Crawl report', title,
+                       note(`Made ${formatMoment(made)}. The crawl is ${status.state}.${caveat}`));
+}
+
+/** @param {CrawlReport} report */
+function reportFigures({status, faults, measures}) {
+    return figureRow([
+        ['Live pages', formatCount(measures.findings.nodes)],
+        ['Broken targets', formatCount(faults.broken.total), faults.broken.total > 0 ? 'bad' : 'good'],
+        ['Not crawled', formatCount(status.queued + status.skipped)],
+        ['Links', formatCount(status.links)],
+        ['Hosts', formatCount(status.hosts)],
+        ['Downloaded', formatSize(status.bytes)],
+    ]);
+}
+
+/** @param {Table} depths */
+function depthCard({rows}) {
+    const unreached = rows.find(([depth]) => depth === null)?.[1];
+    const formatDepth = (/** @type {number} */ depth) => depth < LAST_DEPTH ? `${depth}` : `${depth}+`;
+    const chart = columnChart('Live pages by depth', {
+        points: rows.filter(([depth]) => depth !== null).map(([depth, pages]) => [depth, pages]),
+        xLabel: 'Fewest clicks from a seed',
+        formatX: formatDepth,
+        formatY: formatCompact,
+        describe: (depth, pages) => `${counted(pages, 'page')} at depth ${formatDepth(depth)}`,
+    });
+    return card('Live pages by depth', chart,
+                unreached ? note(`No path from a seed leads to ${counted(unreached, 'more page')}.`) : null);
+}
+
+/** @param {CrawlReport} report */
+function pagesSection({totals, measures}) {
+    const outcomes = outcomeBars(totals.outcomes.rows.map(([outcome, urls]) => [outcome, urls]));
+    return section('pages', 'Pages', grid(card('URLs by status', outcomes), depthCard(totals.depths)),
+                   card('Top pages', note('By PageRank, with the number of pages that link in and out.'),
+                        tableView(measures.top_pages, 'top pages')));
+}
+
+/** @param {CrawlReport} report */
+function mapSection({folders, host_map: hosts, totals}) {
+    const hasFolders = folders.children.some(origin => origin.pages > 2 && origin.pages * 40 > folders.pages);
+    const legend = note('Height is the number of pages, and red the share of them that is broken. ',
+                        'Choose a folder to open it.');
+    const foldersCard = (hasFolders || !hosts) && folders.pages > 0 && card('Folders', legend, folderMap(folders));
+    return section('map', 'Map', foldersCard,
+                   hosts && hosts.hosts.length > 2 ? card('Links between hosts', hostMap(hosts)) : null,
+                   totals.hosts.total > 0 && card('Hosts', tableView(totals.hosts, 'hosts', {outcome: 'Set aside'})));
+}
+
+/**
+ * @param {string} title
+ * @param {string} xLabel
+ * @param {Degrees} degrees
+ */
+function degreeCard(title, xLabel, {histogram, mean, max, power_law: law}) {
+    const none = histogram[0]?.[0] === 0 ? `; ${counted(histogram[0][1], 'page')} with none` : '';
+    const fit = law ? ` From ${formatCount(law.from)} up, the closest power law has the exponent ` +
+                      `${law.exponent.toFixed(2)} ± ${law.margin.toFixed(2)}.` : '';
+    return card(title, logLogChart(title, xLabel, histogram),
+                note(`Mean ${formatReal(mean)}, at most ${formatCount(max)}${none}.${fit}`));
+}
+
+/** @param {Estimate} estimate */
+function formatEstimate({value, exact, low, high}) {
+    return exact ? formatReal(value) : `${formatReal(low)} to ${formatReal(high)}`;
+}
+
+/** @param {Findings['distances']} distances */
+function distanceCard({histogram, mean, diameter, exact, sources}) {
+    const chart = columnChart('Pairs of pages by distance', {
+        points: histogram,
+        xLabel: 'Clicks from one page to the other',
+        formatX: formatCompact,
+        formatY: formatCompact,
+        describe: (distance, pairs) => `${counted(pairs, 'pair')}, ${counted(distance, 'click')} apart`,
+    });
+    return card('Pairs of pages by distance', chart,
+                note(`Mean ${formatEstimate(mean)}; diameter ${formatEstimate(diameter)}.`,
+                     !exact && ` Estimated from ${counted(sources, 'random page')}.`));
+}
+
+/** @param {Findings} findings */
+function graphSection({graph, nodes, edges, indegree, outdegree, distances, bowtie}) {
+    return section(
+        'graph', 'Link graph',
+        note(`${counted(nodes, 'page')} and ${counted(edges, 'edge')}, as in `,
+             html('code', {}, `evcrawl analyze ${graph}`), '.'),
+        grid(degreeCard('Pages by in-degree', 'Pages that link to it', indegree),
+             degreeCard('Pages by out-degree', 'Pages that it links to', outdegree),
+             distanceCard(distances), card('Bow-tie', bowTieChart(bowtie))));
+}
+
+/** @param {CrawlReport} report */
+function timeSection({timeline: {rows, period_ms: period}, totals}) {
+    const start = rows[0]?.[0] ?? 0;
+
+    /**
+     * @param {string} title
+     * @param {number} column
+     * @param {Scale['format']} formatY
+     */
+    const timeCard = (title, column, formatY, leastStep = 1) => card(title, columnChart(title, {
+        points: rows.filter(row => row[column] !== null).map(row => [(row[0] - start) / period, row[column]]),
+        xLabel: `Time since ${formatMoment(start)}`,
+        formatX: at => at > 0 ? formatDuration(at * period) : '0',
+        formatY,
+        describe: (at, value) => `${formatY(value)} at ${formatMoment(start + at * period)}`,
+        leastStep,
+    }));
+    const each = formatDuration(period);
+    const uncrawled = outcomeBars(totals.uncrawled.rows.map(([reason, urls]) => [reason, urls]));
+    return section('time', 'The crawl over time', note('Each URL counts once, at its latest answer.'),
+                   grid(timeCard(`Pages per ${each}`, 1, formatCompact),
+                        timeCard(`Their size per ${each}`, 2, formatSize),
+                        timeCard('Mean response time', 3, formatDuration, 0.01),
+                        card('Known but not crawled', uncrawled)));
+}
+
+/** @param {CrawlReport} report */
+function reportView(report) {
+    const {children: origins, pages} = report.folders;
+    const home = origins.find(origin => 2 * origin.pages > pages)?.name ?? '';
+    homeOrigin = /^https?:\/\/.*\/$/.test(home) ? home.slice(0, -1) : '';
+
+    const sections = [
+        faultSection({...report.faults, single_link: report.measures.single_link}),
+        pagesSection(report), mapSection(report), graphSection(report.measures.findings),
+        timeSection(report),
+    ];
+    const links = sections.map(
+        part => html('a', {href: `#${part.id}`}, part.querySelector('h2')?.textContent ?? ''));
+    return [reportHeading(report), reportFigures(report),
+            html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links), ...sections];
+}

@@ -1,0 +1,114 @@
+#include "format/browser/table.h"
+
+#include "format/browser/document.h"
+#include "store/view_rows.h"
+
+enum {
+    MAX_ROWS = 1000,
+    MAX_BYTES = 200 << 10,
+    MAX_TEXT_BYTES = 2000
+};
+
+struct Table {
+    json_t *columns;
+    json_t *rows;
+    int64_t total;
+    size_t bytes;
+};
+
+Table *table_new(const char *const *columns)
+{
+    Table *table = g_new(Table, 1);
+    *table = (Table){.columns = json_array(), .rows = json_array()};
+    for (; *columns; columns++)
+        json_array_append_new(table->columns, json_string(*columns));
+    return table;
+}
+
+bool table_wants_row(Table *table)
+{
+    return table->total++ < MAX_ROWS && table->bytes < MAX_BYTES;
+}
+
+void table_add(Table *table, json_t *cells)
+{
+    g_autoptr(GString) text = document_json(cells);
+    table->bytes += text->len;
+    json_array_append_new(table->rows, cells);
+}
+
+static char *command_for(Db *db, const char *rest)
+{
+    g_autofree char *name = g_filename_display_basename(db_path(db));
+    g_autofree char *file = g_shell_quote(name);
+    if (g_str_has_prefix(rest, "SELECT "))
+        return g_strdup_printf("sqlite3 -csv %s \"%s\"", file, rest);
+    return g_strdup_printf("evcrawl export --db %s --table %s", file, rest);
+}
+
+json_t *table_finish(Table *table, Db *db, const char *rest)
+{
+    g_autofree char *command = rest ? command_for(db, rest) : NULL;
+    json_t *json = json_pack("{so so sI ss?}", "columns", table->columns, "rows", table->rows,
+                             "total", (json_int_t)table->total, "rest", command);
+    g_free(table);
+    return json;
+}
+
+json_t *table_text(Span text)
+{
+    if (!text.data)
+        return json_null();
+    size_t length = MIN(text.length, MAX_TEXT_BYTES);
+    while (length > 0 && length < text.length && (text.data[length] & 0xC0) == 0x80)
+        length--;
+    g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)length);
+    return json_sprintf("%s%s", valid, length < text.length ? "…" : "");
+}
+
+static json_t *examples_json(Span text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
+    json_t *examples = json_loads(valid, JSON_ALLOW_NUL, NULL);
+    for (size_t i = 0; i < json_array_size(examples); i++) {
+        json_t *example = json_array_get(examples, i);
+        for (size_t j = 0; j < json_array_size(example); j++) {
+            const json_t *whole = json_array_get(example, j);
+            json_array_set_new(
+                example, j,
+                table_text((Span){json_string_value(whole), json_string_length(whole)}));
+        }
+    }
+    return examples ? examples : json_array();
+}
+
+static json_t *cell_json(const char *column, DbValue value)
+{
+    switch (value.type) {
+    case SQLITE_NULL:
+        return json_null();
+    case SQLITE_INTEGER:
+        return json_integer(value.integer);
+    case SQLITE_FLOAT:
+        return json_real(value.real);
+    default:
+        return g_str_equal(column, "examples") ? examples_json(value.bytes)
+                                               : table_text(value.bytes);
+    }
+}
+
+json_t *table_of_survey(Db *db, const Survey *survey, DbRows *taken)
+{
+    g_autoptr(DbRows) rows = taken;
+    g_auto(GStrv) columns = survey_columns(rows);
+    Table *table = table_new((const char *const *)columns);
+    while (db_next(db, rows)) {
+        if (!table_wants_row(table))
+            continue;
+        json_t *cells = json_array();
+        for (int column = 0; columns[column]; column++)
+            json_array_append_new(cells, cell_json(columns[column], view_cell(rows, column)));
+        table_add(table, cells);
+    }
+    return table_finish(table, db, survey->rest);
+}

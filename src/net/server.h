@@ -1,0 +1,42 @@
+/* A small HTTP server on libevent, with a limit on everything that a client controls. */
+#pragma once
+
+#include "base/span.h"
+#include "web/address.h"
+
+#include <event2/event.h>
+
+typedef struct Server Server;
+
+/* A request. It stays valid until server_reply(), even if its client has gone. */
+typedef struct evhttp_request ServerRequest;
+
+/* Must lead to exactly one server_reply(), at once or later. */
+typedef void ServerHandler(ServerRequest *request, void *user);
+
+/* `place` is ADDR:PORT, where ADDR is an IP address or localhost, and port 0 is any free one. */
+Server *server_new(struct event_base *base, const char *place, ServerHandler *handler, void *user,
+                   GError **error);
+void server_free(Server *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
+
+/* Where it listens, as ADDR:PORT. */
+const char *server_place(const Server *server);
+bool server_is_on_loopback(const Server *server);
+
+/* GET or HEAD. */
+bool server_request_reads(ServerRequest *request);
+const char *server_request_path(ServerRequest *request);
+
+/* The decoded value of a query parameter, as valid UTF-8; NULL if it is absent. */
+char *server_request_parameter(ServerRequest *request, const char *name);
+
+/* Whether the host that the request names is this machine: localhost, a loopback address, the
+ * address that the client connected to, or one of `names`. A web page can point a name of its own
+ * at 127.0.0.1, so any other name may be a stranger reading through the user's browser. */
+bool server_request_is_ours(ServerRequest *request, const GPtrArray *names);
+
+void server_add_header(ServerRequest *request, const char *name, const char *value);
+
+/* `body` is shared, not copied. */
+void server_reply(ServerRequest *request, int status, const char *type, GBytes *body);

@@ -1,0 +1,15 @@
+/* The served report. It is made when it is asked for, and kept until the crawl changes. */
+#pragma once
+
+#include "net/server.h"
+
+typedef struct ReportCache ReportCache;
+
+/* `db_path` is borrowed. */
+ReportCache *report_cache_new(struct event_base *base, const char *db_path);
+
+/* Answers the requests that still wait, so it comes before the server's end. */
+void report_cache_free(ReportCache *cache);
+
+/* Replies at once, or when the report is ready. */
+void report_cache_serve(ReportCache *cache, ServerRequest *request);
