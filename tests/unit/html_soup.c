@@ -128,6 +128,18 @@ static char *any_name(const Cook *cook)
     return cook->names->pdata[g_rand_int_range(cook->random, 0, (gint32)cook->names->len)];
 }
 
+/* Pieces of attributes, in any order. */
+static void add_attribute_crumbs(Cook *cook)
+{
+    static const char *const crumbs[] = {
+        " ",    " ", " ",   "=",    "=",    "\"",     "'",        "/",   ">",
+        "\r\n", "x", "rel", "href", "role", "banner", "\xC3\xA9", "&lt",
+    };
+    g_string_append_c(cook->page, ' ');
+    while (chance(cook, 90))
+        g_string_append(cook->page, PICK(cook->random, crumbs));
+}
+
 static void add_start_tag(Cook *cook)
 {
     char *name = any_name(cook);
@@ -137,6 +149,8 @@ static void add_start_tag(Cook *cook)
         g_string_append_printf(cook->page, " href=\"/%zu\"", cook->page->len);
     while (chance(cook, 25))
         g_string_append(cook->page, PICK(cook->random, attributes));
+    if (chance(cook, 4))
+        add_attribute_crumbs(cook);
     g_string_append(cook->page, whole_table ? "><tr><td>" : ">");
     g_ptr_array_add(cook->open, name);
 }

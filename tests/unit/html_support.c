@@ -3,6 +3,8 @@
 #include "web/exchange.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static void describe_text(GString *facts, const char *label, Span text)
 {
@@ -67,8 +69,10 @@ bool html_assert_parsers_agree(HtmlReader *reader, Span body, HtmlOptions option
         return false;
     options.gumbo_only = true;
     g_autofree char *by_gumbo = html_describe(reader, body, &options, NULL);
-    if (strcmp(by_skimmer, by_gumbo) != 0 && !strstr(by_gumbo, "\ncut parser\n"))
-        g_error("the parsers disagree on\n%.*s\n-- skimmer\n%s-- gumbo\n%s",
-                (int)MIN(body.length, 2000), body.data, by_skimmer, by_gumbo);
-    return true;
+    if (strcmp(by_skimmer, by_gumbo) == 0 || strstr(by_gumbo, "\ncut parser\n"))
+        return true;
+    fputs("the parsers disagree on\n", stderr);
+    fwrite(body.data, 1, MIN(body.length, 2000), stderr);
+    fprintf(stderr, "\n-- skimmer\n%s-- gumbo\n%s", by_skimmer, by_gumbo);
+    abort();
 }

@@ -21,7 +21,8 @@
 /* HTML's ASCII white space. */
 static inline bool byte_is_space(char byte)
 {
-    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\f';
+    const uint64_t spaces = UINT64_C(1) << ' ' | 1U << '\n' | 1U << '\t' | 1U << '\r' | 1U << '\f';
+    return ((uint8_t)byte <= ' ') & (spaces >> ((uint8_t)byte % 64)) & 1U;
 }
 
 /* The first byte is the lowest. */
@@ -100,12 +101,18 @@ static inline bool bytes_start_nocase(const char *at, const char *end, Span pref
            span_equal_nocase((Span){at, prefix.length}, prefix);
 }
 
+/* Lets `more` bytes and a NUL be written after the end of `string`. */
+static inline void bytes_reserve(GString *string, size_t more)
+{
+    const size_t length = string->len;
+    if (length + more >= string->allocated_len)
+        g_string_truncate(g_string_set_size(string, length + more), length);
+}
+
 /* Makes `string` fit to be read by the functions above, until it next changes. */
 static inline Span bytes_padded(GString *string)
 {
-    const size_t length = string->len;
-    g_string_set_size(string, length + BYTES_PADDING);
-    memset(string->str + length, 0, BYTES_PADDING);
-    g_string_truncate(string, length);
+    bytes_reserve(string, BYTES_PADDING);
+    memset(string->str + string->len, 0, BYTES_PADDING);
     return span_of_string(string);
 }

@@ -27,50 +27,120 @@ static const char *append_characters(const Decoder *decoder, const char *start, 
     return at;
 }
 
-static void append_decoded(const Decoder *decoder, Span source, bool in_attribute, GString *utf8)
+void decoder_append_value(const Decoder *decoder, Span value, GString *utf8)
 {
-    const char *end = source.data + source.length;
-    const char *at = source.data;
+    const char *end = value.data + value.length;
+    const char *at = value.data;
     while ((at = append_characters(decoder, at, end, utf8)) < end) {
         if (*at == '\0') {
-            if (in_attribute)
-                append(utf8, SPAN("\xEF\xBF\xBD"));
+            append(utf8, SPAN("\xEF\xBF\xBD"));
             at++;
         } else if (!decoder->references) {
             g_string_append_c(utf8, *at++);
         } else if (*at == '&') {
-            append(utf8, references_read(decoder->references, &at, end, in_attribute));
+            append(utf8, references_read(decoder->references, &at, end, true));
         } else if (++at == end || *at != '\n') {
             g_string_append_c(utf8, '\n');
         }
     }
 }
 
-void decoder_append_value(const Decoder *decoder, Span value, GString *utf8)
+const char *decoder_end_of_non_ascii(const char *at, const char *end)
 {
-    append_decoded(decoder, value, true, utf8);
-}
-
-void decoder_append_text(const Decoder *decoder, Span text, GString *utf8)
-{
-    append_decoded(decoder, text, false, utf8);
-}
-
-void decoder_collapse(GString *utf8, size_t start)
-{
-    static const bool is_space[256] = {
-        [' '] = true, ['\t'] = true, ['\n'] = true, ['\f'] = true, ['\r'] = true};
-    char *const text = utf8->str;
-    const size_t length = utf8->len;
-    size_t kept = start;
-    bool after_space = start == 0 || text[start - 1] == ' ';
-    /* Without branches, which no processor could predict here. */
-    for (size_t i = start; i < length; i++) {
-        const char byte = text[i];
-        const bool space = is_space[(uint8_t)byte];
-        text[kept] = (char)(space ? ' ' : byte);
-        kept += !(space & after_space);
-        after_space = space;
+    for (; at < end; at += VECTOR_SIZE) {
+        const uint32_t references = vector_equal(at, '&');
+        if (references)
+            return MIN(at + lowest_bit(references), end);
+        if (!vector_below(at, 0))
+            return at;
     }
-    g_string_truncate(utf8, kept);
+    return end;
+}
+
+/* Writes past the end of a string that has the room. */
+typedef struct {
+    char *out;
+    bool after_space;
+    bool began; /* something has been put, even if it collapsed to nothing */
+    bool began_with_space;
+} Words;
+
+/* Without branches, which no processor could predict here. */
+static inline void put_byte(Words *words, char byte)
+{
+    const bool space = byte_is_space(byte);
+    const bool counts = byte != '\0';
+    *words->out = (char)(space ? ' ' : byte);
+    words->out += counts & !(space & words->after_space);
+    words->after_space = space | (words->after_space & !counts);
+    words->began_with_space |= space & !words->began;
+    words->began |= counts;
+}
+
+static inline void put_bytes(Words *words, Span bytes)
+{
+    for (size_t i = 0; i < bytes.length; i++)
+        put_byte(words, bytes.data[i]);
+}
+
+/* Puts as much of a vector as needs nothing done, and returns how much that is. */
+static inline size_t put_plain(Words *words, const char *at, const char *end)
+{
+    const uint32_t spaces = vector_equal(at, ' ');
+    const uint32_t spare_spaces = spaces & (spaces << 1 | words->after_space | !words->began);
+    const size_t length =
+        lowest_bit(decoder_special_bytes(at) | spare_spaces | ~decoder_lanes(at, end));
+    if (length > 0) {
+        memcpy(words->out, at, VECTOR_SIZE);
+        words->out += length;
+        words->after_space = at[length - 1] == ' ';
+        words->began = true;
+    }
+    return length;
+}
+
+static inline const char *skip_blanks(const char *at, const char *end)
+{
+    while (at < end && !decoder_ink(at))
+        at += VECTOR_SIZE;
+    return at < end ? MIN(at + lowest_bit(decoder_ink(at)), end) : end;
+}
+
+/* Decodes into the room that is left, and collapses it there. */
+static inline void put_non_ascii(Words *words, const Decoder *decoder, Span piece, GString *utf8)
+{
+    utf8->len = (size_t)(words->out - utf8->str);
+    charset_decode(decoder->charset, piece, utf8);
+    put_bytes(words, bytes_between(words->out, utf8->str + utf8->len));
+}
+
+bool decoder_append_words(const Decoder *decoder, Span text, GString *utf8)
+{
+    /* No byte becomes more than three, so the string will not move. */
+    const size_t start = utf8->len;
+    bytes_reserve(utf8, 3 * text.length + VECTOR_SIZE);
+    Words words = {.out = utf8->str + start,
+                   .after_space = start == 0 || utf8->str[start - 1] == ' '};
+
+    const char *end = text.data + text.length;
+    for (const char *at = text.data; at < end;) {
+        const size_t plain = put_plain(&words, at, end);
+        at += plain;
+        if (plain == VECTOR_SIZE || at == end)
+            continue;
+        if (*at & 0x80) {
+            const Span piece = bytes_between(at, decoder_end_of_non_ascii(at, end));
+            put_non_ascii(&words, decoder, piece, utf8);
+            at += piece.length;
+        } else if (*at == '&' && decoder->references) {
+            put_bytes(&words, references_read(decoder->references, &at, end, false));
+        } else {
+            put_byte(&words, *at++);
+            if (words.after_space && words.began)
+                at = skip_blanks(at, end);
+        }
+    }
+    *words.out = '\0';
+    utf8->len = (size_t)(words.out - utf8->str);
+    return words.began_with_space;
 }

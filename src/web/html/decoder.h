@@ -15,12 +15,14 @@ typedef struct {
 /* Appends the value of an attribute. */
 void decoder_append_value(const Decoder *decoder, Span value, GString *utf8);
 
-/* Appends text. A NUL in it is dropped, but ends any reference or multi-byte character. */
-void decoder_append_text(const Decoder *decoder, Span text, GString *utf8);
+/* Appends text with its white space collapsed. None is left at the very start of `utf8`; one space
+ * may be left at the end, so that more can follow. A NUL is dropped, but ends any reference or
+ * multi-byte character. Returns whether the text began with white space. */
+bool decoder_append_words(const Decoder *decoder, Span text, GString *utf8);
 
-/* Collapses the white space of `utf8` from byte `start` on. None is left at the very start; one
- * space may be left at the end, so that more can be appended. */
-void decoder_collapse(GString *utf8, size_t start);
+/* Where to stop decoding what starts with a byte that is not ASCII: at a reference, or in a run of
+ * ASCII. To stop at every space would make a call of each word of Russian. */
+const char *decoder_end_of_non_ascii(const char *at, const char *end);
 
 /* The bits for the part of a vector that lies before `end`. */
 static inline uint32_t decoder_lanes(const char *at, const char *end)
@@ -32,6 +34,13 @@ static inline uint32_t decoder_lanes(const char *at, const char *end)
 static inline uint32_t decoder_special_bytes(const char *at)
 {
     return vector_below(at, ' ') | vector_equal(at, '&');
+}
+
+/* Bit i says whether at[i] is something other than the commonest white space or a NUL. */
+static inline uint32_t decoder_ink(const char *at)
+{
+    return 0xFFFF ^ (vector_equal(at, ' ') | vector_equal(at, '\n') | vector_equal(at, '\t') |
+                     vector_equal(at, '\r') | vector_equal(at, '\0'));
 }
 
 /* Whether decoding would certainly leave `source` as it is. */

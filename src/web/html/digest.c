@@ -102,20 +102,6 @@ static void add_decoded(Digest *digest, Span utf8)
         at = squeeze(digest, at, end, false);
 }
 
-/* Where to stop decoding what starts with a byte that is not ASCII: at a reference, or in a run of
- * ASCII. To stop at every space would make a call of each word of Russian. */
-static const char *find_end_of_foreign_text(const char *at, const char *end)
-{
-    for (; at < end; at += VECTOR_SIZE) {
-        const uint32_t references = vector_equal(at, '&');
-        if (references)
-            return MIN(at + lowest_bit(references), end);
-        if (!vector_below(at, 0))
-            return at;
-    }
-    return end;
-}
-
 static void add_undecoded(Digest *digest, const Decoder *decoder, Span text, GString *scratch)
 {
     const char *end = text.data + text.length;
@@ -127,10 +113,10 @@ static void add_undecoded(Digest *digest, const Decoder *decoder, Span text, GSt
                 out = keep_ink(out, characters.data[i]);
             digest->out = out;
         } else if (*at & 0x80) {
-            const Span foreign = bytes_between(at, find_end_of_foreign_text(at, end));
-            charset_decode(decoder->charset, foreign, g_string_truncate(scratch, 0));
+            const Span piece = bytes_between(at, decoder_end_of_non_ascii(at, end));
+            charset_decode(decoder->charset, piece, g_string_truncate(scratch, 0));
             add_decoded(digest, bytes_padded(scratch));
-            at += foreign.length;
+            at += piece.length;
         }
     }
 }

@@ -4,5 +4,5 @@
 
 #include "web/html/decoder.h"
 
-/* `text` is as for decoder_append_text(). `scratch` is overwritten. */
+/* `text` is as for decoder_append_words(). `scratch` is overwritten. */
 uint64_t digest_text(const Decoder *decoder, Span text, Span title, GString *scratch);

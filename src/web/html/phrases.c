@@ -7,13 +7,16 @@
 
 void phrases_init(Phrases *phrases)
 {
-    *phrases = (Phrases){.kept = g_string_chunk_new(CHUNK_SIZE), .scratch = g_string_new(NULL)};
+    *phrases = (Phrases){.kept = g_string_chunk_new(CHUNK_SIZE),
+                         .scratch = g_string_new(NULL),
+                         .value = g_string_new(NULL)};
 }
 
 void phrases_clear(Phrases *phrases)
 {
     g_string_chunk_free(phrases->kept);
     g_string_free(phrases->scratch, TRUE);
+    g_string_free(phrases->value, TRUE);
 }
 
 void phrases_start_page(Phrases *phrases, Decoder decoder, size_t page_length)
@@ -48,9 +51,9 @@ Span phrases_decode_value(Phrases *phrases, Span source)
     return keep(phrases, span_of_string(phrases->scratch));
 }
 
-static Span keep_collapsed_scratch(Phrases *phrases)
+static Span keep_words(Phrases *phrases, const Decoder *decoder, Span source)
 {
-    decoder_collapse(phrases->scratch, 0);
+    decoder_append_words(decoder, source, g_string_truncate(phrases->scratch, 0));
     Span text = span_of_string(phrases->scratch);
     if (text.length > HTML_MAX_PHRASE) {
         const char *last = g_utf8_find_prev_char(text.data, text.data + HTML_MAX_PHRASE + 1);
@@ -80,15 +83,8 @@ Span phrases_collapsed_value(Phrases *phrases, Span source)
     if (phrases->decoder.references && source.data[0] != ' ' &&
         source.data[source.length - 1] != ' ' && needs_nothing_done(source))
         return source;
-    decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->scratch, 0));
-    return keep_collapsed_scratch(phrases);
-}
-
-/* Bit i says whether at[i] is something other than the commonest white space or a NUL. */
-static uint32_t find_ink(const char *at)
-{
-    return 0xFFFF ^ (vector_equal(at, ' ') | vector_equal(at, '\n') | vector_equal(at, '\t') |
-                     vector_equal(at, '\r') | vector_equal(at, '\0'));
+    decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->value, 0));
+    return keep_words(phrases, &(Decoder){.charset = charset_utf8()}, bytes_padded(phrases->value));
 }
 
 /* Indentation can be far longer than the words inside it. */
@@ -98,7 +94,7 @@ static Span trim_blanks(Span text)
     const char *first = NULL;
     const char *last = NULL;
     for (const char *at = text.data; at < end; at += VECTOR_SIZE) {
-        const uint32_t ink = find_ink(at) & decoder_lanes(at, end);
+        const uint32_t ink = decoder_ink(at) & decoder_lanes(at, end);
         if (ink) {
             first = first ? first : at + lowest_bit(ink);
             last = at + 31 - __builtin_clz(ink);
@@ -114,6 +110,5 @@ Span phrases_decode_text(Phrases *phrases, Span source)
     source = trim_blanks(source);
     if (needs_nothing_done(source))
         return source;
-    decoder_append_text(&phrases->decoder, source, g_string_truncate(phrases->scratch, 0));
-    return keep_collapsed_scratch(phrases);
+    return keep_words(phrases, &phrases->decoder, source);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Decoder decoder;
     GStringChunk *kept;
     GString *scratch;
+    GString *value; /* decoded, and not yet collapsed */
     /* Source bytes that may still be read. Nested and cloned links repeat their text, so without
      * this limit a small page could take any amount of time and memory. */
     size_t allowance;

@@ -52,7 +52,10 @@ static void append_words(GString *text, Span words)
         break_word(text);
         words = span_slice(words, 1, words.length);
     }
-    g_string_append_len(text, words.data, (gssize)words.length);
+    bytes_reserve(text, words.length);
+    memcpy(text->str + text->len, words.data, words.length);
+    text->len += words.length;
+    text->str[text->len] = '\0';
 }
 
 void transcript_publish(Transcript *transcript, const Decoder *decoder, bool is_prose)
@@ -63,14 +66,10 @@ void transcript_publish(Transcript *transcript, const Decoder *decoder, bool is_
     transcript->published = transcript->length;
 
     GString *text = transcript->text;
-    size_t start = text->len;
-    decoder_append_text(decoder, fresh, text);
-    if (text->len == start)
-        return;
+    const size_t start = text->len;
     /* A space that collapses into the text's last one may still be needed in the prose. */
-    if (!is_prose || byte_is_space(text->str[start]))
+    if (decoder_append_words(decoder, fresh, text) || (!is_prose && text->len > start))
         break_word(transcript->prose);
-    decoder_collapse(text, start);
     if (is_prose)
         append_words(transcript->prose, bytes_between(text->str + start, text->str + text->len));
 }
