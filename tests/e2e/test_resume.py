@@ -25,8 +25,8 @@ def tangled_site(web, size, host="site.test"):
     return site
 
 
-def unbroken(evcrawl, *sites):
-    evcrawl.crawl(*(site.url() for site in sites), "--db", "unbroken.db")
+def unbroken(evcrawl, *sites, options=()):
+    evcrawl.crawl(*(site.url() for site in sites), *options, "--db", "unbroken.db")
     for site in sites:
         site.requests.clear()
     return evcrawl.views("unbroken.db").snapshot()
@@ -158,7 +158,7 @@ def test_retry_failed_queues_failures_again(web, evcrawl):
 )
 def test_a_raised_limit_releases_what_it_held_back(web, evcrawl, option, low, high):
     site = tangled_site(web, 100)
-    expected = unbroken(evcrawl, site)
+    expected = unbroken(evcrawl, site, options=[option, high])
     evcrawl.crawl(site.url(), option, low)
     assert evcrawl.db.snapshot() != expected
     evcrawl.crawl(option, high)

@@ -35,6 +35,7 @@ class Connection(asyncio.BufferedProtocol):
         self._address, self._port = sock.getsockname()[:2]
         self._tls = tls
         self._tunnel = False
+        self._securing = False
         self._input = b""
         self._arrival = 0.0
         self._task: asyncio.Task[None] | None = None
@@ -76,6 +77,10 @@ class Connection(asyncio.BufferedProtocol):
 
     def buffer_updated(self, nbytes: int) -> None:
         self._input += self._scratch[:nbytes]
+        if not self._securing:
+            self._take_request()
+
+    def _take_request(self) -> None:
         if not self._input[:1].isalpha():  # a TLS handshake, on a plain port
             self._transport.write(Reply(status=400).head(None))
             self._transport.close()
@@ -110,9 +115,14 @@ class Connection(asyncio.BufferedProtocol):
         """As a proxy, the server is also the far end of every tunnel."""
         self._transport.write(b"HTTP/1.1 200 Connected\r\n\r\n")
         self._tls = self._tunnel = True
+        # The first request can be delivered before start_tls() returns the transport to answer on.
+        self._securing = True
         self._transport = await asyncio.get_running_loop().start_tls(
             self._transport, self, self._server.tls_context, server_side=True
         )
+        self._securing = False
+        if self._input:
+            self._take_request()
 
     async def _answer_slowly(self, request: Request, answer: Any) -> None:
         while inspect.isawaitable(answer):
