@@ -201,6 +201,13 @@ static void route_by_proxy(Easy *easy, const Request *request, const Proxy *prox
     }
 }
 
+/* Whether the proxy reads the request itself, instead of opening a tunnel for it. */
+static bool is_relayed(const Url *url, const Proxy *proxy)
+{
+    return proxy && !url->https &&
+           (proxy->type == CURLPROXY_HTTP || proxy->type == CURLPROXY_HTTPS);
+}
+
 /* libcurl is shown only the origin, since it would rewrite some paths and refuse others. */
 static void set_target(Easy *easy, const Url *url, const Proxy *proxy)
 {
@@ -208,10 +215,8 @@ static void set_target(Easy *easy, const Url *url, const Proxy *proxy)
     g_string_append_len(easy->text, url->origin.data, (gssize)url->origin.length);
     curl_easy_setopt(easy->handle, CURLOPT_URL, easy->text->str);
 
-    const bool relayed =
-        proxy && !url->https && (proxy->type == CURLPROXY_HTTP || proxy->type == CURLPROXY_HTTPS);
     curl_easy_setopt(easy->handle, CURLOPT_REQUEST_TARGET,
-                     relayed ? url->text.data : url_target(url).data);
+                     is_relayed(url, proxy) ? url->text.data : url_target(url).data);
 }
 
 void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
@@ -219,7 +224,10 @@ void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
     set_target(easy, &request->url, proxy);
     set_headers(easy, request->headers);
     curl_easy_setopt(easy->handle, request->head ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
-    curl_easy_setopt(easy->handle, CURLOPT_FORBID_REUSE, (long)request->last_for_a_time);
+    /* Simple proxies pass on blindly whatever follows a first request. A second could reach the
+     * wrong server, and bring it the proxy's password. */
+    const bool closes = request->last_for_a_time || is_relayed(&request->url, proxy);
+    curl_easy_setopt(easy->handle, CURLOPT_FORBID_REUSE, (long)closes);
     /* A plain request is a single write, which Nagle's algorithm does not delay. */
     curl_easy_setopt(easy->handle, CURLOPT_TCP_NODELAY, (long)(request->url.https || proxy));
 

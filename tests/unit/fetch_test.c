@@ -298,7 +298,8 @@ TEST(fetch, a_proxy_gets_the_whole_url_and_its_password)
     g_assert_nonnull(strstr(last_request(wire), "Proxy-Authorization: Basic YW5uOnNAY3JldA==\r\n"));
 
     const WireReply refusal = {.bytes = "HTTP/1.1 407 No\r\nContent-Length: 1\r\n\r\nx"};
-    assert_outcome(wire_fetch(wire, refusal), 0, REASON_PROXY, 0);
+    assert_outcome(run(wire, wire_prepare(wire, "inside.test", "/"), refusal), 0, REASON_PROXY, 0);
+    g_assert_cmpuint(wire->accepted, ==, 2);
 
     Outcome *tunnel = wire_prepare(wire, "site.test", "/");
     g_string_insert_c(tunnel->url, strlen("http"), 's');
