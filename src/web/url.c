@@ -111,7 +111,7 @@ static bool resolve(Span reference, const Url *base, const Charset *charset, GSt
     Span query = reference;
     Span rest = span_cut(&query, '?');
     const Span scheme = url_scheme(rest);
-    if (scheme.data) {
+    if (scheme.length > 0) {
         if (!is_web_scheme(scheme, &url->https))
             return false;
         rest = span_slice(rest, scheme.length + 1, rest.length);

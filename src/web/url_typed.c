@@ -27,7 +27,7 @@ static Span trim_blanks(Span utf8)
 
 static bool contains(Span text, const char *part)
 {
-    return text.data && memmem(text.data, text.length, part, strlen(part)) != NULL;
+    return text.length > 0 && memmem(text.data, text.length, part, strlen(part)) != NULL;
 }
 
 static bool is_one_of(Span word, const char *const *words)
@@ -56,7 +56,7 @@ static Span typed_scheme(Span text)
                                             "sip",  "xmpp",   "javascript", "data",        "about",
                                             "urn",  "magnet", "news",       "view-source", NULL};
     const Span scheme = url_scheme(text);
-    if (!scheme.data || is_one_of(scheme, slashless))
+    if (scheme.length == 0 || is_one_of(scheme, slashless))
         return scheme;
     const Span rest = after_scheme(text, scheme);
     return rest.length > 0 && is_slash(rest.data[0]) ? scheme : (Span){0};
@@ -70,7 +70,7 @@ static Span hide_password(Span text, GString *shown)
     if (!at)
         return text;
     const Span scheme = url_scheme(text);
-    if (scheme.data && span_has_prefix(after_scheme(text, scheme), SPAN("//")))
+    if (scheme.length > 0 && span_has_prefix(after_scheme(text, scheme), SPAN("//")))
         g_string_append_printf(shown, "%.*s://", (int)MIN(scheme.length, SHOWN_MAX_CHARACTERS),
                                scheme.data);
     g_string_append(shown, "***");
@@ -184,7 +184,7 @@ static char *decode_credentials(Span userinfo)
 /* `rest` starts with the authority; `scheme` is absent if none was typed. */
 static const char *build(Span scheme, Span rest, TypedUrl *typed)
 {
-    const bool bare = !scheme.data;
+    const bool bare = scheme.length == 0;
     const Authority authority = url_split_authority(rest);
     const char *fault = bare ? bare_fault(rest, &authority) : NULL;
     if (fault || (fault = authority_fault(&authority)))
@@ -226,7 +226,7 @@ static const char *parse(Span text, TypedUrl *typed)
     if (fault)
         return fault;
     const Span scheme = typed_scheme(text);
-    if (!scheme.data)
+    if (scheme.length == 0)
         return build_bare(text, typed);
     if (!is_web_scheme(scheme))
         return "its scheme is not http or https";
