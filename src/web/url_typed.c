@@ -209,7 +209,7 @@ static const char *build_bare(Span text, TypedUrl *typed)
     Address address;
     if (text.data[0] != '[' && contains(text, ":") && address_parse(text, &address)) {
         g_autofree char *bracketed = g_strdup_printf("[%.*s]", SPAN_ARGS(text));
-        return build((Span){0}, span_of(bracketed), typed);
+        return build((Span){0}, (Span){bracketed, strlen(bracketed)}, typed);
     }
     return build((Span){0}, span_has_prefix(text, SPAN("//")) ? skip_slashes(text) : text, typed);
 }
