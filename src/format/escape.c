@@ -9,7 +9,7 @@
 /* Graphviz refuses a string with 16,384 bytes on one line. */
 #define DOT_LINE_LIMIT 4000
 
-/* The syntaxes in which a byte cannot simply be copied. */
+/* Why a byte cannot simply be copied: it is special in some syntax, or needs a closer look. */
 enum {
     IN_CSV = 1 << 0,
     IN_TSV = 1 << 1,
@@ -17,17 +17,18 @@ enum {
     IN_XML = 1 << 3,
     IN_DOT = 1 << 4,
     MAYBE_INVALID = 1 << 5,
+    STARTS_FORMULA = 1 << 6,
 };
 
 static const uint8_t *special_bytes(void)
 {
     static const struct {
         const char *bytes;
-        uint8_t syntaxes;
+        uint8_t reasons;
     } specials[] = {
         /* Spreadsheets also split a CSV file at tabs and semicolons. */
         {"\"\r\n\t,;", IN_CSV}, {"\"\r\n\t", IN_TSV}, {"\"\\", IN_JSON},
-        {"\"'<>&", IN_XML},     {"\"\\&", IN_DOT},
+        {"\"'<>&", IN_XML},     {"\"\\&", IN_DOT},    {"=+-@\t\r", STARTS_FORMULA},
     };
     static uint8_t table[UINT8_MAX + 1];
     if (table[0] != 0)
@@ -38,7 +39,7 @@ static const uint8_t *special_bytes(void)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(specials); i++)
         for (const char *byte = specials[i].bytes; *byte; byte++)
-            table[(uint8_t)*byte] |= specials[i].syntaxes;
+            table[(uint8_t)*byte] |= specials[i].reasons;
     return table;
 }
 
@@ -64,13 +65,11 @@ static char *valid_copy(Span text)
     return g_utf8_make_valid(text.data, (gssize)text.length);
 }
 
-static void append_field(GString *out, Span text, unsigned syntax)
+static void append_checked_field(GString *out, Span text, bool quoted)
 {
-    const unsigned specials = specials_in(text);
-    g_autofree char *valid = specials & MAYBE_INVALID ? valid_copy(text) : NULL;
-    if (valid)
-        text = span_of(valid);
-    if (!(specials & syntax)) {
+    g_autofree char *valid = valid_copy(text);
+    text = span_of(valid);
+    if (!quoted) {
         append_span(out, text);
         return;
     }
@@ -80,10 +79,18 @@ static void append_field(GString *out, Span text, unsigned syntax)
     g_string_truncate(out, start + csv_write(out->str + start, room, text.data, text.length));
 }
 
+static void append_field(GString *out, Span text, unsigned syntax)
+{
+    const unsigned specials = specials_in(text);
+    if (specials & (syntax | MAYBE_INVALID))
+        append_checked_field(out, text, specials & syntax);
+    else
+        append_span(out, text);
+}
+
 static void append_spreadsheet_field(GString *out, Span text, unsigned syntax)
 {
-    static const char formula_starts[] = {'=', '+', '-', '@', '\t', '\r'};
-    if (text.length == 0 || !memchr(formula_starts, text.data[0], sizeof formula_starts)) {
+    if (text.length == 0 || !(special_bytes()[(uint8_t)text.data[0]] & STARTS_FORMULA)) {
         append_field(out, text, syntax);
         return;
     }

@@ -9,6 +9,8 @@ static inline void append_span(GString *out, Span text)
 {
     if (out->len + text.length >= out->allocated_len) {
         g_string_append_len(out, text.data, (gssize)text.length);
+    } else if (text.length == 1) {
+        g_string_append_c(out, text.data[0]);
     } else if (text.length > 0) {
         *(char *)mempcpy(out->str + out->len, text.data, text.length) = '\0';
         out->len += text.length;

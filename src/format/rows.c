@@ -55,13 +55,24 @@ void rows_free(RowWriter *rows)
     g_free(rows);
 }
 
-void rows_encode(const RowWriter *rows, size_t column, DbValue value, GString *out)
+static inline void encode(const RowWriter *rows, size_t column, const DbValue *value, GString *out)
 {
     append_span(out, span_of_string(rows->leads[column]));
-    if (value_is_missing(&value))
+    if (value_is_missing(value))
         append_span(out, rows->missing);
     else
-        value_append(out, &value, rows->escape);
+        value_append(out, value, rows->escape);
+}
+
+void rows_encode(const RowWriter *rows, size_t column, DbValue value, GString *out)
+{
+    encode(rows, column, &value, out);
+}
+
+void rows_encode_row(const RowWriter *rows, const DbValue *values, GString *out)
+{
+    for (size_t column = 0; column < rows->column_count; column++)
+        encode(rows, column, &values[column], out);
 }
 
 static void advance(RowWriter *rows, size_t cells)

@@ -2,23 +2,6 @@
 
 #include "base/decimal.h"
 
-#include <math.h>
-
-bool value_is_missing(const DbValue *value)
-{
-    switch (value->type) {
-    case SQLITE_INTEGER:
-        return false;
-    case SQLITE_FLOAT:
-        return !isfinite(value->real);
-    case SQLITE_TEXT:
-    case SQLITE_BLOB:
-        return value->bytes.data == NULL;
-    default:
-        return true;
-    }
-}
-
 /* 17 digits always identify a double, but make 0.1 into 0.10000000000000001. */
 static void append_real(GString *out, double real)
 {

@@ -6,7 +6,7 @@
  * the URL it names. Between hosts or domains a link counts whether or not its target was fetched.
  *
  * Nodes are numbered from 0 in the byte order of their names, so nothing here depends on the order
- * in which pages were found. Memory is at most 13 bytes a URL and one node's edges.
+ * in which pages were found. Memory is about 13 bytes a URL, and one node's edges.
  *
  * The caller holds a transaction (db_begin) while it uses a source, which makes it one snapshot.
  * Failures stick to the database: ask db_check() at the end. */

@@ -202,7 +202,7 @@ static void read_url(PageRows *rows, int64_t flags)
 
     DbValue *cells = rows->cells;
     cells[CELL_ID] = DB_INT(db_int(rows->urls, URL_ID));
-    cells[CELL_URL] = DB_SPAN(db_text(rows->urls, URL_URL));
+    cells[CELL_URL] = view_cell(rows->urls, URL_URL);
     cells[CELL_HOST] = DB_TEXT(host->name);
     cells[CELL_STATE] = DB_TEXT(states[MIN(state, STATE_SKIPPED)]);
     cells[CELL_REASON] =

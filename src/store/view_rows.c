@@ -76,16 +76,21 @@ const DbValue *view_rows_next(ViewRows *rows)
     return rows->cells;
 }
 
+/* Asking the value is cheaper than asking the statement each time, and safe on one thread. */
 DbValue view_cell(DbRows *rows, int column)
 {
-    switch (sqlite3_column_type(rows, column)) {
+    sqlite3_value *value = sqlite3_column_value(rows, column);
+    switch (sqlite3_value_type(value)) {
     case SQLITE_NULL:
         return DB_NULL;
     case SQLITE_INTEGER:
-        return DB_INT(db_int(rows, column));
+        return DB_INT(sqlite3_value_int64(value));
     case SQLITE_FLOAT:
-        return DB_REAL(db_real(rows, column));
+        return DB_REAL(sqlite3_value_double(value));
     default:
-        return DB_SPAN(db_text(rows, column));
+        break;
     }
+    const char *data = (const char *)sqlite3_value_text(value);
+    const Span text = {data, (size_t)sqlite3_value_bytes(value)};
+    return DB_SPAN(text);
 }

@@ -40,9 +40,7 @@ static void shelve_pages(Db *db, const RowWriter *rows, Shelf *shelf)
     g_autoptr(PageRows) pages = page_rows_open(db);
     g_autoptr(GString) line = g_string_new(NULL);
     for (const DbValue *cells; (cells = page_rows_next(pages));) {
-        g_string_truncate(line, 0);
-        for (size_t column = 0; column < PAGE_COLUMN_COUNT; column++)
-            rows_encode(rows, column, cells[column], line);
+        rows_encode_row(rows, cells, g_string_truncate(line, 0));
         shelf_put(shelf, cells[0].integer, span_of_string(line));
     }
 }
