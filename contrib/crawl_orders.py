@@ -165,6 +165,7 @@ def draw(path: Path, title: str, plots: Sequence[Plot], runs: dict[str, Analysis
     figure.suptitle(title, parse_math=False)
     for place, plot in enumerate(plots, 1):
         axes = figure.add_subplot(rows, columns, place, xlabel=plot.x, ylabel=plot.y)
+        axes.locator_params(nbins=5)
         for strategy, analysis in runs.items():
             curve = plot.curve(analysis)
             axes.plot([x for x, _ in curve], [y for _, y in curve], label=strategy)

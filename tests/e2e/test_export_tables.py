@@ -8,6 +8,8 @@ import random
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from harness import hang, html, page, redirect, status, text
 
 ORDERS = {"pages": "url", "links": "source, ordinal"}
@@ -68,8 +70,9 @@ def test_every_public_view_is_exported_as_sqlite_gives_it(web, evcrawl):
         assert len(set(evcrawl.db.column(f"SELECT {column} FROM pages"))) > 1
 
     views = evcrawl.db.column("SELECT name FROM sqlite_schema WHERE type = 'view'")
-    views.remove("link")
-    for view in views:
+    public = [view for view in views if view.endswith("s")]
+    assert {"pages", "links", "hosts", "host_links", "scores"} <= set(public)
+    for view in public:
         assert_equals_view(evcrawl, view)
 
 
@@ -86,14 +89,21 @@ def test_pages_in_every_state_and_at_any_time(web, evcrawl):
     assert_equals_view(evcrawl, "pages")
 
 
-def test_links_when_there_is_more_text_than_is_remembered(evcrawl):
-    evcrawl.run("simulate", "--pages", 800)
-    alter(evcrawl, "UPDATE url SET url = url || printf('%.*c', 40000, 'x') WHERE id > 100")
-    alter(evcrawl, "DELETE FROM link_list WHERE id <= 100 AND id % 2 OR id > 400")
-    assert (
-        evcrawl.db.value("SELECT sum(length(t)) FROM (SELECT DISTINCT target t FROM links)") > 16e6
-    )
+@pytest.mark.parametrize("pages, padding", [(1000, 20_000), (60_000, 200)])
+def test_more_text_than_fits_in_memory(evcrawl, pages, padding):
+    evcrawl.run("simulate", "--pages", pages, "--min-out-degree", 3)
+    alter(evcrawl, "UPDATE url SET url = url || printf('%.*c', ?, 'x')", [[padding]])
+    alter(evcrawl, "DELETE FROM link_list WHERE id % 20")
     assert_equals_view(evcrawl, "links")
+    written = evcrawl.run("export", "--table", "pages").stdout.splitlines()[1:]
+    expected = evcrawl.db.column("SELECT id || ',' || url || ',' FROM pages ORDER BY url")
+    assert all(line.startswith(start) for line, start in zip(written, expected, strict=True))
+
+    nowhere = {"TMPDIR": str(evcrawl.folder / "absent")}
+    for options in (["--table", "links"], ["--table", "pages"], ["--nodes", "all"]):
+        result = evcrawl.run("export", "-o", "out.csv", *options, env=nowhere, status=1)
+        assert "temporary file" in result.stderr and "TMPDIR" in result.stderr
+        assert not (evcrawl.folder / "out.csv").exists()
 
 
 def test_a_table_can_be_exported_during_a_crawl(web, evcrawl):
@@ -130,12 +140,12 @@ def test_values_of_every_type(evcrawl):
     evcrawl.run("simulate", "--pages", 10)
     alter(
         evcrawl,
-        '''CREATE VIEW "my ""own""" AS SELECT -9223372036854775807 - 1 AS "a,b", 0.1 AS short,
-        1.0 / 3 AS long, 9e999 AS endless, NULL AS absent, CAST(x'61ff0a' AS TEXT) AS broken''',
+        """CREATE VIEW "my ""own"" rows" AS SELECT -9223372036854775807 - 1 AS "a,b", 0.1 AS short,
+        1.0 / 3 AS long, 9e999 AS endless, NULL AS absent, CAST(x'61ff0a' AS TEXT) AS broken""",
     )
-    assert evcrawl.run("export", "--table", 'my "own"').stdout == (
+    assert evcrawl.run("export", "--table", 'my "own" rows').stdout == (
         '"a,b",short,long,endless,absent,broken\n'
         '-9223372036854775808,0.1,0.33333333333333331,,,"a\ufffd\n"\n'
     )
-    values = [value for _, value in exported(evcrawl, 'my "own"')[0]]
+    values = [value for _, value in exported(evcrawl, 'my "own" rows')[0]]
     assert values == [-(2**63), 0.1, 1 / 3, None, None, "a\ufffd\n"]
