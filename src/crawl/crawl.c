@@ -8,6 +8,7 @@
 #include "crawl/traps.h"
 #include "crawl/typed.h"
 #include "store/link_list.h"
+#include "store/search/texts.h"
 
 #define META_UNRECORDED_UNTIL "unrecorded_until"
 #define META_HAS_PARKED "has_parked"
@@ -172,6 +173,7 @@ static bool save(Crawl *crawl, Usec now, GError **error)
     sites_flush(crawl);
     traps_flush(crawl);
     chores_flush(crawl);
+    search_texts_flush(crawl->db);
     write_totals(crawl);
     schedule_tidy(crawl->schedule, now);
     crawl->changes = 0;

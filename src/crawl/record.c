@@ -4,6 +4,7 @@
 #include "crawl/content.h"
 #include "crawl/links.h"
 #include "crawl/seeds.h"
+#include "store/search/texts.h"
 
 enum {
     MAX_VALIDATOR_LENGTH = 512
@@ -136,6 +137,7 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
             answer.redirect = links_record_redirect(crawl, job, row, response, set_cookie);
     }
     answers_write(crawl->db, row->id, &answer);
+    crawl->changes += (int64_t)answer.text.length / SEARCH_TEXT_PER_CHANGE;
     if (answer.redirect && (set_cookie || row->flags & URL_NEW_COOKIE))
         revisit_with_cookie(crawl, answer.redirect);
 }

@@ -7,7 +7,7 @@
 #include "store/schema.h"
 
 typedef struct {
-    /* Each is a GArray of two or more UrlIds, in the order of their URLs. Largest first. */
+    /* Each is a GArray of two or more UrlIds, by host and then by URL. Largest first. */
     GPtrArray *clusters;
     size_t compared; /* how many pages took part: 0 without --text */
 } NearDuplicates;

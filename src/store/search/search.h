@@ -4,9 +4,9 @@
 #include "base/clock.h"
 #include "store/db.h"
 #include "store/schema.h"
-#include "web/text/snippet.h"
+#include "web/text/query.h"
 
-#define SEARCH_MAX_QUERY 2048 /* bytes */
+#define SEARCH_MAX_QUERY QUERY_MAX_LENGTH /* bytes */
 
 /* A score is the sum of these, each between 0 and 1 times its weight. */
 typedef enum {
@@ -16,7 +16,7 @@ typedef enum {
     PART_CONTENT,
     PART_PHRASE, /* the query's words stand together, as typed */
     PART_LINKS,
-    PART_KEYWORDS,
+    PART_KEYWORDS, /* down to -1, with negative keywords */
     PART_TYPE,
     PART_COUNT,
 } ScorePart;
@@ -25,7 +25,7 @@ typedef enum {
 const char *search_part_name(ScorePart part);
 
 typedef struct {
-    char *words;
+    Term *term; /* not empty */
     double weight;
     char *category; /* NULL for none */
 } Keyword;
@@ -35,7 +35,7 @@ typedef struct {
     size_t limit;
     Usec now; /* what "age:" counts back from */
     double weights[PART_COUNT];
-    const GArray *keywords; /* of Keyword; NULL for none */
+    const GArray *keywords; /* of Keyword, those of a category together; NULL for none */
     /* Make do with the index as it is, if there is one. Catching up reads every link, which a
      * server beside a large running crawl cannot afford for each request. */
     bool may_lag;

@@ -1,0 +1,41 @@
+/* Our dealings with FTS5, which keeps the lists of where each word stands. Ranking is ours. */
+#pragma once
+
+#include "store/db.h"
+#include "store/schema.h"
+#include "web/text/term.h"
+
+/* The end of a CREATE VIRTUAL TABLE. The text itself is kept elsewhere.
+ *
+ * The tables name a tokenizer that every SQLite has, so that a stock shell can open, check and dump
+ * them. On our connections fts_prepare() replaces it with web/text/words.h. */
+#define FTS_OPTIONS "content = '', columnsize = 0, tokenize = ascii)"
+
+/* No phrase matches across this, which a page's own text never holds. */
+#define FTS_GAP '\n'
+
+/* Due before a connection first touches one of these tables. */
+void fts_prepare(Db *db);
+
+/* How many words FTS5 has been given so far: the difference is a text's length. */
+uint64_t fts_words_read(void);
+
+/* The SQL for fts_find(). `schema` is empty, or ends in its dot. */
+#define FTS_FIND(schema, table)                                                                    \
+    "SELECT visit_matches(" table ", ?2) FROM " schema table " WHERE " table " MATCH ?1 LIMIT 1"
+
+#define FTS_MAX_COLUMNS 4
+
+typedef struct {
+    UrlId id;
+    uint32_t counts[FTS_MAX_COLUMNS];
+} Posting;
+
+typedef struct {
+    const char *sql;
+    size_t first_column; /* where in Posting.counts the table's columns go */
+    const GArray *among; /* of Posting, ascending: other pages are only counted. NULL for all. */
+} FtsLookup;
+
+/* Appends the pages that have the term to `postings`, ascending. Returns how many have it. */
+size_t fts_find(Db *db, const FtsLookup *lookup, const Term *term, GArray *postings);

@@ -1,0 +1,38 @@
+/* The search index as a whole: the texts (texts.h) and the catalogue (catalogue.h).
+ *
+ * Only a crawl with --text spends anything on it, and only on the texts. The rest is built by the
+ * first search after a change: in the file if that search may write, and otherwise in temporary
+ * tables of the same names, which SQLite then finds first. */
+#pragma once
+
+#include "store/search/catalogue.h"
+#include "store/search/fts.h"
+
+typedef struct {
+    size_t pages;
+    size_t pages_with_text;
+    double mean_words[FIELD_COUNT];
+    bool has_stored_texts;
+    bool has_temporary_texts;
+    bool caught_up;
+} SearchIndex;
+
+bool search_index_is_current(Db *db);
+
+/* Brings the file's index up to date, within the caller's transaction. */
+void search_index_store(Db *db);
+
+/* For a reader: catches up in temporary tables, unless the index is current or `may_lag`. */
+SearchIndex search_index_open(Db *db, bool may_lag);
+
+typedef struct {
+    GArray *postings; /* of Posting, ascending; its counts are by SearchField */
+    size_t pages;     /* how many have the term, in their content or else in their other fields */
+} TermMatches;
+
+/* `among` is as in FtsLookup. Some of the pages may not be in the catalogue. */
+TermMatches search_index_find(Db *db, const SearchIndex *index, const Term *term,
+                              const GArray *among);
+
+/* Every page of the catalogue, as Postings with no counts. */
+GArray *search_index_pages(Db *db);

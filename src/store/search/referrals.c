@@ -1,0 +1,252 @@
+#include "store/search/referrals.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/memo.h"
+#include "graph/array.h"
+#include "graph/pagerank.h"
+#include "store/link_list.h"
+
+#include <math.h>
+
+enum {
+    MAX_HOPS = 32, /* more than a crawl follows */
+    PROGRESS_INTERVAL = 4096,
+    LABEL_CHUNK_SIZE = 65536
+};
+
+/* All links to one page with one label. */
+typedef struct {
+    Node target;
+    LabelId label;
+    uint32_t pages;
+    Node latest_source;
+} Vote;
+
+/* Nodes are the pages that answered 2xx, in the order of their ids. */
+struct Referrals {
+    size_t url_limit; /* one past the greatest UrlId */
+    Node *reaches;    /* by UrlId: the node that a link to it counts for, or NODE_NONE */
+    GArray *ids;      /* by node: its UrlId */
+
+    double *ranks; /* by node */
+    double best_rank;
+
+    GArray *votes;
+    Adjacency votes_of; /* by node: places in `votes` */
+    GStringChunk *label_texts;
+    GPtrArray *labels; /* by LabelId: its anchor, or NULL */
+};
+
+/* Safe as an index whatever the file holds. No row has the id 0. */
+static UrlId checked_id(const Referrals *referrals, int64_t id)
+{
+    return (uint64_t)id < referrals->url_limit ? (UrlId)id : 0;
+}
+
+static Node node_reached(const Referrals *referrals, int64_t id)
+{
+    return referrals->reaches[checked_id(referrals, id)];
+}
+
+/* Numbers the nodes. A copy leads on to its original, as a redirect does to its target. */
+static void read_answers(Db *db, Referrals *referrals, UrlId *leads_to)
+{
+    g_autoptr(DbRows) pages =
+        db_query(db, "SELECT id, original FROM search_candidate ORDER BY id", DB_NO_ARGS);
+    while (db_next(db, pages)) {
+        const UrlId id = checked_id(referrals, db_int(pages, 0));
+        const UrlId original = checked_id(referrals, db_int(pages, 1));
+        referrals->reaches[id] = referrals->ids->len;
+        g_array_append_val(referrals->ids, id);
+        leads_to[id] = original != id ? original : 0;
+    }
+    g_autoptr(DbRows) redirects =
+        db_query(db, "SELECT id, redirect FROM answer WHERE redirect IS NOT NULL", DB_NO_ARGS);
+    while (db_next(db, redirects))
+        leads_to[checked_id(referrals, db_int(redirects, 0))] =
+            checked_id(referrals, db_int(redirects, 1));
+}
+
+static void find_nodes(Db *db, Referrals *referrals)
+{
+    const int64_t last_id = db_scalar(db, "SELECT max(id) FROM url", DB_NO_ARGS);
+    referrals->url_limit = (size_t)CLAMP(last_id, 0, SCHEMA_MAX_ID) + 1;
+    referrals->reaches = g_new(Node, referrals->url_limit);
+    memset(referrals->reaches, 0xff, referrals->url_limit * sizeof(Node));
+    g_autofree UrlId *leads_to = g_new0(UrlId, referrals->url_limit);
+    read_answers(db, referrals, leads_to);
+
+    for (UrlId id = 1; id < referrals->url_limit; id++) {
+        UrlId end = id;
+        for (int hops = 0; leads_to[end] && hops < MAX_HOPS; hops++)
+            end = leads_to[end];
+        referrals->reaches[id] = referrals->reaches[end];
+    }
+}
+
+static void read_labels(Db *db, Referrals *referrals)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db, "SELECT id, anchor FROM label WHERE anchor != '' AND id BETWEEN 1 AND ? ORDER BY id",
+        DB_ARGS(DB_INT(SCHEMA_MAX_ID)));
+    while (db_next(db, rows)) {
+        g_ptr_array_set_size(referrals->labels, (gint)db_int(rows, 0));
+        g_ptr_array_add(referrals->labels,
+                        g_string_chunk_insert(referrals->label_texts, db_text(rows, 1).data));
+    }
+}
+
+typedef struct {
+    Referrals *referrals;
+    Memo vote_places;
+    uint64_t seed;
+    Node *latest_source; /* by node: one past the last that linked to it */
+    GArray *targets;
+    GArray *links;
+} Reading;
+
+static void count_vote(Reading *reading, Node source, Node target, LabelId label)
+{
+    const GPtrArray *labels = reading->referrals->labels;
+    if (label >= labels->len || !labels->pdata[label])
+        return;
+    GArray *votes = reading->referrals->votes;
+    const uint32_t pair[] = {target, label};
+    const uint64_t key = memo_key((Span){(const char *)pair, sizeof pair}, reading->seed);
+    uint64_t place = 0;
+    if (!memo_get(&reading->vote_places, key, &place)) {
+        place = votes->len;
+        memo_put(&reading->vote_places, key, place);
+        g_array_append_val(votes, ((Vote){target, label, 0, NODE_NONE}));
+    }
+    Vote *vote = &g_array_index(votes, Vote, place);
+    vote->pages += vote->latest_source != source;
+    vote->latest_source = source;
+}
+
+static bool link_counts(const StoredLink *link)
+{
+    return (link->kind == LINK_A || link->kind == LINK_FRAME || link->kind == LINK_REFRESH) &&
+           !link->nofollow;
+}
+
+static void read_page(Db *db, Reading *reading, Node source)
+{
+    const Referrals *referrals = reading->referrals;
+    const UrlId id = g_array_index(referrals->ids, UrlId, source);
+    link_list_read(db, id, reading->links);
+    for (guint i = 0; i < reading->links->len; i++) {
+        const StoredLink *link = &g_array_index(reading->links, StoredLink, i);
+        const Node target = node_reached(referrals, link->target);
+        if (!link_counts(link) || target == NODE_NONE || target == node_reached(referrals, id))
+            continue;
+        count_vote(reading, source, target, link->label);
+        if (reading->latest_source[target] != source + 1 && reading->targets->len < GRAPH_MAX_EDGES)
+            g_array_append_val(reading->targets, target);
+        reading->latest_source[target] = source + 1;
+    }
+}
+
+static Adjacency read_links(Db *db, Referrals *referrals)
+{
+    const uint32_t count = referrals->ids->len;
+    g_autofree Node *latest_source = ARRAY_NEW(Node, count);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
+    Reading reading = {
+        .referrals = referrals,
+        .seed = hash_secret(),
+        .latest_source = latest_source,
+        .targets = g_array_sized_new(FALSE, FALSE, sizeof(Node), 1),
+        .links = links,
+    };
+    memo_init(&reading.vote_places, (size_t)1 << 31);
+    uint32_t *start = ARRAY_NEW(uint32_t, count + 1);
+    for (Node node = 0; node < count; node++) {
+        if (node % PROGRESS_INTERVAL == 0)
+            log_progress("indexing links: of %u of %u pages", node, count);
+        read_page(db, &reading, node);
+        start[node + 1] = reading.targets->len;
+    }
+    memo_clear(&reading.vote_places);
+    return (Adjacency){start, (Node *)(void *)g_array_free(reading.targets, FALSE)};
+}
+
+static void group_votes(Referrals *referrals)
+{
+    const GArray *votes = referrals->votes;
+    referrals->votes_of = adjacency_new(referrals->ids->len, votes->len);
+    for (guint i = 0; i < votes->len; i++)
+        referrals->votes_of.start[g_array_index(votes, Vote, i).target + 1]++;
+    adjacency_make_room(&referrals->votes_of, referrals->ids->len);
+    for (guint i = 0; i < votes->len; i++)
+        adjacency_append(&referrals->votes_of, g_array_index(votes, Vote, i).target, i);
+}
+
+Referrals *referrals_read(Db *db)
+{
+    Referrals *referrals = g_new0(Referrals, 1);
+    referrals->ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    referrals->votes = g_array_new(FALSE, FALSE, sizeof(Vote));
+    referrals->label_texts = g_string_chunk_new(LABEL_CHUNK_SIZE);
+    referrals->labels = g_ptr_array_new();
+    find_nodes(db, referrals);
+    read_labels(db, referrals);
+
+    Adjacency links = read_links(db, referrals);
+    g_autoptr(Graph) graph = graph_new(referrals->ids->len, &links);
+    referrals->ranks = pagerank_of(graph);
+    for (Node node = 0; node < graph->node_count; node++)
+        referrals->best_rank = MAX(referrals->best_rank, referrals->ranks[node]);
+    group_votes(referrals);
+    return referrals;
+}
+
+void referrals_free(Referrals *referrals)
+{
+    g_free(referrals->reaches);
+    g_array_unref(referrals->ids);
+    g_free(referrals->ranks);
+    g_array_unref(referrals->votes);
+    adjacency_clear(&referrals->votes_of);
+    g_string_chunk_free(referrals->label_texts);
+    g_ptr_array_unref(referrals->labels);
+    g_free(referrals);
+}
+
+double referrals_rank(const Referrals *referrals, UrlId page)
+{
+    const Node node = node_reached(referrals, page);
+    if (node == NODE_NONE)
+        return 0;
+    const double count = referrals->ids->len;
+    return log1p(referrals->ranks[node] * count) / log1p(referrals->best_rank * count);
+}
+
+static int compare_anchors(gconstpointer first, gconstpointer second)
+{
+    const Anchor *a = first;
+    const Anchor *b = second;
+    if (a->pages != b->pages)
+        return a->pages > b->pages ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+void referrals_anchors(const Referrals *referrals, UrlId page, GArray *anchors)
+{
+    g_array_set_size(anchors, 0);
+    const Node node = node_reached(referrals, page);
+    if (node == NODE_NONE)
+        return;
+    ADJACENCY_EACH (place, &referrals->votes_of, node) {
+        const Vote *vote = &g_array_index(referrals->votes, Vote, *place);
+        g_array_append_val(anchors, ((Anchor){referrals->labels->pdata[vote->label], vote->pages}));
+    }
+    g_array_sort(anchors, compare_anchors);
+    size_t bytes = 0;
+    for (guint i = 0; i < anchors->len; i++) {
+        bytes += strlen(g_array_index(anchors, Anchor, i).text);
+        if (bytes > REFERRALS_MAX_ANCHOR_BYTES)
+            g_array_set_size(anchors, i);
+    }
+}

@@ -1,0 +1,132 @@
+#include "store/search/search.h"
+
+#include "base/log.h"
+#include "store/search/ranking.h"
+
+/* tests/bench/search_quality.py tunes and checks these weights. */
+static const struct {
+    const char *name;
+    double weight;
+} parts[PART_COUNT] = {
+    [PART_TITLE] = {"title", 0.5},     [PART_URL] = {"url", 0.2},
+    [PART_ANCHORS] = {"anchors", 0.5}, [PART_CONTENT] = {"content", 1},
+    [PART_PHRASE] = {"phrase", 1},     [PART_LINKS] = {"links", 0.2},
+    [PART_KEYWORDS] = {"keywords", 1}, [PART_TYPE] = {"type", 0.1},
+};
+
+const char *search_part_name(ScorePart part)
+{
+    return parts[part].name;
+}
+
+SearchOptions search_default_options(Usec now)
+{
+    SearchOptions options = {.limit = 10, .now = now};
+    for (ScorePart part = 0; part < PART_COUNT; part++)
+        options.weights[part] = parts[part].weight;
+    return options;
+}
+
+static Snippet snippet_from(Db *db, const char *sql, UrlId id, const Query *query)
+{
+    g_autoptr(DbRows) rows = db_query(db, sql, DB_ARGS(DB_INT(id)));
+    return snippet_best(db_next(db, rows) ? db_text(rows, 0) : SPAN(""), query->wanted);
+}
+
+/* The anchors stand in for content that is missing, or that cannot show why the page matched. */
+static Snippet choose_snippet(Db *db, UrlId id, const Query *query)
+{
+    Snippet content = snippet_from(db, "SELECT text FROM page_text WHERE id = ?", id, query);
+    if (content.highlights->len > 0)
+        return content;
+    Snippet anchors = snippet_from(db, "SELECT text FROM search_anchor WHERE id = ?", id, query);
+    const bool prefers_anchors = anchors.highlights->len > 0 || content.text[0] == '\0';
+    snippet_clear(prefers_anchors ? &content : &anchors);
+    return prefers_anchors ? anchors : content;
+}
+
+/* An index that lags may know a page that has since lost its answer. */
+static void add_hit(Db *db, const RankedPage *page, const Query *query, GArray *hits)
+{
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT url, title, fetched_at FROM url JOIN answer USING (id) WHERE id = ?",
+                 DB_ARGS(DB_INT(page->id)));
+    if (!db_next(db, rows))
+        return;
+    SearchHit hit = {
+        .id = page->id,
+        .url = g_utf8_make_valid(db_text(rows, 0).data, -1),
+        .title = snippet_whole(db_text(rows, 1), query->wanted),
+        .snippet = choose_snippet(db, page->id, query),
+        .fetched_at = db_int(rows, 2),
+        .score = page->score,
+        .category = page->category,
+    };
+    memcpy(hit.parts, page->parts, sizeof hit.parts);
+    g_array_append_val(hits, hit);
+}
+
+static void clear_hit(gpointer element)
+{
+    SearchHit *hit = element;
+    g_free(hit->url);
+    snippet_clear(&hit->title);
+    snippet_clear(&hit->snippet);
+}
+
+static SearchResults *results_new(const SearchIndex *index)
+{
+    SearchResults *results = g_new(SearchResults, 1);
+    *results = (SearchResults){
+        .hits = g_array_new(FALSE, FALSE, sizeof(SearchHit)),
+        .pages = index->pages,
+        .pages_with_text = index->pages_with_text,
+        .caught_up = index->caught_up,
+    };
+    g_array_set_clear_func(results->hits, clear_hit);
+    return results;
+}
+
+SearchResults *search_run(Db *db, const char *query, const SearchOptions *options, GError **error)
+{
+    g_autoptr(Query) parsed = query_parse(query, error);
+    if (!parsed)
+        return NULL;
+    const SearchIndex index = search_index_open(db, options->may_lag);
+    g_autoptr(SearchResults) results = results_new(&index);
+    g_auto(Matches) matches = {0};
+    matches_find(&matches, db, &index, parsed, options->now);
+    g_autoptr(GArray) best = ranking_best(db, &index, &matches, options, &results->matches);
+    for (size_t i = options->offset; i < best->len; i++)
+        add_hit(db, &g_array_index(best, RankedPage, i), parsed, results->hits);
+    return db_check(db, error) ? g_steal_pointer(&results) : NULL;
+}
+
+void search_results_free(SearchResults *results)
+{
+    g_array_unref(results->hits);
+    g_free(results);
+}
+
+/* The search goes on without: a file that is busy or read-only is no error. */
+static void try_to_store_index(const char *path)
+{
+    g_autoptr(Db) db = db_open(path, DB_WRITE, NULL);
+    if (!db)
+        return;
+    db_begin(db);
+    search_index_store(db);
+    g_autoptr(GError) failure = NULL;
+    if (!db_commit(db, &failure))
+        log_info("The search index could not be saved: %s", failure->message);
+}
+
+Db *search_open(const char *path, GError **error)
+{
+    Db *db = db_open(path, DB_READ, error);
+    if (!db || search_index_is_current(db) || db_has_other_writer(db))
+        return db;
+    db_close(db);
+    try_to_store_index(path);
+    return db_open(path, DB_READ, error);
+}

@@ -1,0 +1,89 @@
+#include "store/search/texts.h"
+
+#include "base/log.h"
+#include "store/search/fts.h"
+
+#include <inttypes.h>
+
+#define CREATE_INDEX(schema)                                                                       \
+    "CREATE VIRTUAL TABLE IF NOT EXISTS " schema ".search_text USING fts5(text, " FTS_OPTIONS ";"
+
+/* Followed by a condition on the id. Given ascending rowids, FTS5 writes once for many pages. */
+#define SEARCHABLE_TEXTS                                                                           \
+    "SELECT id, (SELECT text FROM page_text t WHERE t.id = s.id) FROM searchable s WHERE "
+
+#define HAS_TEXT "id IN (SELECT id FROM page_text)"
+#define IS_NEW "id NOT IN (SELECT id FROM main.search_entry)"
+
+/* The tables are the temporary ones, if there are such. Returns whether there was any text. */
+static bool add_texts(Db *db, const char *sql, bool shows_progress)
+{
+    g_autoptr(DbRows) rows = db_query(db, sql, DB_NO_ARGS);
+    int64_t done = 0;
+    for (; db_next(db, rows); done++) {
+        if (shows_progress)
+            log_progress("indexing text: %" PRId64 " pages", done);
+        const DbValue id = DB_INT(db_int(rows, 0));
+        const uint64_t before = fts_words_read();
+        db_run(db, "INSERT OR FAIL INTO search_text (rowid, text) VALUES (?, ?)",
+               DB_ARGS(id, DB_SPAN(db_text(rows, 1))));
+        db_run(db, "INSERT OR FAIL INTO search_entry VALUES (?, ?)",
+               DB_ARGS(id, DB_INT(fts_words_read() - before)));
+    }
+    return done > 0;
+}
+
+/* A page that was fetched again and says the same keeps its entry. */
+static void remove_departed(Db *db)
+{
+    db_script(db, "INSERT INTO search_entry SELECT id, words FROM search_departure d"
+                  " WHERE text = (SELECT text FROM page_text WHERE id = d.id);"
+                  "INSERT INTO search_text (search_text, rowid, text)"
+                  " SELECT 'delete', id, text FROM search_departure WHERE " IS_NEW " ORDER BY id;"
+                  "DELETE FROM search_departure");
+}
+
+bool search_texts_are_stale(Db *db)
+{
+    return db_scalar(db, "SELECT EXISTS (SELECT 1 FROM search_departure)", DB_NO_ARGS);
+}
+
+static void open_for_writing(Db *db)
+{
+    fts_prepare(db);
+    db_script(db, CREATE_INDEX("main"));
+    if (search_texts_are_stale(db))
+        remove_departed(db);
+}
+
+void search_texts_flush(Db *db)
+{
+    if (!db_scalar(db, "SELECT EXISTS (SELECT 1 FROM search_arrival)", DB_NO_ARGS) &&
+        !search_texts_are_stale(db))
+        return;
+    open_for_writing(db);
+    add_texts(db,
+              SEARCHABLE_TEXTS "id IN (SELECT id FROM search_arrival) AND " IS_NEW " ORDER BY id",
+              false);
+    db_run(db, "DELETE FROM search_arrival", DB_NO_ARGS);
+}
+
+void search_texts_complete(Db *db)
+{
+    open_for_writing(db);
+    add_texts(db, SEARCHABLE_TEXTS HAS_TEXT " AND " IS_NEW " ORDER BY id", true);
+    db_run(db, "DELETE FROM search_arrival", DB_NO_ARGS);
+}
+
+bool search_texts_supplement(Db *db, bool from_nothing)
+{
+    db_script(db, "DROP TABLE IF EXISTS temp.search_text; DROP TABLE IF EXISTS temp.search_entry;"
+                  "CREATE TABLE temp.search_entry (id INTEGER PRIMARY KEY, words INTEGER);");
+    db_script(db, CREATE_INDEX("temp"));
+    if (!from_nothing)
+        db_script(db, "INSERT INTO temp.search_entry SELECT * FROM main.search_entry");
+    return add_texts(db,
+                     SEARCHABLE_TEXTS HAS_TEXT " AND id NOT IN (SELECT id FROM temp.search_entry)"
+                                               " ORDER BY id",
+                     true);
+}

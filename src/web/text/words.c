@@ -1,0 +1,129 @@
+#include "web/text/words.h"
+
+#include "web/text/letters.h"
+
+#include <unicode/utf8.h>
+
+/* Ends the first character of a pair, so that it is no prefix of a character with more marks. */
+#define PAIR_DIVIDER '.'
+
+static bool is_ascii(char byte)
+{
+    return (unsigned char)byte < 0x80;
+}
+
+/* The letter at `at`, and where it ends. */
+static const Letter *letter_at(Span text, size_t at, size_t *end)
+{
+    UChar32 character = ' ';
+    if (at < text.length)
+        U8_NEXT_OR_FFFD((const uint8_t *)text.data, at, text.length, character);
+    *end = at;
+    return letter_of((gunichar)character);
+}
+
+static void append(Words *words, const Letter *letter)
+{
+    const size_t length = MIN(letter->length, WORD_MAX_KEY - MIN(words->length, WORD_MAX_KEY));
+    memcpy(words->key + words->length, letter->folded, length);
+    words->length += length;
+}
+
+/* Nearly all text takes this way alone. Setting one bit folds a letter, and leaves a digit be. */
+static size_t read_ascii(Words *words, size_t at)
+{
+    const Span text = words->text;
+    size_t length = words->length;
+    for (; at < text.length && g_ascii_isalnum(text.data[at]); at++)
+        if (length < WORD_MAX_KEY)
+            words->key[length++] = (char)(text.data[at] | 0x20);
+    words->length = length;
+    return at;
+}
+
+static size_t read_spaced(Words *words, size_t at)
+{
+    for (size_t end = 0;; at = end) {
+        at = read_ascii(words, at);
+        if (at == words->text.length || is_ascii(words->text.data[at]))
+            return at;
+        const Letter *letter = letter_at(words->text, at, &end);
+        if (letter->kind != LETTER_SPACED && letter->kind != LETTER_MARK)
+            return at;
+        append(words, letter);
+    }
+}
+
+/* One character with its marks, if it is of an unspaced script. */
+static size_t read_unspaced(Words *words, size_t at)
+{
+    size_t end = 0;
+    const Letter *letter = letter_at(words->text, at, &end);
+    for (LetterKind wanted = LETTER_UNSPACED; letter->kind == wanted; wanted = LETTER_MARK) {
+        append(words, letter);
+        at = end;
+        letter = letter_at(words->text, at, &end);
+    }
+    return at;
+}
+
+static void read_pair(Words *words, Word *word)
+{
+    word->first_end = read_unspaced(words, word->start);
+    words->key[words->length++] = PAIR_DIVIDER;
+    word->first_length = words->length;
+    word->end = read_unspaced(words, word->first_end);
+    words->at = word->first_end;
+}
+
+/* The length of a "++" or "#" at `at` that ends a name; 0 if there is none. */
+static size_t suffix_length(Span text, size_t at)
+{
+    if (at == 0 || !g_ascii_isalpha(text.data[at - 1]))
+        return 0;
+    const Span rest = span_slice(text, at, text.length);
+    if (span_has_prefix(rest, SPAN("++")))
+        return 2;
+    return rest.data[0] == '#' && (rest.length == 1 || !g_ascii_isalpha(rest.data[1])) ? 1 : 0;
+}
+
+static size_t skip_ascii_separators(Span text, size_t at)
+{
+    for (; at < text.length; at++) {
+        const char byte = text.data[at];
+        if (g_ascii_isalnum(byte) || !is_ascii(byte) || byte == '+' || byte == '#')
+            break;
+    }
+    return at;
+}
+
+/* Moves on by at least a byte. The key stays empty if no word starts here. */
+static void read_word(Words *words, Word *word)
+{
+    const size_t at = word->start;
+    const char first = words->text.data[at];
+    if (first == '+' || first == '#') {
+        words->length = suffix_length(words->text, at);
+        memcpy(words->key, words->text.data + at, words->length);
+        word->end = words->at = at + MAX(words->length, 1);
+        return;
+    }
+    const LetterKind kind =
+        is_ascii(first) ? LETTER_SPACED : letter_at(words->text, at, &words->at)->kind;
+    if (kind == LETTER_SPACED)
+        word->end = words->at = read_spaced(words, at);
+    else if (kind == LETTER_UNSPACED)
+        read_pair(words, word);
+}
+
+bool words_next(Words *words, Word *word)
+{
+    for (words->length = 0; words->length == 0;) {
+        *word = (Word){.start = skip_ascii_separators(words->text, words->at)};
+        if (word->start == words->text.length)
+            return false;
+        read_word(words, word);
+    }
+    word->key = (Span){words->key, words->length};
+    return true;
+}

@@ -1,0 +1,39 @@
+/* Splits text in any script into the words that a search compares. Indexing, queries, snippets and
+ * near-duplicates all use this one reading, and a stored index depends on it: a change here is a
+ * change of the file format.
+ *
+ * A word is a run of letters and digits, folded as letters.h says. The "++" of "C++" and the "#"
+ * of "C#" are words of their own. Where a script does not mark the ends of its words, each
+ * character gives one "word", of itself and the next, so that any stretch of such text is a phrase
+ * of these pairs. */
+#pragma once
+
+#include "base/span.h"
+
+/* A longer word is known by its first so many folded bytes. */
+#define WORD_MAX_KEY 96
+
+typedef struct {
+    Span key; /* valid until the next word; never empty, and without quotation marks */
+    size_t start;
+    size_t end;
+    /* For a pair, how much of the key is its first character, and where that ends in the text. The
+     * last character of a run is a pair with no second. Both are 0 for an ordinary word. */
+    size_t first_length;
+    size_t first_end;
+} Word;
+
+typedef struct {
+    Span text; /* bytes that are not UTF-8 separate words */
+    size_t at;
+    size_t length;
+    char key[WORD_MAX_KEY + 1];
+} Words;
+
+static inline void words_start(Words *words, Span text)
+{
+    words->text = text;
+    words->at = 0;
+}
+
+bool words_next(Words *words, Word *word);
