@@ -1,7 +1,6 @@
 #include "run/serve/serve.h"
 #include "base/error.h"
 #include "cli/args.h"
-#include "store/db.h"
 
 #define DEFAULT_PLACE "127.0.0.1:8080"
 
@@ -16,12 +15,6 @@ static const Option options[] = {
      "Also answer requests for this host name, as when behind a proxy. Repeatable.", 0},
     {0},
 };
-
-static bool can_be_read(const char *path, GError **error)
-{
-    g_autoptr(Db) db = db_open(path, DB_READ, error);
-    return db != NULL;
-}
 
 static bool check_host_names(const GPtrArray *names, GError **error)
 {
@@ -44,8 +37,8 @@ static int serve_run(const Args *args, GError **error)
         .place = args_has(args, "listen") ? args_value(args, "listen") : DEFAULT_PLACE,
         .host_names = host_names,
     };
-    if (!check_host_names(host_names, error) || !can_be_read(serve.db_path, error))
-        return ERROR_FAILED;
+    if (!check_host_names(host_names, error))
+        return ERROR_USAGE;
     const int signal = serve_until_signal(&serve, error);
     return signal ? SIGNAL_STATUS + signal : ERROR_FAILED;
 }

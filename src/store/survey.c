@@ -5,7 +5,8 @@
     "(SELECT *, row_number() OVER (PARTITION BY " group " ORDER BY " order ") AS place"            \
     " FROM " rows ")"
 #define EXAMPLES(columns)                                                                          \
-    "json_group_array(json_array(" columns ")) FILTER (WHERE place <= 5) AS examples"
+    "json_group_array(json_array(" columns                                                         \
+    ")) FILTER (WHERE place <= " G_STRINGIFY(SURVEY_EXAMPLES) ") AS examples"
 
 /* Fetched or failed, and neither a sitemap nor a probe. The failure of https as a guess for a bare
  * domain is left out, since http was tried in its place. */
@@ -22,36 +23,38 @@ const Survey survey_faults[] = {
      "SELECT url, status, reason FROM pages"
      " WHERE depth = 0 AND (state = 'failed' OR status >= 400)"},
     {"broken",
-     "SELECT target AS url, coalesce(final_status, reason) AS outcome, count(*) AS links, "
-     EXAMPLES("source, anchor") " FROM " PLACED("target", "source", "broken_links")
-     " GROUP BY target ORDER BY links DESC, target",
-     "broken_links"},
+     "SELECT target AS url, outcome, count(*) AS pages, " EXAMPLES("source, anchor") " FROM "
+     PLACED("target", "source",
+            "(SELECT target, source, coalesce(final_status, reason) AS outcome,"
+            " max(anchor) AS anchor FROM broken_links GROUP BY target, source)")
+     " GROUP BY target ORDER BY pages DESC, target",
+     "export --table broken_links"},
     {"loops",
      "SELECT start AS url FROM redirect_chains WHERE is_loop ORDER BY start",
-     "redirect_chains"},
+     "export --table redirect_chains"},
     {"canonicals",
      "SELECT url, canonical, problem, coalesce(status, reason) AS outcome FROM canonical_faults"
      " ORDER BY problem, url",
-     "canonical_faults"},
+     "export --table canonical_faults"},
     {"sitemap",
      "SELECT url, problem, coalesce(status, reason) AS outcome FROM sitemap_faults"
      " ORDER BY problem, url",
-     "sitemap_faults"},
+     "export --table sitemap_faults"},
     {"chains",
      "SELECT start AS url, hops, final, coalesce(final_status, reason) AS outcome"
      " FROM redirect_chains WHERE NOT is_loop AND hops > 1 ORDER BY hops DESC, start",
-     "redirect_chains"},
+     "export --table redirect_chains"},
     {"orphans",
      "SELECT url, title FROM orphans ORDER BY url",
-     "orphans"},
+     "export --table orphans"},
     {"untitled",
      "SELECT url FROM title_faults WHERE problem = 'missing' ORDER BY url",
-     "title_faults"},
+     "export --table title_faults"},
     {"titles",
      "SELECT title, count(*) AS pages, " EXAMPLES("url")
      " FROM " PLACED("title", "url", "title_faults WHERE problem = 'repeated'")
      " GROUP BY title ORDER BY 2 DESC, title",
-     "title_faults"},
+     "export --table title_faults"},
     {"copies",
      "SELECT count(*) AS pages, " EXAMPLES("url") " FROM "
      PLACED("fingerprint", "url_length, url",
@@ -95,7 +98,7 @@ const Survey survey_totals[] = {
     {"hosts",
      "SELECT name AS host, pages, queued, robots, reason AS outcome FROM host"
      " ORDER BY pages DESC, name",
-     "hosts"},
+     "export --table hosts"},
     {0},
 };
 
@@ -112,7 +115,7 @@ const Survey survey_links_out = {
     "SELECT k.target AS url, k.anchor, k.kind, k.region, k.nofollow,"
     " (SELECT coalesce(status, reason, state) FROM pages WHERE url = k.target) AS outcome"
     " FROM links k WHERE k.source = (SELECT url FROM url WHERE id = ?)",
-    "links"};
+    "export --table links"};
 /* clang-format on */
 
 DbRows *survey_rows(Db *db, const Survey *survey)
@@ -151,9 +154,23 @@ int64_t survey_tried_page_count(Db *db)
     return db_scalar(db, "SELECT count(*) FROM url u WHERE " TRIED_PAGE, DB_NO_ARGS);
 }
 
+bool survey_has_several_hosts(Db *db)
+{
+    return db_scalar(db, "SELECT count(*) > 1 FROM host WHERE pages > 0", DB_NO_ARGS);
+}
+
+static char *text_of_row(Db *db, const char *sql, UrlId id)
+{
+    g_autoptr(DbRows) rows = db_query(db, sql, DB_ARGS(DB_INT(id)));
+    return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
+}
+
+char *survey_url(Db *db, UrlId id)
+{
+    return text_of_row(db, "SELECT url FROM url WHERE id = ?", id);
+}
+
 char *survey_title(Db *db, UrlId id)
 {
-    g_autoptr(DbRows) rows =
-        db_query(db, "SELECT title FROM answer WHERE id = ?", DB_ARGS(DB_INT(id)));
-    return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
+    return text_of_row(db, "SELECT title FROM answer WHERE id = ?", id);
 }

@@ -1,15 +1,18 @@
 /* The questions that the report and a page's own view ask of a crawl. Each answer is rows with
  * named columns, the most important first. A column called "examples" holds a JSON array of at most
- * five arrays, each a URL and perhaps a text. */
+ * SURVEY_EXAMPLES arrays, each a URL and perhaps a text. */
 #pragma once
 
 #include "store/db.h"
 #include "store/schema.h"
 
+#define SURVEY_EXAMPLES 5
+
 typedef struct {
     const char *name;
     const char *sql;
-    /* Where a user finds every row: a public view, or a query of those. NULL if rows are few. */
+    /* How a user gets every row: a query of the public views, or the arguments of evcrawl. NULL if
+     * rows are few. */
     const char *rest;
 } Survey;
 
@@ -35,5 +38,9 @@ int64_t survey_time_span(Db *db);
 DbRows *survey_tried_pages(Db *db);
 int64_t survey_tried_page_count(Db *db);
 
-/* NULL if the page has none. */
+/* Whether more than one gave pages. */
+bool survey_has_several_hosts(Db *db);
+
+/* NULL if there is none. */
+char *survey_url(Db *db, UrlId id);
 char *survey_title(Db *db, UrlId id);

@@ -93,10 +93,9 @@ static GString *fill_in(const char *form, const Blank *blanks)
     return html;
 }
 
-GString *document_html(const char *view, json_t *data, DocumentPlace place)
+GString *document_html(const char *view, const json_t *data, DocumentPlace place)
 {
     g_autoptr(GString) json = document_json(data);
-    json_decref(data);
     const Blank blanks[] = {
         {"POLICY", document_policy(place)},
         {"STYLE", (const char *)style},

@@ -11,8 +11,8 @@ typedef enum {
     DOCUMENT_SERVED /* it has the server's menu, and may ask that server for more */
 } DocumentPlace;
 
-/* `view` names the function of assets/main.js that draws `data`, which this releases. */
-GString *document_html(const char *view, json_t *data, DocumentPlace place);
+/* `view` names the function of assets/main.js that draws `data`. */
+GString *document_html(const char *view, const json_t *data, DocumentPlace place);
 
 /* The content security policy: only our own style and script, by their hashes. Never freed. */
 const char *document_policy(DocumentPlace place);

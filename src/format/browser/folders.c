@@ -64,18 +64,26 @@ static bool is_in_open_folder(const Tree *tree, Span url)
     return span_has_prefix(url, (Span){tree->url->str, end}) && end_of_name(url, start) == end;
 }
 
+/* The page at a folder's own URL is a child with an empty name. */
+static void open_folders(Tree *tree, Span url)
+{
+    while (tree->level < MAX_LEVELS) {
+        const size_t start = tree->open[tree->level].end;
+        const size_t end = end_of_name(url, start);
+        if (end - start > MAX_NAME_LENGTH)
+            return;
+        tree->open[++tree->level] = (Folder){.end = end};
+        if (end == url.length && (end == start || url.data[end - 1] != '/'))
+            return;
+    }
+}
+
 static void add_page(Tree *tree, Span url, bool broken)
 {
     while (tree->level > 0 && !is_in_open_folder(tree, url))
         close_folder(tree);
     g_string_assign(tree->url, url.data);
-    for (size_t start;
-         tree->level < MAX_LEVELS && (start = tree->open[tree->level].end) < url.length;) {
-        const size_t end = end_of_name(url, start);
-        if (end - start > MAX_NAME_LENGTH)
-            break;
-        tree->open[++tree->level] = (Folder){.end = end};
-    }
+    open_folders(tree, url);
     tree->open[tree->level].pages++;
     tree->open[tree->level].broken += broken;
 }
@@ -86,7 +94,7 @@ json_t *folders_json(Db *db)
     Tree tree = {.total = survey_tried_page_count(db), .url = latest};
     g_autoptr(DbRows) rows = survey_tried_pages(db);
     while (db_next(db, rows))
-        add_page(&tree, span_of(db_text(rows, 0).data), db_int(rows, 1));
+        add_page(&tree, db_text(rows, 0), db_int(rows, 1));
     while (tree.level > 0)
         close_folder(&tree);
     return folder_json(&tree.open[0], SPAN(""));

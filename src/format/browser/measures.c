@@ -29,7 +29,7 @@ static json_t *top_pages(Db *db, GraphSource *source, const Graph *graph, const 
                                    pagerank[node], (int)adjacency_degree(&graph->in, node),
                                    (int)adjacency_degree(&graph->out, node)));
     }
-    return table_finish(table, db, "scores");
+    return table_finish(table, db, "export --table scores");
 }
 
 static json_t *single_link_pages(Db *db, GraphSource *source, const Graph *graph)

@@ -43,7 +43,7 @@ static char *command_for(Db *db, const char *rest)
     g_autofree char *file = g_shell_quote(name);
     if (g_str_has_prefix(rest, "SELECT "))
         return g_strdup_printf("sqlite3 -csv %s \"%s\"", file, rest);
-    return g_strdup_printf("evcrawl export --db %s --table %s", file, rest);
+    return g_strdup_printf("evcrawl %s --db %s", rest, file);
 }
 
 json_t *table_finish(Table *table, Db *db, const char *rest)

@@ -22,26 +22,18 @@ bool reply_wants_json(ServerRequest *request)
     return g_str_has_prefix(server_request_path(request), API_PREFIX "/");
 }
 
-void reply_html(ServerRequest *request, int status, GBytes *html)
+void reply_view(ServerRequest *request, int status, const char *view, const json_t *data)
 {
-    reply(request, status, "text/html; charset=utf-8", html);
-}
-
-void reply_view(ServerRequest *request, int status, const char *view, json_t *data)
-{
-    if (!reply_wants_json(request)) {
-        g_autoptr(GBytes) html = g_string_free_to_bytes(document_html(view, data, DOCUMENT_SERVED));
-        reply_html(request, status, html);
-        return;
-    }
-    g_autoptr(GBytes) json = g_string_free_to_bytes(document_json(data));
-    json_decref(data);
-    reply(request, status, "application/json", json);
+    const bool as_json = reply_wants_json(request);
+    g_autoptr(GBytes) body = g_string_free_to_bytes(
+        as_json ? document_json(data) : document_html(view, data, DOCUMENT_SERVED));
+    reply(request, status, as_json ? "application/json" : "text/html; charset=utf-8", body);
 }
 
 void reply_error(ServerRequest *request, int status, const char *message)
 {
-    reply_view(request, status, "error", json_pack("{so}", "error", table_text(span_of(message))));
+    json_auto_t *data = json_pack("{so}", "error", table_text(span_of(message)));
+    reply_view(request, status, "error", data);
 }
 
 void reply_refusal(ServerRequest *request, int status, const char *message)

@@ -20,10 +20,8 @@ enum {
 
 bool reply_wants_json(ServerRequest *request);
 
-void reply_html(ServerRequest *request, int status, GBytes *html);
-
-/* The document of that view, or its JSON. Releases `data`. */
-void reply_view(ServerRequest *request, int status, const char *view, json_t *data);
+/* The document of that view, or its JSON. */
+void reply_view(ServerRequest *request, int status, const char *view, const json_t *data);
 
 void reply_error(ServerRequest *request, int status, const char *message);
 

@@ -1,7 +1,7 @@
 #include "run/serve/report_cache.h"
 
-#include "run/reporter.h"
 #include "run/serve/reply.h"
+#include "run/serve/report_job.h"
 #include "run/status.h"
 
 enum {
@@ -18,17 +18,17 @@ typedef struct {
 
 struct ReportCache {
     struct event_base *base;
-    const char *db_path;
-    Edition edition; /* of `html`, or of the report that is being made */
-    GBytes *html;
-    Reporter *reporter;
+    Reader *reader;
+    Edition edition; /* of `report`, or of the one that is being made */
+    json_t *report;
+    ReportJob *job;
     GQueue waiting;
 };
 
-ReportCache *report_cache_new(struct event_base *base, const char *db_path)
+ReportCache *report_cache_new(struct event_base *base, Reader *reader)
 {
     ReportCache *cache = g_new(ReportCache, 1);
-    *cache = (ReportCache){.base = base, .db_path = db_path};
+    *cache = (ReportCache){.base = base, .reader = reader};
     return cache;
 }
 
@@ -41,50 +41,46 @@ static void fail_waiting(ReportCache *cache, int status, const char *message)
 void report_cache_free(ReportCache *cache)
 {
     fail_waiting(cache, STATUS_BUSY, "the server is stopping");
-    g_clear_pointer(&cache->reporter, reporter_free);
-    g_clear_pointer(&cache->html, g_bytes_unref);
+    g_clear_pointer(&cache->job, report_job_free);
+    g_clear_pointer(&cache->report, json_decref);
     g_free(cache);
 }
 
-static void on_report(bool succeeded, GBytes *text, void *user)
+static void on_report(json_t *report, const char *failure, void *user)
 {
     ReportCache *cache = user;
-    g_clear_pointer(&cache->reporter, reporter_free);
-    if (!succeeded) {
-        g_autofree char *message = g_strndup(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
-        fail_waiting(cache, STATUS_FAILED, message);
-        return;
-    }
-    cache->html = g_bytes_ref(text);
+    g_clear_pointer(&cache->job, report_job_free);
+    cache->report = report;
+    if (!report)
+        fail_waiting(cache, STATUS_FAILED, failure);
     for (ServerRequest *request; (request = g_queue_pop_head(&cache->waiting));)
-        reply_html(request, STATUS_OK, cache->html);
+        reply_view(request, STATUS_OK, "report", report);
 }
 
-static bool read_edition(const char *db_path, Edition *edition, GError **error)
+static bool read_edition(Reader *reader, Edition *edition, GError **error)
 {
-    g_autoptr(Db) db = db_open(db_path, DB_READ, error);
-    if (!db)
+    if (!reader_begin(reader, error))
         return false;
-    const Status status = status_read(db);
-    *edition = (Edition){db_meta(db, META_STARTED_AT), db_meta(db, META_REVISION),
+    const Status status = status_read(reader->db);
+    *edition = (Edition){reader->crawl_started_at, db_meta(reader->db, META_REVISION),
                          status.activity.updated_at, status.running};
-    return db_check(db, error);
+    return reader_end(reader, error);
 }
 
 /* Afterwards either the report is current, or one is being made. */
 static bool refresh(ReportCache *cache, GError **error)
 {
-    if (cache->reporter)
+    if (cache->job)
         return true;
     Edition edition;
-    if (!read_edition(cache->db_path, &edition, error))
+    if (!read_edition(cache->reader, &edition, error))
         return false;
-    if (cache->html && memcmp(&edition, &cache->edition, sizeof edition) == 0)
+    if (cache->report && memcmp(&edition, &cache->edition, sizeof edition) == 0)
         return true;
-    g_clear_pointer(&cache->html, g_bytes_unref);
+    g_clear_pointer(&cache->report, json_decref);
     cache->edition = edition;
-    cache->reporter = reporter_start(cache->base, cache->db_path, on_report, cache, error);
-    return cache->reporter != NULL;
+    cache->job = report_job_start(cache->base, cache->reader->path, on_report, cache, error);
+    return cache->job != NULL;
 }
 
 void report_cache_serve(ReportCache *cache, ServerRequest *request)
@@ -92,8 +88,8 @@ void report_cache_serve(ReportCache *cache, ServerRequest *request)
     g_autoptr(GError) error = NULL;
     if (!refresh(cache, &error))
         reply_error(request, STATUS_FAILED, error->message);
-    else if (cache->html)
-        reply_html(request, STATUS_OK, cache->html);
+    else if (cache->report)
+        reply_view(request, STATUS_OK, "report", cache->report);
     else if (cache->waiting.length < MAX_WAITING)
         g_queue_push_tail(&cache->waiting, request);
     else

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "net/server.h"
+#include "run/serve/reader.h"
 
 typedef struct ReportCache ReportCache;
 
-/* `db_path` is borrowed. */
-ReportCache *report_cache_new(struct event_base *base, const char *db_path);
+/* `reader` is borrowed. */
+ReportCache *report_cache_new(struct event_base *base, Reader *reader);
 
 /* Answers the requests that still wait, so it comes before the server's end. */
 void report_cache_free(ReportCache *cache);

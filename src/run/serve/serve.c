@@ -12,23 +12,24 @@
 typedef struct {
     const ServeOptions *options;
     struct event_base *base;
+    Views views;
     ReportCache *report;
     int signal;
 } Service;
 
-static void route(const Service *service, ServerRequest *request)
+static void route(Service *service, ServerRequest *request)
 {
     const char *path = server_request_path(request);
     const char *view_path = reply_wants_json(request) ? path + strlen(API_PREFIX) : path;
-    if (g_str_equal(path, "/report"))
+    if (g_str_equal(view_path, "/report"))
         report_cache_serve(service->report, request);
-    else if (!views_serve(request, view_path, service->options->db_path))
+    else if (!views_serve(&service->views, request, view_path))
         reply_error(request, STATUS_NOT_FOUND, "there is nothing at this address");
 }
 
 static void on_request(ServerRequest *request, void *user)
 {
-    const Service *service = user;
+    Service *service = user;
     if (!server_request_is_ours(request, service->options->host_names)) {
         reply_refusal(request, STATUS_FORBIDDEN,
                       "The Host header does not name this server; see --allow-host.\n");
@@ -64,7 +65,7 @@ static void run(Service *service, const Server *server)
     event_add(interrupt, NULL);
     event_add(terminate, NULL);
     signal(SIGPIPE, SIG_IGN);
-    service->report = report_cache_new(service->base, service->options->db_path);
+    service->report = report_cache_new(service->base, service->views.reader);
     announce(server);
 
     event_base_dispatch(service->base);
@@ -76,7 +77,10 @@ static void run(Service *service, const Server *server)
 
 int serve_until_signal(const ServeOptions *options, GError **error)
 {
-    Service service = {.options = options, .base = event_base_new()};
+    g_auto(Reader) reader = {.path = options->db_path};
+    if (!reader_begin(&reader, error) || !reader_end(&reader, error))
+        return 0;
+    Service service = {.options = options, .views.reader = &reader, .base = event_base_new()};
     if (!service.base) {
         error_set(error, ERROR_FAILED, "cannot start the event loop");
         return 0;

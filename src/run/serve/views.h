@@ -1,8 +1,13 @@
-/* The views of `serve` that are answered at once. Each request opens the database and closes it
- * again, so an idle server never holds back a crawl's checkpoints, and follows --fresh. */
+/* The views of `serve` that are answered at once. */
 #pragma once
 
 #include "net/server.h"
+#include "run/serve/reader.h"
+
+typedef struct {
+    Reader *reader;
+    Usec search_may_lag_until;
+} Views;
 
 /* False, without a reply, if `path` names no view. */
-bool views_serve(ServerRequest *request, const char *path, const char *db_path);
+bool views_serve(Views *views, ServerRequest *request, const char *path);

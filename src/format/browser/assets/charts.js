@@ -50,12 +50,16 @@ function logScale(values) {
 function plot(description, xLabel, x, y, marks) {
     const rows = y.ticks.flatMap(tick => {
         const top = percent(1 - y.place(tick));
-        return [svg('line', {class: 'rule', x1: 0, x2: '100%', y1: top, y2: top}),
-                svg('text', {class: 'y', x: -8, y: top}, y.format(tick))];
+        return [
+            svg('line', {class: 'rule', x1: 0, x2: '100%', y1: top, y2: top}),
+            svg('text', {class: 'y', x: -8, y: top}, y.format(tick))
+        ];
     });
-    const columns = x.ticks.map(
-        tick => svg('text', {class: 'x', x: percent(x.place(tick)), y: '100%', dy: 17}, x.format(tick)));
-    const picture = svg('svg', {role: 'img', 'aria-label': description}, ...rows, ...columns, ...marks);
+    const columns =
+        x.ticks.map(tick => svg('text', {class: 'x', x: percent(x.place(tick)), y: '100%', dy: 17},
+                                x.format(tick)));
+    const picture =
+        svg('svg', {role: 'img', 'aria-label': description}, ...rows, ...columns, ...marks);
     return html('figure', {class: 'plot'}, picture, html('figcaption', {}, xLabel));
 }
 
@@ -78,17 +82,23 @@ function columnChart(description, {points, xLabel, formatX, formatY, describe, l
         return note('Nothing to show.');
     const first = points[0][0];
     const last = points[points.length - 1][0];
-    const slots = Math.max(last - first + 1, 6);
-    const ticks = (slots <= 12 ? Array.from({length: slots}, (_, i) => first + i) : roundTicks(last, 1))
-                      .filter(tick => tick >= first && tick <= last);
+    const slots = last - first + 1;
+    const ticks =
+        (slots <= 12 ? Array.from({length: slots}, (_, i) => first + i) : roundTicks(last, 1))
+            .filter(tick => tick >= first && tick <= last);
     /** @type {Scale} */
     const x = {place: value => (value - first + 0.5) / slots, ticks, format: formatX};
     const y = linearScale(points.map(([, value]) => value), formatY, leastStep);
-    const width = Math.max(0.8 / slots, 0.002);
+    const width = Math.min(Math.max(0.8 / slots, 0.002), 0.14);
     const marks = points.map(([at, value]) => {
         const height = value > 0 ? Math.max(y.place(value), 0.006) : 0;
-        return svg('rect', {class: 'mark', x: percent(x.place(at) - width / 2), width: percent(width),
-                            y: percent(1 - height), height: percent(height)},
+        return svg('rect', {
+            class: 'mark',
+            x: percent(x.place(at) - width / 2),
+            width: percent(width),
+            y: percent(1 - height),
+            height: percent(height)
+        },
                    svg('title', {}, describe(at, value)));
     });
     return plot(description, xLabel, x, y, marks);
@@ -106,26 +116,34 @@ function logLogChart(description, xLabel, points) {
         return note('Nothing to show.');
     const x = logScale(shown.map(([at]) => at));
     const y = logScale(shown.map(([, value]) => value));
-    const marks = shown.map(([at, value]) => svg(
-        'circle', {class: 'mark dot', r: 3, cx: percent(x.place(at)), cy: percent(1 - y.place(value))},
-        svg('title', {}, `${counted(value, 'page')} with ${formatCount(at)}`)));
+    const marks = shown.map(
+        ([at, value]) => svg(
+            'circle',
+            {class: 'mark dot', r: 3, cx: percent(x.place(at)), cy: percent(1 - y.place(value))},
+            svg('title', {}, `${counted(value, 'page')} with ${formatCount(at)}`)));
     return plot(description, xLabel, x, y, marks);
 }
 
 /** @param {Bar[]} bars */
 function barList(bars) {
     const most = Math.max(1, ...bars.map(bar => bar.value));
-    const items = bars.map(({label, value, tone, remark}) => html(
-        'li', {}, html('span', {}, label),
-        html('span', {}, value > 0 && styled(html('i', {class: tone}), {width: percent(value / most)})),
-        html('b', {}, formatCount(value)), remark ? html('small', {}, remark) : null));
+    const items = bars.map(
+        ({label, value, tone, remark}) => html(
+            'li', {}, html('span', {}, label),
+            html('span', {},
+                 value > 0 && styled(html('i', {class: tone}), {width: percent(value / most)})),
+            html('b', {}, formatCount(value)), remark ? html('small', {}, remark) : null));
     return items.length > 0 ? html('ul', {class: 'bars'}, ...items) : note('None.');
 }
 
 /** @param {[Outcome, number][]} rows */
 function outcomeBars(rows) {
-    return barList(rows.map(([outcome, value]) => (
-        {label: badge(outcome), value, tone: toneOf(outcome), remark: MEANINGS[outcome ?? '']})));
+    return barList(rows.map(([outcome, value]) => ({
+                                label: badge(outcome),
+                                value,
+                                tone: toneOf(outcome),
+                                remark: MEANINGS[outcome ?? '']
+                            })));
 }
 
 /**
@@ -135,17 +153,22 @@ function outcomeBars(rows) {
 function bowTiePicture(sizes) {
     const most = Math.max(sizes.in, sizes.core, sizes.out, 1);
     const radius = (/** @type {number} */ size) => Math.max(52 * Math.sqrt(size / most), 9);
-    const tone = (/** @type {string} */ part, /** @type {string} */ name) => sizes[part] ? name : 'empty';
-    const wing = (/** @type {string} */ part, /** @type {number} */ side, /** @type {string} */ name) => {
-        const half = radius(sizes[part]) * Math.sqrt(Math.PI / 2);
-        const tip = 200 + side * (radius(sizes.core) + 4);
-        const base = tip + side * 2 * half;
-        return svg('polygon', {class: tone(part, name),
-                               points: `${tip},70 ${base},${70 - half} ${base},${70 + half}`});
-    };
-    return svg('svg', {class: 'bowtie', viewBox: '0 0 400 140', 'aria-hidden': 'true'},
-               wing('in', -1, 'good'), wing('out', 1, 'warn'),
-               svg('circle', {class: tone('core', 'info'), cx: 200, cy: 70, r: radius(sizes.core)}));
+    const tone = (/** @type {string} */ part, /** @type {string} */ name) =>
+        sizes[part] ? name : 'empty';
+    const wing =
+        (/** @type {string} */ part, /** @type {number} */ side, /** @type {string} */ name) => {
+            const half = radius(sizes[part]) * Math.sqrt(Math.PI / 2);
+            const tip = 200 + side * (radius(sizes.core) + 4);
+            const base = tip + side * 2 * half;
+            return svg('polygon', {
+                class: tone(part, name),
+                points: `${tip},70 ${base},${70 - half} ${base},${70 + half}`
+            });
+        };
+    return svg(
+        'svg', {class: 'bowtie', viewBox: '0 0 400 140', 'aria-hidden': 'true'},
+        wing('in', -1, 'good'), wing('out', 1, 'warn'),
+        svg('circle', {class: tone('core', 'info'), cx: 200, cy: 70, r: radius(sizes.core)}));
 }
 
 /** @param {Record<string, number>} sizes */
@@ -159,7 +182,8 @@ function bowTieChart(sizes) {
         ['other', 'quiet', 'connected in some other way'],
         ['disconnected', 'quiet', 'no link joins it to the rest'],
     ];
-    const bars = parts.filter(([part, tone]) => sizes[part] > 0 || tone !== 'quiet')
-                     .map(([part, tone, remark]) => ({label: part, value: sizes[part], tone, remark}));
+    const bars =
+        parts.filter(([part, tone]) => sizes[part] > 0 || tone !== 'quiet')
+            .map(([part, tone, remark]) => ({label: part, value: sizes[part], tone, remark}));
     return html('div', {}, bowTiePicture(sizes), barList(bars));
 }

@@ -40,7 +40,8 @@ function html(tag, attributes = {}, ...children) {
  * @param {...Child} children
  */
 function svg(tag, attributes = {}, ...children) {
-    return furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+    return furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes,
+                   children);
 }
 
 /**
@@ -94,8 +95,9 @@ function grid(...cards) {
 
 /** @param {[label: string, value: string, tone?: string][]} figures */
 function figureRow(figures) {
-    const items = figures.map(([label, value, tone]) => html(
-        'div', {}, html('dt', {}, label), html('dd', {class: tone ?? ''}, value)));
+    const items =
+        figures.map(([label, value, tone]) => html('div', {}, html('dt', {}, label),
+                                                   html('dd', {class: tone ?? ''}, value)));
     return html('dl', {class: 'figures'}, ...items);
 }
 
@@ -151,5 +153,6 @@ function pagerLinks(address, {offset, at_once: length}, hasMore) {
     const previous = address(Math.max(offset - length, 0));
     return html('nav', {class: 'pager', 'aria-label': 'More'},
                 offset > 0 && html('a', {href: previous, rel: 'prev'}, `Previous ${length}`),
-                hasMore && html('a', {href: address(offset + length), rel: 'next'}, `Next ${length}`));
+                hasMore &&
+                    html('a', {href: address(offset + length), rel: 'next'}, `Next ${length}`));
 }

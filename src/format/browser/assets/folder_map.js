@@ -33,6 +33,22 @@ function folderBlock({pages, broken}, name, open) {
 }
 
 /**
+ * What is left of a folder besides its `shown` largest entries, as a folder of its own.
+ * @param {Folder} folder
+ * @param {number} shown
+ * @returns {Folder}
+ */
+function restOfFolder({pages, broken, children}, shown) {
+    const large = children.slice(0, shown);
+    return {
+        name: 'others',
+        pages: large.reduce((left, child) => left - child.pages, pages),
+        broken: large.reduce((left, child) => left - child.broken, broken),
+        children: children.slice(shown),
+    };
+}
+
+/**
  * @param {Folder[]} trail  from the root to the folder to draw
  * @param {number} pageHeight
  * @param {number} levels  that there is room for
@@ -41,20 +57,29 @@ function folderBlock({pages, broken}, name, open) {
  */
 function folderContents(trail, pageHeight, levels, open) {
     const folder = trail[trail.length - 1];
-    const shown = folder.children.filter(child => child.pages * pageHeight >= FOLDER_LEAST_HEIGHT);
-    const rows = shown.map(child => {
-        const way = [...trail, child];
-        const isOpenable = child.children.length > 0;
-        const row = html('div', {class: 'folder'},
-                         folderBlock(child, child.name, isOpenable ? () => open(way) : null),
-                         isOpenable && levels > 1 && folderContents(way, pageHeight, levels - 1, open));
-        return styled(row, {height: `${child.pages * pageHeight}px`, '--levels': String(levels)});
+    const fits = (/** @type {Folder} */ entry) => entry.pages * pageHeight >= FOLDER_LEAST_HEIGHT;
+    const shown = folder.children.filter(fits);
+    const rest = restOfFolder(folder, shown.length);
+    const rows = [...shown, rest].filter(fits).map(entry => {
+        const way = [...trail, entry];
+        const canOpen = entry.children.length > 0 && shown.length > 0;
+        const name =
+            entry === rest && shown.length === 0 ? 'many small entries' : entry.name || '(index)';
+        const row = html('div', {class: entry === rest ? 'folder rest' : 'folder'},
+                         folderBlock(entry, name, canOpen ? () => open(way) : null),
+                         levels > 1 && entry.children.some(fits) &&
+                             folderContents(way, pageHeight, levels - 1, open));
+        return styled(row, {height: `${entry.pages * pageHeight}px`, '--levels': String(levels)});
     });
-    const others = folder.pages - shown.reduce((sum, child) => sum + child.pages, 0);
-    const label = counted(others, shown.length > 0 ? 'other page' : 'page');
-    const hasRoom = others * pageHeight >= FOLDER_LEAST_HEIGHT;
-    return html('div', {class: 'contents'}, ...rows,
-                others > 0 && html('div', {class: 'others', title: label}, hasRoom && label));
+    return html('div', {class: 'contents'}, ...rows);
+}
+
+/**
+ * @param {Folder} folder
+ * @returns {number}
+ */
+function folderLevels({children}) {
+    return Math.max(0, ...children.map(child => 1 + folderLevels(child)));
 }
 
 /**
@@ -64,23 +89,25 @@ function folderContents(trail, pageHeight, levels, open) {
 function folderHeight({pages, children}) {
     const smallest = children[Math.min(children.length, 24) - 1]?.pages ?? pages;
     const wanted = Math.max((FOLDER_LEAST_HEIGHT + 1) * pages / smallest, FOLDER_MAP_HEIGHT);
-    return Math.min(wanted, 1.6 * FOLDER_MAP_HEIGHT, 30 * pages);
+    return Math.min(wanted, 1.3 * FOLDER_MAP_HEIGHT, 30 * pages);
 }
 
 /** @param {Folder} root */
 function folderMap(root) {
     const element = html('div', {class: 'folders', tabindex: -1});
-    const levels = matchMedia('(max-width: 40rem)').matches ? 2 : 3;
+    const mostLevels = matchMedia('(max-width: 40rem)').matches ? 2 : 3;
 
     /** @param {Folder[]} trail */
     function draw(trail) {
         const folder = trail[trail.length - 1];
-        const height = folderHeight(folder);
-        const steps = trail.map(
-            (step, index) => button(step.name || 'All hosts', () => open(trail.slice(0, index + 1))));
+        const height = folder.children.length > 0 ? folderHeight(folder) : 2 * FOLDER_LEAST_HEIGHT;
+        const levels = Math.min(Math.max(folderLevels(folder), 1), mostLevels);
+        const steps = trail.map((step, index) => button(step.name || 'All hosts',
+                                                        () => open(trail.slice(0, index + 1))));
         element.replaceChildren(
             html('nav', {'aria-label': 'Folder'}, ...steps, note(counted(folder.pages, 'page'))),
-            styled(folderContents(trail, height / folder.pages, levels, open), {height: `${height}px`}));
+            styled(folderContents(trail, height / folder.pages, levels, open),
+                   {height: `${height}px`}));
     }
 
     /** @param {Folder[]} trail */

@@ -11,6 +11,7 @@ const VIEWS = {
     page: pageView,
     progress: progressView,
     report: reportView,
+    search: searchView,
 };
 
 function drawDocument() {

@@ -39,9 +39,11 @@ function factList(page, {rule, score}) {
 
 /** @param {PageData['path']} path */
 function clickPath(path) {
-    const steps = path.map(({url, via, anchor}) => html(
-        'li', {}, note(via === 'a' ? 'link' : via, anchor ? html('q', {}, crawledText(anchor)) : null),
-        pageLink(url)));
+    const steps = path.map(({url, via, anchor}) =>
+                               html('li', {},
+                                    note(via === 'a' ? 'link' : via,
+                                         anchor ? html('q', {}, crawledText(anchor)) : null),
+                                    pageLink(url)));
     return html('ol', {class: 'path'}, ...steps);
 }
 
@@ -56,9 +58,11 @@ function linksInSection(url, links) {
     return section(
         'in', `Linked from ${counted(links.total, 'page')}`,
         html('div', {class: 'card'}, tableView(links.table, 'links in'),
-             isPart && note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
+             isPart &&
+                 note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
              isPart && pagerLinks(address, links, end < links.total)),
-        !links.indexed && note('Finding these took a look at every link. After evcrawl analyze it does not.'));
+        !links.indexed &&
+            note('Finding these took a look at every link. After evcrawl analyze it does not.'));
 }
 
 /** @param {PageData} data */
@@ -69,7 +73,8 @@ function pageView(data) {
     return [
         pageHeading('Page', page.title || page.url, html('p', {}, outsideLink(page.url))),
         grid(card('Facts', factList(page, data)),
-             card(page.depth === null ? 'How it was found' : 'Shortest click path', clickPath(data.path))),
+             card(page.depth === null ? 'How it was found' : 'Shortest click path',
+                  clickPath(data.path))),
         linksInSection(page.url, data.links_in),
         section('out', `${counted(data.links_out.total, 'link')} out`,
                 html('div', {class: 'card'}, tableView(data.links_out, 'links out'))),

@@ -22,7 +22,8 @@ const POLL_MS = 1000;
 const POLLS_SHOWN = 60;
 
 /** @param {Progress} progress */
-function runSentence({state, waiting_for: wait, seconds, requests_per_second: rate, bytes_per_second: speed}) {
+function runSentence(
+    {state, waiting_for: wait, seconds, requests_per_second: rate, bytes_per_second: speed}) {
     const run = `${formatDuration(1000 * seconds)}, at ${formatReal(rate)} requests and ` +
                 `${formatSize(speed)} a second`;
     if (state === 'running')
@@ -50,12 +51,14 @@ function paceChart(counts) {
  */
 function progressParts(progress, counts) {
     const {state, fetched, failed, queued} = progress;
-    const statuses = Object.entries(progress.statuses).map(
-        ([label, value]) => ({label, value, tone: toneOf(100 * parseInt(label) + 50)}));
+    const statuses =
+        Object.entries(progress.statuses)
+            .map(([label, value]) => ({label, value, tone: toneOf(100 * parseInt(label) + 50)}));
     const meter = {max: Math.max(fetched + failed + queued, 1), value: fetched + failed};
     return [
         pageHeading('Progress', `The crawl is ${state}`, note(runSentence(progress))),
-        state !== 'finished' && html('progress', {...meter, 'aria-label': 'Known URLs that are done'}),
+        state !== 'finished' &&
+            html('progress', {...meter, 'aria-label': 'Known URLs that are done'}),
         figureRow([
             ['Fetched', formatCount(fetched)],
             ['Queued', formatCount(queued)],

@@ -27,6 +27,9 @@
 /** The depth that stands for all greater ones too, in store/survey.c. */
 const LAST_DEPTH = 30;
 
+/** Up to here, degrees are plain columns: logarithmic axes would be nearly empty. */
+const FEW_DEGREES = 30;
+
 /** @param {CrawlReport} report */
 function reportHeading({status, totals: {seeds}, made_ms: made}) {
     const first = seeds.rows[0]?.[0].replace(/^https?:\/\/|\/$/g, '') ?? 'A graph without seeds';
@@ -40,7 +43,10 @@ function reportHeading({status, totals: {seeds}, made_ms: made}) {
 function reportFigures({status, faults, measures}) {
     return figureRow([
         ['Live pages', formatCount(measures.findings.nodes)],
-        ['Broken targets', formatCount(faults.broken.total), faults.broken.total > 0 ? 'bad' : 'good'],
+        [
+            'Broken targets', formatCount(faults.broken.total),
+            faults.broken.total > 0 ? 'bad' : 'good'
+        ],
         ['Not crawled', formatCount(status.queued + status.skipped)],
         ['Links', formatCount(status.links)],
         ['Hosts', formatCount(status.hosts)],
@@ -51,7 +57,8 @@ function reportFigures({status, faults, measures}) {
 /** @param {Table} depths */
 function depthCard({rows}) {
     const unreached = rows.find(([depth]) => depth === null)?.[1];
-    const formatDepth = (/** @type {number} */ depth) => depth < LAST_DEPTH ? `${depth}` : `${depth}+`;
+    const formatDepth = (/** @type {number} */ depth) =>
+        depth < LAST_DEPTH ? `${depth}` : `${depth}+`;
     const chart = columnChart('Live pages by depth', {
         points: rows.filter(([depth]) => depth !== null).map(([depth, pages]) => [depth, pages]),
         xLabel: 'Fewest clicks from a seed',
@@ -60,26 +67,31 @@ function depthCard({rows}) {
         describe: (depth, pages) => `${counted(pages, 'page')} at depth ${formatDepth(depth)}`,
     });
     return card('Live pages by depth', chart,
-                unreached ? note(`No path from a seed leads to ${counted(unreached, 'more page')}.`) : null);
+                unreached ? note(`No path from a seed leads to ${counted(unreached, 'more page')}.`)
+                          : null);
 }
 
 /** @param {CrawlReport} report */
 function pagesSection({totals, measures}) {
     const outcomes = outcomeBars(totals.outcomes.rows.map(([outcome, urls]) => [outcome, urls]));
-    return section('pages', 'Pages', grid(card('URLs by status', outcomes), depthCard(totals.depths)),
-                   card('Top pages', note('By PageRank, with the number of pages that link in and out.'),
-                        tableView(measures.top_pages, 'top pages')));
+    return section(
+        'pages', 'Pages', grid(card('URLs by status', outcomes), depthCard(totals.depths)),
+        card('Top pages', note('By PageRank, with the number of pages that link in and out.'),
+             tableView(measures.top_pages, 'top pages')));
 }
 
 /** @param {CrawlReport} report */
 function mapSection({folders, host_map: hosts, totals}) {
-    const hasFolders = folders.children.some(origin => origin.pages > 2 && origin.pages * 40 > folders.pages);
+    const hasFolders =
+        folders.children.some(origin => origin.pages > 2 && origin.pages * 40 > folders.pages);
     const legend = note('Height is the number of pages, and red the share of them that is broken. ',
                         'Choose a folder to open it.');
-    const foldersCard = (hasFolders || !hosts) && folders.pages > 0 && card('Folders', legend, folderMap(folders));
+    const foldersCard =
+        (hasFolders || !hosts) && folders.pages > 0 && card('Folders', legend, folderMap(folders));
     return section('map', 'Map', foldersCard,
-                   hosts && hosts.hosts.length > 2 ? card('Links between hosts', hostMap(hosts)) : null,
-                   totals.hosts.total > 0 && card('Hosts', tableView(totals.hosts, 'hosts', {outcome: 'Set aside'})));
+                   hosts ? card('Links between hosts', hostMap(hosts)) : null,
+                   totals.hosts.total > 0 &&
+                       card('Hosts', tableView(totals.hosts, 'hosts', {outcome: 'Set aside'})));
 }
 
 /**
@@ -90,8 +102,16 @@ function mapSection({folders, host_map: hosts, totals}) {
 function degreeCard(title, xLabel, {histogram, mean, max, power_law: law}) {
     const none = histogram[0]?.[0] === 0 ? `; ${counted(histogram[0][1], 'page')} with none` : '';
     const fit = law ? ` From ${formatCount(law.from)} up, the closest power law has the exponent ` +
-                      `${law.exponent.toFixed(2)} ± ${law.margin.toFixed(2)}.` : '';
-    return card(title, logLogChart(title, xLabel, histogram),
+                          `${law.exponent.toFixed(2)} ± ${law.margin.toFixed(2)}.`
+                    : '';
+    const chart = max > FEW_DEGREES ? logLogChart(title, xLabel, histogram) : columnChart(title, {
+        points: histogram,
+        xLabel,
+        formatX: formatCount,
+        formatY: formatCompact,
+        describe: (degree, pages) => `${counted(pages, 'page')} with ${degree}`,
+    });
+    return card(title, chart,
                 note(`Mean ${formatReal(mean)}, at most ${formatCount(max)}${none}.${fit}`));
 }
 
@@ -107,7 +127,8 @@ function distanceCard({histogram, mean, diameter, exact, sources}) {
         xLabel: 'Clicks from one page to the other',
         formatX: formatCompact,
         formatY: formatCompact,
-        describe: (distance, pairs) => `${counted(pairs, 'pair')}, ${counted(distance, 'click')} apart`,
+        describe: (distance, pairs) =>
+            `${counted(pairs, 'pair')}, ${counted(distance, 'click')} apart`,
     });
     return card('Pairs of pages by distance', chart,
                 note(`Mean ${formatEstimate(mean)}; diameter ${formatEstimate(diameter)}.`,
@@ -116,13 +137,12 @@ function distanceCard({histogram, mean, diameter, exact, sources}) {
 
 /** @param {Findings} findings */
 function graphSection({graph, nodes, edges, indegree, outdegree, distances, bowtie}) {
-    return section(
-        'graph', 'Link graph',
-        note(`${counted(nodes, 'page')} and ${counted(edges, 'edge')}, as in `,
-             html('code', {}, `evcrawl analyze ${graph}`), '.'),
-        grid(degreeCard('Pages by in-degree', 'Pages that link to it', indegree),
-             degreeCard('Pages by out-degree', 'Pages that it links to', outdegree),
-             distanceCard(distances), card('Bow-tie', bowTieChart(bowtie))));
+    return section('graph', 'Link graph',
+                   note(`${counted(nodes, 'page')} and ${counted(edges, 'edge')}, as in `,
+                        html('code', {}, `evcrawl analyze ${graph}`), '.'),
+                   grid(degreeCard('Pages by in-degree', 'Pages that link to it', indegree),
+                        degreeCard('Pages by out-degree', 'Pages that it links to', outdegree),
+                        distanceCard(distances), card('Bow-tie', bowTieChart(bowtie))));
 }
 
 /** @param {CrawlReport} report */
@@ -134,17 +154,20 @@ function timeSection({timeline: {rows, period_ms: period}, totals}) {
      * @param {number} column
      * @param {Scale['format']} formatY
      */
-    const timeCard = (title, column, formatY, leastStep = 1) => card(title, columnChart(title, {
-        points: rows.filter(row => row[column] !== null).map(row => [(row[0] - start) / period, row[column]]),
-        xLabel: `Time since ${formatMoment(start)}`,
-        formatX: at => at > 0 ? formatDuration(at * period) : '0',
-        formatY,
-        describe: (at, value) => `${formatY(value)} at ${formatMoment(start + at * period)}`,
-        leastStep,
-    }));
+    const timeCard = (title, column, formatY, leastStep = 1) => card(
+        title, columnChart(title, {
+            points: rows.filter(row => row[column] !== null)
+                        .map(row => [(row[0] - start) / period, row[column]]),
+            xLabel: `Time since ${formatMoment(start)}`,
+            formatX: at => at > 0 ? formatDuration(at * period) : '0',
+            formatY,
+            describe: (at, value) => `${formatY(value)} at ${formatMoment(start + at * period)}`,
+            leastStep,
+        }));
     const each = formatDuration(period);
     const uncrawled = outcomeBars(totals.uncrawled.rows.map(([reason, urls]) => [reason, urls]));
-    return section('time', 'The crawl over time', note('Each URL counts once, at its latest answer.'),
+    return section('time', 'The crawl over time',
+                   note('Each URL counts once, at its latest answer.'),
                    grid(timeCard(`Pages per ${each}`, 1, formatCompact),
                         timeCard(`Their size per ${each}`, 2, formatSize),
                         timeCard('Mean response time', 3, formatDuration, 0.01),
@@ -159,11 +182,15 @@ function reportView(report) {
 
     const sections = [
         faultSection({...report.faults, single_link: report.measures.single_link}),
-        pagesSection(report), mapSection(report), graphSection(report.measures.findings),
+        pagesSection(report),
+        mapSection(report),
+        graphSection(report.measures.findings),
         timeSection(report),
     ];
     const links = sections.map(
         part => html('a', {href: `#${part.id}`}, part.querySelector('h2')?.textContent ?? ''));
-    return [reportHeading(report), reportFigures(report),
-            html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links), ...sections];
+    return [
+        reportHeading(report), reportFigures(report),
+        html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links), ...sections
+    ];
 }

@@ -8,7 +8,7 @@
  * @property {'number' | 'short' | 'text'} kind
  */
 
-const ROWS_ON_A_PAGE = 15;
+const ROWS_ON_A_PAGE = 10;
 
 /** The origin that a report is about, if it is about one. Its URLs are shown as paths. */
 let homeOrigin = '';
@@ -26,9 +26,13 @@ function crawledText(text) {
 
 /** @param {[url: string, anchor?: string][]} examples */
 function exampleList(examples) {
-    const items = examples.map(([url, anchor]) => html(
-        'li', {}, shortLink(url), anchor ? html('q', {}, crawledText(anchor)) : null));
-    return html('ul', {class: 'examples'}, ...items);
+    const [first, ...others] =
+        examples.map(([url, anchor]) => html('div', {class: 'example'}, shortLink(url),
+                                             anchor ? html('q', {}, crawledText(anchor)) : null));
+    return html('div', {}, first,
+                others.length <= 1
+                    ? others[0] ?? null
+                    : html('details', {}, html('summary', {}, `${others.length} more`), ...others));
 }
 
 /** @type {(label: string, show?: Column['show']) => Column} */
@@ -43,7 +47,7 @@ const COLUMNS = {
     anchor: textColumn('Anchor', crawledText),
     canonical: textColumn('Canonical', shortLink),
     depth: numberColumn('Clicks'),
-    examples: textColumn('Pages (up to five)', exampleList),
+    examples: textColumn('Examples', exampleList),
     final: textColumn('Ends at', shortLink),
     hops: numberColumn('Hops'),
     host: textColumn('Host', crawledText),
@@ -77,12 +81,20 @@ function compareCells(a, b) {
 }
 
 /** @param {Table} table */
-function cutNote({rows, total, rest}) {
-    const analysis = rest?.includes('scores') ? ', after evcrawl analyze' : '';
-    return rest !== null && rows.length < total &&
-           html('p', {class: 'note cut'},
-                `Only the first ${formatCount(rows.length)} of ${formatCount(total)} are here. `,
-                `For all of them${analysis}: `, html('code', {}, rest));
+function cutNote({columns, rows, total, rest}) {
+    const pages = columns.indexOf('pages');
+    const examples = columns.indexOf('examples');
+    const hasCutRow = examples >= 0 && rows.some(row => row[examples].length < row[pages]);
+    if (rest === null || (rows.length === total && !hasCutRow))
+        return null;
+    return html(
+        'p', {class: 'note cut'},
+        rows.length < total &&
+            `Only the first ${formatCount(rows.length)} of ${formatCount(total)} are here. `,
+        hasCutRow && 'Some rows have more pages than examples. ',
+        rest.includes(' scores ') ? 'For all of them, after evcrawl analyze: '
+                                  : 'For all of them: ',
+        html('code', {}, rest));
 }
 
 class TableView {
@@ -96,9 +108,11 @@ class TableView {
         this.page = 0;
         this.columns = table.columns.map(
             column => ({...COLUMNS[column], label: labels[column] ?? COLUMNS[column].label}));
-        this.headings = this.columns.map((column, index) => html(
-            'th', {scope: 'col', class: column.kind}, button(column.label, () => this.sort(index))));
-        this.filter = html('input', {type: 'search', placeholder: 'Filter', 'aria-label': `Filter ${name}`});
+        this.headings =
+            this.columns.map((column, index) => html('th', {scope: 'col', class: column.kind},
+                                                     button(column.label, () => this.sort(index))));
+        this.filter =
+            html('input', {type: 'search', placeholder: 'Filter', 'aria-label': `Filter ${name}`});
         this.filter.addEventListener('input', () => this.show(0));
         this.body = html('tbody');
         this.place = html('span', {class: 'note', role: 'status'});
@@ -106,7 +120,8 @@ class TableView {
         this.next = button('Next', () => this.show(this.page + 1));
         this.show(0);
 
-        const tools = html('div', {class: 'tools'}, this.filter, this.place, this.previous, this.next);
+        const tools =
+            html('div', {class: 'tools'}, this.filter, this.place, this.previous, this.next);
         const head = html('thead', {}, html('tr', {}, ...this.headings));
         this.element = html(
             'div', {class: 'table'}, table.rows.length > 5 && tools,
@@ -130,8 +145,9 @@ class TableView {
 
     /** @param {any[]} row */
     drawRow(row) {
-        const cells = this.columns.map(({kind, label, show}, index) => html(
-            'td', {class: kind, 'data-label': label}, row[index] !== null && show(row[index])));
+        const cells = this.columns.map(({kind, label, show}, index) =>
+                                           html('td', {class: kind, 'data-label': label},
+                                                row[index] !== null && show(row[index])));
         return html('tr', {}, ...cells);
     }
 
@@ -144,8 +160,9 @@ class TableView {
         const first = this.page * ROWS_ON_A_PAGE;
         const shown = rows.slice(first, first + ROWS_ON_A_PAGE);
         this.body.replaceChildren(...shown.map(row => this.drawRow(row)));
-        this.place.textContent = shown.length > 0
-            ? `${first + 1}–${first + shown.length} of ${formatCount(rows.length)}` : 'No row matches';
+        this.place.textContent =
+            shown.length > 0 ? `${first + 1}–${first + shown.length} of ${formatCount(rows.length)}`
+                             : 'No row matches';
         // A button that was really disabled would lose the keyboard's focus.
         this.previous.setAttribute('aria-disabled', String(this.page === 0));
         this.next.setAttribute('aria-disabled', String(this.page === lastPage));

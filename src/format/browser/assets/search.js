@@ -1,0 +1,47 @@
+// Search results. See search_view.c for their data.
+
+/**
+ * @typedef {object} SearchData
+ * @property {string} query
+ * @property {{url: string, title: string[], snippet: string[]}[]} hits
+ * @property {number} offset
+ * @property {number} at_once
+ * @property {number} matches
+ * @property {number} pages
+ * @property {number} pages_with_text
+ */
+
+/** @param {string[]} pieces  every second one is highlighted */
+function highlighted(pieces) {
+    return html('bdi', {},
+                ...pieces.map((piece, index) => index % 2 ? html('mark', {}, piece) : piece));
+}
+
+/** @param {SearchData['hits'][number]} hit */
+function hitItem({url, title, snippet}) {
+    const name = title.join('') ? highlighted(title) : url;
+    return html('li', {}, html('h2', {}, html('a', {href: addressOf('/page', {url})}, name)),
+                html('p', {class: 'note'}, outsideLink(url)), html('p', {}, highlighted(snippet)));
+}
+
+/** @param {SearchData} data */
+function searchedSentence({pages, pages_with_text: withText}) {
+    const always = `Searched the title, URL and incoming anchors of ${counted(pages, 'page')}`;
+    if (withText === 0)
+        return `${always}. Content is kept only by a crawl with --text.`;
+    return `${always}, and ${
+        withText < pages ? `the content of ${formatCount(withText)}` : 'their content'}.`;
+}
+
+/** @param {SearchData} data */
+function searchView(data) {
+    const {query, hits, offset, matches} = data;
+    document.getElementById('query')?.setAttribute('value', query);
+    const address = (/** @type {number} */ from) => addressOf('/search', {q: query, offset: from});
+    const found = matches > 0 ? counted(matches, 'result') : 'No results';
+    return [
+        pageHeading('Search', `${found} for ${query}`, note(searchedSentence(data))),
+        html('ol', {class: 'hits', start: offset + 1}, ...hits.map(hitItem)),
+        pagerLinks(address, data, offset + hits.length < matches),
+    ];
+}
