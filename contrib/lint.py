@@ -38,8 +38,10 @@ def python_steps(files: list[Path]) -> Iterator[Step]:
 def steps(files: list[Path], build: Path) -> Iterator[Step]:
     """Headers are tidied as part of the files that include them."""
     yield from python_steps([path for path in files if path.suffix == ".py"])
+    for folder in sorted({path.parent for path in files if path.suffix == ".js"}):
+        yield ["tsc", "--project", folder]
     for path in files:
-        if path.suffix in (".c", ".h"):
+        if path.suffix in (".c", ".h", ".js"):
             yield ["clang-format", "--dry-run", "--Werror", path]
         if path.suffix == ".c":
             yield ["clang-tidy", "--quiet", "-p", build, path]

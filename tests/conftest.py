@@ -12,6 +12,7 @@ from typing import Any, Callable, Iterator
 import pytest
 
 from harness import Authority, Dns, Evcrawl, Nginx, Web
+from harness.browser import Browser, Served
 from harness.loop import ServerThread
 from harness.reading import Reading, read_page
 
@@ -88,3 +89,16 @@ def evcrawl(tmp_path: Path, dns: Dns) -> Iterator[Evcrawl]:
 def read(web: Web, evcrawl: Evcrawl) -> Callable[..., Reading]:
     """harness.reading.read_page, on this test's server."""
     return partial(read_page, web, evcrawl)
+
+
+@pytest.fixture
+def serve(evcrawl: Evcrawl) -> Iterator[Callable[..., Served]]:
+    """A function that starts `evcrawl serve` with these arguments."""
+    with ExitStack() as stack:
+        yield lambda *args: stack.enter_context(closing(Served(evcrawl, *args)))
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Browser]:
+    with closing(Browser(tmp_path_factory.mktemp("profile"))) as chromium:
+        yield chromium

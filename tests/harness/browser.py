@@ -11,10 +11,6 @@ from pathlib import Path
 from typing import Any, Mapping
 from urllib.parse import urlencode
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
-
 from .process import find_program, wait_until
 from .program import Evcrawl
 
@@ -36,6 +32,10 @@ class Browser:
     """Elements are named by CSS selectors."""
 
     def __init__(self, profile: Path) -> None:
+        # Every suite loads this module, and most need no browser.
+        from selenium import webdriver
+        from selenium.webdriver.chrome.service import Service
+
         options: Any = webdriver.ChromeOptions()
         options.binary_location = find_program("chromium")
         for flag in [*FLAGS, f"--user-data-dir={profile}"]:
@@ -67,12 +67,12 @@ class Browser:
         return self.driver.execute_script(script, *arguments)
 
     def find(self, selector: str) -> Any:
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
+        return self.driver.find_element("css selector", selector)
 
     def press(self, scope: str, label: str) -> None:
         """Clicks the button or link within `scope` whose text starts with `label`."""
         path = f".//*[self::button or self::a][starts-with(., '{label}')]"
-        element = self.find(scope).find_element(By.XPATH, path)
+        element = self.find(scope).find_element("xpath", path)
         self.run("arguments[0].scrollIntoView({block: 'center'})", element)
         element.click()
 
@@ -104,10 +104,10 @@ class Answer:
 
 
 class Served:
-    """`evcrawl serve` on a free port. `options` go to Evcrawl.start()."""
+    """`evcrawl serve` on a free port."""
 
-    def __init__(self, evcrawl: Evcrawl, *args: object, **options: Any) -> None:
-        self.running = evcrawl.start("serve", "--listen", "127.0.0.1:0", *args, **options)
+    def __init__(self, evcrawl: Evcrawl, *args: object) -> None:
+        self.running = evcrawl.start("serve", "--listen", "127.0.0.1:0", *args)
         self.running.wait_until(lambda: self.running.stdout.endswith("/\n"), "its address")
         self.origin = self.running.stdout.removesuffix("/\n")
         self.port = int(self.origin.rpartition(":")[2])

@@ -1,0 +1,149 @@
+"""The report and the server's pages, in headless Chromium."""
+
+import asyncio
+import re
+import threading
+from html import escape
+
+from selenium.webdriver.common.keys import Keys
+
+from harness import page, status
+from harness.program import TOP
+
+MARKUP = "</script><img src=x onerror=alert(1)><!--\u202e&amp;\"'"
+
+
+def make_report(evcrawl, *args):
+    evcrawl.run("report", "-o", "report.html", *args)
+    return evcrawl.folder / "report.html"
+
+
+def test_tables_sort_filter_and_turn_and_folders_open(web, evcrawl, browser):
+    """Page n links to the missing pages up to n, so the first of those has the most sources."""
+    routes = {
+        f"/docs/{n}": page(*(f"/gone/{m}" for m in range(1, n + 1)), title=f"Page {n}")
+        for n in range(1, 13)
+    }
+    site = web.site("site.test", {"/": page(*routes), **routes}, default=status(404))
+    evcrawl.crawl(site.url(), "--not-trap", ".")
+    report = make_report(evcrawl)
+    browser.open(report)
+    assert browser.run("return performance.getEntriesByType('resource').length") == 0
+    assert browser.texts("#faults summary h3")[0] == "Broken link targets"
+
+    def targets():
+        return [int(row[0].removeprefix("/gone/")) for row in browser.rows("#fault-broken")]
+
+    assert targets() == list(range(1, 11))
+    browser.press("#fault-broken", "Next")
+    assert targets() == [11, 12]
+    browser.press("#fault-broken", "URL")
+    browser.driver.switch_to.active_element.send_keys(Keys.ENTER)
+    assert targets() == list(range(12, 2, -1))
+    browser.find("#fault-broken input").send_keys("gone/1")
+    assert targets() == [12, 11, 10, 1]
+
+    browser.press(".folders", "docs/")
+    assert browser.texts(".folders .block span") == sorted(str(n) for n in range(1, 13))
+
+    background = "return getComputedStyle(document.body).backgroundColor"
+    light = browser.run(background)
+    browser.open(report, width=360, scheme="dark")
+    assert browser.run(background) != light
+    assert browser.run("return document.documentElement.scrollWidth") <= 360
+
+
+def test_crawled_and_typed_markup_stays_text(web, evcrawl, serve, browser):
+    odd = "/it's&amp;?q=<img>"
+    link = f'<a href="{escape(odd)}">{escape(MARKUP)}</a> heron {escape(MARKUP)}'
+    site = web.site("site.test", {"/": page(title=MARKUP, body=link)}, default=status(404))
+    evcrawl.crawl(site.url(), "--text")
+    (broken,) = evcrawl.db.column("SELECT target FROM broken_links")
+    served = serve()
+    places = [
+        make_report(evcrawl),
+        served.url("/report"),
+        served.url("/page", url=site.url()),
+        served.url("/page", url=broken),
+        served.url("/page", url=MARKUP),
+        served.url("/search", q="heron"),
+        served.url("/search", q=MARKUP),
+    ]
+    for place in places:
+        browser.open(place)
+        assert MARKUP in browser.texts("main")[0], place
+        assert (len(browser.texts("img")), len(browser.texts("script"))) == (0, 2), place
+
+
+def test_search_leads_to_a_page_and_its_links(web, evcrawl, serve, browser):
+    routes = {f"/{n}": page("/", title=f"Bird {n}", body="A grey heron.") for n in range(12)}
+    site = web.site("site.test", {"/": page(*routes, title="Pond"), **routes})
+    evcrawl.crawl(site.url(), "--text", "--not-trap", ".")
+    browser.open(serve().url())
+    browser.find("#query").send_keys("heron" + Keys.ENTER)
+    browser.wait_for("h1", "12 results for heron")
+    first_ten = browser.texts(".hits h2")
+    assert browser.texts(".hits mark") == ["heron"] * 10
+    browser.press("main", "Next")
+    browser.wait_for(".pager a", "Previous 10")
+    last_two = browser.texts(".hits h2")
+    assert sorted(first_ten + last_two) == sorted(f"Bird {n}" for n in range(12))
+
+    browser.press("main", last_two[0])
+    browser.wait_for("h1", last_two[0])
+    assert browser.texts(".path a") == [site.url(), site.url("/" + last_two[0].split()[1])]
+    browser.press("#in tbody", "/")
+    browser.wait_for("#in h2", "Linked from 12 pages")
+    assert browser.complaints() == []
+
+
+def test_a_live_crawl_is_watched_and_searched(web, evcrawl, serve, browser):
+    released = threading.Event()
+
+    async def held(_request):
+        while not released.is_set():
+            await asyncio.sleep(0.02)
+        return page("/last", title="Egret")
+
+    site = web.site("site.test", {"/": page("/held", title="Heron"), "/held": held})
+    crawl = evcrawl.start_crawl(site.url())
+    crawl.wait_until(lambda: "/held" in site.asked())
+    served = serve()
+    browser.open(served.url())
+    browser.wait_for(".figures div", "Fetched1")
+    assert browser.texts("h1") == ["The crawl is running"]
+    assert served.get("/api/search", q="heron").json()["matches"] == 1
+
+    released.set()
+    browser.wait_for("h1", "The crawl is finished")
+    assert "Fetched3" in browser.texts(".figures div")
+    crawl.wait()
+    assert served.get("/api/search", q="egret").json()["matches"] == 1
+    assert browser.complaints() == []
+
+
+def test_crawls_of_every_shape_are_drawn(web, evcrawl, browser):
+    evcrawl.crawl("http://dead.test/", "--db", "dead.db", status=1)
+    edges = evcrawl.file("edges.csv", "source,target\njavascript:alert(1),b\nb,c\n")
+    evcrawl.run("analyze", "--edges", edges, "--db", "edges.db")
+    evcrawl.run("simulate", "--pages", 2000, "--db", "model.db")
+    hosts = [web.site(f"{name}.test", {"/": page(f"//a.test:{web.port}/")}) for name in "abc"]
+    evcrawl.crawl(*(host.url() for host in hosts), "--db", "hosts.db")
+    for name in ["dead.db", "edges.db", "model.db", "hosts.db"]:
+        browser.open(make_report(evcrawl, "--db", name))
+        assert len(browser.texts("section")) == 5
+        drawn = browser.run("return document.querySelector('main').outerHTML")
+        assert not re.search('NaN|undefined|Infinity|null|href="javascript', drawn), name
+    assert sorted(browser.texts(".host text")) == ["a.test", "b.test", "c.test"]
+
+
+def test_the_browser_understands_every_declaration_of_the_style_sheet(browser):
+    sheet = (TOP / "src/format/browser/assets/style.css").read_text()
+    declarations = re.findall(r"([\w-]+): ([^;{}]+);", sheet)
+    assert len(declarations) > 100
+    unknown = browser.run("return arguments[0].filter(d => !CSS.supports(...d))", declarations)
+    assert unknown == []
+    assert set(re.findall(r"var\((--[\w-]+)", sheet)) - {name for name, _ in declarations} == {
+        "--broken",
+        "--levels",
+    }

@@ -1,0 +1,173 @@
+"""`serve`, over plain HTTP. test_browser.py looks at what is drawn."""
+
+import random
+import socket
+import sqlite3
+from contextlib import ExitStack, closing
+
+import pytest
+
+from harness import page, status, text
+from harness.process import wait_until
+
+
+@pytest.fixture
+def site(web, evcrawl):
+    routes = {
+        "/robots.txt": text("User-agent: *\nDisallow: /private"),
+        "/": page("/private", title="Home", body='<a href="/birds">All birds</a>'),
+        "/birds": page("/", title="Birds", body='<a href="/swan">Mute swan</a> The heron waits.'),
+        "/swan": status(404),
+    }
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url(), "--text")
+    return site
+
+
+def connect(served):
+    return socket.create_connection(("127.0.0.1", served.port), timeout=60)
+
+
+def test_a_page_has_its_path_its_rule_and_its_links(site, serve):
+    served = serve()
+    swan = served.get("/api/page", url=site.url("/swan#top")).json()
+    assert [(step["url"], step["anchor"]) for step in swan["path"]] == [
+        (site.url(), None),
+        (site.url("/birds"), "All birds"),
+        (site.url("/swan"), "Mute swan"),
+    ]
+    assert swan["links_in"]["table"]["rows"] == [
+        [site.url("/birds"), "Mute swan", "a", "content", 0, 1]
+    ]
+    birds = served.get("/api/page", url=site.url("/birds")).json()
+    links_out = [(row[0], row[-1]) for row in birds["links_out"]["rows"]]
+    assert links_out == [(site.url("/swan"), 404), (site.url(), 200)]
+    assert "Disallow: /private" in served.get("/api/page", url=site.url("/private")).json()["rule"]
+
+
+def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, serve):
+    chance = random.Random(1)
+    paths = [f"/p{number}" for number in range(150)]
+    routes = {path: page("/", *chance.choices(paths, k=4), title=path) for path in paths}
+    site = web.site("site.test", {"/": page(*paths), **routes})
+    evcrawl.crawl(site.url(), "--not-trap", ".", "--max-pages", 140)
+    served = serve()
+
+    def check(indexed):
+        for url in [site.url(), *map(site.url, paths[::9])]:
+            parts = [
+                served.get("/api/page", url=url, offset=n).json()["links_in"] for n in (0, 100)
+            ]
+            assert parts[0]["indexed"] == indexed
+            found = sorted((row[0], row[-1]) for part in parts for row in part["table"]["rows"])
+            sql = "SELECT source, count(*) FROM links WHERE target = ? GROUP BY 1 ORDER BY 1"
+            assert found == evcrawl.db.query(sql, url)
+
+    check(indexed=False)
+    evcrawl.run("analyze")
+    check(indexed=True)
+    evcrawl.crawl("--max-pages", 200)
+    check(indexed=False)
+
+
+def test_search_changes_nothing_and_leaves_no_snapshot_open(site, evcrawl, serve):
+    before = evcrawl.db.path.read_bytes()
+    served = serve()
+    (hit,) = served.get("/api/search", q="heron").json()["hits"]
+    assert hit["url"] == site.url("/birds") and hit["snippet"][1::2] == ["heron"]
+    assert served.get("/report").status == served.get("/page", url=site.url()).status == 200
+    assert evcrawl.db.path.read_bytes() == before
+
+    with closing(sqlite3.connect(evcrawl.db.path, timeout=0)) as writer:
+        writer.execute("CREATE TABLE scratch (x)")
+        assert served.get("/api/search", q="swan").status == 200
+        busy, _, _ = writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    assert not busy
+
+
+@pytest.mark.parametrize("removed", [False, True], ids=["--fresh", "removed"])
+def test_it_follows_a_crawl_that_is_started_over(site, web, evcrawl, serve, removed):
+    served = serve()
+    assert served.get("/api/report").json()["faults"]["broken"]["total"] == 1
+    assert served.get("/api/search", q="heron").json()["matches"] == 1
+    if removed:
+        evcrawl.db.path.unlink()
+    other = web.site("other.test", {"/": page(title="Egret")})
+    evcrawl.crawl(other.url(), "--fresh")
+    assert served.get("/api/report").json()["faults"]["broken"]["total"] == 0
+    assert [served.get("/api/search", q=q).json()["matches"] for q in ("heron", "egret")] == [0, 1]
+    assert evcrawl.db.value("PRAGMA integrity_check") == "ok"
+
+
+def test_only_our_own_host_names_are_answered(site, serve):
+    served = serve("--allow-host", "crawl.test")
+
+    def status_for(host, target="/api/progress"):
+        return served.ask("GET", target, {"Host": host}).status
+
+    for host in ["localhost", "LOCALHOST:9", f"127.0.0.1:{served.port}", "[::1]:80", "crawl.test"]:
+        assert status_for(host) == 200, host
+    for host in ["other.test", "localhost.other.test", "127.0.0.1.other.test", "192.0.2.1", ""]:
+        assert status_for(host) == 403, host
+    assert status_for("localhost", "http://other.test/api/progress") == 403
+
+
+def test_every_answer_is_confined_and_bad_requests_name_their_cause(site, serve):
+    served = serve()
+    cases = [
+        ("GET", "/", 200, b"<main"),
+        ("GET", "/api/../crawl.db", 404, b"nothing at this address"),
+        ("GET", "/api/page", 400, b"name a page"),
+        ("GET", "/page?url=%3Cb%3E%ff%00", 404, b"\\u003cb>"),
+        ("GET", "/api/search?q=a&offset=-1", 400, b"offset"),
+        ("GET", "/api/search", 400, b"error"),
+        ("POST", "/", 405, b"read-only"),
+        ("DELETE", "/page", 405, b"read-only"),
+    ]
+    for method, target, code, words in cases:
+        answer = served.ask(method, target)
+        assert (answer.status, words in answer.body) == (code, True), target
+        policy = answer.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+        assert "unsafe" not in policy and answer.headers["X-Content-Type-Options"] == "nosniff"
+    assert served.ask("GET", "/", {"Padding": "x" * 33_000}).status in (400, 413)
+
+    with connect(served) as client:
+        client.sendall(b"HEAD / HTTP/1.0\r\nHost: localhost\r\n\r\n")
+        head = client.makefile("rb").read()
+    assert b" 200 " in head and head.endswith(b"\r\n\r\n")
+
+
+def test_clients_beyond_the_limit_wait_their_turn(site, serve, request):
+    served = serve()
+    with ExitStack() as crowd:
+        for _ in range(300):
+            crowd.enter_context(connect(served))
+        late = connect(served)
+        request.addfinalizer(late.close)
+        late.sendall(b"GET /api/progress HTTP/1.0\r\nHost: localhost\r\n\r\n")
+        late.settimeout(0.5)
+        with pytest.raises(TimeoutError):
+            late.recv(1)
+    late.settimeout(60)
+    assert late.recv(12).endswith(b"200")
+
+
+def test_a_client_may_leave_before_its_report_is_ready(site, evcrawl, serve):
+    served = serve()
+    for _ in range(5):
+        with connect(served) as client:
+            client.sendall(b"GET /report HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    wait_until(lambda: served.get("/report").status == 200)
+    evcrawl.db.path.unlink()
+    assert "does not exist" in served.get("/api/report").json()["error"]
+
+
+def test_errors_at_the_start_name_their_cause(site, evcrawl, serve):
+    for place in ["8080", "site.test:80", "127.0.0.1:70000", "::1:80", "127.0.0.1:"]:
+        said = evcrawl.run("serve", "--listen", place, status=2).stderr
+        assert "--listen" in said and place in said
+    taken = f"127.0.0.1:{serve().port}"
+    assert "in use" in evcrawl.run("serve", "--listen", taken, status=1).stderr
+    assert "does not exist" in evcrawl.run("serve", "--db", "none.db", status=1).stderr
+    assert "without a scheme" in evcrawl.run("serve", "--allow-host", "a:80", status=2).stderr
