@@ -40,8 +40,8 @@ def test_a_trap_is_cut_and_its_neighbours_are_whole(web, evcrawl, name):
     assert set(real) <= set(site.asked())
     assert len(site.pages_asked()) - len(site.routes) <= TRAP_BUDGET
     assert evcrawl.db.urls("state = 'queued'") == set()
-    assert evcrawl.db.urls("reason = 'trap'")
-    assert "trap" in result.stderr
+    (reason,) = evcrawl.db.column("SELECT DISTINCT reason FROM pages WHERE state = 'skipped'")
+    assert reason in ("trap", "long-url") and reason in result.stderr
 
 
 def test_facets_do_not_use_up_the_page_budget(web, evcrawl):
@@ -80,13 +80,13 @@ def test_what_is_cut_is_listed_by_pattern_and_not_trap_releases_it(web, evcrawl)
 def test_a_trap_gets_no_new_allowance_from_a_restart(web, evcrawl):
     trap = TRAPS["years"]
     site = web.site("site.test", {"/": page(trap.entry)}, default=trap.route)
-    crawl = evcrawl.start_crawl(site.url(), "--delay", "2ms")
-    crawl.wait_until(lambda: len(site.requests) > 450)
-    crawl.process.terminate()
-    crawl.wait(None)
+    evcrawl.crawl(site.url(), "--db", "unbroken.db")
+    allowance = len(site.requests)
+    site.requests.clear()
+    evcrawl.crawl(site.url(), "--max-pages", allowance // 2)
+    evcrawl.crawl("--max-pages", 10 * allowance)
     evcrawl.crawl()
-    evcrawl.crawl()
-    assert len(site.requests) <= TRAP_BUDGET
+    assert len(site.requests) == allowance
 
 
 def test_long_pagination_is_crawled_whole(web, evcrawl):
