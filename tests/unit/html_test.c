@@ -77,6 +77,7 @@ TEST(html, attributes)
     check("<a href='\x01/\xC2\x81\xEF\xBF\xBF'></a>", "a \x01/\xC2\x81\xEF\xBF\xBF []");
     check("<a href=/x rel=' noopener\nNoFollow'></a><a href=/y rel=nofollowing></a>",
           "a /x [] rel=noopener NoFollow (nofollow) | a /y [] rel=nofollowing");
+    check_span(SPAN("<a \0href=/no></a><a x \0href=/no></a>"), (HtmlOptions){0}, "");
     check("<a href=/whole></a><a href=/cut", "a /whole []");
     check_span(SPAN("<a href='a\0b'>c\0d</a>"), (HtmlOptions){0},
                "a a\xEF\xBF\xBD"

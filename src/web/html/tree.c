@@ -15,26 +15,29 @@ static Span text_of(const char *text)
     return armour_take_off((char *)text);
 }
 
-/* After a repeated attribute without a value, gumbo joins its name to the next one's. */
-static Span name_of(const GumboAttribute *attribute)
+/* Mends two faults of gumbo's. After a repeated attribute without a value, it joins that name to
+ * the next one. And it drops a NUL at the start of a name, which should make it another name. */
+static Attribute named_in_source(const GumboAttribute *attribute)
 {
-    const Span name = span_of(attribute->name);
-    const GumboStringPiece *source = &attribute->original_name;
-    for (size_t length = 1; length < MIN(source->length, name.length); length++) {
-        const char before = source->data[source->length - length - 1];
-        if (byte_is_space(before) || before == '/')
-            return span_slice(name, name.length - length, name.length);
-    }
-    return name;
+    const char *end = attribute->original_name.data + attribute->original_name.length;
+    const char *start = end;
+    while (start > attribute->original_name.data && start[-1] != '/' && !byte_is_space(start[-1]))
+        start--;
+    Span name = span_of(attribute->name);
+    const size_t length = (size_t)(end - start);
+    if (name.length == 0 || (length > 0 && (start[-1] == '\0' || start[0] == '\0')))
+        return ATTRIBUTE_OTHER;
+    if (start > attribute->original_name.data && length > 0 && length < name.length)
+        name = span_slice(name, name.length - length, name.length);
+    return attribute_named(name);
 }
 
 static Attribute attribute_of(const GumboAttribute *attribute)
 {
-    /* gumbo moves the prefix of "xlink:href" into the namespace. */
-    const Span name = name_of(attribute);
-    const Attribute named = name.length > 0 ? attribute_named(name) : ATTRIBUTE_OTHER;
+    const Attribute named = named_in_source(attribute);
     if (attribute->attr_namespace == GUMBO_ATTR_NAMESPACE_NONE)
         return named;
+    /* gumbo moves the prefix of "xlink:href" into the namespace. */
     return named == ATTRIBUTE_HREF ? ATTRIBUTE_XLINK_HREF : ATTRIBUTE_OTHER;
 }
 
