@@ -276,6 +276,13 @@ static bool start_in_body(Nesting *nesting, Tag tag, const TagToken *token)
 
 /* Other modes */
 
+static bool can_end_select(Tag tag)
+{
+    return tag_is(tag, IS_TABULAR | IS_TABLE_SCOPE) || tag == TAG_SELECT || tag == TAG_INPUT ||
+           tag == TAG_KEYGEN || tag == TAG_TEXTAREA;
+}
+
+/* The parser ignores most tags in a select. After a doubt, the select may be long closed. */
 static bool start_in_select(Nesting *nesting, Tag tag, const TagToken *token)
 {
     Stack *stack = &nesting->stack;
@@ -284,8 +291,10 @@ static bool start_in_select(Nesting *nesting, Tag tag, const TagToken *token)
             stack_pop(stack);
         if (tag == TAG_OPTGROUP && stack->top->tag == TAG_OPTGROUP)
             stack_pop(stack);
-    } else if (tag != TAG_SCRIPT) {
+    } else if (can_end_select(tag)) {
         stack_doubt(stack);
+    } else if (tag != TAG_SCRIPT && stack->exact) {
+        return false;
     }
     return insert(nesting, tag, token);
 }
