@@ -96,8 +96,8 @@ static bool recall(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError
     if (!has_crawl || (fresh && has_seeds)) {
         *stored = setting_list_new();
         return has_seeds || error_usage(error,
-                                        "%s holds no crawl to resume: give a URL, or a list "
-                                        "with -i",
+                                        "%s holds no crawl yet: begin one with 'evcrawl crawl "
+                                        "URL', or 'evcrawl crawl -i LIST'",
                                         args_db(args));
     }
     *stored = setting_list_read(plan->db);
@@ -184,6 +184,7 @@ bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **er
         .settings = plan->settings,
         .typed_seeds = plan->typed_seeds,
         .cookies = plan->cookies,
+        .recrawl = plan->recrawl,
         .retry_failed = args_has(args, "retry-failed"),
         .started_over = starts_over,
     };

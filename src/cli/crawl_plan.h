@@ -6,7 +6,8 @@
 #include "run/loop.h"
 
 typedef struct {
-    Db *db; /* NULL until there is one */
+    unsigned recrawl; /* as in CrawlSetup; the caller sets it */
+    Db *db;           /* NULL until there is one */
     bool resumes;
     GPtrArray *typed_seeds;
     Feed *feed;

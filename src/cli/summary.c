@@ -16,6 +16,9 @@ static void print_outcome(const CrawlPlan *plan, const LoopEnd *end, const Tally
         log_info("Interrupted after %s; everything is saved.", duration.text);
     else if (end->out_of_time)
         log_info("Stopped by --max-time after %s.", duration.text);
+    else if (plan->recrawl && end->requests == 0)
+        log_info("Nothing is due yet; 'evcrawl recrawl --all%s' visits every page anyway.",
+                 db_option);
     else if (plan->resumes && end->requests == 0 && queued == 0 && last_start > 0)
         log_info("This crawl finished %s ago. Bring it up to date with 'evcrawl recrawl%s', or "
                  "start over with --fresh.",
@@ -23,6 +26,13 @@ static void print_outcome(const CrawlPlan *plan, const LoopEnd *end, const Tally
     else
         log_info("Finished in %s, with %s %s.", duration.text, units_count(end->requests).text,
                  end->requests == 1 ? "request" : "requests");
+}
+
+static void print_changes(Db *db, const char *db_option)
+{
+    g_autofree char *changes = totals_changes(db, activity_read(db).run_started_at);
+    log_info("This run saw %s. List them with 'evcrawl export --table changes%s'.", changes,
+             db_option);
 }
 
 static void print_limit(const char *option, int64_t value)
@@ -78,6 +88,8 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
     g_autoptr(GPtrArray) lines = totals_lines(plan->db);
     for (guint i = 0; i < lines->len; i++)
         log_info("%s", (const char *)lines->pdata[i]);
+    if (plan->recrawl)
+        print_changes(plan->db, db_option);
     print_limits(plan, &tally);
     if (end->hosts_left_to_proxy > 0)
         log_info("Hosts that only the proxy could resolve, and that were paced by host alone: %s",

@@ -4,6 +4,7 @@
 #include "store/hosts.h"
 #include "store/inputs.h"
 #include "store/patterns.h"
+#include "store/revisits.h"
 #include "store/tally.h"
 
 #include <inttypes.h>
@@ -90,6 +91,35 @@ static void add_unread_lists(GPtrArray *lines, Db *db)
     }
 }
 
+char *totals_changes(Db *db, Usec since)
+{
+    int64_t counts[CHANGE_KINDS];
+    changes_count(db, since, counts);
+    GString *text = g_string_new(NULL);
+    for (int kind = 0; kind < CHANGE_KINDS; kind++)
+        g_string_append_printf(text, "%s%s %s", kind ? ", " : "", units_count(counts[kind]).text,
+                               change_kind_name((ChangeKind)kind));
+    return g_string_free(text, FALSE);
+}
+
+static void add_revisit_plan(GPtrArray *lines, Db *db)
+{
+    const RevisitSummary plan = revisits_read_summary(db);
+    if (plan.made_at == 0)
+        return;
+    add_line(lines, "%-14s%11s  a day, for an estimated freshness of %.1f %%", "revisits",
+             units_count(plan.budget).text, (double)plan.freshness_ppm / 1e4);
+    for (int layer = LAYER_COUNT; layer-- > 0;)
+        add_line(lines, "  %-12s%11s  pages in this layer", revisit_layer_name((Layer)layer),
+                 units_count(plan.pages[layer]).text);
+    UrlId id = 0;
+    const Usec due = revisits_first_due(db, &id);
+    if (due != USEC_NEVER)
+        add_line(lines, "Next revisit due: %s", units_date(due).text);
+    g_autofree char *changes = totals_changes(db, clock_now() - DAYS(1));
+    add_line(lines, "In the last day: %s", changes);
+}
+
 GPtrArray *totals_lines(Db *db)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
@@ -101,6 +131,7 @@ GPtrArray *totals_lines(Db *db)
     add_line(lines, "%-14s%11s", "links", units_count(db_meta(db, META_LINKS)).text);
     add_line(lines, "%-14s%11s", "hosts", units_count(hosts_count(db)).text);
     add_line(lines, "%-14s%11s", "downloaded", units_size(db_meta(db, META_BYTES)).text);
+    add_revisit_plan(lines, db);
     hosts_each_set_aside(db, MAX_LISTED + 1, add_host, &(Listing){lines, 0});
     patterns_each_cut(db, MAX_LISTED + 1, add_pattern, &(Listing){lines, 0});
     add_unread_lists(lines, db);

@@ -12,6 +12,7 @@ typedef struct {
     const PathStep *subject;
     const GPtrArray *path;
     const char *rule;
+    const char *due;
 } Explanation;
 
 static char *describe_state(const UrlRow *row)
@@ -39,6 +40,8 @@ static void print_text(const Explanation *explanation)
     log_result("%s", state);
     if (explanation->rule)
         log_result("Rule: %s", explanation->rule);
+    if (explanation->due)
+        log_result("Due %s", explanation->due);
     if (row->depth == DEPTH_UNKNOWN)
         log_result("No path from a seed leads to it. It was found like this:");
     else
@@ -58,13 +61,13 @@ static void print_json(const Explanation *explanation)
                                                step->via, "anchor", json_text(step->anchor)));
     }
     const UrlRow *row = &explanation->subject->row;
-    json_print_line(
-        json_pack("{so ss so so so so so so}", "url", json_text(explanation->subject->url), "state",
-                  tally_state_name(row->state), "reason", json_text(reason_name(row->reason)),
-                  "rule", json_text(explanation->rule), "status",
-                  row->state == STATE_FETCHED ? json_integer(row->status) : json_null(), "depth",
-                  row->depth == DEPTH_UNKNOWN ? json_null() : json_integer(row->depth), "path",
-                  urls, "steps", steps));
+    json_print_line(json_pack(
+        "{so ss so so so so so so so}", "url", json_text(explanation->subject->url), "state",
+        tally_state_name(row->state), "reason", json_text(reason_name(row->reason)), "rule",
+        json_text(explanation->rule), "due", json_text(explanation->due), "status",
+        row->state == STATE_FETCHED ? json_integer(row->status) : json_null(), "depth",
+        row->depth == DEPTH_UNKNOWN ? json_null() : json_integer(row->depth), "path", urls, "steps",
+        steps));
 }
 
 /* Without a scheme, either may be meant; the one that was fetched is the likelier. */
@@ -98,7 +101,8 @@ static bool explain(Db *db, const TypedUrl *typed, bool json, GError **error)
         return false;
     const PathStep *subject = path->pdata[path->len - 1];
     g_autofree char *rule = explain_rule(db, settings, subject->url, &row);
-    (json ? print_json : print_text)(&(Explanation){subject, path, rule});
+    g_autofree char *due = explain_revisit(db, &row);
+    (json ? print_json : print_text)(&(Explanation){subject, path, rule, due});
     return db_check(db, error);
 }
 

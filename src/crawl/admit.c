@@ -5,12 +5,25 @@
 #include "crawl/sites.h"
 #include "crawl/traps.h"
 
+#define SEEN_SLOTS ((size_t)1 << 22)
+#define HREF_SLOTS ((size_t)1 << 16)
+
 /* Sitemaps are read once the pages that links lead to are done. */
 #define SITEMAP_RANK 1e15
 
 static Seen seen_of(const UrlRow *row)
 {
     return (Seen)row->depth << SEEN_DEPTH_SHIFT | (Seen)row->flags << SEEN_FLAGS_SHIFT | row->id;
+}
+
+void admit_forget_seen(Crawl *crawl)
+{
+    urls_flush(crawl->urls);
+    memo_clear(&crawl->seen);
+    memo_clear(&crawl->hrefs);
+    memo_init(&crawl->seen, SEEN_SLOTS);
+    memo_init(&crawl->hrefs, HREF_SLOTS);
+    crawl->seen_is_complete = false;
 }
 
 static void remember(Crawl *crawl, uint64_t key, Seen seen)
@@ -25,10 +38,11 @@ static void remember(Crawl *crawl, uint64_t key, Seen seen)
 
 static void count_row(Crawl *crawl, Site *site, const UrlRow *row, int change)
 {
-    if (row->state == STATE_QUEUED) {
+    if (url_row_is_waiting(row)) {
         site->queued += change;
         sites_touch(crawl, site);
-    } else if (row->state == STATE_FETCHED && !(row->flags & (URL_PROBED | URL_SITEMAP))) {
+    }
+    if (row->state == STATE_FETCHED && !(row->flags & (URL_PROBED | URL_SITEMAP))) {
         site->pages += change;
         crawl->pages += change;
         sites_touch(crawl, site);
@@ -42,7 +56,7 @@ void admit_update(Crawl *crawl, Site *site, const UrlRow *before, const UrlRow *
     count_row(crawl, site, before, -1);
     count_row(crawl, site, after, 1);
     crawl->has_parked |= (after->flags & ~before->flags & URL_PARKED) != 0;
-    if (before->state != STATE_QUEUED && after->state == STATE_QUEUED)
+    if (!url_row_is_waiting(before) && url_row_is_waiting(after))
         sites_offer(crawl, site);
 }
 
@@ -75,7 +89,7 @@ static void apply_refusal(Crawl *crawl, Entry *entry, Reason refusal, double cas
         traps_count_cut(crawl, &entry->url, refusal == REASON_TRAP ? 1 : -1);
     row->state = refusal ? STATE_SKIPPED : STATE_QUEUED;
     row->reason = refusal;
-    row->flags &= ~(unsigned)(URL_PARKED | URL_PROBED);
+    row->flags &= ~(unsigned)(URL_PARKED | URL_PROBED | URL_DUE);
     if (!had_rank && url_row_has_rank(row))
         row->rank = first_rank(crawl, entry->site, row, cash);
 }
@@ -235,7 +249,7 @@ void admit_anew(Crawl *crawl, UrlId id, unsigned more_flags)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Entry entry;
-    if (!load_entry(crawl, id, text, &entry) || entry.row.state == STATE_QUEUED)
+    if (!load_entry(crawl, id, text, &entry) || url_row_is_waiting(&entry.row))
         return;
     /* The rules speak when its turn comes; by then it no longer counts against the budgets. */
     entry.row.flags |= more_flags;

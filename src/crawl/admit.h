@@ -21,7 +21,7 @@ typedef uint64_t Seen;
 
 enum {
     SEEN_FLAGS_SHIFT = 28,
-    SEEN_DEPTH_SHIFT = 42
+    SEEN_DEPTH_SHIFT = 43
 };
 
 static inline UrlId seen_id(Seen seen)
@@ -53,6 +53,9 @@ void admit_anew(Crawl *crawl, UrlId id, unsigned more_flags);
 
 /* Gives a waiting URL the rank that a new one would have. */
 void admit_rank_anew(Crawl *crawl, UrlId id);
+
+/* Starts the memos anew: due if a depth is ever raised. */
+void admit_forget_seen(Crawl *crawl);
 
 bool admit_find(Crawl *crawl, const Url *url, UrlRow *row);
 

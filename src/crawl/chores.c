@@ -1,6 +1,7 @@
 #include "crawl/chores.h"
 
 #include "crawl/admit.h"
+#include "crawl/recrawl/planner.h"
 #include "crawl/scope.h"
 #include "crawl/sitemaps.h"
 #include "store/link_list.h"
@@ -136,4 +137,5 @@ void crawl_work(Crawl *crawl, Usec now)
     if (crawl->review)
         review_slice(crawl);
     sitemaps_work(crawl);
+    planner_work(crawl);
 }

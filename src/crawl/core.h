@@ -6,6 +6,7 @@
 #include "frontier/pace.h"
 #include "frontier/schedule.h"
 #include "store/answers.h"
+#include "store/labels.h"
 #include "store/urls.h"
 #include "web/html/html.h"
 #include "web/robots.h"
@@ -34,6 +35,8 @@ typedef struct {
     UrlId id;
     bool probe;
     bool sitemap;
+    bool spends_budget; /* it would add one to the pages fetched */
+    bool conditional;
 
     /* For a robots.txt, which has no row. After a redirect, `site` may not be the origin's. */
     Origin *origin;
@@ -119,6 +122,7 @@ typedef struct {
     Usec last_rewind;
 } Sites;
 
+typedef struct Recrawl Recrawl;
 typedef struct Traps Traps;
 
 struct Crawl {
@@ -161,6 +165,7 @@ struct Crawl {
     GHashTable *typed; /* host name to GPtrArray of TypedSeed */
     bool has_secrets;
     Traps *traps;
+    Recrawl *recrawl;
     HtmlReader *html;
 
     /* The work that needs no network: see chores.h. */

@@ -2,6 +2,7 @@
 #include "crawl/chores.h"
 #include "crawl/dispatch.h"
 #include "crawl/job.h"
+#include "crawl/recrawl/planner.h"
 #include "crawl/seeds.h"
 #include "crawl/sitemaps.h"
 #include "crawl/sites.h"
@@ -12,9 +13,6 @@
 
 #define META_UNRECORDED_UNTIL "unrecorded_until"
 #define META_HAS_PARKED "has_parked"
-
-#define SEEN_SLOTS ((size_t)1 << 22)
-#define HREF_SLOTS ((size_t)1 << 16)
 
 /* A commit comes early rather than grow into a stall. */
 enum {
@@ -58,9 +56,8 @@ static void make_parts(Crawl *crawl)
 {
     crawl->urls = urls_open(crawl->db);
     crawl->labels = labels_open(crawl->db);
-    memo_init(&crawl->seen, SEEN_SLOTS);
+    admit_forget_seen(crawl);
     crawl->seen_is_complete = urls_last_id(crawl->urls) == 0;
-    memo_init(&crawl->hrefs, HREF_SLOTS);
     crawl->counted = g_hash_table_new(NULL, NULL);
     crawl->random = g_rand_new();
     crawl->held = g_hash_table_new(NULL, NULL);
@@ -95,6 +92,7 @@ Crawl *crawl_new(const CrawlSetup *setup, Usec now)
     review |= db_meta(crawl->db, META_HAS_PARKED) ? REVIEW_PARKED : 0;
     review |= setup->retry_failed ? REVIEW_FAILURES : 0;
     chores_init(crawl, review);
+    planner_init(crawl);
     seeds_add_typed(crawl);
     return crawl;
 }
@@ -104,6 +102,7 @@ void crawl_free(Crawl *crawl)
     while (crawl->jobs.head)
         job_free(g_queue_pop_head_link(&crawl->jobs)->data);
     sitemaps_clear(crawl);
+    planner_clear(crawl);
     g_queue_clear(&crawl->names);
     schedule_free(crawl->schedule);
     sites_clear(crawl);
@@ -132,13 +131,13 @@ bool crawl_is_out_of_budget(const Crawl *crawl)
 
 Usec crawl_wake_time(const Crawl *crawl)
 {
-    return chores_remain(crawl) ? 0 : dispatch_time(crawl);
+    return chores_remain(crawl) ? 0 : MIN(dispatch_time(crawl), planner_time(crawl));
 }
 
 bool crawl_is_done(const Crawl *crawl)
 {
     return crawl->activity.active_hosts == 0 && crawl->jobs.length == 0 &&
-           !sites_have_backlog(crawl) && !chores_remain(crawl);
+           !sites_have_backlog(crawl) && !chores_remain(crawl) && !planner_has_work(crawl);
 }
 
 Usec crawl_commit_time(const Crawl *crawl)
@@ -174,6 +173,7 @@ static bool save(Crawl *crawl, Usec now, GError **error)
     traps_flush(crawl);
     chores_flush(crawl);
     search_texts_flush(crawl->db);
+    planner_flush(crawl);
     write_totals(crawl);
     schedule_tidy(crawl->schedule, now);
     crawl->changes = 0;

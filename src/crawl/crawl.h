@@ -10,6 +10,13 @@
 
 typedef struct Crawl Crawl;
 
+/* What `recrawl` adds to a resume. */
+enum {
+    RECRAWL_DUE = 1 << 0,     /* visit again what is due */
+    RECRAWL_ALL = 1 << 1,     /* and, first, everything */
+    RECRAWL_FOREVER = 1 << 2, /* and what falls due later; the crawl is never done */
+};
+
 typedef struct {
     /* Borrowed for the life of the crawl, like the next three. */
     Db *db;
@@ -17,6 +24,7 @@ typedef struct {
     const GPtrArray *typed_seeds; /* of TypedUrl: those on this run's command line */
     CookieJar *cookies;
 
+    unsigned recrawl;
     bool retry_failed;
     bool started_over; /* an earlier crawl has just been wiped, and with it its pacing */
 
@@ -36,6 +44,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crawl, crawl_free)
 void crawl_add_listed_seed(Crawl *crawl, Usec now, const TypedUrl *seed);
 void crawl_add_known_url(Crawl *crawl, Usec now, const TypedUrl *url);
 bool crawl_has_seed(Crawl *crawl, const TypedUrl *seed);
+
+/* Has a known URL visited next at its host, outside the budget. False if it is unknown or skipped.
+ */
+bool crawl_make_due(Crawl *crawl, Usec now, const Url *url);
 
 /* Whether --max-pages has been reached. */
 bool crawl_is_out_of_budget(const Crawl *crawl);

@@ -6,7 +6,7 @@
 #include "crawl/job.h"
 #include "crawl/origins.h"
 #include "crawl/queue.h"
-#include "crawl/record.h"
+#include "crawl/recrawl/revisit.h"
 #include "crawl/rules.h"
 #include "crawl/sites.h"
 #include "crawl/traps.h"
@@ -143,7 +143,7 @@ static void refuse(Crawl *crawl, const Job *job, const UrlRow *row, Reason reaso
 {
     queue_take(crawl, job->site, row->id);
     queue_release(crawl, job->site, row->id);
-    record_refusal(crawl, job, row, reason, unreachable);
+    revisit_record_refusal(crawl, job, row, reason, unreachable);
     if (unreachable)
         sites_set_reason(crawl, job->site, reason);
     sites_wake(crawl, job->site);
@@ -154,12 +154,17 @@ static Job *start_url(Crawl *crawl, Job *job, const UrlRow *row)
     Site *site = job->site;
     queue_take(crawl, site, row->id);
     job->request.head = job->probe && !(row->flags & URL_NO_HEAD);
-    if (!job->probe && !job->sitemap) {
+    const bool again = row->flags & URL_DUE;
+    job->spends_budget = !job->probe && !job->sitemap && !again;
+    if (job->spends_budget) {
         site->clock = MAX(site->clock, row->rank);
         site->pages_in_flight++;
         crawl->pages_in_flight++;
     }
-    return start(crawl, job);
+    start(crawl, job);
+    if (again)
+        revisit_add_validators(crawl, job);
+    return job;
 }
 
 static Job *try_url(Crawl *crawl, Site *site, UrlId id)

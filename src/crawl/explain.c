@@ -2,9 +2,10 @@
 
 #include "base/units.h"
 #include "frontier/pattern.h"
-#include "store/answers.h"
 #include "store/hosts.h"
+#include "store/labels.h"
 #include "store/link_list.h"
+#include "store/revisits.h"
 #include "web/robots.h"
 
 static void step_free(gpointer pointer)
@@ -122,4 +123,30 @@ char *explain_rule(Db *db, const Settings *settings, const char *text, const Url
     default:
         return row->state == STATE_QUEUED ? host_rule(db, &url) : NULL;
     }
+}
+
+static char *describe_due(const Revisit *revisit, const UrlRow *row)
+{
+    if (row->flags & URL_DUE)
+        return g_strdup("now, and queued");
+    const UnitsText date = units_date(revisit->due);
+    if (revisit->hinted)
+        return g_strdup_printf("%s, since a sitemap says that it has changed", date.text);
+    return g_strdup_printf("%s, %s after its last visit%s", date.text,
+                           units_duration(revisit->due - revisit->tried_at).text,
+                           revisit->tried_at > revisit->visited_at ? ", which failed" : "");
+}
+
+char *explain_revisit(Db *db, const UrlRow *row)
+{
+    Revisit revisit;
+    if (!revisits_read(db, row->id, &revisit) || (revisit.due == 0 && !(row->flags & URL_DUE)))
+        return NULL;
+    g_autofree char *due = describe_due(&revisit, row);
+    const PageOutlook outlook = revisit.outlook;
+    return g_strdup_printf(
+        "%s: %s layer, %.2g times the mean importance, a change about every %s (%s)", due,
+        revisit_layer_name(revisit_layer(outlook)), outlook.importance,
+        units_duration((Usec)(DAYS(1) / outlook.rate)).text,
+        revisit.visits > 1 ? "from its visits" : "assumed from pages like it");
 }

@@ -150,7 +150,8 @@ static void add_page_links(Run *run, const HtmlPage *page)
 {
     Url base = run->base;
     Url stated;
-    if (page->base.data && url_parse(page->base, &base, page->charset, run->crawl->base, &stated))
+    if (page->base.data && url_parse(page->base, &base, page->charset, run->crawl->base, &stated) &&
+        stated.text.length <= MAX_URL_LENGTH)
         base = stated;
     set_base(run, &base, page->charset);
     for (size_t i = 0; i < page->link_count; i++)

@@ -73,6 +73,10 @@ static Origin *origin_of(Crawl *crawl, Site *site, const Url *url)
     if (rules) {
         take_rules(origin, robots_parse(span_of(rules), ROBOTS_TOKEN, NULL, NULL),
                    MIN(fetched_at, crawl->now));
+        /* A recrawl is for what has changed, and that may be the rules. */
+        if (crawl->setup.recrawl && fetched_at < crawl->activity.run_started_at &&
+            robots_crawl_delay(origin->robots) <= PACE_PATIENCE)
+            origin->expires = 0;
         site->pace.crawl_delay = MAX(site->pace.crawl_delay, robots_crawl_delay(origin->robots));
     }
     return origin;

@@ -10,19 +10,16 @@ enum {
     MAX_VALIDATOR_LENGTH = 512
 };
 
-static bool is_failure(Reason reason)
-{
-    return reason >= REASON_DNS && reason <= REASON_PROXY;
-}
-
 void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason, bool parked)
 {
-    const bool tries_http = row->flags & URL_BARE && is_failure(reason) && reason != REASON_DNS;
+    const bool tries_http =
+        row->flags & URL_BARE && reason_is_failure(reason) && reason != REASON_DNS;
     UrlRow after = *row;
-    after.state = is_failure(reason) ? STATE_FAILED : STATE_SKIPPED;
+    after.flags &= ~(unsigned)(URL_DUE | URL_PROBED);
+    after.state = reason_is_failure(reason) ? STATE_FAILED : STATE_SKIPPED;
     after.reason = reason;
     after.flags |= parked && !tries_http ? URL_PARKED : 0;
-    after.flags |= job->probe && is_failure(reason) ? URL_PROBED : 0;
+    after.flags |= job->probe && reason_is_failure(reason) ? URL_PROBED : 0;
     admit_update(crawl, job->site, row, &after);
     if (reason == REASON_TRAP && !job->sitemap)
         traps_count_cut(crawl, &job->request.url, 1);
@@ -72,6 +69,7 @@ static void describe_content(const Crawl *crawl, const Content *content, Answer 
 static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int status, Reason reason)
 {
     UrlRow after = *row;
+    after.flags &= ~(unsigned)(URL_DUE | URL_PROBED);
     after.state = STATE_FETCHED;
     after.status = status;
     after.reason = reason;
@@ -84,7 +82,7 @@ static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int st
 static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response, const MimeType *type, Answer *answer)
 {
-    TrapVisit visit = traps_begin_visit(crawl, &job->request.url);
+    TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row->flags & URL_DUE);
     const Content content = content_read(crawl, response, type, visit.wants_text);
     const Directives directives = directives_of(response, content.page);
     describe_content(crawl, &content, answer);

@@ -96,7 +96,7 @@ static bool is_too_deep(const Case *c)
 
 static bool is_over_budget(const Case *c)
 {
-    return !c->probe &&
+    return !c->probe && !(c->row->flags & URL_DUE) &&
            (crawl_is_out_of_budget(c->crawl) || c->site->pages >= c->settings->max_pages_per_host);
 }
 

@@ -176,6 +176,8 @@ static const SettingKind kinds[] = {
     {"header", read_header, FIELD(headers), SETTING_RULE | SETTING_SECRET},
     {"user", read_user, FIELD(user), SETTING_RULE | SETTING_SECRET},
     {"cookies", read_text, FIELD(cookies_file), SETTING_RULE | SETTING_SECRET},
+    {"budget", read_budget, FIELD(budget), 0},
+    {"max-interval", read_time_limit, FIELD(max_interval), 0},
     {"text", read_switch, FIELD(text), 0},
     {"parser", read_parser, FIELD(gumbo_only), 0},
 };

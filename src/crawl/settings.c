@@ -156,6 +156,8 @@ static Settings *default_settings(GPtrArray *list)
         .max_time = NO_LIMIT,
         .max_size = MEBIBYTES(16),
         .sitemaps = g_ptr_array_new_with_free_func(g_free),
+        .budget = NO_LIMIT,
+        .max_interval = DAYS(60),
         .delay = SECONDS(1),
         .ip_delay = -1,
         .host_connections = 1,

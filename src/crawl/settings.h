@@ -76,6 +76,9 @@ typedef struct {
     const char *user;
     const char *cookies_file;
 
+    int64_t budget; /* revisits a day; NO_LIMIT stands for one a page */
+    Usec max_interval;
+
     bool text;
     bool gumbo_only;
 } Settings;

@@ -5,7 +5,7 @@
 #include "crawl/job.h"
 #include "crawl/origins.h"
 #include "crawl/queue.h"
-#include "crawl/record.h"
+#include "crawl/recrawl/revisit.h"
 #include "crawl/rules.h"
 #include "crawl/sitemaps.h"
 #include "crawl/sites.h"
@@ -38,7 +38,7 @@ static void land(Crawl *crawl, Job *job)
     g_queue_unlink(&crawl->jobs, &job->in_flight);
     site->in_flight--;
     site->unsent -= !job->sent;
-    if (job->id && !job->probe && !job->sitemap) {
+    if (job->spends_budget) {
         site->pages_in_flight--;
         crawl->pages_in_flight--;
     }
@@ -148,9 +148,10 @@ static void settle_url(Crawl *crawl, Job *taken, const Response *response, bool 
     }
     queue_release(crawl, job->site, job->id);
     if (response->status)
-        record_answer(crawl, job, &row, response, set_cookie);
+        revisit_record_answer(crawl, job, &row, response, set_cookie);
     else
-        record_refusal(crawl, job, &row, response->failure, job->site->pace.ailing_count > 1);
+        revisit_record_refusal(crawl, job, &row, response->failure,
+                               job->site->pace.ailing_count > 1);
 }
 
 void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response)

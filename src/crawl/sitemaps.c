@@ -3,6 +3,8 @@
 #include "crawl/admit.h"
 #include "crawl/job.h"
 #include "crawl/queue.h"
+#include "crawl/recrawl/planner.h"
+#include "crawl/recrawl/revisit.h"
 #include "crawl/sites.h"
 #include "web/coding.h"
 #include "web/fields.h"
@@ -49,7 +51,9 @@ static void add_entry(const SitemapEntry *entry, void *user)
         const Arrival arrival = {.depth = DEPTH_UNKNOWN,
                                  .parent = reading->job->id,
                                  .flags = URL_FOLLOWED | URL_VOUCHED | URL_IN_SITEMAP};
-        admit(crawl, &url, &arrival);
+        const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
+        if (entry->modified)
+            planner_hint(crawl, id, &url, entry->modified);
         reading->has_pages = true;
     }
 }
@@ -70,8 +74,11 @@ static void conclude(Crawl *crawl, Reading *reading)
         UrlRow after = row;
         after.state = STATE_FETCHED;
         after.reason = reading->cut;
+        after.flags &= ~(unsigned)URL_DUE;
         admit_update(crawl, site, &row, &after);
+        answers_forget(crawl->db, row.id);
         answers_write(crawl->db, row.id, &reading->answer);
+        revisit_plan_sitemap(crawl, reading->job, &after);
     }
     site->empty_sitemaps = reading->has_pages ? 0 : site->empty_sitemaps + 1;
     queue_release(crawl, site, reading->job->id);

@@ -83,7 +83,7 @@ static bool is_exempt(const Crawl *crawl, const Url *url)
 
 bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row)
 {
-    if (row->flags & (URL_VOUCHED | URL_SITEMAP))
+    if (row->flags & (URL_VOUCHED | URL_SITEMAP | URL_DUE))
         return false;
     PatternShape shape;
     const TrapRecord *record = record_of(crawl, url, &shape);
@@ -102,12 +102,12 @@ void traps_count_cut(Crawl *crawl, const Url *url, int change)
     touch(crawl, record);
 }
 
-TrapVisit traps_begin_visit(Crawl *crawl, const Url *url)
+TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, bool again)
 {
-    TrapVisit visit = {.url = url, .novelty.text = true};
+    TrapVisit visit = {.url = url, .again = again, .novelty.text = !again};
     if (!is_exempt(crawl, url))
         visit.record = record_of(crawl, url, &visit.shape);
-    if (visit.record) {
+    if (visit.record && !again) {
         visit.wants_text = trap_wants_text(visit.record);
         touch(crawl, visit.record);
     }
@@ -155,6 +155,6 @@ Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival 
 
 void traps_end_visit(TrapVisit *visit)
 {
-    if (visit->record)
+    if (visit->record && !visit->again)
         trap_note_page(visit->record, &visit->shape, visit->novelty);
 }

@@ -17,11 +17,13 @@ typedef struct {
     const Url *url;
     PatternShape shape;
     TrapRecord *record; /* NULL if the URL has no pattern */
+    bool again;
     bool wants_text;
     Novelty novelty;
 } TrapVisit;
 
-TrapVisit traps_begin_visit(Crawl *crawl, const Url *url);
+/* A page that is visited `again` says nothing new of its pattern, and vouches for nothing in it. */
+TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, bool again);
 void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page);
 
 /* Whether every link of the page is beyond suspicion. If not, they go through traps_admit(). */

@@ -14,6 +14,8 @@
 /* After this long, answers that are ready wait for the timers, the signals and the commit. */
 #define TURN_SLICE MILLISECONDS(10)
 #define PROGRESS_INTERVAL MILLISECONDS(250)
+/* The loop's timers stand still while the machine is suspended, but the time does not. */
+#define LONGEST_SLEEP MINUTES(1)
 #define BODY_BUDGET ((size_t)MEBIBYTES(128))
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -227,7 +229,9 @@ static Usec wake_time(const Loop *loop, Usec now)
         return now;
     const Usec work =
         loop->transfers < loop->max_transfers ? crawl_wake_time(loop->crawl) : USEC_NEVER;
-    const Usec chore = MIN(crawl_commit_time(loop->crawl), now + PROGRESS_INTERVAL);
+    const bool busy = crawl_activity(loop->crawl)->active_hosts > 0;
+    const Usec chore =
+        MIN(crawl_commit_time(loop->crawl), now + (busy ? PROGRESS_INTERVAL : LONGEST_SLEEP));
     return MIN(MIN(work, chore), loop->deadline);
 }
 

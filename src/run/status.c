@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
+#include "store/revisits.h"
 
 static bool has_unread_list(Db *db)
 {
@@ -45,7 +46,7 @@ char *status_describe_wait(Db *db, const Activity *activity)
         return g_strdup_printf("name look-ups (%s)", units_count(activity->resolving).text);
     g_autofree char *name = hosts_name(db, (HostId)activity->next_host);
     return name && activity->active_hosts > 0 ? describe_turn(db, name, activity->next_start)
-                                              : g_strdup("more work");
+                                              : g_strdup("more seeds, or a page to fall due");
 }
 
 static json_t *reasons_json(const Tally *tally)
@@ -82,6 +83,24 @@ static void add_run_json(Db *db, json_t *json, const Status *status)
     json_object_set_new(json, "longest_turn_ms", json_real((double)activity->longest_turn / 1000));
 }
 
+static json_t *recrawl_json(Db *db)
+{
+    const RevisitSummary plan = revisits_read_summary(db);
+    if (plan.made_at == 0)
+        return json_null();
+    json_t *layers = json_object();
+    for (int layer = 0; layer < LAYER_COUNT; layer++)
+        set_count(layers, revisit_layer_name((Layer)layer), plan.pages[layer]);
+    int64_t counts[CHANGE_KINDS];
+    changes_count(db, clock_now() - DAYS(1), counts);
+    json_t *changes = json_object();
+    for (int kind = 0; kind < CHANGE_KINDS; kind++)
+        set_count(changes, change_kind_name((ChangeKind)kind), counts[kind]);
+    return json_pack("{sI sf so so}", "budget", (json_int_t)plan.budget, "freshness",
+                     (double)plan.freshness_ppm / 1e6, "layers", layers, "changes_in_last_day",
+                     changes);
+}
+
 json_t *status_json(Db *db, const Status *status)
 {
     const Tally *tally = &status->tally;
@@ -98,5 +117,6 @@ json_t *status_json(Db *db, const Status *status)
     set_count(json, "hosts", hosts_count(db));
     set_count(json, "bytes", db_meta(db, META_BYTES));
     add_run_json(db, json, status);
+    json_object_set_new(json, "recrawl", recrawl_json(db));
     return json;
 }

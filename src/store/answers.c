@@ -1,10 +1,6 @@
 #include "store/answers.h"
 
 #include "base/hash.h"
-#include "base/memo.h"
-#include "store/batch.h"
-
-#define LABEL_MEMO_SLOTS ((size_t)1 << 18)
 
 void answers_write(Db *db, UrlId id, const Answer *answer)
 {
@@ -29,65 +25,38 @@ int64_t answers_forget(Db *db, UrlId id)
                      DB_ARGS(DB_INT(id)));
 }
 
-struct LabelTable {
-    Db *db;
-    DbBatch *new_rows;
-    Memo known;
-    uint64_t seed;
-    LabelId last_id;
-};
-
-LabelTable *labels_open(Db *db)
+void answers_confirm(Db *db, UrlId id, Usec now)
 {
-    LabelTable *labels = g_new0(LabelTable, 1);
-    labels->db = db;
-    labels->new_rows = db_batch_new(db, "INSERT OR FAIL INTO label VALUES ", 3);
-    memo_init(&labels->known, LABEL_MEMO_SLOTS);
-    labels->seed = hash_secret();
-    labels->last_id = (LabelId)db_scalar(db, "SELECT max(id) FROM label", DB_NO_ARGS);
-    return labels;
+    db_run(db, "UPDATE OR FAIL answer SET fetched_at = ? WHERE id = ?",
+           DB_ARGS(DB_INT(now), DB_INT(id)));
 }
 
-void labels_close(LabelTable *labels)
-{
-    db_batch_free(labels->new_rows);
-    memo_clear(&labels->known);
-    g_free(labels);
-}
-
-void labels_flush(LabelTable *labels)
-{
-    db_batch_flush(labels->new_rows);
-}
-
-static LabelId add_label(LabelTable *labels, Span anchor, Span rel)
-{
-    if (labels->last_id == SCHEMA_MAX_ID)
-        db_fail(labels->db, "it holds 268 million anchors, the most that one file can");
-    labels->last_id++;
-    db_batch_add(labels->new_rows,
-                 DB_ARGS(DB_INT(labels->last_id), DB_SPAN(anchor.data ? anchor : SPAN("")),
-                         DB_SPAN(rel.data ? rel : SPAN(""))));
-    return labels->last_id;
-}
-
-LabelId labels_intern(LabelTable *labels, Span anchor, Span rel)
-{
-    if (anchor.length == 0 && rel.length == 0)
-        return 0;
-    const uint64_t key =
-        memo_key(anchor, rel.length > 0 ? memo_key(rel, labels->seed) : labels->seed);
-    uint64_t id = 0;
-    if (!memo_get(&labels->known, key, &id)) {
-        id = add_label(labels, anchor, rel);
-        memo_put(&labels->known, key, id);
-    }
-    return (LabelId)id;
-}
-
-char *labels_anchor(Db *db, LabelId id)
+uint64_t answers_digest(Db *db, UrlId id, int *status)
 {
     g_autoptr(DbRows) rows =
-        db_query(db, "SELECT anchor FROM label WHERE id = ?", DB_ARGS(DB_INT(id)));
-    return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
+        db_query(db,
+                 "SELECT status, iif(status / 100 = 2, json_array(content_type, title, noindex,"
+                 " coalesce(text_digest, json_array(size, etag))), '') FROM answer WHERE id = ?",
+                 DB_ARGS(DB_INT(id)));
+    const bool found = db_next(db, rows);
+    *status = found ? (int)db_int(rows, 0) : 0;
+    return found ? hash_fingerprint(db_text(rows, 1)) : 0;
+}
+
+Validators answers_validators(Db *db, UrlId id, bool needs_text)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db,
+        "SELECT etag, last_modified FROM answer WHERE id = ?1 AND status / 100 = 2 AND"
+        " (NOT ?2 OR text_digest IS NULL OR EXISTS (SELECT 1 FROM page_text WHERE id = ?1))",
+        DB_ARGS(DB_INT(id), DB_INT(needs_text)));
+    if (!db_next(db, rows))
+        return (Validators){0};
+    return (Validators){span_dup(db_text(rows, 0)), span_dup(db_text(rows, 1))};
+}
+
+void validators_clear(Validators *validators)
+{
+    g_free(validators->etag);
+    g_free(validators->last_modified);
 }

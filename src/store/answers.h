@@ -1,4 +1,4 @@
-/* What fetched URLs answered: the answer, label and page_text tables. */
+/* What fetched URLs answered: the answer and page_text tables. */
 #pragma once
 
 #include "base/clock.h"
@@ -27,16 +27,19 @@ void answers_write(Db *db, UrlId id, const Answer *answer);
 /* Removes the answer with its text and links; returns how many links it had. */
 int64_t answers_forget(Db *db, UrlId id);
 
-typedef struct LabelTable LabelTable;
+/* The server says that the answer still holds. */
+void answers_confirm(Db *db, UrlId id, Usec now);
 
-LabelTable *labels_open(Db *db);
-void labels_close(LabelTable *labels);
+/* Of what a visitor would call the content: text, title and noindex, or for a body that is no page,
+ * its size and ETag. `*status` is 0 if there is no answer. */
+uint64_t answers_digest(Db *db, UrlId id, int *status);
 
-/* Due before a commit. */
-void labels_flush(LabelTable *labels);
+typedef struct {
+    char *etag;
+    char *last_modified;
+} Validators;
 
-/* NULL if there is no such label. */
-char *labels_anchor(Db *db, LabelId id);
-
-/* The id of a row with these words, which is added unless one is remembered. */
-LabelId labels_intern(LabelTable *labels, Span anchor, Span rel);
+/* None if the answer was no 2xx, or if it `needs_text` that was not kept. */
+Validators answers_validators(Db *db, UrlId id, bool needs_text);
+void validators_clear(Validators *validators);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Validators, validators_clear)

@@ -145,6 +145,18 @@ void db_set_meta(Db *db, const char *key, int64_t value)
     db_run(db, "REPLACE INTO meta VALUES (?, ?)", DB_ARGS(DB_TEXT(key), DB_INT(value)));
 }
 
+void db_read_meta_fields(Db *db, const DbMetaField *fields, void *record)
+{
+    for (const DbMetaField *field = fields; field->key; field++)
+        G_STRUCT_MEMBER(int64_t, record, field->offset) = db_meta(db, field->key);
+}
+
+void db_write_meta_fields(Db *db, const DbMetaField *fields, const void *record)
+{
+    for (const DbMetaField *field = fields; field->key; field++)
+        db_set_meta(db, field->key, G_STRUCT_MEMBER(const int64_t, record, field->offset));
+}
+
 static struct flock writer_lock(void)
 {
     return (struct flock){.l_type = F_WRLCK, .l_start = WRITER_LOCK_OFFSET, .l_len = 1};

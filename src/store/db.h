@@ -47,6 +47,15 @@ void db_fail(Db *db, const char *message);
 int64_t db_meta(Db *db, const char *key);
 void db_set_meta(Db *db, const char *key, int64_t value);
 
+/* An int64_t of a struct that is kept as a row of the meta table. Lists end in an empty entry. */
+typedef struct {
+    const char *key;
+    size_t offset;
+} DbMetaField;
+
+void db_read_meta_fields(Db *db, const DbMetaField *fields, void *record);
+void db_write_meta_fields(Db *db, const DbMetaField *fields, const void *record);
+
 typedef struct {
     int type; /* SQLITE_INTEGER and its kin */
     union {

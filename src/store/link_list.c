@@ -103,3 +103,14 @@ void link_list_read(Db *db, UrlId source, GArray *links)
     if (db_next(db, rows))
         link_list_unpack(db_int(rows, 0), db_text(rows, 1), links);
 }
+
+UrlId link_list_read_next(Db *db, UrlId after, GArray *links)
+{
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT id, target_bits, links FROM link_list WHERE id > ? ORDER BY id",
+                 DB_ARGS(DB_INT(after)));
+    if (!db_next(db, rows))
+        return 0;
+    link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);
+    return (UrlId)db_int(rows, 0);
+}

@@ -21,5 +21,8 @@ void link_list_write(Db *db, UrlId source, const StoredLink *links, size_t count
 /* Replaces the content of `links`, an array of StoredLink, with those of `source`. */
 void link_list_read(Db *db, UrlId source, GArray *links);
 
+/* The same for the first source after `after`; returns it, or 0 if there is none. */
+UrlId link_list_read_next(Db *db, UrlId after, GArray *links);
+
 /* The same, from a row's target_bits and links columns. Safe on damaged text. */
 void link_list_unpack(int64_t target_bits, Span text, GArray *links);

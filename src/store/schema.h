@@ -37,6 +37,8 @@ enum {
     URL_REVISITED = 1 << 11,  /* it was asked again for that reason */
     URL_NO_HEAD = 1 << 12,    /* its server refused HEAD */
     URL_UNSAFE = 1 << 13,     /* a link to it looks like logout or delete */
+    URL_DUE =
+        1 << 14, /* it keeps its answer or failure, but waits in the queue to be visited again */
 };
 
 /* Keys of the meta table; all these are integers. */

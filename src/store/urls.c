@@ -132,7 +132,12 @@ void urls_update(UrlTable *urls, const UrlRow *before, const UrlRow *after)
                    DB_INT(after->attempts), rank_value(after), DB_INT(after->id)));
     count_row(urls, before, -1);
     count_row(urls, after, 1);
-    urls->changed |= before->state == STATE_FETCHED || after->state == STATE_FETCHED;
+    urls->changed |= (before->state == STATE_FETCHED) != (after->state == STATE_FETCHED);
+}
+
+void urls_note_change(UrlTable *urls)
+{
+    urls->changed = true;
 }
 
 static void list_ids(UrlTable *urls, GArray *ids, const char *sql, const DbValue *values,

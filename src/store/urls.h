@@ -6,7 +6,7 @@
 #include "web/reason.h"
 
 /* Greater than every real depth. */
-#define DEPTH_UNKNOWN ((UINT32_C(1) << 22) - 1)
+#define DEPTH_UNKNOWN ((UINT32_C(1) << 21) - 1)
 
 #define SITEMAP_KEY_PREFIX "sitemap:"
 
@@ -24,9 +24,14 @@ typedef struct {
     int status; /* of its answer, while fetched */
 } UrlRow;
 
+static inline bool url_row_is_waiting(const UrlRow *row)
+{
+    return row->state == STATE_QUEUED || row->flags & URL_DUE;
+}
+
 static inline bool url_row_has_rank(const UrlRow *row)
 {
-    return row->state == STATE_QUEUED || row->reason == REASON_BUDGET;
+    return url_row_is_waiting(row) || row->reason == REASON_BUDGET;
 }
 
 typedef struct UrlTable UrlTable;
@@ -50,6 +55,9 @@ bool urls_find(UrlTable *urls, Span key, UrlRow *row);
 bool urls_get(UrlTable *urls, UrlId id, UrlRow *row, GString *url);
 
 void urls_update(UrlTable *urls, const UrlRow *before, const UrlRow *after);
+
+/* A page has changed in a way that its row does not show. */
+void urls_note_change(UrlTable *urls);
 
 /* Each of these appends to `ids`, an array of UrlId. */
 

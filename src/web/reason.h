@@ -42,6 +42,11 @@ typedef enum {
     REASON_COUNT
 } Reason;
 
+static inline bool reason_is_failure(Reason reason)
+{
+    return reason >= REASON_DNS && reason <= REASON_PROXY;
+}
+
 /* NULL for REASON_NONE. */
 const char *reason_name(Reason reason);
 

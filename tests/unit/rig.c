@@ -109,7 +109,8 @@ void rig_start(Rig *rig, const char *options)
     const CrawlSetup setup = {.db = rig->db,
                               .settings = rig->settings,
                               .typed_seeds = rig->seeds,
-                              .cookies = rig->cookies};
+                              .cookies = rig->cookies,
+                              .recrawl = rig->recrawl};
     rig->crawl = crawl_new(&setup, rig->now);
     g_assert_true(crawl_commit(rig->crawl, rig->now, NULL));
 }

@@ -37,6 +37,7 @@ struct Rig {
     void *user;
     GPtrArray *log; /* of Logged, in the order that requests left */
     Db *db;
+    unsigned recrawl; /* for the next rig_start() */
 
     /* Private. */
     char *folder;

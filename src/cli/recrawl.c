@@ -1,0 +1,36 @@
+#include "base/error.h"
+#include "cli/crawl_options.h"
+#include "cli/summary.h"
+
+enum {
+    SIGNAL_STATUS = 128
+};
+
+static const Option recrawl_options[] = {
+    {"all", NULL, "Visit every page now, whatever the plan and the budget say.", 0},
+    {"forever", NULL, "Keep running, and visit each page when it falls due.", 0},
+    {"budget", "N", "Revisits a day. Stored. Default: as many as there are pages.", 0},
+    {"max-interval", "TIME", "The longest that the plan lets a page wait. Stored. Default: 60d.",
+     0},
+    {0},
+};
+
+static int recrawl_run(const Args *args, GError **error)
+{
+    g_auto(CrawlPlan) plan = {
+        .recrawl = RECRAWL_DUE | (args_has(args, "all") ? RECRAWL_ALL : 0) |
+                   (args_has(args, "forever") ? RECRAWL_FOREVER : 0),
+    };
+    LoopEnd end = {0};
+    if (!crawl_plan_make(&plan, args, error) || !crawl_plan_run(&plan, args, &end, error))
+        return ERROR_FAILED;
+    summary_print(&plan, &end);
+    return end.signal ? SIGNAL_STATUS + end.signal : 0;
+}
+
+const Command command_recrawl = {
+    .name = "recrawl",
+    .summary = "Fetch again what is due, and record what has changed.",
+    .options = (const Option *const[]){recrawl_options, crawl_setting_options, NULL},
+    .run = recrawl_run,
+};

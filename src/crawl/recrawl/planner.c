@@ -1,0 +1,319 @@
+#include "crawl/recrawl/planner.h"
+
+#include "base/hash.h"
+#include "crawl/admit.h"
+#include "crawl/recrawl/timetable.h"
+
+#include <math.h>
+
+#define META_FIRST_NEW "first_new_url"
+#define META_SPENT_UNTIL "budget_spent_until"
+#define META_DEPTHS_STALE "depths_stale"
+#define META_PRICE "plan_price_ppb"
+
+/* A plan is made anew this often, and sooner when links have changed. */
+#define PLAN_LIFETIME DAYS(1)
+#define CHANGED_PLAN_LIFETIME HOURS(2)
+/* How much unused budget can be saved up, by a run from cron and by one that stays. */
+#define SAVINGS_BETWEEN_RUNS DAYS(1)
+#define SAVINGS_FOREVER HOURS(1)
+#define MAX_DEPTHS_WAIT HOURS(1)
+#define PUSHED_RANK (-1e18)
+
+enum {
+    ROWS_PER_STEP = 1000,
+    SAMPLE_SIZE = 500,
+    MAX_SAMPLE_PROBES = 5000
+};
+
+static bool is_forever(const Crawl *crawl)
+{
+    return crawl->setup.recrawl & RECRAWL_FOREVER;
+}
+
+static void begin_weighing(Crawl *crawl)
+{
+    crawl->recrawl->phase = PHASE_WEIGHING;
+    crawl->recrawl->links_changed = false;
+    importance_begin(crawl->recrawl->importance, crawl);
+}
+
+void planner_init(Crawl *crawl)
+{
+    Db *db = crawl->db;
+    Recrawl *recrawl = crawl->recrawl = g_new(Recrawl, 1);
+    *recrawl = (Recrawl){
+        .horizon = is_forever(crawl) ? USEC_NEVER : crawl->now,
+        .first_new = (UrlId)db_meta(db, META_FIRST_NEW),
+        .queues_all = crawl->setup.recrawl & RECRAWL_ALL,
+        .importance = importance_new(),
+        .plan = {(double)db_meta(db, META_PRICE) / 1e9, to_days(crawl->settings->max_interval)},
+        .spent_until = MIN(db_meta(db, META_SPENT_UNTIL), crawl->now + DAYS(1)),
+        .depths_stale = db_meta(db, META_DEPTHS_STALE),
+        .folders = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
+        .url = g_string_new(NULL),
+        .links = g_array_new(FALSE, FALSE, sizeof(StoredLink)),
+    };
+    if (!crawl->setup.recrawl)
+        return;
+    if (recrawl->first_new == 0)
+        recrawl->first_new = urls_last_id(crawl->urls) + 1;
+    begin_weighing(crawl);
+}
+
+void planner_clear(Crawl *crawl)
+{
+    Recrawl *recrawl = g_steal_pointer(&crawl->recrawl);
+    importance_free(recrawl->importance);
+    g_clear_pointer(&recrawl->depths, depths_free);
+    g_hash_table_unref(recrawl->folders);
+    g_string_free(recrawl->url, TRUE);
+    g_array_unref(recrawl->links);
+    g_free(recrawl);
+}
+
+void planner_flush(Crawl *crawl)
+{
+    const Recrawl *recrawl = crawl->recrawl;
+    if (recrawl->first_new == 0)
+        return;
+    timetable_flush(crawl);
+    db_set_meta(crawl->db, META_FIRST_NEW, recrawl->first_new);
+    db_set_meta(crawl->db, META_SPENT_UNTIL, recrawl->spent_until);
+    db_set_meta(crawl->db, META_DEPTHS_STALE, recrawl->depths_stale || recrawl->depths);
+    db_set_meta(crawl->db, META_PRICE, llround(recrawl->plan.price * 1e9));
+}
+
+/* A URL with its row and its record. */
+typedef struct {
+    UrlRow row;
+    Url url;
+    Revisit revisit;
+    bool stored;
+} Page;
+
+/* False unless it has had an answer or a failure. */
+static bool load_page(Crawl *crawl, UrlId id, Page *page)
+{
+    *page = (Page){0};
+    if (!urls_get(crawl->urls, id, &page->row, crawl->recrawl->url) ||
+        (page->row.state != STATE_FETCHED && page->row.state != STATE_FAILED))
+        return false;
+    page->url = url_view(span_of_string(crawl->recrawl->url));
+    page->stored = timetable_read(crawl, id, &page->url, &page->revisit);
+    return true;
+}
+
+/* The price comes from a sample. What it gets wrong, the spending of the budget makes up for: pages
+ * are then visited a little late, or some budget is left over. */
+static void set_price(Crawl *crawl)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    const UrlId last = urls_last_id(crawl->urls);
+    const double share_fetched = (double)MAX(crawl->pages, 1) / MAX(last, 1);
+    const UrlId probes = (UrlId)MIN(MIN(SAMPLE_SIZE / share_fetched, MAX_SAMPLE_PROBES), last);
+    g_autofree PageOutlook *sample = g_new(PageOutlook, probes + 1);
+    size_t count = 0;
+    for (UrlId probe = 0; probe < probes; probe++) {
+        Page page;
+        if (load_page(crawl, (UrlId)((probe + 0.5) * last / probes) + 1, &page))
+            sample[count++] = page.revisit.outlook;
+    }
+    const int64_t budget = crawl->settings->budget;
+    recrawl->budget = budget != NO_LIMIT ? budget : MAX(crawl->pages, 1);
+    recrawl->plan = revisit_plan_for(sample, count, (double)recrawl->budget * probes / MAX(last, 1),
+                                     recrawl->plan.max_days);
+}
+
+static void begin_planning(Crawl *crawl)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    set_price(crawl);
+    recrawl->phase = PHASE_PLANNING;
+    recrawl->cursor = 0;
+    recrawl->last_to_plan = urls_last_id(crawl->urls);
+    recrawl->summary = (RevisitSummary){.made_at = crawl->now, .budget = recrawl->budget};
+    recrawl->fresh_weight = recrawl->total_weight = 0;
+}
+
+static void add_to_summary(Recrawl *recrawl, const Page *page, Usec interval)
+{
+    const PageOutlook outlook = page->revisit.outlook;
+    if (page->row.flags & URL_SITEMAP)
+        return;
+    recrawl->summary.pages[revisit_layer(outlook)]++;
+    recrawl->total_weight += outlook.importance;
+    recrawl->fresh_weight +=
+        outlook.importance * revisit_freshness(outlook.rate, to_days(interval));
+}
+
+static void plan_page(Crawl *crawl, Page *page)
+{
+    Revisit *revisit = &page->revisit;
+    const Usec interval = timetable_interval(crawl, revisit, &page->row);
+    add_to_summary(crawl->recrawl, page, interval);
+    if (page->row.flags & URL_DUE)
+        return;
+    if (crawl->recrawl->queues_all && revisit->tried_at <= crawl->activity.run_started_at) {
+        timetable_queue(crawl, &page->row, &page->url, timetable_rank(revisit->outlook.importance));
+        return;
+    }
+    /* A failure of the first crawl has no time of its own. */
+    if (revisit->tried_at == 0)
+        revisit->tried_at = crawl->last_start;
+    const Usec due = revisit->tried_at + interval;
+    if (revisit->due && (revisit->hinted || ABS(due - revisit->due) < interval / 16))
+        return;
+    revisit->due = due;
+    timetable_write(crawl, revisit);
+}
+
+static void plan_some_pages(Crawl *crawl)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    const UrlId last = MIN(recrawl->cursor + ROWS_PER_STEP, recrawl->last_to_plan);
+    while (recrawl->cursor < last) {
+        Page page;
+        if (load_page(crawl, ++recrawl->cursor, &page))
+            plan_page(crawl, &page);
+        else if (page.row.reason == REASON_ROBOTS) /* the file may have changed */
+            admit_again(crawl, page.row.id);
+    }
+    if (last < recrawl->last_to_plan)
+        return;
+    recrawl->summary.freshness_ppm =
+        recrawl->total_weight > 0 ? llround(1e6 * recrawl->fresh_weight / recrawl->total_weight)
+                                  : 0;
+    revisits_write_summary(crawl->db, &recrawl->summary);
+    crawl_changed(crawl);
+    recrawl->phase = PHASE_READY;
+    recrawl->planned_at = crawl->now;
+    recrawl->queues_all = false;
+    recrawl->first_due = 0;
+}
+
+static Usec release_time(const Crawl *crawl)
+{
+    const Recrawl *recrawl = crawl->recrawl;
+    if (!crawl->setup.recrawl || recrawl->planned_at == 0)
+        return USEC_NEVER;
+    const Usec time = MAX(recrawl->first_due, recrawl->spent_until);
+    return time <= recrawl->horizon ? time : USEC_NEVER;
+}
+
+static void release(Crawl *crawl, UrlId id)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    Page page;
+    if (!load_page(crawl, id, &page)) {
+        revisits_read(crawl->db, id, &page.revisit);
+    } else if (!(page.row.flags & URL_DUE)) {
+        timetable_queue(crawl, &page.row, &page.url,
+                        timetable_rank(page.revisit.outlook.importance));
+        const Usec savings = is_forever(crawl) ? SAVINGS_FOREVER : SAVINGS_BETWEEN_RUNS;
+        recrawl->spent_until =
+            MAX(recrawl->spent_until, MIN(crawl->now, recrawl->horizon) - savings) +
+            DAYS(1) / recrawl->budget + 1;
+    }
+    page.revisit.due = 0;
+    timetable_write(crawl, &page.revisit);
+}
+
+static void release_due_pages(Crawl *crawl)
+{
+    for (int step = 0; step < ROWS_PER_STEP && release_time(crawl) <= crawl->now; step++) {
+        UrlId id = 0;
+        crawl->recrawl->first_due = revisits_first_due(crawl->db, &id);
+        if (release_time(crawl) <= crawl->now)
+            release(crawl, id);
+    }
+}
+
+/* It is a pass over all links, so it waits for a lull, and the longer the larger the crawl is. */
+static Usec depths_time(const Crawl *crawl)
+{
+    const Recrawl *recrawl = crawl->recrawl;
+    if (recrawl->depths)
+        return 0;
+    if (!recrawl->depths_stale)
+        return USEC_NEVER;
+    const bool lull = crawl->activity.active_hosts == 0;
+    if (!is_forever(crawl))
+        return lull ? 0 : USEC_NEVER;
+    return recrawl->depths_done_at + MILLISECONDS(crawl->pages) + (lull ? 0 : MAX_DEPTHS_WAIT);
+}
+
+static void work_out_depths(Crawl *crawl)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    if (!recrawl->depths) {
+        recrawl->depths = depths_new(crawl);
+        recrawl->depths_stale = false;
+    }
+    if (depths_step(recrawl->depths, crawl))
+        return;
+    g_clear_pointer(&recrawl->depths, depths_free);
+    recrawl->depths_done_at = crawl->now;
+    crawl_changed(crawl);
+}
+
+static Usec plan_time(const Crawl *crawl)
+{
+    const Recrawl *recrawl = crawl->recrawl;
+    if (recrawl->phase != PHASE_READY)
+        return 0;
+    if (!is_forever(crawl))
+        return USEC_NEVER;
+    return recrawl->planned_at + (recrawl->links_changed ? CHANGED_PLAN_LIFETIME : PLAN_LIFETIME);
+}
+
+static void advance_plan(Crawl *crawl)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    if (recrawl->phase == PHASE_PLANNING)
+        plan_some_pages(crawl);
+    else if (recrawl->phase == PHASE_READY && recrawl->links_changed)
+        begin_weighing(crawl);
+    else if (recrawl->phase == PHASE_READY || !importance_step(recrawl->importance, crawl))
+        begin_planning(crawl);
+}
+
+Usec planner_time(const Crawl *crawl)
+{
+    return MIN(plan_time(crawl), MIN(release_time(crawl), depths_time(crawl)));
+}
+
+void planner_work(Crawl *crawl)
+{
+    if (plan_time(crawl) <= crawl->now)
+        advance_plan(crawl);
+    release_due_pages(crawl);
+    if (depths_time(crawl) <= crawl->now)
+        work_out_depths(crawl);
+}
+
+bool planner_has_work(const Crawl *crawl)
+{
+    return is_forever(crawl) || planner_time(crawl) != USEC_NEVER;
+}
+
+void planner_hint(Crawl *crawl, UrlId id, const Url *url, Usec modified)
+{
+    Revisit revisit;
+    if (!crawl->setup.recrawl || !timetable_read(crawl, id, url, &revisit) || revisit.due == 0 ||
+        MIN(modified, crawl->now) <= revisit.tried_at || modified > crawl->now + DAYS(1))
+        return;
+    revisit.due = MIN(revisit.due, MIN(crawl->now, crawl->recrawl->horizon));
+    revisit.hinted = true;
+    timetable_write(crawl, &revisit);
+}
+
+bool crawl_make_due(Crawl *crawl, Usec now, const Url *url)
+{
+    crawl->now = now;
+    UrlRow row;
+    if (!admit_find(crawl, url, &row) || row.state == STATE_SKIPPED)
+        return false;
+    timetable_queue(crawl, &row, url, PUSHED_RANK);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* Visits to URLs that were fetched before, and what they show has changed. Such a URL keeps its
+ * state and its answer, under the flag URL_DUE, until a better answer replaces them. */
+#pragma once
+
+#include "crawl/core.h"
+
+/* Adds the fields that make the request conditional. */
+void revisit_add_validators(Crawl *crawl, Job *job);
+
+/* These stand in front of record_answer() and record_refusal(), for any URL. */
+void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
+                           const Response *response, bool set_cookie);
+void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,
+                            bool parked);
+
+/* A sitemap has been read, for the first time or again. */
+void revisit_plan_sitemap(Crawl *crawl, const Job *job, const UrlRow *row);

@@ -1,0 +1,47 @@
+/* What the files of recrawl/ share. */
+#pragma once
+
+#include "crawl/recrawl/depths.h"
+#include "crawl/recrawl/importance.h"
+#include "store/revisits.h"
+
+typedef enum {
+    PHASE_READY,
+    PHASE_WEIGHING, /* estimating importance */
+    PHASE_PLANNING, /* giving every page its time */
+} Phase;
+
+struct Recrawl {
+    Usec horizon;     /* nothing that falls due later is visited in this run */
+    UrlId first_new;  /* URLs from this id on were not known to the first crawl */
+    Usec last_answer; /* from any host: it shows that our own network works */
+    bool queues_all;  /* the next plan makes every page due at once */
+
+    Phase phase;
+    Importance *importance;
+    bool links_changed; /* since importance was estimated */
+    RevisitPlan plan;
+    int64_t budget;
+    Usec planned_at;
+    UrlId cursor;
+    UrlId last_to_plan;
+    RevisitSummary summary;
+    double fresh_weight;
+    double total_weight;
+
+    Usec first_due;
+    Usec spent_until; /* each visit moves this on by a day over the budget; it may not pass now */
+
+    bool depths_stale;
+    Depths *depths; /* NULL unless they are being worked out */
+    Usec depths_done_at;
+
+    GHashTable *folders; /* those in use since the last commit */
+    GString *url;
+    GArray *links;
+};
+
+static inline double to_days(Usec time)
+{
+    return (double)time / DAYS(1);
+}

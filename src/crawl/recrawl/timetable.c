@@ -1,0 +1,106 @@
+#include "crawl/recrawl/timetable.h"
+
+#include "crawl/admit.h"
+#include "crawl/sites.h"
+
+#define SITEMAP_INTERVAL DAYS(1)
+#define FAILURE_INTERVAL DAYS(1)
+
+typedef struct {
+    ChangeHistory history;
+    double rate; /* 0 until it is asked for */
+    bool dirty;
+} Folder;
+
+static Folder *folder_of(Crawl *crawl, const Url *url)
+{
+    size_t length = url->origin.length + url->path.length;
+    while (length > 0 && url->text.data[length - 1] != '/')
+        length--;
+    g_autofree char *name = span_dup(span_slice(url->text, 0, length));
+    Folder *folder = g_hash_table_lookup(crawl->recrawl->folders, name);
+    if (!folder) {
+        folder = g_new0(Folder, 1);
+        folder->history = revisits_read_folder(crawl->db, name);
+        g_hash_table_insert(crawl->recrawl->folders, g_steal_pointer(&name), folder);
+    }
+    return folder;
+}
+
+static double prior_of(Folder *folder)
+{
+    if (folder->rate == 0)
+        folder->rate = change_rate(&folder->history, CHANGE_RATE_UNKNOWN);
+    return folder->rate;
+}
+
+void timetable_flush(Crawl *crawl)
+{
+    GHashTableIter iterator;
+    gpointer name = NULL;
+    gpointer value = NULL;
+    g_hash_table_iter_init(&iterator, crawl->recrawl->folders);
+    while (g_hash_table_iter_next(&iterator, &name, &value)) {
+        const Folder *folder = value;
+        if (folder->dirty)
+            revisits_write_folder(crawl->db, name, &folder->history);
+    }
+    g_hash_table_remove_all(crawl->recrawl->folders);
+}
+
+bool timetable_read(Crawl *crawl, UrlId id, const Url *url, Revisit *revisit)
+{
+    const bool stored = revisits_read(crawl->db, id, revisit);
+    /* A time in the future means that the system's clock has been set back. */
+    revisit->visited_at = MIN(revisit->visited_at, crawl->now);
+    revisit->tried_at = MIN(revisit->tried_at, crawl->now);
+    const double importance = importance_of(crawl->recrawl->importance, id);
+    if (importance > 0)
+        revisit->outlook.importance = importance;
+    if (revisit->visits <= 1)
+        revisit->outlook.rate = prior_of(folder_of(crawl, url));
+    return stored;
+}
+
+void timetable_note_visit(Crawl *crawl, Revisit *revisit, const Url *url, bool changed)
+{
+    if (revisit->visits++ > 0) {
+        const double days = to_days(crawl->now - revisit->visited_at);
+        Folder *folder = folder_of(crawl, url);
+        change_history_add(&revisit->history, days, changed);
+        revisit->outlook.rate = change_rate(&revisit->history, prior_of(folder));
+        change_history_add(&folder->history, days, changed);
+        folder->dirty = true;
+    }
+    revisit->visited_at = crawl->now;
+    revisit->failures = 0;
+}
+
+Usec timetable_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow *row)
+{
+    const RevisitPlan *plan = &crawl->recrawl->plan;
+    if (row->flags & URL_SITEMAP)
+        return MIN(SITEMAP_INTERVAL, crawl->settings->max_interval);
+    const Usec planned = (Usec)(revisit_interval(plan, revisit->outlook) * DAYS(1));
+    const bool in_doubt = revisit->tried_at > revisit->visited_at && row->state == STATE_FETCHED;
+    return in_doubt ? MIN(planned, FAILURE_INTERVAL) : planned;
+}
+
+void timetable_write(Crawl *crawl, const Revisit *revisit)
+{
+    revisits_write(crawl->db, revisit);
+    crawl_changed(crawl);
+    if (revisit->due)
+        crawl->recrawl->first_due = MIN(crawl->recrawl->first_due, revisit->due);
+}
+
+void timetable_queue(Crawl *crawl, const UrlRow *row, const Url *url, double rank)
+{
+    if (row->state != STATE_FETCHED && row->state != STATE_FAILED)
+        return;
+    UrlRow after = *row;
+    after.flags = (row->flags | URL_DUE) & ~(unsigned)(URL_REVISITED | URL_PARKED);
+    after.attempts = 0;
+    after.rank = rank;
+    admit_update(crawl, sites_get(crawl, url->host), row, &after);
+}

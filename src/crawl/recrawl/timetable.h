@@ -1,0 +1,26 @@
+/* One page's place in the plan. */
+#pragma once
+
+#include "crawl/recrawl/state.h"
+
+/* Its record, with the latest importance and rate. False if it has none stored yet. */
+bool timetable_read(Crawl *crawl, UrlId id, const Url *url, Revisit *revisit);
+
+/* A visit has shown whether the page changed since the last. */
+void timetable_note_visit(Crawl *crawl, Revisit *revisit, const Url *url, bool changed);
+
+/* How long after a visit the plan wants the next. */
+Usec timetable_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow *row);
+
+void timetable_write(Crawl *crawl, const Revisit *revisit);
+
+/* Puts a fetched or failed URL in its host's queue, keeping its answer. */
+void timetable_queue(Crawl *crawl, const UrlRow *row, const Url *url, double rank);
+
+/* New URLs come before any revisit, and revisits go by importance. */
+static inline double timetable_rank(double importance)
+{
+    return 1e16 * (1 + 1 / importance);
+}
+
+void timetable_flush(Crawl *crawl);

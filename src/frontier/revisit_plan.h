@@ -1,0 +1,39 @@
+/* How often to visit a page, so that importance-weighted freshness is greatest for a budget.
+ *
+ * The worth of visiting a page grows with the time since the last visit, towards importance / rate.
+ * The best plan visits each page when that worth reaches one common price, which the budget sets.
+ * A page that changes too fast never reaches it, and is not chased. Times are in days. */
+#pragma once
+
+#include <stddef.h>
+
+/* Stored. */
+typedef enum {
+    LAYER_BASE,
+    LAYER_DAILY,
+    LAYER_REAL_TIME,
+    LAYER_COUNT,
+} Layer;
+
+typedef struct {
+    double importance; /* PageRank, on a scale where the mean page has 1 */
+    double rate;
+} PageOutlook;
+
+typedef struct {
+    double price;
+    double max_days; /* no page waits longer */
+} RevisitPlan;
+
+/* By importance squared times rate. A layer sets how often its pages may be visited at most. */
+Layer revisit_layer(PageOutlook page);
+const char *revisit_layer_name(Layer layer);
+
+double revisit_interval(const RevisitPlan *plan, PageOutlook page);
+
+/* The share of the time that a copy is current, if it is renewed every `days`. */
+double revisit_freshness(double rate, double days);
+
+/* The plan under which these pages take `budget` visits a day between them. */
+RevisitPlan revisit_plan_for(const PageOutlook *pages, size_t count, double budget,
+                             double max_days);

@@ -1,0 +1,33 @@
+-- What `recrawl` knows of each URL that has had an answer or a failure.
+CREATE TABLE revisit (
+    id INTEGER PRIMARY KEY,          -- of the url
+    due INTEGER,                     -- NULL while the url waits in its host's queue
+    hinted INTEGER NOT NULL,         -- it is due because a sitemap says that it has changed
+    visited_at INTEGER NOT NULL,     -- of the last visit that showed whether it had
+    visits INTEGER NOT NULL,
+    importance REAL NOT NULL,
+    rate REAL NOT NULL,
+    history BLOB,                    -- a ChangeHistory, as little-endian floats
+    failures INTEGER NOT NULL,       -- in a row, at times when the network was known to work
+    failing_since INTEGER NOT NULL,
+    tried_at INTEGER NOT NULL        -- of the last visit, whatever came of it
+);
+CREATE INDEX revisit_by_due ON revisit (due) WHERE due IS NOT NULL;
+
+-- The visits to all pages of a folder, pooled: what its new pages start from.
+CREATE TABLE folder_history (
+    folder TEXT PRIMARY KEY,
+    history BLOB NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE change (
+    id INTEGER PRIMARY KEY,
+    url INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL
+);
+CREATE INDEX change_by_url ON change (url, at);
+
+CREATE VIEW changes AS
+SELECT u.url, strftime('%Y-%m-%dT%H:%M:%fZ', c.at / 1e6, 'unixepoch') AS at, c.kind AS change
+FROM change c JOIN url u ON u.id = c.url;
