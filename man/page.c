@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/command.h"
+#include "web/reason.h"
 
 #include <stdio.h>
 
@@ -68,8 +69,21 @@ static void print_options(const Command *command)
     }
 }
 
+static void print_reasons(void)
+{
+    for (int reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
+        puts(".TP");
+        print_in_font('B', reason_name((Reason)reason));
+        finish_item(NULL, reason_meaning((Reason)reason));
+    }
+}
+
 static bool print_marked(const char *marker)
 {
+    if (g_str_equal(marker, "@REASONS@")) {
+        print_reasons();
+        return true;
+    }
     if (g_str_equal(marker, "@COMMANDS@")) {
         print_commands();
         return true;

@@ -2,6 +2,7 @@
  *
  *   @VERSION@       anywhere, is the program's version;
  *   @COMMANDS@      alone on a line, is the list of commands;
+ *   @REASONS@       alone on a line, is the list of reasons;
  *   @OPTIONS NAME@  alone on a line, is the list of that command's options.
  */
 #pragma once

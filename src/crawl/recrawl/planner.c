@@ -48,7 +48,7 @@ void planner_init(Crawl *crawl)
         .queues_all = crawl->setup.recrawl & RECRAWL_ALL,
         .importance = importance_new(),
         .plan = {(double)db_meta(db, META_PRICE) / 1e9, to_days(crawl->settings->max_interval)},
-        .spent_until = MIN(db_meta(db, META_SPENT_UNTIL), crawl->now + DAYS(1)),
+        .spent_until = MIN(db_meta(db, META_SPENT_UNTIL), crawl->now),
         .depths_stale = db_meta(db, META_DEPTHS_STALE),
         .folders = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
         .url = g_string_new(NULL),
@@ -192,28 +192,38 @@ static void plan_some_pages(Crawl *crawl)
     recrawl->first_due = 0;
 }
 
+static Usec visit_cost(const Recrawl *recrawl)
+{
+    return DAYS(1) / recrawl->budget;
+}
+
+static void pay_for_visit(Crawl *crawl)
+{
+    Recrawl *recrawl = crawl->recrawl;
+    const Usec cost = visit_cost(recrawl);
+    const Usec savings = MAX(is_forever(crawl) ? SAVINGS_FOREVER : SAVINGS_BETWEEN_RUNS, cost);
+    recrawl->spent_until =
+        MAX(recrawl->spent_until, MIN(crawl->now, recrawl->horizon) - savings) + cost;
+}
+
 static Usec release_time(const Crawl *crawl)
 {
     const Recrawl *recrawl = crawl->recrawl;
     if (!crawl->setup.recrawl || recrawl->planned_at == 0)
         return USEC_NEVER;
-    const Usec time = MAX(recrawl->first_due, recrawl->spent_until);
+    const Usec time = MAX(recrawl->first_due, recrawl->spent_until + visit_cost(recrawl));
     return time <= recrawl->horizon ? time : USEC_NEVER;
 }
 
 static void release(Crawl *crawl, UrlId id)
 {
-    Recrawl *recrawl = crawl->recrawl;
     Page page;
     if (!load_page(crawl, id, &page)) {
         revisits_read(crawl->db, id, &page.revisit);
     } else if (!(page.row.flags & URL_DUE)) {
         timetable_queue(crawl, &page.row, &page.url,
                         timetable_rank(page.revisit.outlook.importance));
-        const Usec savings = is_forever(crawl) ? SAVINGS_FOREVER : SAVINGS_BETWEEN_RUNS;
-        recrawl->spent_until =
-            MAX(recrawl->spent_until, MIN(crawl->now, recrawl->horizon) - savings) +
-            DAYS(1) / recrawl->budget + 1;
+        pay_for_visit(crawl);
     }
     page.revisit.due = 0;
     timetable_write(crawl, &page.revisit);

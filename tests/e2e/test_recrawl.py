@@ -1,0 +1,199 @@
+"""`recrawl` keeps a crawl up to date, and says what has changed."""
+
+import dataclasses
+import email.utils
+import random
+import time
+
+import pytest
+from hard_sites import words
+
+from harness import html, page, redirect, reset, status, text
+
+
+def changes(evcrawl, site):
+    rows = evcrawl.db.query("SELECT url, change FROM changes")
+    return sorted((site.relative([url])[0], change) for url, change in rows)
+
+
+def validated(reply, field, value):
+    """Answers 304 to a request that holds the validator."""
+    condition = {"ETag": "if-none-match", "Last-Modified": "if-modified-since"}[field]
+    whole = dataclasses.replace(reply, headers={field: value})
+    return lambda request: status(304) if request.headers.get(condition) == value else whole
+
+
+@pytest.mark.parametrize(
+    "field, value", [("ETag", 'W/"1"'), ("Last-Modified", "Fri, 01 Jan 2021 00:00:00 GMT")]
+)
+def test_a_304_keeps_the_page_and_its_links(web, evcrawl, field, value):
+    """Web case 38."""
+    site = web.site("site.test", {"/": validated(page("/a", title="Home"), field, value)})
+    evcrawl.crawl(site.url())
+    site.routes["/a"] = page("/b")
+    site.requests.clear()
+    evcrawl.run("recrawl", "--all")
+    answers = {request.target: request.status for request in site.requests}
+    assert answers == {"/robots.txt": 404, "/": 304, "/a": 200, "/b": 200}
+    home = evcrawl.db.page(site.url())
+    assert (home.status, home.title) == (200, "Home")
+    assert evcrawl.db.targets(site.url()) == [site.url("/a")]
+    assert evcrawl.db.page(site.url("/b")).depth == 2
+    assert changes(evcrawl, site) == [("/a", "modified"), ("/b", "added")]
+
+
+BEFORE = "<title>T</title><script>a=1</script><p data-t=1>Words <a href=/>home</a>"
+AFTERS = {
+    "token": (html(BEFORE.replace("=1", "=2")), None),
+    "white space": (html(BEFORE.replace("Words ", "\n Words\n")), None),
+    "text": (html(BEFORE.replace("Words", "Other")), "modified"),
+    "a digit": (html(BEFORE.replace("Words", "Words 2")), "modified"),
+    "title": (html(BEFORE.replace(">T<", ">U<")), "modified"),
+    "link": (html(BEFORE.replace("href=/", "href=/p")), "modified"),
+    "noindex": (html(BEFORE, headers={"X-Robots-Tag": "noindex"}), "modified"),
+    "nofollow": (html("<meta name=robots content=nofollow>" + BEFORE), "modified"),
+    "redirect": (redirect("/", 301), "modified"),
+    "404": (status(404), "gone"),
+    "410": (status(410), "gone"),
+    "500": (status(500), None),
+    "reset": (reset(), None),
+}
+
+
+@pytest.mark.parametrize("case", AFTERS)
+def test_what_counts_as_a_change(web, evcrawl, case):
+    after, expected = AFTERS[case]
+    site = web.site("site.test", {"/": page("/p"), "/p": html(BEFORE)})
+    evcrawl.crawl(site.url())
+    before = evcrawl.db.snapshot()
+    site.routes["/p"] = after
+    evcrawl.run("recrawl", "--all")
+    assert changes(evcrawl, site) == ([("/p", expected)] if expected else [])
+    if case in ("500", "reset"):
+        assert evcrawl.db.snapshot() == before
+
+
+def test_a_page_that_comes_back_is_added_again(web, evcrawl):
+    site = web.site("site.test", {"/": page("/p")})
+    evcrawl.crawl(site.url())
+    for route in (status(404), status(404), page()):
+        site.routes["/p"] = route
+        evcrawl.run("recrawl", "--all")
+    assert evcrawl.db.column("SELECT change FROM changes ORDER BY at") == ["gone", "added"]
+
+
+def test_depths_stay_exact_as_links_come_and_go(web, evcrawl):
+    rng = random.Random(3)
+    paths = ["/", *(f"/p/{n}" for n in range(60))]
+    site = web.site("site.test")
+    links = {}
+
+    def rewrite(path):
+        moved = path != "/" and rng.random() < 0.15
+        links[path] = (0 if moved else 1, rng.sample(paths, 1 if moved else 2))
+        targets = links[path][1]
+        site.routes[path] = redirect(*targets) if moved else page(*targets, body=words(len(path)))
+
+    for path in paths:
+        rewrite(path)
+    evcrawl.crawl(site.url())
+    for _ in range(6):
+        for path in rng.sample(paths, 15):
+            rewrite(path)
+        evcrawl.run("recrawl", "--all")
+        depths = {"/": 0}
+        for _ in paths:
+            for source, depth in list(depths.items()):
+                cost, targets = links[source]
+                for target in targets:
+                    depths[target] = min(depths.get(target, 99), depth + cost)
+        stored = evcrawl.db.query("SELECT url, depth FROM pages WHERE depth IS NOT NULL")
+        assert dict(stored) == {site.url(path): depth for path, depth in depths.items()}
+
+
+def test_nothing_is_due_at_once_and_why_says_when(web, evcrawl):
+    site = web.site("site.test", {"/": page("/a")})
+    evcrawl.crawl(site.url())
+    site.requests.clear()
+    assert "Nothing is due" in evcrawl.run("recrawl").stderr
+    assert site.requests == []
+    assert "layer" in evcrawl.run("why", site.url("/a"), "--json").json()["due"]
+    plan = evcrawl.run("status", "--json").json()["recrawl"]
+    assert sum(plan["layers"].values()) == plan["budget"] == 2
+    assert 0.5 < plan["freshness"] < 1
+
+
+def test_the_budget_holds_across_runs(web, evcrawl):
+    site = web.site("site.test", {"/": page(*(f"/{n}" for n in range(30)))})
+    evcrawl.crawl(site.url())
+    site.requests.clear()
+    for _ in range(2):
+        evcrawl.run("recrawl", "--budget", 7, "--max-interval", "1ms")
+    assert len(site.pages_asked()) == 7
+
+
+def test_new_robots_rules_are_obeyed(web, evcrawl):
+    rules = "User-agent: *\nDisallow: {}\n"
+    site = web.site("site.test", {"/": page("/a", "/b"), "/robots.txt": text(rules.format("/b"))})
+    evcrawl.crawl(site.url())
+    site.routes["/robots.txt"] = text(rules.format("/a"))
+    site.requests.clear()
+    evcrawl.run("recrawl", "--all")
+    assert sorted(site.pages_asked()) == ["/", "/b"]
+    assert evcrawl.db.outcome(site.url("/a")) == ("fetched", 200)
+
+
+def test_a_killed_pass_is_finished_by_the_next(web, evcrawl):
+    paths = [f"/{n}" for n in range(40)]
+    site = web.site("site.test", {"/": page(*paths)})
+    evcrawl.crawl(site.url())
+    site.default = page(body="New words.", delay=0.05)
+    run = evcrawl.start("recrawl", "--all")
+    run.wait_until(lambda: evcrawl.db.value("SELECT count(*) FROM changes") > 0)
+    run.kill()
+    assert evcrawl.db.urls("status = 200") == site.urls("/", *paths)
+    evcrawl.run("recrawl")
+    assert changes(evcrawl, site) == sorted((path, "modified") for path in paths)
+
+
+def test_forever_sees_a_change_and_a_sitemaps_new_page(web, evcrawl):
+    site = web.site("site.test")
+    site.routes["/robots.txt"] = text(f"Sitemap: {site.url('/map')}")
+    site.routes["/map"] = text(site.url())
+    evcrawl.crawl(site.url())
+    run = evcrawl.start("recrawl", "--forever", "--budget", 9999999, "--max-interval", "300ms")
+    site.routes["/"] = page(body="News.")
+    site.routes["/map"] = text(site.url("/new"))
+    run.wait_until(lambda: changes(evcrawl, site) == [("/", "modified"), ("/new", "added")])
+    assert run.stop().status == 130
+
+
+def test_a_sitemaps_lastmod_makes_a_page_due(web, evcrawl):
+    def sitemap(date):
+        entries = {"/old": "2020-01-01", "/news": date}.items()
+        urls = (f"<url><loc>{site.url(p)}</loc><lastmod>{d}</lastmod></url>" for p, d in entries)
+        return text(f"<urlset>{''.join(urls)}</urlset>")
+
+    site = web.site("site.test")
+    site.routes["/1.xml"] = sitemap("2020-01-01")
+    evcrawl.crawl(site.url(), "--sitemap", site.url("/1.xml"))
+    evcrawl.run("recrawl")
+    soon = email.utils.parsedate_to_datetime(email.utils.formatdate(time.time() + 2, usegmt=True))
+    site.routes["/2.xml"] = sitemap(soon.isoformat())
+    site.requests.clear()
+    evcrawl.run("recrawl", "--budget", 100, "--sitemap", site.url("/2.xml"))
+    assert site.pages_asked() == ["/2.xml", "/news"]
+
+
+def test_a_changed_page_is_found_by_its_new_words_only(web, evcrawl):
+    site = web.site("site.test", {"/": page(body="aardvark")})
+    evcrawl.crawl(site.url(), "--text")
+    site.routes["/"] = page(body="zebra")
+    evcrawl.run("recrawl", "--all")
+    assert site.url() in evcrawl.run("search", "zebra", "--json").stdout
+    assert evcrawl.run("search", "aardvark", "--json", status=None).stdout == ""
+
+
+def test_there_must_be_a_crawl_first(evcrawl):
+    assert "evcrawl crawl" in evcrawl.run("recrawl", status=2).stderr
+    assert not evcrawl.db.path.exists()
