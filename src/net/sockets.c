@@ -15,6 +15,7 @@ typedef struct {
     ReadySocket ready; /* in the queue if it has events */
     short wanted;      /* by libcurl */
     short watched;     /* by libevent */
+    bool muted;        /* taken from libevent until it leaves the queue */
     bool counted;
 } Watch;
 
@@ -33,6 +34,10 @@ static void on_event(evutil_socket_t fd G_GNUC_UNUSED, short events, void *user)
         watch->ready.since = clock_now();
         g_queue_push_tail_link(&watch->sockets->ready, &watch->ready_link);
         event_active(watch->sockets->on_ready, 0, 0);
+    } else {
+        /* It would be reported again in every turn, and so would thousands more. */
+        event_del(watch->event);
+        watch->muted = true;
     }
     watch->ready.events = (short)(watch->ready.events | events);
 }
@@ -64,6 +69,7 @@ static void leave_queue(Watch *watch)
     if (watch->ready.events)
         g_queue_unlink(&watch->sockets->ready, &watch->ready_link);
     watch->ready.events = 0;
+    watch->muted = false;
 }
 
 static void set_watched(Watch *watch, short events)
@@ -156,6 +162,8 @@ bool sockets_next_ready(Sockets *sockets, ReadySocket *ready)
         return false;
     Watch *watch = sockets->ready.head->data;
     *ready = watch->ready;
+    if (watch->muted)
+        event_add(watch->event, NULL);
     leave_queue(watch);
     return true;
 }

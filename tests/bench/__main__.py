@@ -5,6 +5,7 @@ import importlib
 import os
 import pkgutil
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -56,6 +57,9 @@ def prepare_namespace() -> None:
     # What follows changes the network and the mounts, which must be our own.
     if os.getpid() != 1:
         sys.exit("start the benchmarks with tests/bench/run")
+    # The first process of a namespace ignores every signal that it has no handler for.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _frame: sys.exit(128 + number))
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         del os.environ[name]
