@@ -46,7 +46,7 @@ UNION ALL
 SELECT id, iif(noindex, 'noindex', 'redirect'), status, NULL FROM answer
 WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
 
--- Pages that answered 2xx.
+-- Pages that answered 2xx. The flags are those of a sitemap and of a probe.
 CREATE VIEW live_page AS
 SELECT u.id, u.url, u.host, u.depth, u.flags, a.title, a.content_type, a.noindex
 FROM answer a CROSS JOIN url u ON u.id = a.id
@@ -95,6 +95,7 @@ WHERE u.flags & 26 != 0
    OR +e.id NOT IN midway
    OR +e.id IN (SELECT target FROM link WHERE target IN midway AND kind != 3);
 
+-- The flags are those of an entry in a sitemap or a list.
 CREATE VIEW orphans AS
 SELECT url, title
 FROM live_page
@@ -103,8 +104,8 @@ WHERE depth IS NULL AND (
     +id IN (SELECT e.final FROM redirect_end e CROSS JOIN url u ON u.id = e.id
             WHERE u.flags & 24 != 0));
 
--- Only pages that a search engine would list count: not noindex, not a copy of another, and not
--- naming another as canonical. Those last two tests are dear, so they are kept for the suspects.
+-- Pages that are noindex or name another as canonical do not count, nor is a copy's title a repeat.
+-- The last two tests are dear, so they are kept for the suspects.
 CREATE VIEW title_faults AS
 WITH titled AS MATERIALIZED (
          SELECT id, host, coalesce(title, '') AS title FROM live_page
@@ -117,7 +118,7 @@ WITH titled AS MATERIALIZED (
      ),
      listed AS (
          SELECT id, title, count(*) OVER (PARTITION BY host, title) AS pages FROM suspect s
-         WHERE (SELECT duplicate_of FROM pages WHERE id = s.id) IS NULL
+         WHERE (title = '' OR (SELECT duplicate_of FROM pages WHERE id = s.id) IS NULL)
            AND coalesce((SELECT target FROM link WHERE source = s.id AND kind = 4), id) = id
      )
 SELECT (SELECT url FROM url WHERE id = l.id) AS url,

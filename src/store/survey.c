@@ -8,11 +8,11 @@
     "json_group_array(json_array(" columns                                                         \
     ")) FILTER (WHERE place <= " G_STRINGIFY(SURVEY_EXAMPLES) ") AS examples"
 
-/* Fetched or failed, and neither a sitemap nor a probe. The failure of https as a guess for a bare
- * domain is left out, since http was tried in its place. */
-#define TRIED_PAGE                                                                                 \
-    "u.state IN (1, 2) AND u.flags & 513 = 0"                                                      \
-    " AND NOT (u.state = 2 AND u.flags & 128 AND u.reason != 'dns')"
+/* https was only a guess for a bare domain, and http was tried in its place. */
+#define FAILED_GUESS "(u.state = 2 AND u.flags & 128 AND u.reason != 'dns')"
+
+/* Fetched or failed, and neither a sitemap nor a probe. */
+#define TRIED_PAGE "u.state IN (1, 2) AND u.flags & 513 = 0 AND NOT " FAILED_GUESS
 
 /* clang-format off */
 const Survey survey_faults[] = {
@@ -91,10 +91,11 @@ const Survey survey_totals[] = {
     {"depths",
      "SELECT min(depth, 30) AS depth, count(*) AS pages FROM live_page GROUP BY 1 ORDER BY 1",
      NULL},
+    /* Beside min(), SQLite takes the other columns from the least row. */
     {"seeds",
-     "SELECT url FROM url WHERE flags & 3 = 2 AND NOT (state = 2 AND flags & 128"
-     " AND reason != 'dns') ORDER BY id",
-     "SELECT url FROM pages WHERE depth = 0"},
+     "SELECT url AS first, count(*) AS seeds, min(id) FROM url u"
+     " WHERE flags & 3 = 2 AND NOT " FAILED_GUESS,
+     NULL},
     {"hosts",
      "SELECT name AS host, pages, queued, robots, reason AS outcome FROM host"
      " ORDER BY pages DESC, name",

@@ -146,6 +146,7 @@ def test_orphans_and_the_faults_of_sitemaps_and_canonicals(web, evcrawl):
 def test_title_faults_are_of_the_pages_that_would_be_listed(web, evcrawl):
     routes = {
         "/none": html("<p>no title"),
+        "/none-copy": html("<p>no title"),
         "/empty": page(title=" "),
         "/one": page(title="Twin", body="one"),
         "/two": page(title="Twin", body="two"),
@@ -161,6 +162,7 @@ def test_title_faults_are_of_the_pages_that_would_be_listed(web, evcrawl):
     assert rows(evcrawl, site, "SELECT url, problem, title, pages FROM title_faults") == [
         ("/empty", "missing", "", None),
         ("/none", "missing", "", None),
+        ("/none-copy", "missing", "", None),
         ("/one", "repeated", "Twin", 2),
         ("/two", "repeated", "Twin", 2),
     ]

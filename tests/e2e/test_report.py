@@ -74,7 +74,7 @@ def test_a_list_has_its_failed_seeds_and_a_map_of_hosts(web, evcrawl):
     evcrawl.crawl("-i", "-", input=f"{a.url()}\nb.test:{web.port}\nhttp://dead.test/\n")
     report = report_of(evcrawl)
     assert report["faults"]["seeds"]["rows"] == [["http://dead.test/", "dns"]]
-    assert report["totals"]["seeds"]["total"] == 3
+    assert report["totals"]["seeds"]["rows"][0][:2] == [a.url(), 3]
     names = [host["name"] for host in report["host_map"]["hosts"]]
     assert [[names[end] for end in edge] for edge in report["host_map"]["edges"]] == [
         ["a.test", "b.test"]

@@ -45,6 +45,14 @@ def test_a_page_has_its_path_its_rule_and_its_links(site, serve):
     assert "Disallow: /private" in served.get("/api/page", url=site.url("/private")).json()["rule"]
 
 
+def test_a_long_path_is_cut_to_its_last_steps(web, evcrawl, serve):
+    site = web.site("site.test", {f"/{n}": page(f"/{n + 1}") for n in range(110)})
+    evcrawl.crawl(site.url("/0"), "--not-trap", ".")
+    view = serve().get("/api/page", url=site.url("/110")).json()
+    assert view["earlier_steps"] == 11
+    assert [step["url"] for step in view["path"]] == [site.url(f"/{n}") for n in range(11, 111)]
+
+
 def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, serve):
     chance = random.Random(1)
     paths = [f"/p{number}" for number in range(150)]
@@ -88,6 +96,7 @@ def test_search_changes_nothing_and_leaves_no_snapshot_open(site, evcrawl, serve
 @pytest.mark.parametrize("removed", [False, True], ids=["--fresh", "removed"])
 def test_it_follows_a_crawl_that_is_started_over(site, web, evcrawl, serve, removed):
     served = serve()
+    evcrawl.crawl("--add", site.url("/more"))  # the server's connection makes this leave a WAL
     assert served.get("/api/report").json()["faults"]["broken"]["total"] == 1
     assert served.get("/api/search", q="heron").json()["matches"] == 1
     if removed:

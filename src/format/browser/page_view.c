@@ -10,20 +10,23 @@
 #include "web/url.h"
 
 enum {
-    SOURCES_AT_ONCE = 100
+    SOURCES_AT_ONCE = 100,
+    MAX_STEPS = 100
 };
 
-static json_t *path_json(Db *db, UrlTable *urls, UrlId id)
+static void add_path(json_t *view, Db *db, UrlTable *urls, UrlId id)
 {
     g_autoptr(GPtrArray) path = explain_path(db, urls, id);
+    const guint earlier = path->len - MIN(path->len, MAX_STEPS);
     json_t *steps = json_array();
-    for (guint i = 0; i < path->len; i++) {
+    for (guint i = earlier; i < path->len; i++) {
         const PathStep *step = path->pdata[i];
         json_array_append_new(steps,
                               json_pack("{so ss so}", "url", table_text(span_of(step->url)), "via",
                                         step->via, "anchor", table_text(span_of(step->anchor))));
     }
-    return steps;
+    json_object_set_new(view, "path", steps);
+    json_object_set_new(view, "earlier_steps", json_integer(earlier));
 }
 
 static json_t *rule_json(Db *db, const char *url, const UrlRow *row)
@@ -102,7 +105,7 @@ json_t *page_view_json(Db *db, const char *url, uint32_t offset)
     json_object_set_new(view, "facts", table_of_page(db, &survey_page, row.id));
     json_object_set_new(view, "rule", rule_json(db, whole_url->str, &row));
     json_object_set_new(view, "score", score_json(db, row.id));
-    json_object_set_new(view, "path", path_json(db, urls, row.id));
+    add_path(view, db, urls, row.id);
     json_object_set_new(view, "links_in", links_in_json(db, urls, row.id, offset));
     json_object_set_new(view, "links_out", table_of_page(db, &survey_links_out, row.id));
     return view;

@@ -1,6 +1,7 @@
 #include "run/serve/views.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/units.h"
 #include "format/browser/page_view.h"
 #include "format/browser/report.h"
@@ -65,6 +66,7 @@ static json_t *search_view(Views *views, ServerRequest *request, GError **error)
     options.offset = (size_t)offset;
     options.may_lag = start < views->search_may_lag_until && db_has_other_writer(db);
     g_autoptr(SearchResults) results = search_run(db, query ? query : "", &options, error);
+    log_progress_end();
     if (!results)
         return NULL;
     if (results->caught_up)

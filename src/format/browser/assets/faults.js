@@ -132,8 +132,11 @@ function faultPanel({id, tone, title, advice, labels}, table, isOpen) {
     return panel;
 }
 
-/** @param {Record<string, Table | undefined>} tables */
-function faultSection(tables) {
+/**
+ * @param {Record<string, Table | undefined>} tables
+ * @param {number} unfetched  known URLs
+ */
+function faultSection(tables, unfetched) {
     /** @type {HTMLElement[]} */
     const panels = [];
     const passed = [];
@@ -148,5 +151,9 @@ function faultSection(tables) {
         'faults', 'What needs fixing', ...panels,
         passed.length > 0 &&
             html('div', {class: 'passed'}, note('None found:'), html('ul', {}, ...passed)),
+        unfetched > 0 &&
+            note(`Links to ${
+                     counted(unfetched, 'URL')} that the crawl did not fetch are unchecked. `,
+                 'With --check external it asks for those outside its scope.'),
         !tables.similar && note('Nearly identical pages are found only in a crawl with --text.'));
 }

@@ -5,7 +5,8 @@
  * @property {Table} facts  its row of the view "pages"
  * @property {string | null} rule
  * @property {{pagerank: number, bowtie: string, stale: boolean} | null} score
- * @property {{url: string, via: string, anchor: string | null}[]} path
+ * @property {{url: string, via: string, anchor: string | null}[]} path  its last steps
+ * @property {number} earlier_steps
  * @property {{table: Table, total: number, offset: number, at_once: number, indexed: boolean}} links_in
  * @property {Table} links_out
  */
@@ -37,14 +38,17 @@ function factList(page, {rule, score}) {
     return html('dl', {class: 'facts'}, ...items);
 }
 
-/** @param {PageData['path']} path */
-function clickPath(path) {
+/** @param {PageData} data */
+function clickPath({path, earlier_steps: earlier}) {
     const steps = path.map(({url, via, anchor}) =>
                                html('li', {},
                                     note(via === 'a' ? 'link' : via,
                                          anchor ? html('q', {}, crawledText(anchor)) : null),
                                     pageLink(url)));
-    return html('ol', {class: 'path'}, ...steps);
+    return html('ol', {class: 'path'},
+                earlier > 0 &&
+                    html('li', {}, note(`${counted(earlier, 'earlier step')}: see evcrawl why`)),
+                ...steps);
 }
 
 /**
@@ -62,7 +66,7 @@ function linksInSection(url, links) {
                  note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
              isPart && pagerLinks(address, links, end < links.total)),
         !links.indexed &&
-            note('Finding these took a look at every link. After evcrawl analyze it does not.'));
+            note('Finding these meant reading every link; evcrawl analyze stores an index.'));
 }
 
 /** @param {PageData} data */
@@ -74,7 +78,7 @@ function pageView(data) {
         pageHeading('Page', page.title || page.url, html('p', {}, outsideLink(page.url))),
         grid(card('Facts', factList(page, data)),
              card(page.depth === null ? 'How it was found' : 'Shortest click path',
-                  clickPath(data.path))),
+                  clickPath(data))),
         linksInSection(page.url, data.links_in),
         section('out', `${counted(data.links_out.total, 'link')} out`,
                 html('div', {class: 'card'}, tableView(data.links_out, 'links out'))),

@@ -32,8 +32,9 @@ const FEW_DEGREES = 30;
 
 /** @param {CrawlReport} report */
 function reportHeading({status, totals: {seeds}, made_ms: made}) {
-    const first = seeds.rows[0]?.[0].replace(/^https?:\/\/|\/$/g, '') ?? 'A graph without seeds';
-    const title = seeds.total > 1 ? `${first} and ${counted(seeds.total - 1, 'more seed')}` : first;
+    const [url, count] = seeds.rows[0];
+    const first = url?.replace(/^https?:\/\/|\/$/g, '') ?? 'A graph without seeds';
+    const title = count > 1 ? `${first} and ${counted(count - 1, 'more seed')}` : first;
     const caveat = status.state === 'finished' ? '' : ' These are the results so far.';
     return pageHeading('Crawl report', title,
                        note(`Made ${formatMoment(made)}. The crawl is ${status.state}.${caveat}`));
@@ -101,7 +102,8 @@ function mapSection({folders, host_map: hosts, totals}) {
  */
 function degreeCard(title, xLabel, {histogram, mean, max, power_law: law}) {
     const none = histogram[0]?.[0] === 0 ? `; ${counted(histogram[0][1], 'page')} with none` : '';
-    const fit = law ? ` From ${formatCount(law.from)} up, the closest power law has the exponent ` +
+    const fit = law && max > FEW_DEGREES
+                    ? ` From ${formatCount(law.from)} up, the closest power law has the exponent ` +
                           `${law.exponent.toFixed(2)} ± ${law.margin.toFixed(2)}.`
                     : '';
     const chart = max > FEW_DEGREES ? logLogChart(title, xLabel, histogram) : columnChart(title, {
@@ -181,14 +183,15 @@ function reportView(report) {
     homeOrigin = /^https?:\/\/.*\/$/.test(home) ? home.slice(0, -1) : '';
 
     const sections = [
-        faultSection({...report.faults, single_link: report.measures.single_link}),
+        faultSection({...report.faults, single_link: report.measures.single_link},
+                     report.status.queued + report.status.skipped),
         pagesSection(report),
         mapSection(report),
         graphSection(report.measures.findings),
         timeSection(report),
     ];
-    const links = sections.map(
-        part => html('a', {href: `#${part.id}`}, part.querySelector('h2')?.textContent ?? ''));
+    const names = ['Faults', 'Pages', 'Map', 'Graph', 'Time'];
+    const links = sections.map((part, index) => html('a', {href: `#${part.id}`}, names[index]));
     return [
         reportHeading(report), reportFigures(report),
         html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links), ...sections
