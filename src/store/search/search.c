@@ -3,14 +3,15 @@
 #include "base/log.h"
 #include "store/search/ranking.h"
 
-/* tests/bench/search_quality.py tunes and checks these weights. */
+/* Chosen with tests/bench/cases/search_quality.py. Its queries seldom name a page, so the title and
+ * the URL weigh more than it would advise. */
 static const struct {
     const char *name;
     double weight;
 } parts[PART_COUNT] = {
     [PART_TITLE] = {"title", 0.5},     [PART_URL] = {"url", 0.2},
-    [PART_ANCHORS] = {"anchors", 0.5}, [PART_CONTENT] = {"content", 1},
-    [PART_PHRASE] = {"phrase", 1},     [PART_LINKS] = {"links", 0.2},
+    [PART_ANCHORS] = {"anchors", 0.7}, [PART_CONTENT] = {"content", 1},
+    [PART_PHRASE] = {"phrase", 1},     [PART_LINKS] = {"links", 0.3},
     [PART_KEYWORDS] = {"keywords", 1}, [PART_TYPE] = {"type", 0.1},
 };
 

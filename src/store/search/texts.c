@@ -5,15 +5,23 @@
 
 #include <inttypes.h>
 
+/* Merging eight segments at a time, not four, rewrites each entry less often. */
 #define CREATE_INDEX(schema)                                                                       \
-    "CREATE VIRTUAL TABLE IF NOT EXISTS " schema ".search_text USING fts5(text, " FTS_OPTIONS ";"
+    "CREATE VIRTUAL TABLE " schema ".search_text USING fts5(text, " FTS_OPTIONS ";"                \
+    "INSERT INTO " schema ".search_text (search_text, rank) VALUES ('automerge', 8)"
 
 /* Followed by a condition on the id. Given ascending rowids, FTS5 writes once for many pages. */
-#define SEARCHABLE_TEXTS                                                                           \
-    "SELECT id, (SELECT text FROM page_text t WHERE t.id = s.id) FROM searchable s WHERE "
+#define SEARCHABLE_TEXTS "SELECT id, text FROM searchable CROSS JOIN page_text USING (id) WHERE "
 
 #define HAS_TEXT "id IN (SELECT id FROM page_text)"
 #define IS_NEW "id NOT IN (SELECT id FROM main.search_entry)"
+
+/* Unlike db_text(), this spares a copy that only adds a NUL. */
+static Span text_of(DbRows *row)
+{
+    const char *text = sqlite3_column_blob(row, 1);
+    return (Span){text, (size_t)sqlite3_column_bytes(row, 1)};
+}
 
 /* The tables are the temporary ones, if there are such. Returns whether there was any text. */
 static bool add_texts(Db *db, const char *sql, bool shows_progress)
@@ -26,7 +34,7 @@ static bool add_texts(Db *db, const char *sql, bool shows_progress)
         const DbValue id = DB_INT(db_int(rows, 0));
         const uint64_t before = fts_words_read();
         db_run(db, "INSERT OR FAIL INTO search_text (rowid, text) VALUES (?, ?)",
-               DB_ARGS(id, DB_SPAN(db_text(rows, 1))));
+               DB_ARGS(id, DB_SPAN(text_of(rows))));
         db_run(db, "INSERT OR FAIL INTO search_entry VALUES (?, ?)",
                DB_ARGS(id, DB_INT(fts_words_read() - before)));
     }
@@ -51,7 +59,8 @@ bool search_texts_are_stale(Db *db)
 static void open_for_writing(Db *db)
 {
     fts_prepare(db);
-    db_script(db, CREATE_INDEX("main"));
+    if (!db_scalar(db, "SELECT count(*) FROM sqlite_schema WHERE name = 'search_text'", DB_NO_ARGS))
+        db_script(db, CREATE_INDEX("main"));
     if (search_texts_are_stale(db))
         remove_departed(db);
 }
