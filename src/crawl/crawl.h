@@ -42,7 +42,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crawl, crawl_free)
 
 /* An entry of -i, and one of --known-urls. */
 void crawl_add_listed_seed(Crawl *crawl, Usec now, const TypedUrl *seed);
-void crawl_add_known_url(Crawl *crawl, Usec now, const TypedUrl *url);
+void crawl_add_known_url(Crawl *crawl, Usec now, const TypedUrl *known);
 bool crawl_has_seed(Crawl *crawl, const TypedUrl *seed);
 
 /* Has a known URL visited next at its host, outside the budget. False if it is unknown or skipped.

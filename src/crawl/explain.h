@@ -17,7 +17,7 @@ GPtrArray *explain_path(Db *db, UrlTable *urls, UrlId id);
 
 /* The very rule that kept the URL out, such as a line of robots.txt; NULL if its reason says all.
  */
-char *explain_rule(Db *db, const Settings *settings, const char *url, const UrlRow *row);
+char *explain_rule(Db *db, const Settings *settings, const char *text, const UrlRow *row);
 
 /* When `recrawl` will visit it, and why then; NULL if it has no such plan. */
 char *explain_revisit(Db *db, const UrlRow *row);

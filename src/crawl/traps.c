@@ -142,7 +142,8 @@ Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival 
     PatternShape shape;
     const TrapRecord *record = record_of(crawl, target, &shape);
     const bool within =
-        record == visit->record || (record && trap_link_is_hollow(&visit->shape, &shape, record));
+        record && visit->record &&
+        (record == visit->record || trap_link_is_hollow(&visit->shape, &shape, record));
     if (within && shape.any_subdomain && !span_equal(target->host, visit->url->host))
         return admit_subdomain(crawl, visit, target, arrival);
     if (!within)
