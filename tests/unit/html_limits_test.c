@@ -158,6 +158,13 @@ TEST(html_limits, largest_pages_in_a_gigabyte)
     repeat(page, row, 16 * MEBIBYTE / strlen(row));
     g_assert_cmpint(read_between_links(g_string_append(page, "</table>"), true), ==, REASON_NONE);
 
+    /* Each of these bytes decodes to three. */
+    g_autoptr(HtmlReader) reader = html_reader_new();
+    repeat(g_string_assign(page, "<p>"), "\x80\x80\x80\x80", 4 * MEBIBYTE);
+    const HtmlOptions with_text = {.gumbo_only = true, .text = true};
+    g_assert_cmpuint(html_read(reader, bytes_padded(page), &with_text)->prose.length, ==,
+                     48 * MEBIBYTE);
+
     repeat(g_string_assign(page, ""), "<p>x", 4 * MEBIBYTE);
     g_assert_cmpint(read_between_links(page, true), ==, REASON_PARSER);
 }

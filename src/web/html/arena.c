@@ -70,6 +70,11 @@ void arena_give_back(Arena *arena, void *block)
     }
 }
 
+void arena_trim(Arena *arena)
+{
+    shrink(arena, MAX((arena->used / MEBIBYTE + 2) * MEBIBYTE, KEPT_SIZE));
+}
+
 void arena_close(Arena *arena)
 {
     shrink(arena, KEPT_SIZE);

@@ -21,6 +21,9 @@ void arena_open(Arena *arena, size_t size);
 void *arena_take(Arena *arena, size_t size);
 void arena_give_back(Arena *arena, void *block);
 
+/* Gives up the address space that has not been used. */
+void arena_trim(Arena *arena);
+
 /* Ends the life of all blocks. A little memory is kept for the next page. */
 void arena_close(Arena *arena);
 

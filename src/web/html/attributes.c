@@ -1,6 +1,7 @@
 #include "web/html/attributes.h"
 
-/* Each name stands in its own slot, which a unit test checks. */
+/* To add a name, find a multiplier for attribute_named() that gives each its own slot. A unit test
+ * checks the table. */
 const AttributeSlot attribute_slots[ATTRIBUTE_SLOTS] = {
     [0] = {"role", ATTRIBUTE_ROLE},       [1] = {"srcset", ATTRIBUTE_SRCSET},
     [3] = {"href", ATTRIBUTE_HREF},       [4] = {"rel", ATTRIBUTE_REL},

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/time.h>
 
-/* Real pages take up to 20 bytes of memory and 50 ns for each of theirs. */
+/* Several times what a page dense with tags needs. The most leaves room in a gigabyte. */
 #define BASIC_MEMORY ((size_t)32 << 20)
 #define MEMORY_A_BYTE 96
 #define MAX_MEMORY ((size_t)640 << 20)

@@ -28,8 +28,7 @@ static void end_form(Nesting *nesting)
 {
     Stack *stack = &nesting->stack;
     if (stack_is_in(stack, IN_TEMPLATE | BELOW_FOREIGN)) {
-        /* gumbo ignores the tag in a template, where the standard does not. That is of no
-         * consequence as long as the rest of the template is well nested. */
+        /* Here the tag has other rules, which are followed only for a well nested form. */
         if (stack_is_in(stack, BELOW_FOREIGN) || stack->top->tag != TAG_FORM || stack->loose_since)
             stack_doubt(stack);
         else
@@ -41,8 +40,7 @@ static void end_form(Nesting *nesting)
     nesting->form = NULL;
     if (!is_open)
         return;
-    /* gumbo puts the text that comes just before the tag after the form, so it must be clear which
-     * element that text is in. */
+    /* These close only if they are current, which a loose element may really be. */
     while (tag_is(stack->top->tag, HAS_OPTIONAL_END)) {
         if (stack->loose_since)
             stack_doubt(stack);

@@ -32,8 +32,8 @@ static inline uint16_t *list_opens(uint16_t *list, uint64_t opens, size_t offset
 {
     uint16_t *const end = list + __builtin_popcountll(opens);
     do {
-#pragma GCC unroll 6
-        for (int i = 0; i < 6; i++) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
             *list++ = (uint16_t)(offset + lowest_bit(opens | UINT64_C(1) << 63));
             opens &= opens - 1;
         }

@@ -1,31 +1,10 @@
-/* Nine tags in ten only open or close an element that nobody cares about. hop() takes those in a
- * loop that calls nothing, and stops at any other, which is then read in full. */
+/* Reads in full each token at which hop() stops. */
 #include "web/html/skimmer.h"
 
-#include "web/html/avx2.h"
-#include "web/html/marks.h"
-#include "web/html/nesting.h"
+#include "web/html/hop.h"
 
-/* Text up to this length is copied by moving this many bytes, which needs no branch. */
-#define SHORT_TEXT 32
 /* gumbo, which is asked about the doctype, is not bounded there. */
 #define MAX_DOCTYPE 1024
-
-struct Skimmer {
-    Span source;
-    const char *end;
-    const char *text;     /* all before it has been read */
-    const uint16_t *mark; /* the next '<' */
-    Transcript *transcript;
-
-    /* The contexts in which hop() may not take a start tag, with and without options. */
-    uint16_t conflicts[TAG_COUNT];
-    uint16_t link_conflicts;
-    HtmlOptions conflicts_for;
-
-    Marks marks;
-    Nesting nesting;
-};
 
 static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
 {
@@ -33,7 +12,7 @@ static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
         skimmer->conflicts[tag] =
             extractor_wants(options, tag) ? IN_ANYTHING : nesting_conflicts(tag);
     skimmer->link_conflicts = nesting_conflicts(TAG_A) | BELOW_FOREIGN;
-    skimmer->conflicts_for = *options;
+    skimmer->options = *options;
 }
 
 Skimmer *skimmer_new(Extractor *extractor)
@@ -50,174 +29,7 @@ void skimmer_free(Skimmer *skimmer)
     g_free(skimmer);
 }
 
-/* Plain tags */
-
-static inline bool is_letter(char byte)
-{
-    return (uint8_t)((byte | 0x20) - 'a') < 26;
-}
-
-/* As transcript_append(), with the room reserved. */
-static inline char *copy_text(char *out, const char *text, const char *end)
-{
-    const size_t length = (size_t)(end - text);
-    memcpy(out, text, SHORT_TEXT);
-    for (size_t done = SHORT_TEXT; done < length; done += SHORT_TEXT)
-        memcpy(out + done, text + done, SHORT_TEXT);
-    out[length] = '\0';
-    return out + length + (length > 0);
-}
-
-/* Given no single quote, `close` is inside a value only if the last double quote opens one. */
-static inline bool is_outside_quotes(const char *name_end, const char *close)
-{
-    const char *quote = close - 1;
-    while (*quote != '"' && quote > name_end)
-        quote--;
-    return *quote != '"' || (quote[-1] != '=' && (uint8_t)quote[-1] > ' ');
-}
-
-/* The '>' of a start tag that has no role or rel; NULL if it needs a closer look. */
-static inline const char *find_plain_close(const Marks *marks, const char *name_end)
-{
-    if (*name_end == '>')
-        return name_end;
-    if (*name_end != ' ')
-        return NULL;
-    const char *stop = marks_next_stop(marks, name_end);
-    return *stop == '>' && is_outside_quotes(name_end, stop) ? stop : NULL;
-}
-
-/* The length of a name, or 8 if it is longer. It also ends at any unusual byte. */
-static inline size_t short_name_length(const char *name)
-{
-    return lowest_bit(vector_below(name, '0') | vector_equal(name, '>') | 1U << 8);
-}
-
-/* The variables of hop(), which the compiler keeps in registers. */
-typedef struct {
-    char *out; /* the end of the transcript */
-    Element *top;
-} Hop;
-
-static inline void update_transcript(Skimmer *skimmer, const Hop *hop)
-{
-    skimmer->transcript->length = (size_t)(hop->out - skimmer->transcript->data);
-}
-
-/* Each take_ function returns what follows the tag, or NULL if it has done nothing. */
-
-ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, Hop *hop, const char *name)
-{
-    const Element *top = hop->top;
-    if ((word_at(name) & top->closer_mask) != top->closer)
-        return NULL;
-    const char *close = name + top->name_length;
-    if (*close != '>' || close >= skimmer->end)
-        return NULL;
-    if (top->reported) {
-        update_transcript(skimmer, hop);
-        extractor_close(skimmer->nesting.stack.extractor);
-        hop->out = skimmer->transcript->data + skimmer->transcript->length;
-    }
-    hop->top--;
-    return close + 1;
-}
-
-ALWAYS_INLINE const char *take_link(Skimmer *skimmer, Hop *hop, const char *name)
-{
-    Stack *stack = &skimmer->nesting.stack;
-    if ((hop->top->context & skimmer->link_conflicts) || stack->loose[TAG_A] ||
-        stack_is_full(stack, hop->top))
-        return NULL;
-
-    TagToken token;
-    const char *after = find_plain_close(&skimmer->marks, name + 1);
-    if (after && after < skimmer->end && word_at(name) == word_at("a href=\"")) {
-        const char *href = name + strlen("a href=\"");
-        token.attributes.present = 0;
-        attributes_add(&token.attributes, ATTRIBUTE_HREF,
-                       bytes_between(href, bytes_find(href, after++, '"')));
-    } else if (!(after = token_read_attributes(name + 1, skimmer->end, &token))) {
-        return NULL;
-    }
-    update_transcript(skimmer, hop);
-    stack_write(stack, hop->top++, TAG_A, (Span){name, 1});
-    hop->top->reported = extractor_open_link(stack->extractor, NAMESPACE_HTML, &token.attributes);
-    return after;
-}
-
-ALWAYS_INLINE const char *take_start_tag(Skimmer *skimmer, Hop *hop, const char *name)
-{
-    if (memcmp(name, "a ", 2) == 0)
-        return take_link(skimmer, hop, name);
-    if (!is_letter(*name))
-        return NULL;
-    const Stack *stack = &skimmer->nesting.stack;
-    const size_t length = short_name_length(name);
-    const Tag tag = tag_for_key((word_at(name) | WORD_CASE_BITS) & word_mask(length));
-    if ((hop->top->context & skimmer->conflicts[tag]) || stack_is_full(stack, hop->top))
-        return NULL;
-    const char *close = find_plain_close(&skimmer->marks, name + length);
-    if (!close || close >= skimmer->end)
-        return NULL;
-    if (!tag_is(tag, IS_VOID))
-        stack_write(stack, hop->top++, tag, (Span){name, length});
-    return close + 1;
-}
-
-/* Reads text and plain tags. Returns the first '<' that it cannot take, or NULL at the end of the
- * marks. */
-ALWAYS_INLINE const char *take_plain_tags(Skimmer *skimmer)
-{
-    const uint16_t *const last_mark = skimmer->marks.opens + skimmer->marks.open_count;
-    const uint16_t *mark = skimmer->mark;
-    const char *text = skimmer->text;
-    const char *open = NULL;
-    Hop hop = {.out = skimmer->transcript->data + skimmer->transcript->length,
-               .top = skimmer->nesting.stack.top};
-
-    for (; mark < last_mark; mark++) {
-        open = skimmer->marks.stretch.data + *mark;
-        if (G_UNLIKELY(open < text))
-            continue; /* inside a token that has been read */
-        if (G_UNLIKELY(hop.top->context & NESTING_TEXT_MATTERS) &&
-            bytes_skip_space(text, open) != open)
-            break;
-        hop.out = copy_text(hop.out, text, open);
-        text = open[1] == '/' ? take_end_tag(skimmer, &hop, open + 2)
-                              : take_start_tag(skimmer, &hop, open + 1);
-        if (G_UNLIKELY(!text)) {
-            text = open;
-            break;
-        }
-    }
-
-    skimmer->mark = mark;
-    skimmer->text = text;
-    skimmer->nesting.stack.top = hop.top;
-    update_transcript(skimmer, &hop);
-    return mark < last_mark ? open : NULL;
-}
-
-#ifdef AVX2_FUNCTION
-/* The same source, with the shorter instructions of newer processors. */
-AVX2_FUNCTION static const char *hop_wide(Skimmer *skimmer)
-{
-    return take_plain_tags(skimmer);
-}
-#endif
-
-static const char *hop(Skimmer *skimmer)
-{
-#ifdef AVX2_FUNCTION
-    if (avx2_usable())
-        return hop_wide(skimmer);
-#endif
-    return take_plain_tags(skimmer);
-}
-
-/* Any token. Each function returns what follows the token that it has read. */
+/* Each function that reads a token returns what follows it. */
 
 static void read_text(Skimmer *skimmer, const char *end)
 {
@@ -271,8 +83,7 @@ static const char *read_attributes(Skimmer *skimmer, Tag tag, TagToken *token)
 {
     const char *name_end = token->name.data + token->name.length;
     const Span stretch = skimmer->marks.stretch;
-    const bool unread =
-        tag != TAG_INPUT && !extractor_reads_attributes(&skimmer->conflicts_for, tag);
+    const bool unread = tag != TAG_INPUT && !extractor_reads_attributes(&skimmer->options, tag);
     const char *close = unread && name_end < stretch.data + stretch.length
                             ? find_plain_close(&skimmer->marks, name_end)
                             : NULL;
@@ -402,8 +213,7 @@ static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mo
 
 bool skimmer_read(Skimmer *skimmer, Span source, const HtmlOptions *options, SkimMode mode)
 {
-    if (options->assets != skimmer->conflicts_for.assets ||
-        options->text != skimmer->conflicts_for.text)
+    if (options->assets != skimmer->options.assets || options->text != skimmer->options.text)
         list_conflicts(skimmer, options);
     skimmer->source = source;
     skimmer->end = source.data + source.length;

@@ -92,6 +92,7 @@ bool tree_read(Arena *arena, Span utf8, Extractor *extractor)
 {
     g_autoptr(GString) armoured = g_string_new(NULL);
     const GumboOutput *output = bound_parse(arena, armour_put_on(utf8, armoured));
+    arena_trim(arena);
     if (output)
         walk(output->document, extractor);
     arena_close(arena);

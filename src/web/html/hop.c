@@ -1,0 +1,148 @@
+#include "web/html/hop.h"
+
+#include "web/html/avx2.h"
+
+/* Text up to this length is copied by moving this many bytes, which needs no branch. */
+#define SHORT_TEXT 32
+
+/* As transcript_append(), with the room reserved. */
+static inline char *copy_text(char *out, const char *text, const char *end)
+{
+    const size_t length = (size_t)(end - text);
+    memcpy(out, text, SHORT_TEXT);
+    for (size_t done = SHORT_TEXT; done < length; done += SHORT_TEXT)
+        memcpy(out + done, text + done, SHORT_TEXT);
+    out[length] = '\0';
+    return out + length + (length > 0);
+}
+
+/* The length of a name, or 8 if it is longer. It also ends at any unusual byte. */
+static inline size_t short_name_length(const char *name)
+{
+    return lowest_bit(vector_below(name, '0') | vector_equal(name, '>') | 1U << 8);
+}
+
+/* The variables of hop(), which the compiler keeps in registers. */
+typedef struct {
+    char *out; /* the end of the transcript */
+    Element *top;
+} Hop;
+
+static inline void update_transcript(Skimmer *skimmer, const Hop *hop)
+{
+    skimmer->transcript->length = (size_t)(hop->out - skimmer->transcript->data);
+}
+
+/* Each take_ function returns what follows the tag, or NULL if it has done nothing. */
+
+ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, Hop *hop, const char *name)
+{
+    const Element *top = hop->top;
+    if ((word_at(name) & top->closer_mask) != top->closer)
+        return NULL;
+    const char *close = name + top->name_length;
+    if (*close != '>' || close >= skimmer->end)
+        return NULL;
+    if (top->reported) {
+        update_transcript(skimmer, hop);
+        extractor_close(skimmer->nesting.stack.extractor);
+        hop->out = skimmer->transcript->data + skimmer->transcript->length;
+    }
+    hop->top--;
+    return close + 1;
+}
+
+/* If the href comes first and there is no rel or role, the other attributes need not be read. */
+ALWAYS_INLINE const char *take_link(Skimmer *skimmer, Hop *hop, const char *name)
+{
+    Stack *stack = &skimmer->nesting.stack;
+    if ((hop->top->context & skimmer->link_conflicts) || stack->loose[TAG_A] ||
+        stack_is_full(stack, hop->top))
+        return NULL;
+
+    TagToken token;
+    const char *after = NULL;
+    const bool href_first = word_at(name) == word_at("a href=\"");
+    const char *close = href_first ? find_plain_close(&skimmer->marks, name + 1) : NULL;
+    if (close && close < skimmer->end) {
+        const char *href = name + strlen("a href=\"");
+        token.attributes.present = 0;
+        attributes_add(&token.attributes, ATTRIBUTE_HREF,
+                       bytes_between(href, bytes_find(href, close, '"')));
+        after = close + 1;
+    } else if (!(after = token_read_attributes(name + 1, skimmer->end, &token))) {
+        return NULL;
+    }
+    update_transcript(skimmer, hop);
+    stack_write(stack, hop->top++, TAG_A, (Span){name, 1});
+    hop->top->reported = extractor_open_link(stack->extractor, NAMESPACE_HTML, &token.attributes);
+    return after;
+}
+
+ALWAYS_INLINE const char *take_start_tag(Skimmer *skimmer, Hop *hop, const char *name)
+{
+    if (memcmp(name, "a ", 2) == 0)
+        return take_link(skimmer, hop, name);
+    if (!is_letter(*name))
+        return NULL;
+    const Stack *stack = &skimmer->nesting.stack;
+    const size_t length = short_name_length(name);
+    const Tag tag = tag_for_key((word_at(name) | WORD_CASE_BITS) & word_mask(length));
+    if ((hop->top->context & skimmer->conflicts[tag]) || stack_is_full(stack, hop->top))
+        return NULL;
+    const char *close = find_plain_close(&skimmer->marks, name + length);
+    if (!close || close >= skimmer->end)
+        return NULL;
+    if (!tag_is(tag, IS_VOID))
+        stack_write(stack, hop->top++, tag, (Span){name, length});
+    return close + 1;
+}
+
+ALWAYS_INLINE const char *take_plain_tags(Skimmer *skimmer)
+{
+    const uint16_t *const last_mark = skimmer->marks.opens + skimmer->marks.open_count;
+    const uint16_t *mark = skimmer->mark;
+    const char *text = skimmer->text;
+    const char *open = NULL;
+    Hop hop = {.out = skimmer->transcript->data + skimmer->transcript->length,
+               .top = skimmer->nesting.stack.top};
+
+    for (; mark < last_mark; mark++) {
+        open = skimmer->marks.stretch.data + *mark;
+        if (G_UNLIKELY(open < text))
+            continue; /* inside a token that has been read */
+        if (G_UNLIKELY(hop.top->context & NESTING_TEXT_MATTERS) &&
+            bytes_skip_space(text, open) != open)
+            break;
+        hop.out = copy_text(hop.out, text, open);
+        text = open[1] == '/' ? take_end_tag(skimmer, &hop, open + 2)
+                              : take_start_tag(skimmer, &hop, open + 1);
+        if (G_UNLIKELY(!text)) {
+            text = open;
+            break;
+        }
+    }
+
+    skimmer->mark = mark;
+    skimmer->text = text;
+    skimmer->nesting.stack.top = hop.top;
+    update_transcript(skimmer, &hop);
+    return mark < last_mark ? open : NULL;
+}
+
+#ifdef AVX2_FUNCTION
+/* The same source, with the shorter instructions of newer processors. */
+AVX2_FUNCTION static const char *hop_wide(Skimmer *skimmer)
+{
+    return take_plain_tags(skimmer);
+}
+#endif
+
+const char *hop(Skimmer *skimmer)
+{
+#ifdef AVX2_FUNCTION
+    if (avx2_usable())
+        return hop_wide(skimmer);
+#endif
+    return take_plain_tags(skimmer);
+}
