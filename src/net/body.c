@@ -130,7 +130,8 @@ bool body_append(BodyBudget *budget, Body *body, Span bytes, size_t expected)
         take_spare(budget, body);
 
     const size_t needed = body->length + bytes.length;
-    if (needed > body->capacity && !try_to_grow(budget, body, next_capacity(needed, expected))) {
+    const bool has_room = body->data && needed <= body->capacity;
+    if (!has_room && !try_to_grow(budget, body, next_capacity(needed, expected))) {
         body->awaited = next_capacity(needed, expected);
         body->waiting_link.data = body;
         g_queue_push_tail_link(queue_of(budget, body), &body->waiting_link);

@@ -91,13 +91,11 @@ static Failure before_sending(const Transfer *transfer, CURLcode result)
     return unanswered(transfer->request->url.https ? REASON_TLS : REASON_CONNECT, detail);
 }
 
+/* Before 8.6 libcurl calls it a lack of memory; the headers that we build with may be older than
+ * the library, so the later code is given by number. */
 static bool is_overlong_line(CURLcode result)
 {
-#if CURL_AT_LEAST_VERSION(8, 6, 0)
-    return result == CURLE_TOO_LARGE;
-#else
-    return result == CURLE_OUT_OF_MEMORY;
-#endif
+    return result == CURLE_OUT_OF_MEMORY || (int)result == CURL_RESULT_TOO_LARGE;
 }
 
 static Failure before_headers(const Transfer *transfer, CURLcode result)

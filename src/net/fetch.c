@@ -86,11 +86,21 @@ static void deliver(Fetcher *fetcher, Transfer *transfer, const Response *respon
     g_queue_push_head_link(&fetcher->spare, &transfer->link);
 }
 
+/* Newer libcurls write to a recently used connection without checking it, and that write may fail.
+ */
+static bool wrote_nothing(const Transfer *transfer)
+{
+    long bytes = 0;
+    curl_easy_getinfo(transfer->easy.handle, CURLINFO_REQUEST_SIZE, &bytes);
+    return bytes == 0;
+}
+
 static bool should_try_again(const Transfer *transfer)
 {
     const Stop stop = transfer->attempt.stop;
     return stop == STOP_NO_SOCKET || stop == STOP_STALE_ADDRESS ||
-           (stop == STOP_DEAD_CONNECTION && transfer->request->unpaced);
+           (stop == STOP_DEAD_CONNECTION &&
+            (transfer->request->unpaced || wrote_nothing(transfer)));
 }
 
 static void try_again(Fetcher *fetcher, Transfer *transfer)

@@ -18,8 +18,8 @@ typedef struct {
 } FetchOptions;
 
 typedef struct {
-    /* The request is leaving for the server, its connection being ready. An unpaced one may
-     * leave twice. */
+    /* The request is leaving for the server, its connection being ready. Called again if a
+     * kept connection proves dead and the request is tried on a new one. */
     void (*sent)(const Request *request, void *user);
     /* The final headers are in. Returns how many bytes of the body to keep; 0 declines it. */
     size_t (*body_limit)(const Request *request, const Response *response, void *user);

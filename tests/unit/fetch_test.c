@@ -216,7 +216,7 @@ TEST(fetch, words_on_an_idle_connection_are_no_answer)
     wire_run_for(wire, MILLISECONDS(200));
     const Outcome *outcome = wire_fetch(wire, hello);
     assert_outcome(outcome, 200, REASON_NONE, 5);
-    g_assert_cmpint(outcome->sent, ==, 1);
+    g_assert_cmpuint(wire->requests->len, ==, 2);
 }
 
 static Outcome *start_on_new_host(Wire *wire, WireReply reply)
