@@ -6,6 +6,9 @@
 #include "graph/array.h"
 
 #define PREFETCH_DISTANCE 8
+#define CLASSES 128
+#define BLOCK 8
+#define MAX_WAITING_HITS 1024
 #define PROGRESS_INTERVAL 4096
 
 typedef struct {
@@ -14,26 +17,28 @@ typedef struct {
     uint32_t *degrees;
     uint32_t *triangles; /* at most one for each edge of the graph */
     uint8_t *marks;      /* all 0 between uses */
+    Node *hits;          /* highest corners that have yet to be credited */
 } Ranked;
 
-static uint32_t both_degrees(const Graph *graph, Node node)
+/* Grows with the node's degree, by four for each doubling. */
+static uint32_t class_of(const Graph *graph, Node node)
 {
-    return adjacency_degree(&graph->in, node) + adjacency_degree(&graph->out, node);
+    const uint32_t degree =
+        adjacency_degree(&graph->in, node) + adjacency_degree(&graph->out, node);
+    const uint32_t shift = g_bit_storage(degree | 4) - 3;
+    return 4 * shift + (degree >> shift);
 }
 
-/* Only the order's rough shape matters, so degrees count by their logarithm. Nodes of one class
- * stay in order, which keeps the pages of a site together in memory. */
+/* Only the order's rough shape matters. Nodes of one class stay in order, which keeps the pages of
+ * a site together in memory. */
 static Node *order_by_degree(const Graph *graph)
 {
-    enum {
-        CLASSES = 33
-    };
     g_auto(Adjacency) classes = adjacency_new(CLASSES, graph->node_count);
     for (Node node = 0; node < graph->node_count; node++)
-        classes.start[g_bit_storage(both_degrees(graph, node)) + 1]++;
+        classes.start[class_of(graph, node) + 1]++;
     adjacency_make_room(&classes, CLASSES);
     for (Node node = 0; node < graph->node_count; node++)
-        adjacency_append(&classes, g_bit_storage(both_degrees(graph, node)), node);
+        adjacency_append(&classes, class_of(graph, node), node);
     return g_steal_pointer(&classes.nodes);
 }
 
@@ -82,26 +87,52 @@ static void keep_higher_neighbours(const Graph *graph, const Ranked *ranked)
         ranked->degrees[*next]++;
 }
 
+/* Writes the marked entries of a list from `hits` on, and returns how many there are. It reads and
+ * writes whole blocks, past the end, since a branch for each entry would cost more than it saves.
+ */
+static uint32_t collect_marked(const Node *list, uint32_t length, const uint8_t *marks, Node *hits)
+{
+    uint32_t found = 0;
+    for (uint32_t first = 0; first < length; first += BLOCK) {
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < BLOCK; i++) {
+            const Node node = list[first + i];
+            hits[found] = node;
+            found += marks[node] & (first + i < length);
+        }
+    }
+    return found;
+}
+
+static void credit_hits(const Ranked *ranked, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        ranked->triangles[ranked->hits[i]]++;
+}
+
 static void count_triangles_above(const Ranked *ranked, Node low)
 {
     const Adjacency *higher = &ranked->higher;
-    const uint8_t *marks = ranked->marks;
-    uint32_t *triangles = ranked->triangles;
+    uint32_t waiting = 0;
+    uint32_t total = 0;
     ADJACENCY_EACH (middle, higher, low)
         ranked->marks[*middle] = 1;
     ADJACENCY_EACH (middle, higher, low) {
         __builtin_prefetch(&higher->start[middle[2 * PREFETCH_DISTANCE]]);
         __builtin_prefetch(adjacency_begin(higher, middle[PREFETCH_DISTANCE]));
-        uint32_t found = 0;
-        ADJACENCY_EACH (high, higher, *middle)
-            found += marks[*high];
-        if (found == 0)
-            continue;
-        ADJACENCY_EACH (high, higher, *middle)
-            triangles[*high] += marks[*high];
-        triangles[*middle] += found;
-        triangles[low] += found;
+        const uint32_t found =
+            collect_marked(adjacency_begin(higher, *middle), adjacency_degree(higher, *middle),
+                           ranked->marks, ranked->hits + waiting);
+        ranked->triangles[*middle] += found;
+        total += found;
+        waiting += found;
+        if (waiting > MAX_WAITING_HITS) {
+            credit_hits(ranked, waiting);
+            waiting = 0;
+        }
     }
+    credit_hits(ranked, waiting);
+    ranked->triangles[low] += total;
     ADJACENCY_EACH (middle, higher, low)
         ranked->marks[*middle] = 0;
 }
@@ -134,7 +165,8 @@ Clustering clustering_of(const Graph *graph)
     g_autofree uint32_t *degrees = ARRAY_NEW(uint32_t, count);
     g_autofree uint32_t *triangles = ARRAY_NEW(uint32_t, count);
     g_autofree uint8_t *marks = ARRAY_NEW(uint8_t, count);
-    const Ranked ranked = {count, higher, degrees, triangles, marks};
+    g_autofree Node *hits = g_new(Node, count + MAX_WAITING_HITS + 1);
+    const Ranked ranked = {count, higher, degrees, triangles, marks, hits};
     keep_higher_neighbours(graph, &ranked);
     for (Node rank = 0; rank < count; rank++) {
         if (rank % PROGRESS_INTERVAL == 0)
