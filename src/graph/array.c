@@ -1,12 +1,19 @@
 #include "graph/array.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
+#define LARGE_ARRAY ((size_t)32 << 20)
 
 void *array_new(size_t count, size_t size)
 {
+#ifdef __GLIBC__
+    /* Freed arrays of up to 32 MB would otherwise stay resident, under the next measure's peak. */
+    if (count * size >= LARGE_ARRAY)
+        malloc_trim(0);
+#endif
     char *array = g_malloc0_n(MAX(count, 1), size);
 
     /* With small pages, nearly every step along an edge would also miss the TLB. */

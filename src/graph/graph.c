@@ -2,8 +2,6 @@
 
 #include "graph/array.h"
 
-/* Nodes change places only within a window whose lists fit in the cache. */
-#define EVEN_WINDOW 2048
 #define LONG_LIST 32
 
 Adjacency adjacency_new(uint32_t node_count, uint32_t entry_count)
@@ -31,8 +29,8 @@ void adjacency_make_room(Adjacency *lists, uint32_t node_count)
 Node *adjacency_even_order(const Adjacency *lists, uint32_t node_count)
 {
     Node *order = ARRAY_NEW(Node, node_count);
-    for (Node first = 0; first < node_count; first += EVEN_WINDOW) {
-        const Node end = MIN(first + EVEN_WINDOW, node_count);
+    for (Node first = 0; first < node_count; first += ADJACENCY_WINDOW) {
+        const Node end = MIN(first + ADJACENCY_WINDOW, node_count);
         uint32_t start[LONG_LIST + 2] = {0};
         Adjacency by_length = {start, order + first};
         for (Node node = first; node < end; node++)

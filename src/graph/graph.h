@@ -74,6 +74,9 @@ static inline void adjacency_append(Adjacency *lists, Node node, Node entry)
     lists->nodes[lists->start[node + 1]++] = entry;
 }
 
+/* In the even order, nodes change places only within a window, whose lists fit in the cache. */
+#define ADJACENCY_WINDOW 2048
+
 /* A new array of all nodes, nearly in order, but with lists of one length next to each other. A
  * pass over short lists spends most of its time on mispredicting their ends; this order spares it.
  */

@@ -4,11 +4,18 @@
 
 #include "base/log.h"
 #include "graph/array.h"
+#include "graph/extrapolation.h"
 
 #include <math.h>
 
-/* About 150 are the most that any graph needs. */
+/* Plain sweeps settle any graph in about 150. Extrapolation has no such guarantee, so it stops. */
+#define EXTRAPOLATED_SWEEPS 100
 #define MAX_SWEEPS 1000
+
+typedef struct {
+    double all;
+    double linking; /* the rank of the nodes that have links */
+} Totals;
 
 typedef struct {
     uint32_t node_count;
@@ -17,30 +24,67 @@ typedef struct {
     const Node *order;
     double *ranks;
     double *shares; /* what a node hands to each of its targets */
-    double total;
-    double handed_on; /* the part of the total that goes along edges */
+    Totals totals;
 } Solver;
 
-/* Returns the change in sum, as a share of the total. */
-static double sweep(Solver *solver)
+static inline void set_rank(const Solver *solver, Node node, double rank, Totals *totals)
 {
-    const double even = (solver->total - solver->handed_on) / solver->node_count;
+    const uint32_t degree = solver->outdegrees[node];
+    totals->all += rank;
+    totals->linking += rank * MIN(degree, 1);
+    solver->ranks[node] = rank;
+    solver->shares[node] = rank * (PAGERANK_DAMPING / MAX(degree, 1));
+}
+
+/* Records each node's change in `moves`, and returns a bound on the error that is left: the change
+ * in sum bounds the residual, and the error is at most that over 1 - damping. */
+static double sweep(Solver *solver, float *moves)
+{
+    const double even =
+        (solver->totals.all - PAGERANK_DAMPING * solver->totals.linking) / solver->node_count;
+    Totals totals = {0};
     double change = 0;
-    double total = 0;
-    double linking = 0;
     for (uint32_t i = 0; i < solver->node_count; i++) {
+        /* The order jumps about, which the processor's own prefetching cannot follow. */
+        const Node ahead = MIN(i + 2 * ADJACENCY_WINDOW, solver->node_count);
+        __builtin_prefetch(adjacency_begin(solver->in, ahead));
+        __builtin_prefetch(&solver->ranks[ahead]);
+        __builtin_prefetch(&solver->shares[ahead]);
+        __builtin_prefetch(&solver->outdegrees[ahead]);
+        __builtin_prefetch(&moves[ahead]);
+
         const Node node = solver->order[i];
         const double rank = even + adjacency_sum(solver->in, node, solver->shares);
-        const uint32_t degree = solver->outdegrees[node];
-        change += fabs(rank - solver->ranks[node]);
-        total += rank;
-        linking += rank * MIN(degree, 1);
-        solver->ranks[node] = rank;
-        solver->shares[node] = rank * (PAGERANK_DAMPING / MAX(degree, 1));
+        const double move = rank - solver->ranks[node];
+        moves[node] = (float)move;
+        change += fabs(move);
+        set_rank(solver, node, rank, &totals);
     }
-    solver->total = total;
-    solver->handed_on = PAGERANK_DAMPING * linking;
-    return change / total;
+    solver->totals = totals;
+    return change / fabs(totals.all) / (1 - PAGERANK_DAMPING);
+}
+
+static void leap(Solver *solver, const float *moves)
+{
+    extrapolate(solver->ranks, moves, solver->node_count);
+    Totals totals = {0};
+    for (Node node = 0; node < solver->node_count; node++)
+        set_rank(solver, node, solver->ranks[node], &totals);
+    solver->totals = totals;
+}
+
+static void settle(Solver *solver)
+{
+    const size_t count = solver->node_count;
+    g_autofree float *moves = ARRAY_NEW(float, EXTRAPOLATION_MOVES *count);
+    double error = sweep(solver, moves);
+    for (int done = 0; error >= PAGERANK_TOLERANCE && done < MAX_SWEEPS; done++) {
+        log_progress("PageRank: error below %.0e", error);
+        const int slot = done % EXTRAPOLATION_MOVES;
+        if (slot == 0 && done > 0 && done < EXTRAPOLATED_SWEEPS)
+            leap(solver, moves);
+        error = sweep(solver, moves + slot * count);
+    }
 }
 
 double *pagerank_solve(uint32_t node_count, const Adjacency *in, const uint32_t *outdegrees)
@@ -50,20 +94,14 @@ double *pagerank_solve(uint32_t node_count, const Adjacency *in, const uint32_t 
     Solver solver = {.node_count = node_count,
                      .in = in,
                      .outdegrees = outdegrees,
-                     .ranks = ARRAY_NEW(double, node_count),
                      .order = order,
+                     .ranks = ARRAY_NEW(double, node_count),
                      .shares = shares,
-                     .total = 1};
-
-    /* A sweep's change bounds the residual, and the error is at most that over 1 - damping. */
-    for (int sweeps = 1; node_count > 0 && sweeps <= MAX_SWEEPS; sweeps++) {
-        const double error = sweep(&solver) / (1 - PAGERANK_DAMPING);
-        if (error < PAGERANK_TOLERANCE)
-            break;
-        log_progress("PageRank: round %d, error below %.0e", sweeps, error);
-    }
+                     .totals.all = 1};
+    if (node_count > 0)
+        settle(&solver);
     for (Node node = 0; node < node_count; node++)
-        solver.ranks[node] /= solver.total;
+        solver.ranks[node] /= solver.totals.all;
     return solver.ranks;
 }
 
