@@ -4,7 +4,8 @@
 #include <sys/socket.h>
 
 enum {
-    STATUS_PROXY_AUTHENTICATION = 407
+    STATUS_PROXY_AUTHENTICATION = 407,
+    CURL_RESULT_TOO_LARGE = 100
 };
 
 static Failure unanswered(Reason reason, const char *detail)
