@@ -187,6 +187,15 @@ static int64_t header_number(const uint8_t *header, size_t offset)
     return GUINT32_FROM_BE(number);
 }
 
+void db_remove_orphaned_logs(const char *path)
+{
+    static const char *const suffixes[] = {"-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *name = g_strconcat(path, suffixes[i], NULL);
+        unlink(name);
+    }
+}
+
 /* Reads the header ourselves, because merely opening a stranger's file, SQLite may recover it. */
 static bool check_header(const Db *db, GError **error)
 {
@@ -219,6 +228,8 @@ static bool claim_file(Db *db, GError **error)
         return errno == EAGAIN || errno == EACCES
                    ? error_failed(error, "%s is in use: another evcrawl is writing to it", db->path)
                    : error_failed(error, "cannot lock %s: %s", db->path, g_strerror(errno));
+    if (db->mode == DB_CREATE && lseek(db->fd, 0, SEEK_END) == 0)
+        db_remove_orphaned_logs(db->path);
     return check_header(db, error);
 }
 

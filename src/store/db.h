@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
 
 const char *db_path(const Db *db);
 
+/* Before a new database takes `path`. SQLite would apply to it the logs of a deleted one of that
+ * name, which a reader such as `serve` may even still have open. */
+void db_remove_orphaned_logs(const char *path);
+
 /* Whether another process has the file open for writing. */
 bool db_has_other_writer(const Db *db);
 

@@ -171,16 +171,6 @@ static bool fill_draft(const char *path, const PlainGraph *graph, GError **error
     return db_check(db, error);
 }
 
-/* SQLite would apply the log of a deleted database to the new one of the same name. */
-static void remove_orphaned_logs(const char *path)
-{
-    static const char *const suffixes[] = {"-wal", "-shm", "-journal"};
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *name = g_strconcat(path, suffixes[i], NULL);
-        unlink(name);
-    }
-}
-
 bool graph_import_check(const char *path, GError **error)
 {
     struct stat status;
@@ -202,7 +192,7 @@ static bool publish(Draft *draft, int fd, const char *path, GError **error)
         return cannot_write(path, error);
     if (!graph_import_check(path, error))
         return false;
-    remove_orphaned_logs(path);
+    db_remove_orphaned_logs(path);
     return draft_publish(draft) || cannot_write(path, error);
 }
 

@@ -96,6 +96,9 @@ const Survey survey_totals[] = {
      "SELECT url AS first, count(*) AS seeds, min(id) FROM url u"
      " WHERE flags & 3 = 2 AND NOT " FAILED_GUESS,
      NULL},
+    {"changes",
+     "SELECT url, change, at FROM changes ORDER BY at DESC, url",
+     "export --table changes"},
     {"hosts",
      "SELECT name AS host, pages, queued, robots, reason AS outcome FROM host"
      " ORDER BY pages DESC, name",

@@ -122,6 +122,17 @@ def test_a_live_crawl_is_watched_and_searched(web, evcrawl, serve, browser):
     assert browser.complaints() == []
 
 
+def test_a_recrawl_adds_its_changes(web, evcrawl, browser):
+    site = web.site("site.test", {"/": page("/a", "/b")})
+    evcrawl.crawl(site.url())
+    site.routes |= {"/a": page("/new"), "/b": status(404)}
+    evcrawl.run("recrawl", "--all")
+    browser.open(make_report(evcrawl))
+    changes = sorted(row[:2] for row in browser.rows("#changes"))
+    assert changes == [["/a", "modified"], ["/b", "gone"], ["/new", "added"]]
+    assert "gone1" in browser.texts("#changes .bars li")
+
+
 def test_crawls_of_every_shape_are_drawn(web, evcrawl, browser):
     evcrawl.crawl("http://dead.test/", "--db", "dead.db", status=1)
     edges = evcrawl.file("edges.csv", "source,target\njavascript:alert(1),b\nb,c\n")

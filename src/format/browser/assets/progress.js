@@ -16,6 +16,7 @@
  * @property {number} seconds
  * @property {number} requests_per_second
  * @property {number} bytes_per_second
+ * @property {Recrawl | null} recrawl
  */
 
 const POLL_MS = 1000;
@@ -68,6 +69,7 @@ function progressParts(progress, counts) {
             ['Downloaded', formatSize(progress.bytes)],
         ]),
         state === 'running' && card('Pages fetched each second', paceChart(counts)),
+        progress.recrawl && recrawlCards(progress.recrawl),
         grid(card('Answers', barList(statuses)),
              card('Failed, skipped or cut', outcomeBars(Object.entries(progress.reasons)))),
     ];

@@ -190,8 +190,9 @@ function reportView(report) {
         graphSection(report.measures.findings),
         timeSection(report),
     ];
-    const names = ['Faults', 'Pages', 'Map', 'Graph', 'Time'];
-    const links = sections.map((part, index) => html('a', {href: `#${part.id}`}, names[index]));
+    if (report.status.recrawl)
+        sections.push(changesSection(report.status.recrawl, report.totals.changes));
+    const links = sections.map(({id}) => html('a', {href: `#${id}`}, id));
     return [
         reportHeading(report), reportFigures(report),
         html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links), ...sections

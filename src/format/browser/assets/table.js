@@ -45,7 +45,9 @@ const textColumn = (label, show) => ({label, show, kind: 'text'});
 /** @type {Record<string, Column>} By the names that store/survey.c gives them. */
 const COLUMNS = {
     anchor: textColumn('Anchor', crawledText),
+    at: shortColumn('Seen', formatMoment),
     canonical: textColumn('Canonical', shortLink),
+    change: shortColumn('Change'),
     depth: numberColumn('Clicks'),
     examples: textColumn('Examples', exampleList),
     final: textColumn('Ends at', shortLink),
