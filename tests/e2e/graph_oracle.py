@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import combinations
 from typing import Any, Mapping
 
 import igraph
@@ -69,12 +68,25 @@ def bowtie(graph: Any) -> dict[str, str]:
     return {node: next(name for name, part in zip(PARTS, parts) if node in part) for node in graph}
 
 
+def _share_four(common: set[str], others: list[set[str]], needed: int) -> bool:
+    """Whether `needed` of the other sets have four elements of `common` in common."""
+    if needed == 0:
+        return True
+    others = [shared for other in others if len(shared := common & other) >= 4]
+    while len(others) >= needed:
+        if _share_four(others.pop(), others, needed - 1):
+            return True
+    return False
+
+
 def biclique_members(graph: Any) -> set[str]:
-    fans: dict[tuple[str, ...], list[str]] = {}
-    for fan in graph:
-        for centres in combinations(sorted(graph[fan]), 4):
-            fans.setdefault(centres, []).append(fan)
-    return {node for centres, its in fans.items() if len(its) >= 4 for node in (*centres, *its)}
+    members = set()
+    for direction in (graph.succ, graph.pred):
+        lists = {node: set(direction[node]) for node in graph if len(direction[node]) >= 4}
+        for node, own in lists.items():
+            if _share_four(own, [lists[other] for other in lists if other != node], 3):
+                members.add(node)
+    return members
 
 
 def distance_counts(graph: Any) -> dict[int, int]:
