@@ -36,6 +36,10 @@ AC_CHECK_LIB([csv], [csv_init], [], [missing="$missing
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
 PKG_CHECK_MODULES([DEPS], [$modules])
 AC_SEARCH_LIBS([log], [m])
+saved_LIBS=$LIBS
+LIBS="$DEPS_LIBS $LIBS"
+AC_CHECK_FUNCS([XXH3_64bits_dispatch])
+LIBS=$saved_LIBS
 
 dnl As system headers, the libraries' own code is exempt from our warnings.
 DEPS_CFLAGS=`echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g'`

@@ -1,7 +1,11 @@
 #include "base/hash.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
+
+/* Where the library has it, this makes the same calls use the widest vectors of the processor. */
+#ifdef HAVE_XXH3_64BITS_DISPATCH
+#include <xxh_x86dispatch.h>
+#endif
 
 uint64_t hash_fingerprint(Span bytes)
 {

@@ -27,7 +27,21 @@ typedef struct {
     /* The memo of references serves where a link's effect depends only on its target's Seen. */
     bool uses_memo;
     uint64_t seeds[NEED_KINDS];
+    size_t stored; /* in crawl->page_links */
 } Run;
+
+/* A link with its keys in the memos. Those are made for a batch of links before any is looked up,
+ * since otherwise each look-up would wait for memory. */
+typedef struct {
+    const Link *link;
+    Span reference; /* without its fragment */
+    uint64_t reference_key;
+    uint64_t label_key;
+} Keyed;
+
+enum {
+    BATCH = 32
+};
 
 static void set_base(Run *run, const Url *base, const Charset *charset)
 {
@@ -57,12 +71,12 @@ static BaseNeed base_need(Span reference)
 
 /* Two rare forms mean more than their key says: "http:?a" takes the base's whole path, and white
  * space counts before a '#' but not at the end. */
-static bool can_be_remembered(Span reference, BaseNeed need)
+static bool can_be_remembered(Span reference)
 {
     if (reference.length == 0)
         return true;
     return (unsigned char)reference.data[reference.length - 1] > ' ' &&
-           (need != NEEDS_FOLDER || !memchr(reference.data, ':', reference.length));
+           (base_need(reference) != NEEDS_FOLDER || !memchr(reference.data, ':', reference.length));
 }
 
 /* 0 if the reference is no http or https URL. */
@@ -79,23 +93,25 @@ static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
     return admit(crawl, &target, &arrival).seen;
 }
 
-static UrlId find_target(Run *run, const Link *link, const Arrival *arrival)
+static Keyed keyed(const Run *run, const Link *link)
 {
-    if (!run->uses_memo)
-        return seen_id(resolve_and_admit(run, link, *arrival));
-
     Span rest = link->href;
     const Span reference = span_cut(&rest, '#');
-    const BaseNeed need = base_need(reference);
-    const uint64_t key = memo_key(reference, run->seeds[need]);
+    const uint64_t key = memo_key(reference, run->seeds[base_need(reference)]);
+    memo_prefetch(&run->crawl->hrefs, key);
+    return (Keyed){link, reference, key, labels_key(run->crawl->labels, link->anchor, link->rel)};
+}
+
+static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
+{
     Seen seen = 0;
-    if (memo_get(&run->crawl->hrefs, key, &seen) &&
+    if (run->uses_memo && memo_get(&run->crawl->hrefs, link->reference_key, &seen) &&
         seen_covers(seen, arrival->depth, arrival->flags))
         return seen_id(seen);
 
-    seen = resolve_and_admit(run, link, *arrival);
-    if (seen && can_be_remembered(reference, need))
-        memo_put(&run->crawl->hrefs, key, seen);
+    seen = resolve_and_admit(run, link->link, *arrival);
+    if (run->uses_memo && seen && can_be_remembered(link->reference))
+        memo_put(&run->crawl->hrefs, link->reference_key, seen);
     return seen_id(seen);
 }
 
@@ -108,9 +124,9 @@ static unsigned flags_of(const Run *run, const Link *link, bool nofollow)
     return URL_FOLLOWED | (traps_vouches_for_all(run->source->visit) ? URL_VOUCHED : 0);
 }
 
-static void add_link(const Link *link, void *user)
+static void add_link(Run *run, const Keyed *keys)
 {
-    Run *run = user;
+    const Link *link = keys->link;
     const UrlRow *row = run->source->row;
     const bool nofollow = run->heeds_nofollow && (link->nofollow || run->source->nofollow);
     const Arrival arrival = {
@@ -119,17 +135,34 @@ static void add_link(const Link *link, void *user)
         .flags = flags_of(run, link, nofollow),
         .cash = nofollow ? 0 : run->cash,
     };
-    const UrlId target = find_target(run, link, &arrival);
+    const UrlId target = find_target(run, keys, &arrival);
     if (!target)
         return;
-    const StoredLink stored = {
+    g_array_index(run->crawl->page_links, StoredLink, run->stored++) = (StoredLink){
         .target = target,
-        .label = labels_intern(run->crawl->labels, link->anchor, link->rel),
+        .label = labels_intern(run->crawl->labels, keys->label_key, link->anchor, link->rel),
         .kind = (uint8_t)link->kind,
         .region = (uint8_t)link->region,
         .nofollow = nofollow,
     };
-    g_array_append_val(run->crawl->page_links, stored);
+}
+
+static void add_links(Run *run, const Link *links, size_t count)
+{
+    g_array_set_size(run->crawl->page_links, (guint)(run->stored + count));
+    for (size_t first = 0; first < count; first += BATCH) {
+        const size_t size = MIN(count - first, BATCH);
+        Keyed batch[BATCH];
+        for (size_t i = 0; i < size; i++)
+            batch[i] = keyed(run, &links[first + i]);
+        for (size_t i = 0; i < size; i++)
+            add_link(run, &batch[i]);
+    }
+}
+
+static void add_header_link(const Link *link, void *run)
+{
+    add_links(run, link, 1);
 }
 
 static void store_links(Crawl *crawl, UrlId source, const StoredLink *links, size_t count)
@@ -154,8 +187,7 @@ static void add_page_links(Run *run, const HtmlPage *page)
         stated.text.length <= MAX_URL_LENGTH)
         base = stated;
     set_base(run, &base, page->charset);
-    for (size_t i = 0; i < page->link_count; i++)
-        add_link(&page->links[i], run);
+    add_links(run, page->links, page->link_count);
 }
 
 void links_record(Crawl *crawl, const LinkSource *source)
@@ -169,14 +201,13 @@ void links_record(Crawl *crawl, const LinkSource *source)
         .uses_memo = traps_vouches_for_all(source->visit) && !crawl->has_secrets &&
                      !strategy_counts_links(settings->strategy),
     };
-    g_array_set_size(crawl->page_links, 0);
     g_hash_table_remove_all(crawl->counted);
     set_base(&run, &source->job->request.url, NULL);
-    fields_links(source->response, add_link, &run);
+    fields_links(source->response, add_header_link, &run);
     if (source->page)
         add_page_links(&run, source->page);
     store_links(crawl, source->row->id, (const StoredLink *)(void *)crawl->page_links->data,
-                crawl->page_links->len);
+                run.stored);
 }
 
 /* The target stands in for the source, so it has the source's claim to be fetched. */

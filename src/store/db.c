@@ -272,7 +272,8 @@ static bool connect_sqlite(Db *db, GError **error)
     if (!succeeded(db, sqlite3_open_v2(name, &db->handle, flags, NULL)))
         return db_check(db, error);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
-    db_script(db, "PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
+    db_script(db,
+              "PRAGMA page_size = 8192; PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
     if (!prepare_schema(db, error))
         return false;
     if (db->mode != DB_READ)

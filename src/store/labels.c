@@ -55,9 +55,12 @@ static LabelId add_label(LabelTable *labels, Span anchor, Span rel)
     return labels->last_id;
 }
 
-static uint64_t key_of(const LabelTable *labels, Span anchor, Span rel)
+uint64_t labels_key(const LabelTable *labels, Span anchor, Span rel)
 {
-    return memo_key(anchor, rel.length > 0 ? memo_key(rel, labels->seed) : labels->seed);
+    const uint64_t key =
+        memo_key(anchor, rel.length > 0 ? memo_key(rel, labels->seed) : labels->seed);
+    memo_prefetch(&labels->known, key);
+    return key;
 }
 
 static void mark_used(LabelTable *labels, LabelId id)
@@ -72,11 +75,10 @@ static void remember(LabelTable *labels, uint64_t key, LabelId id)
     mark_used(labels, id);
 }
 
-LabelId labels_intern(LabelTable *labels, Span anchor, Span rel)
+LabelId labels_intern(LabelTable *labels, uint64_t key, Span anchor, Span rel)
 {
     if (anchor.length == 0 && rel.length == 0)
         return 0;
-    const uint64_t key = key_of(labels, anchor, rel);
     uint64_t id = 0;
     if (!memo_get(&labels->known, key, &id)) {
         id = add_label(labels, anchor, rel);
@@ -98,7 +100,8 @@ void labels_recall(LabelTable *labels, const StoredLink *links, size_t count)
         g_autoptr(DbRows) rows = db_query(labels->db, "SELECT anchor, rel FROM label WHERE id = ?",
                                           DB_ARGS(DB_INT(links[i].label)));
         if (db_next(labels->db, rows))
-            remember(labels, key_of(labels, db_text(rows, 0), db_text(rows, 1)), links[i].label);
+            remember(labels, labels_key(labels, db_text(rows, 0), db_text(rows, 1)),
+                     links[i].label);
     }
 }
 

@@ -14,8 +14,11 @@ void labels_flush(LabelTable *labels);
 /* NULL if there is no such label. */
 char *labels_anchor(Db *db, LabelId id);
 
+/* For labels_intern(). Asked a few links ahead, it also hides the wait for memory. */
+uint64_t labels_key(const LabelTable *labels, Span anchor, Span rel);
+
 /* The id of a row with these words, which is added unless one is remembered. */
-LabelId labels_intern(LabelTable *labels, Span anchor, Span rel);
+LabelId labels_intern(LabelTable *labels, uint64_t key, Span anchor, Span rel);
 
 /* Remembers the labels of these links, so that a page that is stored again reuses them. */
 void labels_recall(LabelTable *labels, const StoredLink *links, size_t count);
