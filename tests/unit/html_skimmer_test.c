@@ -111,6 +111,12 @@ TEST(html_skimmer, tag_soup)
     g_assert_cmpuint(skimmed, >, pages / 2);
 }
 
+TEST(html_skimmer, leaves_text_that_gumbo_reorders)
+{
+    g_autoptr(HtmlReader) reader = html_reader_new();
+    g_assert_false(compare(reader, SPAN("<i>1<b><x><y><z><div>2</i></div>3"), 0));
+}
+
 TEST(html_skimmer, takes_the_sloppiness_of_real_sites)
 {
     static const char *const pages[] = {

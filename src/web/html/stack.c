@@ -3,6 +3,10 @@
 #define STEPS_A_BYTE 8
 #define BASIC_STEPS 100000
 
+/* When gumbo lifts a block out of more inline elements than this, it may leave one of them open
+ * behind the block, and later text then lands out of order. */
+#define MAX_DROPPED_BELOW_BLOCK 4
+
 static unsigned context_set_by(Tag tag)
 {
     const unsigned usual = IN_ANYTHING | NOT_IN_ROW | NOT_IN_ROW_GROUP;
@@ -167,6 +171,8 @@ void stack_loosen(Stack *stack, Element *lowest)
     Element *kept = lowest - 1;
     for (const Element *element = lowest; element <= stack->top; element++) {
         if (tag_is(element->tag, IS_SPECIAL)) {
+            if (element - kept - 1 > MAX_DROPPED_BELOW_BLOCK)
+                stack_doubt(stack);
             move_onto(stack, kept++, element);
         } else if (must_be_known(element)) {
             stack_doubt(stack);
