@@ -6,6 +6,7 @@
 #include "format/seeds/text_stream.h"
 #include "store/search/search.h"
 
+#include <math.h>
 #include <poll.h>
 
 #define MAX_WEIGHT 1e9
@@ -28,6 +29,7 @@ typedef struct {
     guint first_line;
     guint places[COLUMN_COUNT];
     guint width; /* a row has nothing beyond */
+    guint headings;
 } Layout;
 
 /* In the order of trust: a comma may be part of a keyword or a number in a file that uses another.
@@ -81,19 +83,19 @@ static bool read_header(const char *line, bool is_first, Layout *layout)
     g_autoptr(Cells) cells = cells_new(layout->separator);
     const GPtrArray *row = cells_add_line(cells, span_of(line));
     guint named = 0;
-    guint filled = 0;
     for (Column column = 0; column < COLUMN_COUNT; column++)
         layout->places[column] = NO_COLUMN;
     for (guint i = 0; row && i < row->len; i++) {
         const Column column = column_named(row->pdata[i]);
-        filled += ((const char *)row->pdata[i])[0] != '\0';
+        layout->headings += ((const char *)row->pdata[i])[0] != '\0';
         if (column != COLUMN_COUNT && layout->places[column] == NO_COLUMN) {
             layout->places[column] = i;
             named++;
         }
     }
     layout->width = row ? row->len : 0;
-    return layout->places[COLUMN_KEYWORD] != NO_COLUMN && (named > 1 || (is_first && filled == 1));
+    return layout->places[COLUMN_KEYWORD] != NO_COLUMN &&
+           (named > 1 || (is_first && layout->headings == 1));
 }
 
 static bool is_empty(const char *line)
@@ -139,7 +141,7 @@ static Layout find_layout(const GPtrArray *lines)
     Layout layout;
     if (find_header(lines, &layout))
         return layout;
-    return (Layout){find_separator(lines), 0, {0, 1, 2}, COLUMN_COUNT};
+    return (Layout){find_separator(lines), 0, {0, 1, 2}, COLUMN_COUNT, 0};
 }
 
 static const char *cell(const GPtrArray *row, guint place)
@@ -169,6 +171,10 @@ typedef struct {
     GArray *keywords;
     Layout layout;
     bool has_weights;
+    bool has_points;
+    bool has_commas;
+    double total;
+    GHashTable *categories; /* from each one's folded case to its first spelling */
 } Pool;
 
 /* Weights are for all rows or for none, so that a title or a note is not taken for a keyword. */
@@ -183,7 +189,30 @@ static bool read_weight(Pool *pool, const char *text, double *weight, GError **e
                            "weight or none",
                            has_weight ? "a" : "no");
     pool->has_weights = has_weight;
+    pool->has_points |= strchr(text, '.') != NULL;
+    pool->has_commas |= strchr(text, ',') != NULL;
+    if (pool->has_points && pool->has_commas)
+        return error_usage(error, "the weights have both points and commas, so one of them marks "
+                                  "thousands; leave those out");
     return true;
+}
+
+static bool is_total(const Pool *pool, const char *words, double weight)
+{
+    return pool->keywords->len > 1 && fabs(weight - pool->total) <= fabs(weight) / 1000 &&
+           (g_ascii_strcasecmp(words, "total") == 0 || g_ascii_strcasecmp(words, "sum") == 0);
+}
+
+static char *category_of(const Pool *pool, const char *written)
+{
+    if (written[0] == '\0')
+        return NULL;
+    g_autofree char *folded = g_utf8_casefold(written, -1);
+    const char *known = g_hash_table_lookup(pool->categories, folded);
+    char *category = g_strdup(known ? known : written);
+    if (!known)
+        g_hash_table_insert(pool->categories, g_steal_pointer(&folded), category);
+    return category;
 }
 
 static bool add_row(Pool *pool, const GPtrArray *row, GError **error)
@@ -198,16 +227,31 @@ static bool add_row(Pool *pool, const GPtrArray *row, GError **error)
     Keyword keyword = {.weight = 1};
     if (!read_weight(pool, cell(row, places[COLUMN_WEIGHT]), &keyword.weight, error))
         return false;
+    const char *words = cell(row, places[COLUMN_KEYWORD]);
+    if (is_total(pool, words, keyword.weight))
+        return error_usage(error, "this row is the total of the others; remove it");
+    pool->total += keyword.weight;
     if (pool->keywords->len == MAX_KEYWORDS)
         return error_usage(error, "a pool may have at most %d keywords", MAX_KEYWORDS);
-    g_autoptr(Term) term = term_new(span_of(cell(row, places[COLUMN_KEYWORD])));
+    g_autoptr(Term) term = term_new(span_of(words));
     if (!term || term->length == 0)
         return error_usage(error, "a keyword has from 1 to %d words", TERM_MAX_WORDS);
-    const char *category = cell(row, places[COLUMN_CATEGORY]);
     keyword.term = g_steal_pointer(&term);
-    keyword.category = category[0] != '\0' ? g_strdup(category) : NULL;
+    keyword.category = category_of(pool, cell(row, places[COLUMN_CATEGORY]));
     g_array_append_val(pool->keywords, keyword);
     return true;
+}
+
+/* Numbers under a heading that we do not know may well be the weights. */
+static bool check_headings(const Layout *layout, const char *name, GError **error)
+{
+    const guint known = 1 + (layout->places[COLUMN_CATEGORY] != NO_COLUMN);
+    if (layout->places[COLUMN_WEIGHT] != NO_COLUMN || layout->headings == known)
+        return true;
+    return error_usage(error,
+                       "%s, line %u: head the column of weights with 'weight', or keep only "
+                       "'keyword' and 'category'",
+                       name, layout->first_line);
 }
 
 static bool add_rows(Pool *pool, const GPtrArray *lines, const char *name, GError **error)
@@ -249,8 +293,10 @@ static GArray *read_pool(TextStream *stream, GError **error)
         return NULL;
     g_autoptr(GArray) keywords = g_array_new(FALSE, FALSE, sizeof(Keyword));
     g_array_set_clear_func(keywords, clear_keyword);
-    Pool pool = {.keywords = keywords, .layout = find_layout(lines)};
-    if (!add_rows(&pool, lines, text_stream_name(stream), error))
+    g_autoptr(GHashTable) categories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Pool pool = {.keywords = keywords, .layout = find_layout(lines), .categories = categories};
+    const char *name = text_stream_name(stream);
+    if (!check_headings(&pool.layout, name, error) || !add_rows(&pool, lines, name, error))
         return NULL;
     g_array_sort(keywords, by_category);
     return g_steal_pointer(&keywords);

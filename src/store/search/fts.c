@@ -1,9 +1,22 @@
 #include "store/search/fts.h"
 
+#include "base/memo.h"
+
 #define TOKENIZER_NAME "ascii"
 #define VISIT_TYPE "evcrawl_visit"
 
 typedef int TokenFn(void *context, int flags, const char *token, int length, int start, int end);
+
+enum {
+    SALT_LENGTH = 2
+};
+
+/* One for each connection. FTS5 leaves the definition to us. */
+struct Fts5Tokenizer {
+    uint64_t seed;
+};
+
+G_STATIC_ASSERT(WORD_MAX_KEY + 1 + SALT_LENGTH <= WORD_KEY_ROOM);
 
 static uint64_t words_read;
 
@@ -23,26 +36,47 @@ static void delete_tokenizer(G_GNUC_UNUSED Fts5Tokenizer *tokenizer)
 {
 }
 
+/* FTS5 gathers words in a hash table whose function anyone can aim at one bucket, and a page of
+ * such words would take quadratic time. So each gets an ending that no site can foresee. There must
+ * be room for it after `key`. */
+static int add_salt(const Fts5Tokenizer *tokenizer, char *key, size_t length)
+{
+    uint64_t hash = memo_key((Span){key, length}, tokenizer->seed);
+    for (int i = 0; i < SALT_LENGTH; i++, hash >>= CHAR_BIT)
+        key[length++] = (char)(hash | 0x80);
+    return (int)length;
+}
+
 /* Only FTS5's own highlighting would use the offsets. */
-static int tokenize_line(Span line, void *context, TokenFn *emit)
+static int tokenize_line(const Fts5Tokenizer *tokenizer, Span line, void *context, TokenFn *emit)
 {
     Words words;
     words_start(&words, line);
     int code = SQLITE_OK;
     for (Word word; code == SQLITE_OK && words_next(&words, &word); words_read++)
-        code = emit(context, 0, word.key.data, (int)word.key.length, 0, 0);
+        code = emit(context, 0, words.key, add_salt(tokenizer, words.key, word.key.length), 0, 0);
     return code;
 }
 
 /* Each string of a query is a finished key: see match_expression(). */
-static int tokenize(G_GNUC_UNUSED Fts5Tokenizer *tokenizer, void *context, int flags,
-                    const char *text, int length, TokenFn *emit)
+static int tokenize_query(const Fts5Tokenizer *tokenizer, Span word, bool is_prefix, void *context,
+                          TokenFn *emit)
 {
+    char key[WORD_KEY_ROOM];
+    const size_t length = MIN(word.length, sizeof key - SALT_LENGTH);
+    memcpy(key, word.data, length);
+    return emit(context, 0, key, is_prefix ? (int)length : add_salt(tokenizer, key, length), 0, 0);
+}
+
+static int tokenize(Fts5Tokenizer *tokenizer, void *context, int flags, const char *text,
+                    int length, TokenFn *emit)
+{
+    Span rest = {text, MIN((size_t)length, FTS_MAX_TEXT)};
     if (flags & FTS5_TOKENIZE_QUERY)
-        return emit(context, 0, text, length, 0, length);
+        return tokenize_query(tokenizer, rest, flags & FTS5_TOKENIZE_PREFIX, context, emit);
     int code = SQLITE_OK;
-    for (Span rest = {text, (size_t)length}; rest.data && code == SQLITE_OK;) {
-        code = tokenize_line(span_cut(&rest, FTS_GAP), context, emit);
+    while (rest.data && code == SQLITE_OK) {
+        code = tokenize_line(tokenizer, span_cut(&rest, FTS_GAP), context, emit);
         if (rest.data && code == SQLITE_OK)
             code = emit(context, 0, &(char){FTS_GAP}, 1, 0, 0);
     }
@@ -105,19 +139,29 @@ static fts5_api *find_api(Db *db)
     return api;
 }
 
-void fts_prepare(Db *db)
+/* NULL on failure. */
+static Fts5Tokenizer *install(fts5_api *api)
 {
-    fts5_api *api = find_api(db);
-    if (!api)
-        return;
     void *user = NULL;
     fts5_tokenizer present = {0};
     api->xFindTokenizer(api, TOKENIZER_NAME, &user, &present);
     if (present.xTokenize == tokenize)
-        return;
-    fts5_tokenizer ours = {create_tokenizer, delete_tokenizer, tokenize};
-    if (api->xCreateTokenizer(api, TOKENIZER_NAME, api, &ours, NULL) != SQLITE_OK ||
-        api->xCreateFunction(api, "visit_matches", NULL, visit_matches, NULL) != SQLITE_OK)
+        return user;
+    if (api->xCreateFunction(api, "visit_matches", NULL, visit_matches, NULL) != SQLITE_OK)
+        return NULL;
+    fts5_tokenizer methods = {create_tokenizer, delete_tokenizer, tokenize};
+    g_autofree Fts5Tokenizer *tokenizer = g_new0(Fts5Tokenizer, 1);
+    const int code = api->xCreateTokenizer(api, TOKENIZER_NAME, tokenizer, &methods, g_free);
+    return code == SQLITE_OK ? g_steal_pointer(&tokenizer) : NULL;
+}
+
+void fts_prepare(Db *db)
+{
+    fts5_api *api = find_api(db);
+    Fts5Tokenizer *tokenizer = api ? install(api) : NULL;
+    if (tokenizer)
+        tokenizer->seed = (uint64_t)db_scalar(db, "SELECT seed FROM search_secret", DB_NO_ARGS);
+    else
         db_fail(db, "cannot set up full-text search");
 }
 

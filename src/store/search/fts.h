@@ -11,6 +11,10 @@
  * them. On our connections fts_prepare() replaces it with web/text/words.h. */
 #define FTS_OPTIONS "content = '', columnsize = 0, tokenize = ascii)"
 
+/* Only this much of a text is read. FTS5 holds a text's words in memory, at some 130 bytes for each
+ * different one. */
+#define FTS_MAX_TEXT ((size_t)2 << 20)
+
 /* No phrase matches across this, which a page's own text never holds. */
 #define FTS_GAP '\n'
 

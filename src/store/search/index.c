@@ -10,6 +10,7 @@ enum {
     SUMMARY_IS_CURRENT,
     SUMMARY_PAGES,
     SUMMARY_PAGES_WITH_TEXT,
+    SUMMARY_PAGES_CUT,
     SUMMARY_HAS_STORED_TEXTS,
     SUMMARY_HAS_TEMPORARY_TEXTS,
     SUMMARY_MEAN_WORDS
@@ -26,6 +27,7 @@ static void write_summary(Db *db, const char *schema, bool stored_texts, bool te
         "DROP TABLE IF EXISTS %1$s.search_summary;"
         "CREATE TABLE %1$s.search_summary AS SELECT " CRAWL_STATE " AS state, count(*) AS pages,"
         " count(content_words) AS pages_with_text, %2$d AS stored_texts, %3$d AS temporary_texts,"
+        " (SELECT count(*) FROM search_entry JOIN search_page USING (id) WHERE is_cut) AS cut,"
         " avg(title_words) AS title, avg(url_words) AS url, avg(anchor_words) AS anchors,"
         " avg(content_words) AS content FROM search_page",
         schema, stored_texts, temporary_texts);
@@ -43,7 +45,7 @@ static bool read_summary(Db *db, SearchIndex *index, bool *is_current)
         return false;
     g_autoptr(DbRows) rows =
         db_query(db,
-                 "SELECT state IS " CRAWL_STATE ", pages, pages_with_text, stored_texts,"
+                 "SELECT state IS " CRAWL_STATE ", pages, pages_with_text, cut, stored_texts,"
                  " temporary_texts, title, url, anchors, content FROM search_summary",
                  DB_NO_ARGS);
     if (!db_next(db, rows))
@@ -51,6 +53,7 @@ static bool read_summary(Db *db, SearchIndex *index, bool *is_current)
     *is_current = db_int(rows, SUMMARY_IS_CURRENT);
     index->pages = (size_t)db_int(rows, SUMMARY_PAGES);
     index->pages_with_text = (size_t)db_int(rows, SUMMARY_PAGES_WITH_TEXT);
+    index->pages_cut = (size_t)db_int(rows, SUMMARY_PAGES_CUT);
     index->has_stored_texts = db_int(rows, SUMMARY_HAS_STORED_TEXTS);
     index->has_temporary_texts = db_int(rows, SUMMARY_HAS_TEMPORARY_TEXTS);
     for (int field = 0; field < FIELD_COUNT; field++)

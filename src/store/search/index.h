@@ -11,6 +11,7 @@
 typedef struct {
     size_t pages;
     size_t pages_with_text;
+    size_t pages_cut;
     double mean_words[FIELD_COUNT];
     bool has_stored_texts;
     bool has_temporary_texts;

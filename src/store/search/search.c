@@ -82,6 +82,7 @@ static SearchResults *results_new(const SearchIndex *index)
         .hits = g_array_new(FALSE, FALSE, sizeof(SearchHit)),
         .pages = index->pages,
         .pages_with_text = index->pages_with_text,
+        .pages_cut = index->pages_cut,
         .caught_up = index->caught_up,
     };
     g_array_set_clear_func(results->hits, clear_hit);

@@ -63,7 +63,8 @@ typedef struct {
      * `pages_with_text` of them. */
     size_t pages;
     size_t pages_with_text;
-    bool caught_up; /* this search had to index first, which is most of the time that it took */
+    size_t pages_cut; /* of their content, only the first 2 MiB */
+    bool caught_up;   /* this search had to index first, which is most of the time that it took */
 } SearchResults;
 
 /* Works on a DB_READ handle, within the caller's transaction. What the file's index lacks is

@@ -13,10 +13,14 @@ WHERE a.status BETWEEN 200 AND 299 AND u.flags & (1 | 512) = 0;
 CREATE VIEW searchable AS
 SELECT id, url, host, title FROM search_candidate WHERE NOT noindex AND original = id;
 
+-- The seed with which fts.c salts words.
+CREATE TABLE search_secret AS SELECT random() AS seed;
+
 -- The pages whose text is in the index.
 CREATE TABLE search_entry (
     id INTEGER PRIMARY KEY, -- of the url
-    words INTEGER NOT NULL
+    words INTEGER NOT NULL,
+    is_cut INTEGER NOT NULL -- at FTS_MAX_TEXT
 );
 
 -- Texts that were stored since the index last looked.
@@ -28,6 +32,7 @@ CREATE TABLE search_arrival (
 CREATE TABLE search_departure (
     id INTEGER PRIMARY KEY,
     words INTEGER NOT NULL,
+    is_cut INTEGER NOT NULL,
     text TEXT NOT NULL
 );
 
@@ -38,6 +43,6 @@ END;
 
 CREATE TRIGGER search_text_departs AFTER DELETE ON page_text BEGIN
     DELETE FROM search_arrival WHERE id = old.id;
-    INSERT INTO search_departure SELECT id, words, old.text FROM search_entry WHERE id = old.id;
+    INSERT INTO search_departure SELECT *, old.text FROM search_entry WHERE id = old.id;
     DELETE FROM search_entry WHERE id = old.id;
 END;

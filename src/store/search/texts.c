@@ -33,10 +33,11 @@ static bool add_texts(Db *db, const char *sql, bool shows_progress)
             log_progress("indexing text: %" PRId64 " pages", done);
         const DbValue id = DB_INT(db_int(rows, 0));
         const uint64_t before = fts_words_read();
+        const Span text = text_of(rows);
         db_run(db, "INSERT OR FAIL INTO search_text (rowid, text) VALUES (?, ?)",
-               DB_ARGS(id, DB_SPAN(text_of(rows))));
-        db_run(db, "INSERT OR FAIL INTO search_entry VALUES (?, ?)",
-               DB_ARGS(id, DB_INT(fts_words_read() - before)));
+               DB_ARGS(id, DB_SPAN(text)));
+        db_run(db, "INSERT OR FAIL INTO search_entry VALUES (?, ?, ?)",
+               DB_ARGS(id, DB_INT(fts_words_read() - before), DB_INT(text.length > FTS_MAX_TEXT)));
     }
     return done > 0;
 }
@@ -44,7 +45,7 @@ static bool add_texts(Db *db, const char *sql, bool shows_progress)
 /* A page that was fetched again and says the same keeps its entry. */
 static void remove_departed(Db *db)
 {
-    db_script(db, "INSERT INTO search_entry SELECT id, words FROM search_departure d"
+    db_script(db, "INSERT INTO search_entry SELECT id, words, is_cut FROM search_departure d"
                   " WHERE text = (SELECT text FROM page_text WHERE id = d.id);"
                   "INSERT INTO search_text (search_text, rowid, text)"
                   " SELECT 'delete', id, text FROM search_departure WHERE " IS_NEW " ORDER BY id;"
@@ -87,7 +88,7 @@ void search_texts_complete(Db *db)
 bool search_texts_supplement(Db *db, bool from_nothing)
 {
     db_script(db, "DROP TABLE IF EXISTS temp.search_text; DROP TABLE IF EXISTS temp.search_entry;"
-                  "CREATE TABLE temp.search_entry (id INTEGER PRIMARY KEY, words INTEGER);");
+                  "CREATE TABLE temp.search_entry (id INTEGER PRIMARY KEY, words, is_cut);");
     db_script(db, CREATE_INDEX("temp"));
     if (!from_nothing)
         db_script(db, "INSERT INTO temp.search_entry SELECT * FROM main.search_entry");

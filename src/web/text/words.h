@@ -12,6 +12,8 @@
 
 /* A longer word is known by its first so many folded bytes. */
 #define WORD_MAX_KEY 96
+/* A pair has one byte more, and a caller may add a few of its own. */
+#define WORD_KEY_ROOM (WORD_MAX_KEY + 8)
 
 typedef struct {
     Span key; /* valid until the next word; never empty, and without quotation marks */
@@ -27,7 +29,7 @@ typedef struct {
     Span text; /* bytes that are not UTF-8 separate words */
     size_t at;
     size_t length;
-    char key[WORD_MAX_KEY + 1];
+    char key[WORD_KEY_ROOM];
 } Words;
 
 static inline void words_start(Words *words, Span text)

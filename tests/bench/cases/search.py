@@ -15,7 +15,14 @@ from ..table import number, print_samples
 
 MANUAL = Path("/usr/share/doc/openjdk-17-doc/api")
 START = "http://127.0.0.1/index.html"
-QUERIES = ["the", "hashmap", "ziggurat", "thread safe queue", "the ziggurat", '"returns the number of"']
+QUERIES = [
+    "the",
+    "hashmap",
+    "ziggurat",
+    "thread safe queue",
+    "the ziggurat",
+    '"returns the number of"',
+]
 PAGES = 100_000
 
 

@@ -56,7 +56,7 @@ def headings() -> Iterator[tuple[str, set[str]]]:
 
 
 def known_answers() -> dict[str, set[str]]:
-    answers = defaultdict(set)
+    answers: dict[str, set[str]] = defaultdict(set)
     for query, pages in headings():
         answers[query] |= pages
     return answers

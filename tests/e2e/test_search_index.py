@@ -1,0 +1,155 @@
+"""The index keeps up with the database, whoever writes it, and stays harmless to other tools."""
+
+import itertools
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+from search_sites import crawl_site, found, hits
+
+from harness import hang, page, status
+
+ORCHARD = {"title": "Orchard", "body": "apple 検索"}
+PAGES = {"/a": page(**ORCHARD), "/b": "apple pie"}
+# Root would write to any file.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+
+def tables(evcrawl):
+    return set(evcrawl.db.column("SELECT name FROM sqlite_schema"))
+
+
+def make_writable(evcrawl):
+    """SQLite gives its companion files the mode that the database had."""
+    for path in evcrawl.folder.glob("crawl.db*"):
+        path.chmod(0o644)
+
+
+def test_a_crawl_indexes_nothing_but_its_text(web, evcrawl):
+    site = crawl_site(web, evcrawl, PAGES, text=False)
+    assert not tables(evcrawl) & {"search_text", "search_name"}
+    assert found(evcrawl, "orchard") == ["/a"]
+    assert "search_name" in tables(evcrawl)
+
+    evcrawl.crawl(site.url(), "--fresh", "--text")
+    assert evcrawl.db.value("SELECT count(*) FROM search_entry") == 3
+    assert found(evcrawl, "検索") == ["/a"]
+    indexed = evcrawl.db.path.read_bytes()
+    assert found(evcrawl, "pie") == ["/b"]
+    assert evcrawl.db.path.read_bytes() == indexed
+
+
+@pytest.mark.parametrize("options, query", [([], "orchard"), (["--text"], "apple 検索")])
+def test_pages_are_found_while_the_crawl_runs(web, evcrawl, options, query):
+    site = web.site("site.test", {"/": page("/a"), "/a": page("/slow", **ORCHARD), "/slow": hang()})
+    crawl = evcrawl.start_crawl(site.url(), *options)
+    crawl.wait_until(lambda: "/slow" in site.asked())
+    crawl.wait_until(lambda: evcrawl.db.urls("title = 'Orchard'"))
+    during = hits(evcrawl, query)
+    assert [hit["url"] for hit in during] == [site.url("/a")]
+    assert "search_name" not in tables(evcrawl)
+    crawl.kill()
+    assert hits(evcrawl, query) == during
+
+
+def test_a_read_only_file_gives_the_same_results(web, evcrawl):
+    # The copy is shown, and so indexed, only because the page that came first is then removed.
+    site = crawl_site(web, evcrawl, {**PAGES, "/copy-of-b": PAGES["/b"]})
+    with closing(sqlite3.connect(evcrawl.db.path)) as db, db:
+        db.execute("DELETE FROM answer WHERE id = ?", [evcrawl.db.page(site.url("/b")).id])
+    before = evcrawl.db.path.read_bytes()
+    evcrawl.db.path.chmod(0o444)
+    temporary = hits(evcrawl, "apple", under=UNPRIVILEGED)
+    assert {hit["url"] for hit in temporary} == site.urls("/a", "/copy-of-b")
+    assert evcrawl.db.path.read_bytes() == before
+    make_writable(evcrawl)
+    assert hits(evcrawl, "apple") == temporary
+    assert "search_name" in tables(evcrawl)
+
+
+def test_text_that_another_program_replaced_is_never_stale(web, evcrawl):
+    site = crawl_site(web, evcrawl, PAGES)
+    changed = evcrawl.db.page(site.url("/b")).id
+    with closing(sqlite3.connect(evcrawl.db.path)) as db, db:
+        db.execute("DELETE FROM page_text WHERE id = ?", [changed])
+        db.execute("INSERT INTO page_text VALUES (?, 'plum pie')", [changed])
+    evcrawl.db.path.chmod(0o444)
+    for is_stored in (False, True):
+        assert found(evcrawl, "apple", under=UNPRIVILEGED) == ["/a"]
+        assert found(evcrawl, "plum pie", under=UNPRIVILEGED) == ["/b"]
+        assert ("search_name" in tables(evcrawl)) == is_stored
+        make_writable(evcrawl)
+
+
+def test_a_resumed_crawl_brings_its_pages_and_anchors(web, evcrawl):
+    pages = {"/a": page("/c", title="First"), "/c": '<a href="/a">quince</a>'}
+    site = web.site("site.test", {"/": page("/a"), "/a": pages["/a"], "/c": page(body=pages["/c"])})
+    evcrawl.crawl(site.url(), "--text", "--max-depth", 1)
+    assert found(evcrawl, "quince") == []
+    evcrawl.crawl("--max-depth", 2)
+    assert sorted(found(evcrawl, "quince")) == ["/a", "/c"]
+
+
+@pytest.mark.parametrize("text", [False, True])
+def test_after_a_recrawl_results_are_those_of_a_new_crawl(web, evcrawl, text):
+    before = {
+        path: page(title=f"apple {path}", body=f"apple 検索 {path}")
+        for path in ("/w", "/x", "/y", "/z")
+    }
+    site = crawl_site(web, evcrawl, before, text=text)
+    assert len(found(evcrawl, "apple")) == 4
+    changes = [
+        {"/x": page(title="plum", body="plum 索引")},
+        {
+            "/y": status(404),
+            "/z": page(title="apple", head='<meta name="robots" content="noindex">'),
+        },
+        {"/x": before["/x"], "/z": before["/z"]},
+    ]
+    for change, apples in zip(changes, (3, 1, 3)):
+        site.routes.update(change)
+        evcrawl.run("recrawl", "--all")
+        evcrawl.crawl(site.url(), "--db", "new.db", "--fresh", *(["--text"] if text else []))
+        assert len(found(evcrawl, "apple")) == apples
+        for query in ("apple", "plum", "索"):
+            kept, new = (hits(evcrawl, query, "--db", name) for name in ("crawl.db", "new.db"))
+            assert [{**hit, "fetched_at": 0} for hit in kept] == [
+                {**hit, "fetched_at": 0} for hit in new
+            ]
+
+
+def test_a_simulated_crawl_is_searchable(evcrawl):
+    evcrawl.run("simulate", "--pages", 300, "--seed", 1)
+    url = min(evcrawl.db.urls("status = 200"))
+    assert url in [hit["url"] for hit in hits(evcrawl, url.split("//")[-1])]
+
+
+def test_a_stock_shell_checks_copies_and_dumps_an_indexed_file(web, evcrawl):
+    def shell(name, *commands, **run):
+        argv = ["sqlite3", "-bail", name, *commands]
+        return subprocess.check_output(argv, cwd=evcrawl.folder, stderr=subprocess.STDOUT, **run)
+
+    crawl_site(web, evcrawl, PAGES)
+    expected = hits(evcrawl, "検索")
+    assert shell("crawl.db", "PRAGMA integrity_check", "VACUUM", ".backup copy.db") == b"ok\n"
+    assert hits(evcrawl, "検索", "--db", "copy.db") == expected != []
+    assert shell("restored.db", input=shell("crawl.db", ".dump")) == b""
+    assert shell("restored.db", "PRAGMA integrity_check") == b"ok\n"
+    assert evcrawl.views("restored.db").snapshot() == evcrawl.db.snapshot()
+
+
+def test_words_made_to_collide_in_fts5_do_not_stall_a_crawl(web, evcrawl):
+    """FTS5 hashes a word from its end, by h = h << 3 ^ h ^ byte, to which "jb" and "cc" are the
+    same. In one bucket, these words would take several times the limit."""
+    words = ["".join(pairs) for pairs in itertools.product(["jb", "cc"], repeat=15)]
+    site = web.site("site.test", {"/": page(body=" ".join(words * 2))})
+    evcrawl.crawl(site.url(), "--text", under=["prlimit", "--cpu=3"], plain=True)
+    assert found(evcrawl, words[-1]) == ["/"]
+
+
+def test_text_beyond_the_limit_is_reported(web, evcrawl):
+    crawl_site(web, evcrawl, {"/a": " ".join(["apple", "x" * ((2 << 20) - 11), "pear", "plum"])})
+    assert (found(evcrawl, "apple pear"), found(evcrawl, "plum")) == (["/a"], [])
+    assert "searched in their first 2 MiB: 1." in evcrawl.run("search", "plum").stderr
