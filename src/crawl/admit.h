@@ -21,7 +21,7 @@ typedef uint64_t Seen;
 
 enum {
     SEEN_FLAGS_SHIFT = 28,
-    SEEN_DEPTH_SHIFT = 43
+    SEEN_DEPTH_SHIFT = 44
 };
 
 static inline UrlId seen_id(Seen seen)

@@ -1,18 +1,16 @@
 #include "store/graph_import.h"
 
-#include "base/draft.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "store/batch.h"
+#include "store/db_draft.h"
 #include "store/link_list.h"
 #include "web/domain.h"
 #include "web/reason.h"
 #include "web/url.h"
 
-#include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define NO_HOST "(none)"
 #define STATUS_OK 200
@@ -156,19 +154,11 @@ static void write_graph(Db *db, const PlainGraph *graph)
     db_set_meta(db, META_REVISION, 1);
 }
 
-/* A draft needs no journal: it is thrown away unless it is whole, and synced before it is used. */
-static bool fill_draft(const char *path, const PlainGraph *graph, GError **error)
+static bool fill(Db *db, const void *graph, GError **error)
 {
-    g_autoptr(Db) db = db_open(path, DB_CREATE, error);
-    if (!db)
-        return false;
-    db_script(db, "PRAGMA journal_mode = OFF");
     db_begin(db);
     write_graph(db, graph);
-    if (!db_commit(db, error))
-        return false;
-    db_script(db, "PRAGMA journal_mode = WAL");
-    return db_check(db, error);
+    return db_commit(db, error);
 }
 
 bool graph_import_check(const char *path, GError **error)
@@ -181,34 +171,7 @@ bool graph_import_check(const char *path, GError **error)
     return true;
 }
 
-static bool cannot_write(const char *path, GError **error)
-{
-    return error_failed(error, "cannot write %s: %s", path, g_strerror(errno));
-}
-
-static bool publish(Draft *draft, int fd, const char *path, GError **error)
-{
-    if (fsync(fd) != 0)
-        return cannot_write(path, error);
-    if (!graph_import_check(path, error))
-        return false;
-    db_remove_orphaned_logs(path);
-    return draft_publish(draft) || cannot_write(path, error);
-}
-
 bool graph_import(const char *path, const PlainGraph *graph, GError **error)
 {
-    if (!graph_import_check(path, error))
-        return false;
-    int fd = -1;
-    Draft *draft = draft_open(path, &fd);
-    if (!draft)
-        return cannot_write(path, error);
-    const bool filled = fill_draft(draft_path(draft), graph, error);
-    if (!filled)
-        g_prefix_error(error, "cannot write %s by way of ", path);
-    const bool done = filled && publish(draft, fd, path, error);
-    close(fd);
-    draft_free(draft);
-    return done;
+    return db_draft_write(path, &(DbDraft){graph_import_check, fill, graph}, error);
 }

@@ -39,6 +39,7 @@ enum {
     URL_UNSAFE = 1 << 13,     /* a link to it looks like logout or delete */
     URL_DUE =
         1 << 14, /* it keeps its answer or failure, but waits in the queue to be visited again */
+    URL_SETTLED_ELSEWHERE = 1 << 15, /* another node of the cluster has its outcome */
 };
 
 /* Keys of the meta table; all these are integers. */

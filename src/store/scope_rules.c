@@ -7,6 +7,11 @@ bool scope_rules_add(Db *db, const ScopeRule *rule)
                           DB_SPAN(rule->prefix), DB_INT(rule->prefix_only))) > 0;
 }
 
+bool scope_rules_exist(Db *db)
+{
+    return db_scalar(db, "SELECT 1 FROM scope_rule", DB_NO_ARGS);
+}
+
 bool scope_rules_any(Db *db, const ScopeRule *question)
 {
     if (!question->site)

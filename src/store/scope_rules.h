@@ -14,6 +14,8 @@ typedef struct {
 /* False if it was there already. */
 bool scope_rules_add(Db *db, const ScopeRule *rule);
 
+bool scope_rules_exist(Db *db);
+
 /* Whether any rule has this domain and site. */
 bool scope_rules_any(Db *db, const ScopeRule *question);
 

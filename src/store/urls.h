@@ -6,7 +6,7 @@
 #include "web/reason.h"
 
 /* Greater than every real depth. */
-#define DEPTH_UNKNOWN ((UINT32_C(1) << 21) - 1)
+#define DEPTH_UNKNOWN ((UINT32_C(1) << 20) - 1)
 
 #define SITEMAP_KEY_PREFIX "sitemap:"
 
@@ -32,6 +32,13 @@ static inline bool url_row_is_waiting(const UrlRow *row)
 static inline bool url_row_has_rank(const UrlRow *row)
 {
     return url_row_is_waiting(row) || row->reason == REASON_BUDGET;
+}
+
+/* Skipped for a cause that its row and the stored settings do not show. */
+static inline bool url_row_was_refused_at_its_turn(const UrlRow *row)
+{
+    return row->reason == REASON_ROBOTS || row->reason == REASON_PRIVATE ||
+           row->reason == REASON_TRAP || row->reason == REASON_UNSAFE;
 }
 
 typedef struct UrlTable UrlTable;

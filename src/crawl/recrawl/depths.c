@@ -18,6 +18,7 @@ typedef struct {
 struct Depths {
     UrlId last;
     Place *places;
+    bool owns_places;
     UrlId seeds_read;
     uint32_t depth;
     GArray *level;
@@ -26,11 +27,16 @@ struct Depths {
     GArray *links;
 };
 
-Depths *depths_new(Crawl *crawl)
+size_t depths_memory_size(const Crawl *crawl)
+{
+    return ((size_t)urls_last_id(crawl->urls) + 1) * sizeof(Place);
+}
+
+Depths *depths_new_in(Crawl *crawl, void *memory)
 {
     Depths *depths = g_new0(Depths, 1);
     depths->last = urls_last_id(crawl->urls);
-    depths->places = g_new(Place, (size_t)depths->last + 1);
+    depths->places = memory;
     for (size_t id = 0; id <= depths->last; id++)
         depths->places[id] = (Place){DEPTH_UNKNOWN, 0};
     depths->level = g_array_new(FALSE, FALSE, sizeof(UrlId));
@@ -39,9 +45,17 @@ Depths *depths_new(Crawl *crawl)
     return depths;
 }
 
+Depths *depths_new(Crawl *crawl)
+{
+    Depths *depths = depths_new_in(crawl, g_malloc(depths_memory_size(crawl)));
+    depths->owns_places = true;
+    return depths;
+}
+
 void depths_free(Depths *depths)
 {
-    g_free(depths->places);
+    if (depths->owns_places)
+        g_free(depths->places);
     g_array_unref(depths->level);
     g_array_unref(depths->next_level);
     g_array_unref(depths->links);

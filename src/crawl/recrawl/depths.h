@@ -9,5 +9,9 @@ typedef struct Depths Depths;
 Depths *depths_new(Crawl *crawl);
 void depths_free(Depths *depths);
 
+/* The same, with the one large array in borrowed memory of that size. */
+size_t depths_memory_size(const Crawl *crawl);
+Depths *depths_new_in(Crawl *crawl, void *memory);
+
 /* False once it is done. If links changed meanwhile, the result is not yet exact. */
 bool depths_step(Depths *depths, Crawl *crawl);

@@ -1,0 +1,119 @@
+#include "store/merge/merge.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "cli/args.h"
+#include "cli/totals.h"
+#include "crawl/merged.h"
+#include "store/db_draft.h"
+
+#include <sys/stat.h>
+
+static const Option merge_options[] = {
+    {"output", "FILE", "Write this database. One that is there is replaced once the new is whole.",
+     'o'},
+    {0},
+};
+
+/* Opening it for writing proves that it is ours, and that no crawl is using it. */
+static bool check_output(const char *path, GError **error)
+{
+    struct stat file;
+    const bool exists = stat(path, &file) == 0;
+    if (g_str_equal(path, ":memory:") || g_str_equal(path, "-") ||
+        (exists && !S_ISREG(file.st_mode)))
+        return error_usage(error, "--output: %s is no ordinary file", path);
+    if (!exists || file.st_size == 0)
+        return true;
+    g_autoptr(Db) db = db_open(path, DB_WRITE, error);
+    if (!db)
+        g_prefix_error(error, "will not replace the output: ");
+    return db != NULL;
+}
+
+/* Those of an input, as a crawl that stands alone has them. */
+static GPtrArray *read_settings(const char *path, GError **error)
+{
+    g_autoptr(Db) db = db_open(path, DB_READ, error);
+    if (!db)
+        return NULL;
+    g_autoptr(GPtrArray) list = setting_list_read(db);
+    for (guint i = list->len; i-- > 0;)
+        if (g_str_equal(((const Setting *)list->pdata[i])->name, "cluster"))
+            g_ptr_array_remove_index(list, i);
+    return db_check(db, error) ? g_steal_pointer(&list) : NULL;
+}
+
+/* Opens every input, so that a bad one shows before any work is done. */
+static Settings *choose_settings(const Args *args, GError **error)
+{
+    g_autoptr(GPtrArray) chosen = NULL;
+    const char *chosen_path = NULL;
+    for (size_t i = 0; i < args->operand_count; i++) {
+        g_autoptr(GPtrArray) list = read_settings(args->operands[i], error);
+        if (!list)
+            return NULL;
+        if (!chosen) {
+            chosen = g_steal_pointer(&list);
+            chosen_path = args->operands[i];
+        } else if (setting_lists_differ(chosen, list, NULL)) {
+            log_warning("%s was crawled with other limits or rules than %s, whose settings the "
+                        "result takes",
+                        args->operands[i], chosen_path);
+        }
+    }
+    return settings_new(chosen, error);
+}
+
+static bool add_input(Db *output, const char *path, GError **error)
+{
+    g_autoptr(Db) input = db_open(path, DB_READ, error);
+    if (!input)
+        return false;
+    merge_add(output, input);
+    return db_check(input, error) && db_check(output, error);
+}
+
+static bool fill(Db *output, const void *user, GError **error)
+{
+    const Args *args = user;
+    g_autoptr(Settings) settings = choose_settings(args, error);
+    if (!settings)
+        return false;
+    db_begin(output);
+    for (size_t i = 0; i < args->operand_count; i++)
+        if (!add_input(output, args->operands[i], error))
+            return false;
+    merge_recount(output);
+    return db_commit(output, error) && merged_settle(output, settings, clock_now(), error);
+}
+
+static bool print_summary(const char *path, size_t inputs, GError **error)
+{
+    g_autoptr(Db) db = db_open(path, DB_READ, error);
+    if (!db)
+        return false;
+    log_info("Merged %zu %s into %s.", inputs, inputs == 1 ? "database" : "databases", path);
+    g_autoptr(GPtrArray) lines = totals_lines(db);
+    for (guint i = 0; i < lines->len; i++)
+        log_info("%s", (const char *)lines->pdata[i]);
+    return db_check(db, error);
+}
+
+static int merge_run(const Args *args, GError **error)
+{
+    const char *path = args_value(args, args_has(args, "output") ? "output" : "db");
+    if (!path || args->operand_count == 0) {
+        error_set(error, ERROR_USAGE, "name the result and the inputs: evcrawl merge -o OUT DB...");
+        return ERROR_USAGE;
+    }
+    const bool merged = db_draft_write(path, &(DbDraft){check_output, fill, args}, error);
+    return merged && print_summary(path, args->operand_count, error) ? 0 : ERROR_FAILED;
+}
+
+const Command command_merge = {
+    .name = "merge",
+    .operands = "DB...",
+    .summary = "Join databases into one crawl; the newest fetch of a URL wins.",
+    .options = (const Option *const[]){merge_options, NULL},
+    .run = merge_run,
+};

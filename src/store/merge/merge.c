@@ -1,0 +1,43 @@
+#include "store/merge/merge.h"
+
+#include "store/merge/source.h"
+
+static bool open_map(IdMap *map, const MergeSource *source, const char *last_id_sql)
+{
+    const int64_t last = db_scalar(source->input, last_id_sql, DB_NO_ARGS);
+    if (last < 0 || last > SCHEMA_MAX_ID) {
+        db_fail(source->input, "an id is out of range; the file is damaged");
+        return false;
+    }
+    map->last = (uint32_t)last;
+    return scratch_open(&map->memory, source->output, ((size_t)last + 1) * sizeof(uint32_t));
+}
+
+void merge_add(Db *output, Db *input)
+{
+    MergeSource source = {.input = input, .output = output};
+    db_begin(input);
+    if (open_map(&source.hosts, &source, "SELECT max(id) FROM host") &&
+        open_map(&source.urls, &source, "SELECT max(id) FROM url") &&
+        open_map(&source.labels, &source, "SELECT max(id) FROM label")) {
+        merge_hosts(&source);
+        merge_urls(&source);
+        merge_links(&source);
+        merge_tables(&source);
+    }
+    scratch_close(&source.hosts.memory);
+    scratch_close(&source.urls.memory);
+    scratch_close(&source.labels.memory);
+}
+
+void merge_recount(Db *output)
+{
+    db_run(output,
+           "UPDATE host SET pages = counted.pages, queued = counted.queued FROM"
+           " (SELECT host, sum(state = ?1 AND NOT flags & ?2) AS pages,"
+           "  sum(state = ?3 OR flags & ?4) AS queued FROM url NOT INDEXED GROUP BY host) counted"
+           " WHERE host.id = counted.host",
+           DB_ARGS(DB_INT(STATE_FETCHED), DB_INT(URL_PROBED | URL_SITEMAP), DB_INT(STATE_QUEUED),
+                   DB_INT(URL_DUE)));
+    db_set_meta(output, META_PAGES, db_scalar(output, "SELECT sum(pages) FROM host", DB_NO_ARGS));
+}

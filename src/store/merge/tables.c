@@ -1,0 +1,130 @@
+/* The tables that are joined row by row, each by a query of the input and a statement for the
+ * output. Scores, the search index and other caches are left behind: they are made on demand. */
+#include "store/merge/source.h"
+
+enum {
+    MAX_COLUMNS = 16
+};
+
+typedef struct {
+    const char *read;
+    const char *write;
+} Copy;
+
+/* In a query, url_id() gives a URL's new id, and wins() whether this input's outcome is kept. */
+static const Copy copies[] = {
+    {"SELECT url_id(id), status, fetched_at, duration, content_type, size, url_id(redirect),"
+     " noindex, fingerprint, url_length, text_digest, title, etag, last_modified"
+     " FROM answer WHERE wins(id)",
+     "INSERT OR FAIL INTO answer VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+    {"SELECT url_id(id), text FROM page_text WHERE wins(id)",
+     "INSERT OR FAIL INTO page_text VALUES (?, ?)"},
+    {"SELECT url_id(id), due, hinted, visited_at, visits, importance, rate, history, failures,"
+     " failing_since, tried_at FROM revisit WHERE wins(id)",
+     "REPLACE INTO revisit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+    {"SELECT url_id(url), at, kind FROM change ORDER BY id",
+     "INSERT INTO change (url, at, kind) SELECT ?1, ?2, ?3"
+     " WHERE NOT EXISTS (SELECT 1 FROM change WHERE url = ?1 AND at = ?2 AND kind = ?3)"},
+    {"SELECT folder, history FROM folder_history",
+     "INSERT OR IGNORE INTO folder_history VALUES (?, ?)"},
+    {"SELECT domain, site, port, prefix, prefix_only FROM scope_rule",
+     "INSERT OR IGNORE INTO scope_rule VALUES (?, ?, ?, ?, ?)"},
+    {"SELECT url, bare, addresses FROM typed_seed",
+     "INSERT INTO typed_seed VALUES (?, ?, ?)"
+     " ON CONFLICT DO UPDATE SET addresses = coalesce(addresses, excluded.addresses)"},
+    {"SELECT path, known_urls, signature, entries, finished FROM seed_list",
+     "INSERT INTO seed_list VALUES (?1, ?2, ?3, ?4, ?5)"
+     " ON CONFLICT DO UPDATE SET signature = ?3, entries = ?4, finished = ?5"
+     " WHERE iif(signature IS ?3, (?5, ?4) > (finished, entries), finished AND NOT ?5)"},
+    {"SELECT origin, fetched_at, rules FROM robots",
+     "INSERT INTO robots VALUES (?1, ?2, ?3)"
+     " ON CONFLICT DO UPDATE SET fetched_at = ?2, rules = ?3 WHERE ?2 > fetched_at"},
+    /* Inputs may have counted the same pages, so their counts cannot be added. */
+    {"SELECT pattern, pages, barren, wordless, leading, cut FROM pattern",
+     "INSERT INTO pattern VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE"
+     " SET pages = ?2, barren = ?3, wordless = ?4, leading = ?5, cut = ?6"
+     " WHERE (?6, ?2) > (cut, pages)"},
+    {"SELECT digest FROM pattern_text", "INSERT OR IGNORE INTO pattern_text VALUES (?)"},
+    {"SELECT key, value FROM meta WHERE key = '" META_STARTED_AT "'",
+     "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = min(value, ?2)"},
+    {"SELECT key, value FROM meta WHERE key = '" META_BYTES "'",
+     "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2"},
+    /* After a kill, 'running' is what keeps the next run from asking any host too soon. */
+    {"SELECT key, value FROM meta WHERE key IN ('" META_SEED_PASSWORD "', '" META_LAST_START "',"
+     " 'running', 'unrecorded_until', 'budget_spent_until')",
+     "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"},
+};
+
+/* The latest visitor knows the host's condition, and every pause that any was asked for holds. */
+static const Copy host_copy = {
+    "SELECT name, domain, address, robots, reason, last_start, not_before, crawl_delay, clock, id"
+    " FROM host",
+    "INSERT INTO host (name, domain, address, robots, reason, last_start, not_before, crawl_delay,"
+    " clock) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE SET"
+    " address = iif(?6 > last_start, coalesce(?3, address), coalesce(address, ?3)),"
+    " robots = iif(?6 > last_start, coalesce(?4, robots), coalesce(robots, ?4)),"
+    " reason = iif(?6 > last_start, ?5, iif(?6 = last_start, coalesce(reason, ?5), reason)),"
+    " last_start = max(last_start, ?6), not_before = max(not_before, ?7),"
+    " crawl_delay = max(crawl_delay, ?8), clock = max(clock, ?9) RETURNING id",
+};
+
+static DbValue column_value(DbRows *rows, int column)
+{
+    switch (sqlite3_column_type(rows, column)) {
+    case SQLITE_INTEGER:
+        return DB_INT(db_int(rows, column));
+    case SQLITE_FLOAT:
+        return DB_REAL(db_real(rows, column));
+    case SQLITE_TEXT:
+        return DB_SPAN(db_text(rows, column));
+    case SQLITE_BLOB:
+        return DB_BLOB(db_text(rows, column));
+    default:
+        return DB_NULL;
+    }
+}
+
+/* Binds the row's first `columns`, and returns what the statement does. */
+static int64_t write_row(Db *output, const char *sql, DbRows *rows, int columns)
+{
+    DbValue values[MAX_COLUMNS];
+    g_assert(columns <= MAX_COLUMNS);
+    for (int column = 0; column < columns; column++)
+        values[column] = column_value(rows, column);
+    return db_scalar(output, sql, values, (size_t)columns);
+}
+
+void merge_hosts(MergeSource *source)
+{
+    g_autoptr(DbRows) rows = db_query(source->input, host_copy.read, DB_NO_ARGS);
+    while (db_next(source->input, rows)) {
+        const int id_column = sqlite3_column_count(rows) - 1;
+        const int64_t id = write_row(source->output, host_copy.write, rows, id_column);
+        id_map_set(&source->hosts, db_int(rows, id_column), (HostId)id);
+    }
+}
+
+static void url_id(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
+{
+    const UrlId id = id_map_get(sqlite3_user_data(context), sqlite3_value_int64(values[0]));
+    if (id)
+        sqlite3_result_int64(context, id);
+}
+
+static void wins(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
+{
+    const uint32_t entry = id_map_entry(sqlite3_user_data(context), sqlite3_value_int64(values[0]));
+    sqlite3_result_int(context, (entry & ID_WINS) != 0);
+}
+
+void merge_tables(MergeSource *source)
+{
+    sqlite3 *handle = db_handle(source->input);
+    sqlite3_create_function(handle, "url_id", 1, SQLITE_UTF8, &source->urls, url_id, NULL, NULL);
+    sqlite3_create_function(handle, "wins", 1, SQLITE_UTF8, &source->urls, wins, NULL, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(copies); i++) {
+        g_autoptr(DbRows) rows = db_query(source->input, copies[i].read, DB_NO_ARGS);
+        while (db_next(source->input, rows))
+            write_row(source->output, copies[i].write, rows, sqlite3_column_count(rows));
+    }
+}

@@ -1,0 +1,114 @@
+/* A URL that several inputs know gathers the claims of all, and keeps the outcome of one. */
+#include "store/urls.h"
+#include "base/log.h"
+#include "store/answers.h"
+#include "store/merge/source.h"
+
+#define PROGRESS_INTERVAL 16384
+
+/* The flags that describe an outcome. The others say how the URL was come upon. */
+#define OUTCOME_FLAGS ((unsigned)(URL_PARKED | URL_PROBED | URL_DUE))
+
+/* How much an outcome tells, from least to most. */
+typedef enum {
+    WORTH_UNTRIED, /* the rules, which are asked again after the merge, left it out */
+    WORTH_QUEUED,
+    WORTH_REFUSED,
+    WORTH_FAILED,
+    WORTH_PROBED,
+    WORTH_FETCHED,
+} Worth;
+
+static Worth worth_of(const UrlRow *row)
+{
+    switch (row->state) {
+    case STATE_FETCHED:
+        return row->flags & URL_PROBED ? WORTH_PROBED : WORTH_FETCHED;
+    case STATE_FAILED:
+        return WORTH_FAILED;
+    case STATE_QUEUED:
+        return WORTH_QUEUED;
+    default:
+        return url_row_was_refused_at_its_turn(row) ? WORTH_REFUSED : WORTH_UNTRIED;
+    }
+}
+
+/* A recrawl that finds a page unchanged has fetched it too. */
+static Usec fetch_time(Db *db, UrlId id)
+{
+    return db_scalar(db,
+                     "SELECT max(coalesce((SELECT fetched_at FROM answer WHERE id = ?1), 0),"
+                     " coalesce((SELECT visited_at FROM revisit WHERE id = ?1), 0))",
+                     DB_ARGS(DB_INT(id)));
+}
+
+static bool beats(const MergeSource *source, const UrlRow *theirs, const UrlRow *ours)
+{
+    const Worth worth = worth_of(theirs);
+    if (worth != worth_of(ours) || worth < WORTH_FAILED)
+        return worth > worth_of(ours);
+    return fetch_time(source->input, theirs->id) > fetch_time(source->output, ours->id);
+}
+
+static void forget_outcome(Db *output, UrlId id)
+{
+    const int64_t links = answers_forget(output, id);
+    if (links > 0)
+        db_set_meta(output, META_LINKS, db_meta(output, META_LINKS) - links);
+    db_run(output, "DELETE FROM revisit WHERE id = ?", DB_ARGS(DB_INT(id)));
+}
+
+/* Returns the entry for the map. */
+static uint32_t join_row(const MergeSource *source, UrlTable *urls, const UrlRow *theirs,
+                         const UrlRow *ours)
+{
+    const bool wins = beats(source, theirs, ours);
+    UrlRow row = wins ? *theirs : *ours;
+    row.id = ours->id;
+    row.flags |= (theirs->flags | ours->flags) & ~OUTCOME_FLAGS;
+    row.hops = MIN(theirs->hops, ours->hops);
+    row.depth = ours->depth;
+    row.parent = ours->parent ? ours->parent : theirs->parent;
+    if (wins && worth_of(ours) >= WORTH_FAILED)
+        forget_outcome(source->output, ours->id);
+    if (wins || row.flags != ours->flags || row.hops != ours->hops || row.parent != ours->parent)
+        urls_update(urls, ours, &row);
+    return ours->id | (wins ? ID_WINS : 0);
+}
+
+/* A parent that comes later in the table is dropped. Only a path from a seed gives such a one, and
+ * those are found again. */
+static bool translate(const MergeSource *source, UrlRow *row, GString *key)
+{
+    if (row->flags & URL_SITEMAP)
+        g_string_prepend(key, SITEMAP_KEY_PREFIX);
+    row->host = id_map_get(&source->hosts, row->host);
+    row->parent = id_map_get(&source->urls, row->parent);
+    row->flags &= ~(unsigned)URL_SETTLED_ELSEWHERE;
+    if (!row->host)
+        db_fail(source->input, "a URL's host has vanished; the file is damaged");
+    return row->host != 0;
+}
+
+void merge_urls(MergeSource *source)
+{
+    g_autoptr(UrlTable) input = urls_open(source->input);
+    g_autoptr(UrlTable) output = urls_open(source->output);
+    g_autoptr(GString) key = g_string_new(NULL);
+    const bool is_first = urls_last_id(output) == 0;
+    for (UrlId id = 1; id <= source->urls.last; id++) {
+        if (id % PROGRESS_INTERVAL == 0)
+            log_progress("%s: URL %u of %u", db_path(source->input), id, source->urls.last);
+        UrlRow theirs;
+        UrlRow ours;
+        if (!urls_get(input, id, &theirs, key) || !translate(source, &theirs, key))
+            continue;
+        if (!is_first && urls_find(output, span_of_string(key), &ours)) {
+            id_map_set(&source->urls, id, join_row(source, output, &theirs, &ours));
+        } else {
+            urls_add(output, span_of_string(key), &theirs);
+            id_map_set(&source->urls, id, theirs.id | ID_WINS);
+        }
+    }
+    urls_flush(output);
+}
