@@ -6,6 +6,7 @@
 #include "store/patterns.h"
 #include "store/revisits.h"
 #include "store/tally.h"
+#include "store/urls.h"
 
 #include <inttypes.h>
 
@@ -80,6 +81,17 @@ static void add_pattern(const char *pattern, int64_t cut, void *user)
         add_line(listing->lines, "  %s: %s", pattern, units_count(cut).text);
 }
 
+static void add_sitemap(const char *url, int status, Reason reason, void *user)
+{
+    Listing *listing = user;
+    if (!make_room(listing, "Sitemaps not read, or not to their end:", "select * from sitemaps"))
+        return;
+    if (reason)
+        add_line(listing->lines, "  %s: %s", url, reason_name(reason));
+    else
+        add_line(listing->lines, "  %s: status %d", url, status);
+}
+
 static void add_unread_lists(GPtrArray *lines, Db *db)
 {
     g_autoptr(GPtrArray) lists = inputs_read_lists(db);
@@ -134,6 +146,7 @@ GPtrArray *totals_lines(Db *db)
     add_revisit_plan(lines, db);
     hosts_each_set_aside(db, MAX_LISTED + 1, add_host, &(Listing){lines, 0});
     patterns_each_cut(db, MAX_LISTED + 1, add_pattern, &(Listing){lines, 0});
+    urls_each_bad_sitemap(db, add_sitemap, &(Listing){lines, 0});
     add_unread_lists(lines, db);
     return lines;
 }

@@ -17,7 +17,10 @@ typedef struct Site Site;
 typedef struct {
     char *text;
     Site *site;
-    Robots *robots; /* NULL while it is unknown or unreachable */
+    Crawl *crawl;
+    Robots *robots; /* NULL while it is unknown, unreachable or left on disk */
+    size_t size;    /* of those rules, as text */
+    Usec crawl_delay;
     Reason failure; /* why it is unreachable */
     Usec expires;   /* when either must be asked again */
     bool pending;   /* a request for it is under way */
@@ -154,6 +157,7 @@ struct Crawl {
     GRand *random;
 
     Sites sites;
+    size_t robots_size; /* of all origins in memory */
     Schedule *schedule;
     GHashTable *held; /* the queued URLs that are in flight or waiting to be retried */
     GQueue names;     /* Sites to look up */

@@ -21,10 +21,21 @@ enum {
 /* One byte more than is read lets the parser see that the last line was cut. */
 #define BODY_LIMIT (ROBOTS_MAX_SIZE + 1)
 
+/* Past this total, large rule sets are read from the database each time that they are needed. */
+#define ROBOTS_MEMORY ((size_t)32 << 20)
+#define SMALL_RULES 1024
+
+static void drop_rules(Origin *origin)
+{
+    g_clear_pointer(&origin->robots, robots_free);
+    origin->crawl->robots_size -= origin->size;
+    origin->size = 0;
+}
+
 static void origin_free(gpointer pointer)
 {
     Origin *origin = pointer;
-    g_clear_pointer(&origin->robots, robots_free);
+    drop_rules(origin);
     g_free(origin->text);
     g_free(origin);
 }
@@ -41,20 +52,40 @@ static void update_crawl_delay(Crawl *crawl, Site *site)
     Usec longest = 0;
     for (const GSList *node = site->origins; node; node = node->next) {
         const Origin *origin = node->data;
-        longest = MAX(longest, origin->robots ? robots_crawl_delay(origin->robots) : 0);
+        longest = MAX(longest, origin->crawl_delay);
     }
     site->pace.crawl_delay = longest;
     if (longest > crawl->settings->delay)
         crawl_commit_within(crawl, URGENT_COMMIT);
 }
 
-static void take_rules(Origin *origin, Robots *robots, Usec fetched_at)
+static void take_rules(Origin *origin, Robots *robots, const char *text, Usec fetched_at)
 {
-    g_clear_pointer(&origin->robots, robots_free);
+    drop_rules(origin);
+    origin->size = strlen(text);
+    origin->crawl->robots_size += origin->size;
+    origin->crawl_delay = robots_crawl_delay(robots);
     origin->robots = robots;
     origin->failure = REASON_NONE;
     /* With a Crawl-delay of a day, daily robots.txt requests would leave no turn for a page. */
-    origin->expires = fetched_at + MAX(ROBOTS_LIFETIME, 2 * robots_crawl_delay(robots));
+    origin->expires = fetched_at + MAX(ROBOTS_LIFETIME, 2 * origin->crawl_delay);
+}
+
+static void load_rules(Crawl *crawl, Origin *origin)
+{
+    Usec fetched_at = 0;
+    g_autofree char *rules = hosts_read_robots(crawl->db, span_of(origin->text), &fetched_at);
+    origin->expires = 0;
+    if (!rules)
+        return;
+    take_rules(origin, robots_parse(span_of(rules), ROBOTS_TOKEN, NULL, NULL), rules,
+               MIN(fetched_at, crawl->now));
+    Pace *pace = &origin->site->pace;
+    pace->crawl_delay = MAX(pace->crawl_delay, origin->crawl_delay);
+    /* A recrawl is for what has changed, and that may be the rules. */
+    if (crawl->setup.recrawl && fetched_at < crawl->activity.run_started_at &&
+        origin->crawl_delay <= PACE_PATIENCE)
+        origin->expires = 0;
 }
 
 static Origin *origin_of(Crawl *crawl, Site *site, const Url *url)
@@ -63,22 +94,9 @@ static Origin *origin_of(Crawl *crawl, Site *site, const Url *url)
         if (span_equal(span_of(((const Origin *)node->data)->text), url->origin))
             return node->data;
 
-    Origin *origin = g_new0(Origin, 1);
-    origin->text = span_dup(url->origin);
-    origin->site = site;
+    Origin *origin = g_new(Origin, 1);
+    *origin = (Origin){.text = span_dup(url->origin), .site = site, .crawl = crawl};
     site->origins = g_slist_prepend(site->origins, origin);
-
-    Usec fetched_at = 0;
-    g_autofree char *rules = hosts_read_robots(crawl->db, url->origin, &fetched_at);
-    if (rules) {
-        take_rules(origin, robots_parse(span_of(rules), ROBOTS_TOKEN, NULL, NULL),
-                   MIN(fetched_at, crawl->now));
-        /* A recrawl is for what has changed, and that may be the rules. */
-        if (crawl->setup.recrawl && fetched_at < crawl->activity.run_started_at &&
-            robots_crawl_delay(origin->robots) <= PACE_PATIENCE)
-            origin->expires = 0;
-        site->pace.crawl_delay = MAX(site->pace.crawl_delay, robots_crawl_delay(origin->robots));
-    }
     return origin;
 }
 
@@ -93,7 +111,7 @@ void origins_give_up(Crawl *crawl, Job *errand, Reason reason)
 {
     Origin *origin = errand->origin;
     Site *site = origin->site;
-    g_clear_pointer(&origin->robots, robots_free);
+    drop_rules(origin);
     /* If it was a redirect that failed, the origin itself is alive. */
     origin->failure = errand->hops > 0 ? REASON_ROBOTS : reason;
     origin->expires = crawl->now + FAILURE_LIFETIME;
@@ -129,6 +147,8 @@ Clearance origins_clear_job(Crawl *crawl, const Job *job, const UrlRow *row, boo
 {
     const Url *url = &job->request.url;
     Origin *origin = origin_of(crawl, job->site, url);
+    if (!origin->pending && !origin->robots && !origin->failure)
+        load_rules(crawl, origin);
     if (!origin->pending && crawl->now >= origin->expires)
         ask_for_robots(crawl, origin, job, row);
     if (origin->pending)
@@ -141,6 +161,8 @@ Clearance origins_clear_job(Crawl *crawl, const Job *job, const UrlRow *row, boo
         typed_has_host(crawl, job->site))
         refusal = REASON_NONE;
     *unreachable = refusal != REASON_NONE && !origin->robots;
+    if (crawl->robots_size > ROBOTS_MEMORY && origin->size > SMALL_RULES)
+        drop_rules(origin);
     return (Clearance){.refusal = refusal};
 }
 
@@ -167,7 +189,7 @@ static void learn_rules(Crawl *crawl, Origin *origin, const Job *errand, Span fi
         robots_parse(file, ROBOTS_TOKEN, errand->wants_sitemaps ? add_sitemap : NULL, &source);
     g_autofree char *rules = robots_to_text(robots);
     hosts_write_robots(crawl->db, span_of(origin->text), crawl->now, rules);
-    take_rules(origin, robots, crawl->now);
+    take_rules(origin, robots, rules, crawl->now);
 
     Site *site = origin->site;
     site->robots_state = file.data ? "ok" : "missing";

@@ -258,17 +258,32 @@ static bool prepare_schema(Db *db, GError **error)
     return db_commit(db, error);
 }
 
+/* To read a WAL database SQLite makes files beside it. Where it cannot and none are there, as in an
+ * archive, nobody is writing either. */
+static bool is_frozen(const Db *db)
+{
+    g_autofree char *folder = g_path_get_dirname(db->path);
+    g_autofree char *wal = g_strconcat(db->path, "-wal", NULL);
+    return db->mode == DB_READ && access(folder, W_OK) != 0 && access(wal, F_OK) != 0;
+}
+
+static char *sqlite_name(const Db *db)
+{
+    if (db->fd < 0)
+        return g_strdup(db->path);
+    g_autofree char *escaped = g_uri_escape_string(db->path, NULL, FALSE);
+    return g_strconcat("file:", escaped, is_frozen(db) ? "?immutable=1" : "", NULL);
+}
+
 static bool connect_sqlite(Db *db, GError **error)
 {
     /* Only before its first use can SQLite be told to skip its locks and its accounting. */
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
-    /* A path that starts with a slash or a dot cannot be mistaken for a "file:" URI. */
-    g_autofree char *name = db->fd < 0 || g_path_is_absolute(db->path)
-                                ? g_strdup(db->path)
-                                : g_strconcat("./", db->path, NULL);
-    const int flags = db->mode == DB_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    g_autofree char *name = sqlite_name(db);
+    const int flags =
+        SQLITE_OPEN_URI | (db->mode == DB_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
     if (!succeeded(db, sqlite3_open_v2(name, &db->handle, flags, NULL)))
         return db_check(db, error);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);

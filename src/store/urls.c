@@ -190,3 +190,14 @@ UrlId urls_pop_nearer(UrlTable *urls)
         " (SELECT depth, id FROM nearer ORDER BY depth, id LIMIT 1) RETURNING id",
         DB_NO_ARGS);
 }
+
+void urls_each_bad_sitemap(Db *db, BadSitemapFn *each, void *user)
+{
+    g_autoptr(DbRows) rows =
+        db_query(db,
+                 "SELECT url, status, reason FROM (SELECT * FROM sitemaps LIMIT 1000)"
+                 " WHERE status >= 400 OR reason != ?",
+                 DB_ARGS(DB_TEXT(reason_name(REASON_BUDGET))));
+    while (db_next(db, rows))
+        each(db_text(rows, 0).data, (int)db_int(rows, 1), reason_named(db_text(rows, 2)), user);
+}

@@ -81,3 +81,7 @@ void urls_list_between(UrlTable *urls, UrlId first, UrlId last, unsigned states,
 /* The pages whose links have yet to hear of their new depth, nearest first. */
 void urls_push_nearer(UrlTable *urls, const UrlRow *row);
 UrlId urls_pop_nearer(UrlTable *urls);
+
+/* The sitemaps, among the first thousand, that failed or were read only in part. */
+typedef void BadSitemapFn(const char *url, int status, Reason reason, void *user);
+void urls_each_bad_sitemap(Db *db, BadSitemapFn *each, void *user);

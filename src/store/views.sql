@@ -61,3 +61,12 @@ GROUP BY s.host, t.host;
 
 CREATE VIEW traps AS
 SELECT pattern, pages, cut FROM pattern WHERE cut > 0;
+
+CREATE VIEW sitemaps AS
+SELECT substr(u.url, 9) AS url,
+       CASE u.state WHEN 0 THEN 'queued' WHEN 1 THEN 'fetched' WHEN 2 THEN 'failed'
+            ELSE 'skipped' END AS state,
+       u.reason,
+       a.status
+FROM url u LEFT JOIN answer a ON a.id = u.id
+WHERE u.url >= 'sitemap:' AND u.url < 'sitemap;';

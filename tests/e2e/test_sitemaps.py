@@ -158,3 +158,10 @@ def test_sitemap_and_known_urls_options(site, evcrawl):
     evcrawl.crawl(site.url(), "--sitemap", site.url("/hidden.xml"), "--known-urls", known)
     assert evcrawl.db.urls("status = 200") == site.urls("/", "/a", "/b")
     assert evcrawl.db.outcome("http://other.test/") == ("skipped", "scope")
+
+
+def test_the_summary_names_a_sitemap_that_could_not_be_read(web, evcrawl):
+    site = web.site("site.test", {"/gone.xml": status(404)})
+    result = evcrawl.crawl(site.url(), "--sitemap", site.url("/gone.xml"))
+    assert f"{site.url('/gone.xml')}: status 404" in result.stderr
+    assert evcrawl.db.query("SELECT url, status FROM sitemaps") == [(site.url("/gone.xml"), 404)]

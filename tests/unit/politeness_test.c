@@ -170,3 +170,25 @@ TEST(politeness, more_hosts_than_start_at_once_all_get_their_turn)
         if (g_str_has_prefix(rig_logged(rig, i)->host, "alone"))
             g_assert_cmpint(rig_logged(rig, i)->sent_at - RIG_START, <, SECONDS(5));
 }
+
+static Reply has_a_huge_robots_txt(Rig *rig, const Url *url)
+{
+    return (Reply){.status = 200,
+                   .body = is_robots(url) ? rig->user : "<a href=/no></a><a href=/yes></a>"};
+}
+
+TEST(politeness, rules_too_many_for_memory_still_hold)
+{
+    g_autoptr(GString) file = g_string_new("User-agent: *\nDisallow: /no\n");
+    for (int i = 0; i < 250; i++)
+        g_string_append_printf(file, "Disallow: /%02000d\n", i);
+    g_autoptr(GString) seeds = g_string_new("http://a.test/");
+    for (int i = 1; i < 80; i++)
+        g_string_append_printf(seeds, " http://h%d.test/", i);
+    g_autoptr(Rig) rig = rig_new(has_a_huge_robots_txt, seeds->str);
+    rig->user = file->str;
+    rig_crawl(rig, "");
+    g_assert_cmpuint(rig_count(rig, "robots.txt"), ==, 80);
+    g_assert_cmpuint(rig_count(rig, "/yes"), ==, 80);
+    g_assert_cmpuint(rig_count(rig, "/no"), ==, 0);
+}

@@ -22,13 +22,13 @@ static Reply months_and_days(Rig *rig, const Url *url)
     static const char *const names[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                                         "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
     const int year = (int)number_after(url, "/y");
-    const int month = (int)number_after(url, "/m");
+    const int month = ABS((int)number_after(url, "/m"));
     const int index = year * 12 + month;
     g_autoptr(GString) body = g_string_new(NULL);
     g_string_printf(body, "<h1>%s %d</h1>No events.", names[month], year);
     for (int step = -1; step <= 1; step++)
         g_string_append_printf(body, "<a href=/y%d/m%d>%s</a>", (index + step) / 12,
-                               (index + step) % 12, names[(index + step) % 12]);
+                               (index + step) % 12, names[ABS(index + step) % 12]);
     for (int day = 1; day <= 28; day++)
         g_string_append_printf(body, "<a href=/y%d/m%d/d%d>%d</a>", year, month, day, day);
     return page(rig_text(rig, "%s", body->str));
