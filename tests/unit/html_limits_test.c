@@ -137,22 +137,31 @@ TEST(html_limits, too_many_links)
     g_assert_cmpuint(found->link_count, ==, HTML_MAX_LINKS);
 }
 
-static void cap_address_space(void)
+/* AddressSanitizer reserves terabytes. */
+static bool address_space_can_be_capped(void)
 {
-#ifndef __SANITIZE_ADDRESS__ /* which reserves terabytes */
-    const struct rlimit limit = {1024 * MEBIBYTE, 1024 * MEBIBYTE};
-    g_assert_cmpint(setrlimit(RLIMIT_AS, &limit), ==, 0);
+#ifdef __SANITIZE_ADDRESS__
+    return false;
+#elif defined(__has_feature)
+    return !__has_feature(address_sanitizer);
+#else
+    return true;
 #endif
 }
 
 TEST(html_limits, largest_pages_in_a_gigabyte)
 {
+    if (!address_space_can_be_capped()) {
+        g_test_skip("the address space cannot be capped under AddressSanitizer");
+        return;
+    }
     if (!g_test_subprocess()) {
         g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
         g_test_trap_assert_passed();
         return;
     }
-    cap_address_space();
+    const struct rlimit limit = {1024 * MEBIBYTE, 1024 * MEBIBYTE};
+    g_assert_cmpint(setrlimit(RLIMIT_AS, &limit), ==, 0);
     const char *row = "<tr class=odd><td>12</td><td><b>Name</b></td><td>3.5 kB</td></tr>\n";
     g_autoptr(GString) page = g_string_new("<table>");
     repeat(page, row, 16 * MEBIBYTE / strlen(row));
