@@ -191,9 +191,8 @@ static bool is_where_it_arrived(ServerRequest *request, const Address *named)
            memcmp(&ours, named, sizeof ours) == 0;
 }
 
-bool server_request_is_ours(ServerRequest *request, const GPtrArray *names)
+static bool is_our_host(ServerRequest *request, Span host, const GPtrArray *names)
 {
-    const Span host = span_of(evhttp_request_get_host(request));
     if (host.length == 0)
         return false;
     for (guint i = 0; i < names->len; i++)
@@ -203,6 +202,23 @@ bool server_request_is_ours(ServerRequest *request, const GPtrArray *names)
     if (!address_parse(host, &address))
         return span_equal_nocase(host, SPAN("localhost"));
     return is_loopback(&address) || is_where_it_arrived(request, &address);
+}
+
+static Span without_port(Span host)
+{
+    const char *colon = host.length > 0 ? memrchr(host.data, ':', host.length) : NULL;
+    const bool has_port = colon && host.data[host.length - 1] != ']';
+    return has_port ? span_slice(host, 0, (size_t)(colon - host.data)) : host;
+}
+
+/* Not evhttp_request_get_host(), which prefers the target's host to the header, and takes a path
+ * such as "//localhost/", which any page can ask for, to name one. */
+bool server_request_is_ours(ServerRequest *request, const GPtrArray *names)
+{
+    const char *header = evhttp_find_header(evhttp_request_get_input_headers(request), "Host");
+    const char *in_target = evhttp_uri_get_host(evhttp_request_get_evhttp_uri(request));
+    return is_our_host(request, without_port(span_of(header)), names) &&
+           (!in_target || is_our_host(request, span_of(in_target), names));
 }
 
 void server_add_header(ServerRequest *request, const char *name, const char *value)

@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing
 import pytest
 
 from harness import page, status, text
-from harness.process import wait_until
 
 
 @pytest.fixture
@@ -114,11 +113,13 @@ def test_only_our_own_host_names_are_answered(site, serve):
     def status_for(host, target="/api/progress"):
         return served.ask("GET", target, {"Host": host}).status
 
-    for host in ["localhost", "LOCALHOST:9", f"127.0.0.1:{served.port}", "[::1]:80", "crawl.test"]:
+    for host in ["localhost", "LOCALHOST:9", f"127.0.0.1:{served.port}", "[::1]", "crawl.test"]:
         assert status_for(host) == 200, host
     for host in ["other.test", "localhost.other.test", "127.0.0.1.other.test", "192.0.2.1", ""]:
         assert status_for(host) == 403, host
     assert status_for("localhost", "http://other.test/api/progress") == 403
+    assert status_for("other.test", "//localhost/api/progress") == 403
+    assert status_for("other.test", "http://localhost/api/progress") == 403
 
 
 def test_every_answer_is_confined_and_bad_requests_name_their_cause(site, serve):
@@ -167,7 +168,7 @@ def test_a_client_may_leave_before_its_report_is_ready(site, evcrawl, serve):
     for _ in range(5):
         with connect(served) as client:
             client.sendall(b"GET /report HTTP/1.1\r\nHost: localhost\r\n\r\n")
-    wait_until(lambda: served.get("/report").status == 200)
+    assert served.get("/report").status == 200
     evcrawl.db.path.unlink()
     assert "does not exist" in served.get("/api/report").json()["error"]
 
