@@ -1,7 +1,9 @@
 """The report's data and its file. test_browser.py looks at what is drawn."""
 
 import json
+import random
 import re
+import shlex
 import subprocess
 
 from harness import hang, page, redirect, status
@@ -99,6 +101,21 @@ def test_a_cut_table_names_a_command_that_gives_every_row(web, evcrawl, tmp_path
     assert len(lines_from(broken["rest"])) == 1 + 200
     for table in [*report["faults"].values(), *report["totals"].values()]:
         assert table["rest"] is None or len(lines_from(table["rest"])) >= table["total"]
+
+
+def test_nearly_identical_pages_are_listed_only_with_their_text(web, evcrawl):
+    chance = random.Random(1)
+    one, other = (
+        " ".join("".join(chance.choices("abcdefgh", k=6)) for _ in range(2000)) for _ in range(2)
+    )
+    routes = {"/a": page(body=one), "/b": page(body=one + " more"), "/c": page(body=other)}
+    site = web.site("site.test", {"/": page(*routes), **routes})
+    evcrawl.crawl(site.url())
+    assert "similar" not in report_of(evcrawl)["faults"]
+    evcrawl.crawl("--fresh", "--text")
+    similar = report_of(evcrawl)["faults"]["similar"]
+    assert similar["rows"] == [[2, [[site.url("/a")], [site.url("/b")]]]]
+    assert site.url("/b") in evcrawl.run(*shlex.split(similar["rest"])[1:]).stdout
 
 
 def test_the_file_holds_its_data_as_json_whatever_the_text(web, evcrawl):
