@@ -36,6 +36,15 @@ static int64_t stated_size(const Response *response)
     return size;
 }
 
+/* Shorter URLs first, then /a before /b, and never by the order of the crawl. */
+static int64_t precedence_of(Span url)
+{
+    uint16_t sum = 0;
+    for (size_t i = 0; i < url.length; i++)
+        sum += (unsigned char)url.data[i];
+    return (int64_t)url.length << 40 | (int64_t)sum << 24 | (int64_t)(hash_fingerprint(url) >> 40);
+}
+
 static Span validator(const Response *response, Span name)
 {
     const Span value = response_field(response, name);
@@ -122,7 +131,7 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
         .duration = response->duration,
         .content_type = type.essence[0] ? span_of(type.essence) : (Span){0},
         .size = stated_size(response),
-        .url_length = job->url->len,
+        .precedence = precedence_of(span_of_string(job->url)),
         .etag = validator(response, SPAN("etag")),
         .last_modified = validator(response, SPAN("last-modified")),
     };

@@ -9,7 +9,7 @@ void answers_write(Db *db, UrlId id, const Answer *answer)
                    DB_INT(answer->duration), DB_SPAN(answer->content_type),
                    answer->size < 0 ? DB_NULL : DB_INT(answer->size),
                    DB_INT_OR_NULL(answer->redirect), DB_INT(answer->noindex),
-                   DB_INT_OR_NULL(answer->fingerprint), DB_INT(answer->url_length),
+                   DB_INT_OR_NULL(answer->fingerprint), DB_INT(answer->precedence),
                    DB_INT_OR_NULL(answer->text_digest), DB_SPAN(answer->title),
                    DB_SPAN(answer->etag), DB_SPAN(answer->last_modified)));
     if (answer->text.length > 0)

@@ -14,7 +14,7 @@ typedef struct {
     UrlId redirect;
     bool noindex;
     uint64_t fingerprint; /* 0 for none */
-    size_t url_length;
+    int64_t precedence;
     uint64_t text_digest; /* 0 for none */
     Span title;
     Span etag;

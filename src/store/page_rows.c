@@ -62,7 +62,7 @@ static GHashTable *find_originals(Db *db)
     GHashTable *originals = g_hash_table_new(NULL, NULL);
     g_autoptr(DbRows) rows = db_query(db,
                                       "SELECT id, fingerprint FROM answer WHERE fingerprint IS NOT"
-                                      " NULL ORDER BY fingerprint, url_length, id",
+                                      " NULL ORDER BY fingerprint, precedence, id",
                                       DB_NO_ARGS);
     UrlId original = 0;
     int64_t fingerprint = 0;

@@ -70,13 +70,13 @@ CREATE TABLE answer (
     redirect INTEGER,       -- the url that Location names
     noindex INTEGER NOT NULL DEFAULT 0,
     fingerprint INTEGER,    -- of a whole page's bytes
-    url_length INTEGER,     -- among equal pages the shortest URL is the original
+    precedence INTEGER,     -- among equal pages, the one with the least is the original
     text_digest INTEGER,
     title TEXT,
     etag TEXT,
     last_modified TEXT
 );
-CREATE INDEX answer_by_fingerprint ON answer (fingerprint, url_length)
+CREATE INDEX answer_by_fingerprint ON answer (fingerprint, precedence)
     WHERE fingerprint IS NOT NULL;
 
 -- All links of a page, in order, as a JSON array of integers: see link_list.h.

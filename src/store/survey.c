@@ -57,8 +57,8 @@ const Survey survey_faults[] = {
      "export --table title_faults"},
     {"copies",
      "SELECT count(*) AS pages, " EXAMPLES("url") " FROM "
-     PLACED("fingerprint", "url_length, url",
-            "(SELECT fingerprint, url_length, url FROM answer a CROSS JOIN url u ON u.id = a.id"
+     PLACED("fingerprint", "precedence, url",
+            "(SELECT fingerprint, precedence, url FROM answer a CROSS JOIN url u ON u.id = a.id"
             " WHERE fingerprint IN (SELECT fingerprint FROM answer WHERE fingerprint IS NOT NULL"
             "                       GROUP BY 1 HAVING count(*) > 1))")
      " GROUP BY fingerprint ORDER BY pages DESC, examples",

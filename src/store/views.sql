@@ -16,7 +16,7 @@ SELECT u.id,
        coalesce(a.noindex, 0) AS noindex,
        u.flags & 8 != 0 AS in_sitemap,
        (SELECT url FROM url WHERE id != u.id AND id =
-           (SELECT id FROM answer WHERE fingerprint = a.fingerprint ORDER BY url_length, id LIMIT 1)
+           (SELECT id FROM answer WHERE fingerprint = a.fingerprint ORDER BY precedence, id LIMIT 1)
        ) AS duplicate_of,
        a.duration / 1000 AS duration_ms
 FROM url u LEFT JOIN answer a ON a.id = u.id

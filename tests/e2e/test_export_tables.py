@@ -83,7 +83,7 @@ def test_pages_in_every_state_and_at_any_time(web, evcrawl):
     times = [midnight + offset for offset in range(-520, -480)]
     times += [chance.randrange(4 * 10**15) for _ in range(1500)]
     alter(evcrawl, "UPDATE answer SET fetched_at = ?2 WHERE id = ?1", enumerate(times, 1))
-    alter(evcrawl, "UPDATE answer SET fingerprint = id % 700 - 5, url_length = id % 2")
+    alter(evcrawl, "UPDATE answer SET fingerprint = id % 700 - 5, precedence = id % 2")
     alter(evcrawl, "UPDATE url SET state = id % 4, reason = iif(id % 3, 'timeout', NULL)")
     alter(evcrawl, "UPDATE host SET reason = 'errors'")
     assert_equals_view(evcrawl, "pages")

@@ -14,7 +14,7 @@ typedef struct {
 /* In a query, url_id() gives a URL's new id, and wins() whether this input's outcome is kept. */
 static const Copy copies[] = {
     {"SELECT url_id(id), status, fetched_at, duration, content_type, size, url_id(redirect),"
-     " noindex, fingerprint, url_length, text_digest, title, etag, last_modified"
+     " noindex, fingerprint, precedence, text_digest, title, etag, last_modified"
      " FROM answer WHERE wins(id)",
      "INSERT OR FAIL INTO answer VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     {"SELECT url_id(id), text FROM page_text WHERE wins(id)",

@@ -6,7 +6,7 @@
 CREATE VIEW search_candidate AS
 SELECT a.id, u.url, u.host, a.title, a.noindex,
        coalesce((SELECT iif(noindex, NULL, id) FROM answer WHERE fingerprint = a.fingerprint
-                 ORDER BY url_length, id LIMIT 1), a.id) AS original
+                 ORDER BY precedence, id LIMIT 1), a.id) AS original
 FROM answer a CROSS JOIN url u ON u.id = a.id
 WHERE a.status BETWEEN 200 AND 299 AND u.flags & (1 | 512) = 0;
 
