@@ -17,6 +17,9 @@ LISTS = {
     "radar": 'rank,domain,categories\n1,{a},"News;Arts, crafts"\n2,{b},\n',
     "one column": "domain\n{a}\n{b}\n",
     "spreadsheet": '\ufeffSites;;\r\n;;\r\nName;WEBSITE;Mail\r\n"A;";{a};x@c.test\r\nB;{b};\r\n',
+    "error cells": "#N/A,{a}\n#3,c.test\n#REF!,{b}\n",
+    "quoted lines": 'Note,URL\n"two\nlines, c.test",{a}\n,{b}\n',
+    "old line ends": "Sites\r{a} # first\r{b}",
     "tabs": "Name\tAddress\nA\thttps://{a}/\nB\thttps://{b}/\n",
 }
 

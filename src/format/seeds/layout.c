@@ -15,6 +15,18 @@ static const char *const column_names[] = {
     "address", "hostname", "host",   "site",    "seed",     "link",     "page",
 };
 
+bool layout_is_comment(Span line, char separator)
+{
+    const Span first = span_cut(&line, separator);
+    if (!span_has_prefix(first, SPAN("#")))
+        return false;
+    const char last = first.data[first.length - 1];
+    const bool is_error = span_equal(first, SPAN("#N/A")) ||
+                          ((last == '!' || last == '?') && g_ascii_isupper(first.data[1]) &&
+                           !memchr(first.data, ' ', first.length));
+    return !line.data || (first.length > 1 && !is_error);
+}
+
 Span layout_plain_entry(Span line)
 {
     line = span_trim(line);
@@ -100,8 +112,7 @@ static void survey_table(const GPtrArray *lines, char separator, Survey *survey)
     *survey = (Survey){0};
     for (guint i = 0; i < lines->len; i++) {
         const Span line = span_of(lines->pdata[i]);
-        const bool is_comment = cells_pending(cells) == 0 && span_has_prefix(line, SPAN("#")) &&
-                                line.data[1] != separator;
+        const bool is_comment = cells_pending(cells) == 0 && layout_is_comment(line, separator);
         const GPtrArray *row = is_comment ? NULL : cells_add_line(cells, line);
         if (row)
             survey_row(survey, row, i);

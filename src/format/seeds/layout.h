@@ -17,6 +17,9 @@ typedef enum {
 
 LayoutVerdict layout_find(const GPtrArray *lines, Layout *layout);
 
+/* Whether a row of a table is commented out, and does not just begin with "#" or "#N/A". */
+bool layout_is_comment(Span line, char separator);
+
 /* A plain line without its comment and its quotes. */
 Span layout_plain_entry(Span line);
 

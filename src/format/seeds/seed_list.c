@@ -104,7 +104,7 @@ static Span entry_of(SeedList *list, Span line)
     const bool starts_row = !list->cells || cells_pending(list->cells) == 0;
     if (starts_row)
         list->row_start = list->line_number;
-    if (!list->cells || (starts_row && span_has_prefix(line, SPAN("#"))))
+    if (!list->cells || (starts_row && layout_is_comment(line, list->layout.separator)))
         return layout_plain_entry(line);
     const GPtrArray *row = cells_add_line(list->cells, line);
     return row && list->layout.column < row->len ? span_of(row->pdata[list->layout.column])

@@ -13,7 +13,8 @@ static LabelId translate_label(MergeSource *source, LabelTable *labels, LabelId 
     g_autoptr(DbRows) rows =
         db_query(source->input, "SELECT anchor, rel FROM label WHERE id = ?", DB_ARGS(DB_INT(old)));
     if (db_next(source->input, rows))
-        id = labels_intern(labels, db_text(rows, 0), db_text(rows, 1));
+        id = labels_intern(labels, labels_key(labels, db_text(rows, 0), db_text(rows, 1)),
+                           db_text(rows, 0), db_text(rows, 1));
     id_map_set(&source->labels, old, id);
     return id;
 }
