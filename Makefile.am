@@ -14,7 +14,7 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 EXTRA_DIST = $(embedded) $(schema_parts) $(script_parts) $(man_MANS:=.in) contrib tests \
-	.black.toml .clang-format .clang-tidy .flake8 .mypy.ini src/.clang-tidy
+	.black.toml .clang-format .clang-tidy .flake8 .mypy.ini src/.clang-tidy src/README
 CLEANFILES = $(EXTRA_PROGRAMS) $(BUILT_SOURCES) $(man_MANS) $(completion_DATA) compile_flags.txt
 
 # Files built into the program. FILE.inc lists the bytes of FILE and a final NUL, to be included
