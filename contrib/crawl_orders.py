@@ -9,6 +9,7 @@ It needs python3-matplotlib and a built evcrawl (contrib/run --version).
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import subprocess
@@ -26,9 +27,11 @@ from matplotlib.figure import Figure
 
 Analysis = dict[str, Any]  # what `evcrawl analyze --over-time --json` prints
 Curve = list[tuple[float, float]]
+Reading = Callable[[Analysis], Any]
 
 PAPER_STRATEGIES = ["bfs", "indegree", "random", "dfs"]
 STRATEGIES = [*PAPER_STRATEGIES, "opic"]
+FEWEST_PAGES = 50
 MANUALS = [Path("/usr/share/doc/sqlite3"), Path("/usr/share/doc/python3.11/html")]
 
 
@@ -63,7 +66,8 @@ SETTINGS = [
 def at(analysis: Analysis, share: float) -> Analysis:
     """The point of the series that is nearest to this share of the crawl."""
     points: list[Analysis] = analysis["over_time"]
-    return min(points, key=lambda point: abs(point["crawled"] - share * points[-1]["crawled"]))
+    wanted: float = share * points[-1]["crawled"]
+    return min(points, key=lambda point: abs(int(point["crawled"]) - wanted))
 
 
 def exponent(distribution: Analysis) -> float:
@@ -88,7 +92,7 @@ class Measure:
     name: str
     paper: str
     decimals: int
-    of: Callable[[Analysis], float]
+    of: Reading  # of a number
 
 
 MEASURES = [
@@ -114,7 +118,7 @@ MEASURES = [
 ]
 
 
-def over_time(measure: Callable[[Analysis], float]) -> Callable[[Analysis], Curve]:
+def over_time(measure: Reading) -> Callable[[Analysis], Curve]:
     return lambda analysis: [(point["crawled"], measure(point)) for point in analysis["over_time"]]
 
 
@@ -136,7 +140,7 @@ def tail(key: str) -> Callable[[Analysis], Curve]:
 class Plot:
     x: str
     y: str
-    curve: Callable[[Analysis], Curve]
+    curve: Reading  # of a Curve
     logarithmic: str = ""  # which axes are
 
 
@@ -189,18 +193,28 @@ def span(measure: Measure, runs: Sequence[Analysis]) -> str:
     return low if low == high else f"{low}-{high}"
 
 
-def analyze(evcrawl: Path, make: Sequence[object], *options: str) -> Analysis:
-    """Makes a database with the command `make`, and measures it."""
+def in_new_database(evcrawl: Path, *commands: Sequence[object]) -> Any:
+    """Runs the commands in turn, and returns the JSON that the last one prints."""
+    environment = {**os.environ, "no_proxy": "127.0.0.1"}
     with tempfile.TemporaryDirectory() as folder:
-
-        def run(*words: object) -> bytes:
+        for words in commands:
             command = [str(evcrawl), *map(str, words), "--quiet", "--db", f"{folder}/crawl.db"]
-            environment = {**os.environ, "no_proxy": "127.0.0.1"}
-            return subprocess.check_output(command, env=environment)
+            printed = subprocess.check_output(command, env=environment)
+    return json.loads(printed)
 
-        run(*make)
-        analysis: Analysis = json.loads(run("analyze", "--over-time", "--json", *options))
-        return analysis
+
+def analyze(evcrawl: Path, make: Sequence[object], *options: str) -> Any:
+    return in_new_database(evcrawl, make, ["analyze", "--over-time", "--json", *options])
+
+
+def lasting_seeds(args: argparse.Namespace, simulate: Sequence[object]) -> list[int]:
+    """The first seeds whose crawl does not die at birth, which leaves nothing to measure."""
+
+    def lasts(seed: int) -> bool:
+        trial = [*simulate, "--json", "--seed", seed, "--max-pages", FEWEST_PAGES]
+        return bool(in_new_database(args.evcrawl, trial)["crawled"] == FEWEST_PAGES)
+
+    return list(itertools.islice(filter(lasts, itertools.count(1)), args.seeds))
 
 
 def study_model(args: argparse.Namespace, setting: Setting) -> None:
@@ -208,17 +222,18 @@ def study_model(args: argparse.Namespace, setting: Setting) -> None:
     if setting.halfway:
         simulate += ["--max-pages", args.pages // 2]
     nodes = "--nodes=all" if setting.halfway else "--nodes=fetched"
+    seeds = lasting_seeds(args, simulate)
     runs = {
         strategy: [
             analyze(args.evcrawl, [*simulate, "--strategy", strategy, "--seed", seed], nodes)
-            for seed in range(1, args.seeds + 1)
+            for seed in seeds
         ]
         for strategy in PAPER_STRATEGIES
     }
-    title = f"{setting.title} (n = {args.pages:,})"
-    rows = [[m.name, m.paper, *(span(m, seeds) for seeds in runs.values())] for m in MEASURES]
+    title = f"{setting.title} (n = {args.pages:,}, seeds {seeds})"
+    rows = [[m.name, m.paper, *(span(m, each) for each in runs.values())] for m in MEASURES]
     print_table(title, [["", "the paper", *runs], *rows])
-    first_seed = {strategy: seeds[0] for strategy, seeds in runs.items()}
+    first_seed = {strategy: each[0] for strategy, each in runs.items()}
     draw(args.output / f"model-{setting.name}.png", title, PLOTS, first_seed)
 
 

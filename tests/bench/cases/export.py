@@ -22,7 +22,7 @@ SELECT source, target, count(*) AS weight FROM links
 WHERE kind IN ('a', 'frame', 'refresh') AND NOT nofollow AND source != target AND +target IN live
 GROUP BY 1, 2 ORDER BY 1, 2"""
 
-RACES = {
+RACES: dict[str, tuple[list[str], str]] = {
     "graph": ([], EDGES),
     "links": (["--table", "links"], "SELECT * FROM links"),
     "pages": (["--table", "pages"], "SELECT * FROM pages ORDER BY url"),
