@@ -5,7 +5,7 @@
 #include "crawl/sites.h"
 #include "crawl/traps.h"
 
-#define SEEN_SLOTS ((size_t)1 << 22)
+#define SEEN_SLOTS ((size_t)1 << 20)
 #define HREF_SLOTS ((size_t)1 << 16)
 
 /* Sitemaps are read once the pages that links lead to are done. */
@@ -28,10 +28,13 @@ void admit_forget_seen(Crawl *crawl)
 
 static void remember(Crawl *crawl, uint64_t key, Seen seen)
 {
-    /* What the memo forgets must be in the table for urls_find(). */
-    if (memo_is_full(&crawl->seen)) {
+    /* What the memo is about to forget must be in the table for urls_find(). */
+    const Memo *memo = &crawl->seen;
+    if (memo_is_full(memo) && memo_slot(memo, key)->key == 0) {
         urls_flush(crawl->urls);
-        crawl->seen_is_complete = false;
+        for (size_t i = 0; i <= memo->mask && crawl->seen_is_complete; i++)
+            if (memo->slots[i].key != 0)
+                bloom_add(&crawl->forgotten, memo->slots[i].key);
     }
     memo_put(&crawl->seen, key, seen);
 }
@@ -177,11 +180,13 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
     *queued = !verdict.refusal && !verdict.probe;
 }
 
-static bool find_row(Crawl *crawl, Span key, bool remembered, Seen seen, UrlRow *row)
+static bool find_row(Crawl *crawl, Span key, uint64_t hash, UrlRow *row)
 {
-    if (remembered)
+    Seen seen = 0;
+    if (memo_get(&crawl->seen, hash, &seen))
         return urls_get(crawl->urls, seen_id(seen), row, NULL);
-    return !crawl->seen_is_complete && urls_find(crawl->urls, key, row);
+    const bool may_be_stored = !crawl->seen_is_complete || bloom_may_hold(&crawl->forgotten, hash);
+    return may_be_stored && urls_find(crawl->urls, key, row);
 }
 
 Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival)
@@ -198,7 +203,7 @@ Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival)
         return admitted;
 
     Entry entry = {.url = *url, .site = sites_get(crawl, url->host)};
-    if (!entry.site->is_new && find_row(crawl, key, remembered, admitted.seen, &entry.before)) {
+    if (!entry.site->is_new && find_row(crawl, key, hash, &entry.before)) {
         entry.row = entry.before;
         merge_arrival(crawl, &entry, arrival);
     } else {
@@ -211,9 +216,7 @@ Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival)
 
 bool admit_find(Crawl *crawl, const Url *url, UrlRow *row)
 {
-    Seen seen = 0;
-    const bool remembered = memo_get(&crawl->seen, memo_key(url->text, hash_secret()), &seen);
-    return find_row(crawl, url->text, remembered, seen, row);
+    return find_row(crawl, url->text, memo_key(url->text, hash_secret()), row);
 }
 
 static bool load_entry(Crawl *crawl, UrlId id, GString *text, Entry *entry)

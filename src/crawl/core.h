@@ -1,6 +1,7 @@
 /* The state that the files of the core share. Nothing outside crawl/ includes this. */
 #pragma once
 
+#include "base/bloom.h"
 #include "base/memo.h"
 #include "crawl/crawl.h"
 #include "frontier/pace.h"
@@ -146,12 +147,14 @@ struct Crawl {
 
     Usec commit_by;
     int64_t changes; /* to rows, since the last commit */
+    int64_t max_changes;
     bool has_parked;
 
     UrlTable *urls;
     LabelTable *labels;
     Memo seen;
-    bool seen_is_complete; /* so a URL that is not in it is new */
+    Bloom forgotten;       /* what `seen` had no room for */
+    bool seen_is_complete; /* so a URL that is in neither is new */
     Memo hrefs;
     GHashTable *counted; /* the URLs whose in-degree the current page has raised */
     GRand *random;

@@ -16,7 +16,9 @@
 
 /* A commit comes early rather than grow into a stall. */
 enum {
-    MAX_CHANGES = 50000,
+    LEAST_CHANGES = 1000,
+    MAX_CHANGES = 40000,
+    MAX_COMMIT_BYTES = 40 << 20,
     MAX_CHANGED_HOSTS = 5000
 };
 
@@ -78,6 +80,7 @@ Crawl *crawl_new(const CrawlSetup *setup, Usec now)
     crawl->db = setup->db;
     crawl->settings = setup->settings;
     crawl->now = crawl->commit_by = now;
+    crawl->max_changes = MAX_CHANGES;
     crawl->max_in_flight = setup->settings->connections;
     crawl->activity = (Activity){.running = true, .run_started_at = now};
 
@@ -109,6 +112,7 @@ void crawl_free(Crawl *crawl)
     urls_close(crawl->urls);
     labels_close(crawl->labels);
     memo_clear(&crawl->seen);
+    bloom_clear(&crawl->forgotten);
     memo_clear(&crawl->hrefs);
     g_hash_table_unref(crawl->counted);
     g_rand_free(crawl->random);
@@ -143,7 +147,7 @@ bool crawl_is_done(const Crawl *crawl)
 Usec crawl_commit_time(const Crawl *crawl)
 {
     const bool large =
-        crawl->changes >= MAX_CHANGES || crawl->sites.dirty->len >= MAX_CHANGED_HOSTS;
+        crawl->changes >= crawl->max_changes || crawl->sites.dirty->len >= MAX_CHANGED_HOSTS;
     return large ? 0 : crawl->commit_by;
 }
 
@@ -183,8 +187,13 @@ static bool save(Crawl *crawl, Usec now, GError **error)
 
 bool crawl_commit(Crawl *crawl, Usec now, GError **error)
 {
+    const int64_t changes = crawl->changes;
     if (!save(crawl, now, error))
         return false;
+    /* Rows that are scattered over a large index cost a page each; others share theirs. */
+    const int64_t written = db_take_bytes_written(crawl->db);
+    const int64_t affordable = MAX(changes, 1) * MAX_COMMIT_BYTES / MAX(written, 1);
+    crawl->max_changes = CLAMP(affordable, LEAST_CHANGES, MAX_CHANGES);
     db_begin(crawl->db);
     return db_check(crawl->db, error);
 }

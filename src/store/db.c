@@ -10,6 +10,7 @@
 
 /* The writer holds a lock on this byte, far from those that SQLite locks. */
 #define WRITER_LOCK_OFFSET ((off_t)1 << 62)
+#define PAGE_SIZE_BYTES 8192
 #define BUSY_TIMEOUT_MS 5000
 
 /* Where SQLite's file header keeps what we need. */
@@ -133,6 +134,14 @@ bool db_commit(Db *db, GError **error)
 {
     db_run(db, "COMMIT", DB_NO_ARGS);
     return db_check(db, error);
+}
+
+int64_t db_take_bytes_written(Db *db)
+{
+    int pages = 0;
+    int unused = 0;
+    sqlite3_db_status(db->handle, SQLITE_DBSTATUS_CACHE_WRITE, &pages, &unused, true);
+    return (int64_t)pages * PAGE_SIZE_BYTES;
 }
 
 int64_t db_meta(Db *db, const char *key)
@@ -287,8 +296,9 @@ static bool connect_sqlite(Db *db, GError **error)
     if (!succeeded(db, sqlite3_open_v2(name, &db->handle, flags, NULL)))
         return db_check(db, error);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
-    db_script(db,
-              "PRAGMA page_size = 8192; PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
+    db_script(db, "PRAGMA page_size = " G_STRINGIFY(
+                      PAGE_SIZE_BYTES) ";"
+                                       "PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
     if (!prepare_schema(db, error))
         return false;
     if (db->mode != DB_READ)

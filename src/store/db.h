@@ -41,6 +41,9 @@ bool db_start_over(Db *db, GError **error);
 void db_begin(Db *db);
 bool db_commit(Db *db, GError **error);
 
+/* How much was written to the file since the last call. */
+int64_t db_take_bytes_written(Db *db);
+
 /* False if any statement has failed. */
 bool db_check(const Db *db, GError **error);
 
