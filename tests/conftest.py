@@ -15,6 +15,7 @@ from harness import Authority, Dns, Evcrawl, Nginx, Web
 from harness.browser import Browser, Served
 from harness.loop import ServerThread
 from harness.reading import Reading, read_page
+from harness.redis import Redis
 
 
 def pytest_configure() -> None:
@@ -77,6 +78,13 @@ def nginx(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., Ng
             return server
 
         yield start
+
+
+@pytest.fixture
+def redis(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Redis]:
+    server = Redis(tmp_path_factory.mktemp("redis"))
+    yield server
+    server.stop()
 
 
 @pytest.fixture

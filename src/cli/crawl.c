@@ -2,6 +2,7 @@
 #include "cli/crawl_options.h"
 #include "cli/fail_on.h"
 #include "cli/summary.h"
+#include "store/cluster.h"
 #include "store/tally.h"
 
 enum {
@@ -27,7 +28,7 @@ static bool check_success(Db *db, GError **error)
 {
     const Tally tally = tally_read(db);
     const Reason reason = commonest_reason(&tally);
-    if (tally.by_class[2] > 0)
+    if (tally.by_class[2] > 0 || cluster_read_record(db).succeeded)
         return true;
     if (tally.commonest_status >= 400 || (tally.commonest_status && !reason))
         return error_failed(error, "no seed led to a page that answered 2xx (status %d)",

@@ -139,6 +139,17 @@ static bool load_cookies(CrawlPlan *plan, GError **error)
            args_blame("cookies", error);
 }
 
+static bool apply_to_cluster(CrawlPlan *plan, const Args *args, GError **error)
+{
+    if (plan->recrawl)
+        return error_usage(error,
+                           "%s is one node's part of a crawl: join the parts with 'evcrawl merge', "
+                           "and recrawl the result",
+                           args_db(args));
+    return loop_apply_to_cluster(plan->loop, plan->db, plan->typed_seeds, args_has(args, "fresh"),
+                                 error);
+}
+
 bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
 {
     plan->typed_seeds = g_ptr_array_new_with_free_func(typed_seed_free);
@@ -154,7 +165,7 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
         !settle_settings(plan, stored, args, error) || !load_cookies(plan, error))
         return false;
     plan->loop = loop_new(plan->settings, error);
-    return plan->loop != NULL;
+    return plan->loop && (!plan->settings->cluster || apply_to_cluster(plan, args, error));
 }
 
 void crawl_plan_clear(CrawlPlan *plan)

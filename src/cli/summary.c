@@ -94,5 +94,7 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
     if (end->hosts_left_to_proxy > 0)
         log_info("Hosts that only the proxy could resolve, and that were paced by host alone: %s",
                  units_count(end->hosts_left_to_proxy).text);
+    if (plan->settings->cluster)
+        log_info("This is one node's part. Join all: evcrawl merge -o all.db DB...");
     print_next_steps(&tally, db_option);
 }

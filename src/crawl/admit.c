@@ -1,6 +1,7 @@
 #include "crawl/admit.h"
 
 #include "base/hash.h"
+#include "crawl/cluster/hooks.h"
 #include "crawl/rules.h"
 #include "crawl/sites.h"
 #include "crawl/traps.h"
@@ -61,6 +62,8 @@ void admit_update(Crawl *crawl, Site *site, const UrlRow *before, const UrlRow *
     crawl->has_parked |= (after->flags & ~before->flags & URL_PARKED) != 0;
     if (!url_row_is_waiting(before) && url_row_is_waiting(after))
         sites_offer(crawl, site);
+    if (crawl->node)
+        cluster_tell_change(crawl, site, before, after);
 }
 
 static Referral referral_of(const Site *site, const UrlRow *row, double cash)
@@ -153,6 +156,12 @@ static void merge_arrival(Crawl *crawl, Entry *entry, const Arrival *arrival)
         admit_update(crawl, entry->site, &entry->before, row);
 }
 
+/* By this node or by another. */
+static bool is_wanted(Verdict verdict)
+{
+    return !verdict.refusal || verdict.refusal == REASON_ELSEWHERE;
+}
+
 static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival, bool *queued)
 {
     entry->row = (UrlRow){
@@ -165,7 +174,7 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
         .hops = arrival->hops,
     };
     Verdict verdict = rules_judge(crawl, entry->site, &entry->url, &entry->row);
-    if (!verdict.refusal && arrival->cut_as_trap)
+    if (is_wanted(verdict) && arrival->cut_as_trap)
         verdict.refusal = REASON_TRAP;
     apply_refusal(crawl, entry, verdict.refusal, arrival->cash);
     urls_add(crawl->urls, key, &entry->row);
@@ -177,7 +186,9 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
     entry->site->is_new = false;
     if (!verdict.refusal)
         sites_offer(crawl, entry->site);
-    *queued = !verdict.refusal && !verdict.probe;
+    if (crawl->node)
+        cluster_tell_new_url(crawl, entry->site, entry->url.text, &entry->row);
+    *queued = is_wanted(verdict) && !verdict.probe;
 }
 
 static bool find_row(Crawl *crawl, Span key, uint64_t hash, UrlRow *row)

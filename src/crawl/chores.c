@@ -1,6 +1,7 @@
 #include "crawl/chores.h"
 
 #include "crawl/admit.h"
+#include "crawl/cluster/hooks.h"
 #include "crawl/recrawl/planner.h"
 #include "crawl/scope.h"
 #include "crawl/sitemaps.h"
@@ -33,7 +34,8 @@ void chores_flush(Crawl *crawl)
 
 bool chores_remain(const Crawl *crawl)
 {
-    return crawl->has_nearer || crawl->review || crawl->sitemaps.length > 0;
+    return crawl->has_nearer || crawl->review || crawl->sitemaps.length > 0 ||
+           (crawl->node && cluster_has_chores(crawl));
 }
 
 /* Depth 0 is reached only by seeds and their redirects. */
@@ -138,4 +140,6 @@ void crawl_work(Crawl *crawl, Usec now)
         review_slice(crawl);
     sitemaps_work(crawl);
     planner_work(crawl);
+    if (crawl->node)
+        cluster_work(crawl);
 }

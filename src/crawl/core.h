@@ -33,6 +33,7 @@ typedef struct {
     GString *url;
     Site *site;
     GList in_flight;
+    Usec started_at;
     bool sent;
 
     /* For a row of the url table. */
@@ -112,6 +113,11 @@ struct Site {
     GSList *origins;
     GQueue errands; /* Jobs for a robots.txt, which go before its queue */
     unsigned empty_sitemaps;
+
+    /* In a cluster: its partition, and its pace as the other nodes know it. */
+    unsigned partition;
+    Usec told_crawl_delay;
+    Usec told_not_before;
 };
 
 /* The hosts in memory, and the way through those that wait on disk: see sites.h. */
@@ -126,6 +132,7 @@ typedef struct {
     Usec last_rewind;
 } Sites;
 
+typedef struct ClusterNode ClusterNode;
 typedef struct Recrawl Recrawl;
 typedef struct Traps Traps;
 
@@ -173,6 +180,7 @@ struct Crawl {
     bool has_secrets;
     Traps *traps;
     Recrawl *recrawl;
+    ClusterNode *node; /* NULL without --cluster */
     HtmlReader *html;
 
     /* The work that needs no network: see chores.h. */

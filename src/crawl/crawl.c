@@ -1,5 +1,6 @@
 /* The life of a crawl: beginning or resuming it, committing, and ending. */
 #include "crawl/chores.h"
+#include "crawl/cluster/hooks.h"
 #include "crawl/dispatch.h"
 #include "crawl/job.h"
 #include "crawl/recrawl/planner.h"
@@ -88,6 +89,7 @@ Crawl *crawl_new(const CrawlSetup *setup, Usec now)
     read_totals(crawl);
     read_pacing(crawl);
     make_parts(crawl);
+    cluster_init(crawl);
 
     unsigned review = adopt_settings(crawl);
     /* A new typed seed can open a private address, or make a host the user's own. */
@@ -106,6 +108,8 @@ void crawl_free(Crawl *crawl)
         job_free(g_queue_pop_head_link(&crawl->jobs)->data);
     sitemaps_clear(crawl);
     planner_clear(crawl);
+    if (crawl->node)
+        cluster_clear(crawl);
     g_queue_clear(&crawl->names);
     schedule_free(crawl->schedule);
     sites_clear(crawl);
@@ -130,7 +134,8 @@ void crawl_free(Crawl *crawl)
 
 bool crawl_is_out_of_budget(const Crawl *crawl)
 {
-    return crawl->pages >= crawl->settings->max_pages;
+    return crawl->pages >= crawl->settings->max_pages ||
+           (crawl->node && cluster_is_out_of_budget(crawl));
 }
 
 Usec crawl_wake_time(const Crawl *crawl)
@@ -178,6 +183,8 @@ static bool save(Crawl *crawl, Usec now, GError **error)
     chores_flush(crawl);
     search_texts_flush(crawl->db);
     planner_flush(crawl);
+    if (crawl->node)
+        cluster_flush(crawl);
     write_totals(crawl);
     schedule_tidy(crawl->schedule, now);
     crawl->changes = 0;

@@ -3,6 +3,7 @@
  * for: a look-up, a robots.txt, a transfer or a new URL. */
 #include "crawl/dispatch.h"
 
+#include "crawl/cluster/hooks.h"
 #include "crawl/job.h"
 #include "crawl/origins.h"
 #include "crawl/queue.h"
@@ -50,10 +51,12 @@ static bool has_free_slot(const Crawl *crawl, const Site *site)
            !is_spoken_for(site->pages, site->pages_in_flight, settings->max_pages_per_host);
 }
 
-/* If not, the host has been scheduled for when it may. */
+/* If not, the host will be looked at again when it may. */
 static bool may_start(Crawl *crawl, Site *site, const AddressList *addresses)
 {
     const Usec delay = crawl->settings->delay;
+    if (crawl->node)
+        cluster_inherit_pace(crawl, site);
     const Usec due = pace_due(&site->pace, delay);
     if (due > crawl->now) {
         const Reason long_wait = pace_long_wait(&site->pace, delay, crawl->now);
@@ -63,6 +66,8 @@ static bool may_start(Crawl *crawl, Site *site, const AddressList *addresses)
             schedule_at(crawl->schedule, &site->ticket, due);
         return false;
     }
+    if (crawl->node && !cluster_has_leases(crawl, site, addresses))
+        return false;
     return addresses->count == 0 ||
            schedule_claim(crawl->schedule, &site->ticket, &addresses->items[0], crawl->now);
 }
@@ -82,6 +87,7 @@ static Job *start(Crawl *crawl, Job *job)
     job->request.headers = typed_headers(crawl, site, &job->request.url);
     job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
     job->request.unpaced = interval_of(crawl, site) == 0 && crawl->settings->ip_delay == 0;
+    job->started_at = crawl->now;
     job->sent = false;
     note_start(crawl, job);
 
@@ -211,7 +217,8 @@ static Job *try_site(Crawl *crawl, Site *site)
 Usec dispatch_time(const Crawl *crawl)
 {
     if (crawl->jobs.length >= crawl->max_in_flight ||
-        is_spoken_for(crawl->pages, crawl->pages_in_flight, crawl->settings->max_pages))
+        is_spoken_for(crawl->pages, crawl->pages_in_flight, crawl->settings->max_pages) ||
+        (crawl->node && cluster_holds_back(crawl)))
         return USEC_NEVER;
     return MIN(schedule_next_time(crawl->schedule), sites_load_time(crawl));
 }

@@ -1,5 +1,6 @@
 #include "crawl/rules.h"
 
+#include "crawl/cluster/hooks.h"
 #include "crawl/scope.h"
 #include "crawl/typed.h"
 #include "web/unsafe.h"
@@ -100,6 +101,11 @@ static bool is_over_budget(const Case *c)
            (crawl_is_out_of_budget(c->crawl) || c->site->pages >= c->settings->max_pages_per_host);
 }
 
+static bool is_elsewhere(const Case *c)
+{
+    return c->crawl->node && cluster_is_elsewhere(c->crawl, c->site, c->row);
+}
+
 static bool is_nested_too_deep(const Case *c)
 {
     return c->row->hops > MAX_SITEMAP_NESTING;
@@ -124,15 +130,20 @@ static const Rule page_rules[] = {
     {is_past_the_last_redirect, REASON_REDIRECTS},
     {is_unwanted, REASON_NOFOLLOW},
     {is_too_deep, REASON_DEPTH},
+    {is_elsewhere, REASON_ELSEWHERE},
     {is_over_budget, REASON_BUDGET},
     {0},
 };
 
 /* A sitemap may lie on any host; its entries answer to the scope. */
 static const Rule sitemap_rules[] = {
-    {is_too_long, REASON_LONG_URL},     {is_unsafe, REASON_UNSAFE},
-    {is_nested_too_deep, REASON_DEPTH}, {is_one_more_empty_sitemap, REASON_TRAP},
-    {is_over_budget, REASON_BUDGET},    {0},
+    {is_too_long, REASON_LONG_URL},
+    {is_unsafe, REASON_UNSAFE},
+    {is_nested_too_deep, REASON_DEPTH},
+    {is_one_more_empty_sitemap, REASON_TRAP},
+    {is_elsewhere, REASON_ELSEWHERE},
+    {is_over_budget, REASON_BUDGET},
+    {0},
 };
 
 Verdict rules_judge(Crawl *crawl, Site *site, const Url *url, const UrlRow *row)

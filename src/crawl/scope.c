@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "crawl/admit.h"
+#include "crawl/cluster/hooks.h"
 #include "crawl/sites.h"
 #include "store/hosts.h"
 #include "store/scope_rules.h"
@@ -105,13 +106,17 @@ static void release_site(Crawl *crawl, const ScopeRule *rule, Span prefix)
     release_host(crawl, with_www, rest);
 }
 
-static void add_rule(Crawl *crawl, const ScopeRule *rule)
+void scope_add_rule(Crawl *crawl, const ScopeRule *rule)
 {
     const ScopeMode mode = crawl->settings->scope;
     const ScopeRule wide = widened(crawl, *rule);
     const bool covered =
         mode == SCOPE_ANY || (mode != SCOPE_PREFIX && scope_rules_any_whole(crawl->db, &wide));
-    if (!scope_rules_add(crawl->db, rule) || covered)
+    if (!scope_rules_add(crawl->db, rule))
+        return;
+    if (crawl->node)
+        cluster_tell_scope(crawl, rule);
+    if (covered)
         return;
     if (mode == SCOPE_PREFIX || rule->prefix_only)
         release_site(crawl, rule, rule->prefix);
@@ -146,7 +151,7 @@ void scope_add_seed(Crawl *crawl, const Url *seed)
 {
     ScopeRule rule = rule_for(sites_get(crawl, seed->host), seed);
     rule.prefix = seed_prefix(seed->path);
-    add_rule(crawl, &rule);
+    scope_add_rule(crawl, &rule);
 }
 
 void scope_follow_redirect(Crawl *crawl, const Url *source, const Url *target)
@@ -161,7 +166,7 @@ void scope_follow_redirect(Crawl *crawl, const Url *source, const Url *target)
     /* A seed that goes deeper into its own prefix adds nothing. */
     if (rule.prefix_only && scope_contains(crawl, site, target))
         return;
-    add_rule(crawl, &rule);
+    scope_add_rule(crawl, &rule);
     if (!span_equal(source->host, target->host) && crawl->moves_reported++ < MAX_MOVES_REPORTED)
         log_info("%s redirects to %s; the scope follows it%s", source->text.data, target->text.data,
                  rule.prefix_only ? ", for that prefix only" : "");

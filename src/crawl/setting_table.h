@@ -6,6 +6,7 @@
 typedef enum {
     SETTING_RULE = 1 << 0,   /* it decides which URLs are left out */
     SETTING_SECRET = 1 << 1, /* its value is never stored or shown */
+    SETTING_URL = 1 << 2,    /* it is a secret if it holds a password */
 } SettingTrait;
 
 typedef struct {

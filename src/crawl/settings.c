@@ -48,10 +48,10 @@ static bool has_trait(const Setting *setting, SettingTrait trait)
     return kind && kind->traits & trait;
 }
 
-static const char *stored_value(const Setting *setting)
+const char *setting_shown_value(const Setting *setting)
 {
-    const bool proxy_password = g_str_equal(setting->name, "proxy") && strchr(setting->value, '@');
-    return proxy_password || has_trait(setting, SETTING_SECRET) ? SETTING_WITHHELD : setting->value;
+    const bool has_password = has_trait(setting, SETTING_URL) && strchr(setting->value, '@');
+    return has_password || has_trait(setting, SETTING_SECRET) ? SETTING_WITHHELD : setting->value;
 }
 
 void setting_list_write(const GPtrArray *list, Db *db)
@@ -59,7 +59,7 @@ void setting_list_write(const GPtrArray *list, Db *db)
     inputs_clear_settings(db);
     for (guint i = 0; i < list->len; i++) {
         const Setting *setting = list->pdata[i];
-        inputs_add_setting(db, setting->name, stored_value(setting));
+        inputs_add_setting(db, setting->name, setting_shown_value(setting));
     }
 }
 
@@ -114,7 +114,7 @@ static bool holds(const GPtrArray *list, const Setting *wanted)
     for (guint i = 0; i < list->len; i++) {
         const Setting *setting = list->pdata[i];
         if (g_str_equal(setting->name, wanted->name) &&
-            g_str_equal(stored_value(setting), stored_value(wanted)))
+            g_str_equal(setting_shown_value(setting), setting_shown_value(wanted)))
             return true;
     }
     return false;

@@ -21,6 +21,9 @@ GPtrArray *setting_list_read(Db *db);
  * "forget" entries drop them. A secret that the crawl had must be given again or dropped. */
 GPtrArray *setting_list_merge(const GPtrArray *stored, const GPtrArray *given, GError **error);
 
+/* Its value, or what stands for that of a secret. */
+const char *setting_shown_value(const Setting *setting);
+
 /* Of a secret, only the option's name is written. */
 void setting_list_write(const GPtrArray *list, Db *db);
 
@@ -72,6 +75,7 @@ typedef struct {
     const char *dns_server;
     const char *ca_file;
     const char *proxy;
+    const char *cluster;
     GPtrArray *headers; /* of "Name: value" */
     const char *user;
     const char *cookies_file;

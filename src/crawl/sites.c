@@ -1,6 +1,7 @@
 #include "crawl/sites.h"
 
 #include "base/hash.h"
+#include "crawl/cluster/hooks.h"
 #include "crawl/origins.h"
 #include "crawl/queue.h"
 #include "store/hosts.h"
@@ -57,6 +58,7 @@ static Site *remember(Crawl *crawl, const char *name, const HostRow *row)
     site->pace.last_start = MAX(MIN(row->last_start, crawl->now), crawl->unrecorded_until);
     site->pace.not_before = row->not_before;
     site->pace.crawl_delay = row->crawl_delay;
+    site->partition = crawl->node ? cluster_partition_of(name) : 0;
     site->idle_place.data = site;
     g_queue_push_tail_link(&crawl->sites.idle, &site->idle_place);
     g_hash_table_insert(crawl->sites.by_name, site->name, site);
@@ -129,6 +131,8 @@ static void write_changed(Crawl *crawl)
             .robots = site->robots_state,
         };
         hosts_update(crawl->db, &row);
+        if (crawl->node)
+            cluster_tell_pace(crawl, site);
         site->dirty = false;
     }
     g_ptr_array_set_size(dirty, 0);

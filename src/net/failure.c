@@ -77,6 +77,8 @@ static Failure before_sending(const Transfer *transfer, CURLcode result)
 {
     const bool proxied = transfer->easy.proxy != NULL;
     const char *detail = curl_detail(transfer, result);
+    if (transfer->attempt.stop == STOP_WITHDRAWN)
+        return our_failure(ECANCELED);
     if (result == CURLE_COULDNT_CONNECT)
         return of_connecting(transfer, proxied ? REASON_PROXY : REASON_CONNECT);
     if (result == CURLE_OUT_OF_MEMORY && !transfer->attempt.socket_family)

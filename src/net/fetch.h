@@ -27,6 +27,8 @@ typedef struct {
      * valid during the call, which may start other requests. */
     void (*finished)(const Request *request, const Response *response, void *user);
     void *user;
+    /* May be NULL. Asked just before `sent`; a refusal ends the transfer as our own fault. */
+    bool (*may_send)(const Request *request, void *user);
 } FetchCallbacks;
 
 typedef struct Fetcher Fetcher;

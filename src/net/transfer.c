@@ -69,6 +69,9 @@ static Stop reason_not_to_send(const Transfer *transfer, const char *peer)
         !(address_parse(span_of(peer), &address) &&
           address_list_has(&transfer->request->addresses, &address)))
         return STOP_STALE_ADDRESS;
+    const FetchCallbacks *callbacks = &transfer->shared->callbacks;
+    if (callbacks->may_send && !callbacks->may_send(transfer->request, callbacks->user))
+        return STOP_WITHDRAWN;
     return STOP_NONE;
 }
 

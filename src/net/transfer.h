@@ -30,6 +30,7 @@ typedef enum {
     STOP_NO_SOCKET,       /* all the descriptors allowed are in use */
     STOP_STALE_ADDRESS,   /* the kept connection leads to an address that is no longer given */
     STOP_DEAD_CONNECTION, /* the kept connection closed, and libcurl was about to ask again */
+    STOP_WITHDRAWN,       /* by may_send */
     STOP_HEADERS_TOO_LONG,
     STOP_BODY_TOO_LONG,
     STOP_TIMEOUT,

@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "crawl/cluster/cluster.h"
 #include "net/dns.h"
 #include "net/fetch.h"
+#include "run/cluster/membership.h"
 #include "run/descriptors.h"
 #include "run/progress.h"
 
@@ -28,6 +30,7 @@ struct Loop {
     struct event *signals[G_N_ELEMENTS(stop_signals)];
     Fetcher *fetcher;
     Resolver *resolver;
+    Membership *membership; /* NULL without --cluster */
     size_t max_transfers;
     size_t transfers;
 
@@ -42,6 +45,12 @@ struct Loop {
     Progress progress;
     LoopEnd end;
 };
+
+static bool may_send(const Request *request, void *user)
+{
+    const Loop *loop = user;
+    return !loop->membership || cluster_may_send(loop->crawl, clock_now(), request);
+}
 
 static void on_sent(const Request *request, void *user)
 {
@@ -143,7 +152,7 @@ static bool connect_network(Loop *loop, GError **error)
         .descriptors = sockets,
         .body_budget = BODY_BUDGET,
     };
-    const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, loop};
+    const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, loop, may_send};
     loop->fetcher = fetcher_new(loop->base, &options, &callbacks, error);
     if (loop->fetcher)
         loop->resolver = resolver_new(loop->base, settings->dns_server, on_resolved, loop, error);
@@ -167,8 +176,16 @@ Loop *loop_new(const Settings *settings, GError **error)
     return connect_network(loop, error) ? g_steal_pointer(&loop) : NULL;
 }
 
+bool loop_apply_to_cluster(Loop *loop, Db *db, const GPtrArray *typed_seeds, bool fresh,
+                           GError **error)
+{
+    loop->membership = membership_new(loop->base, loop->settings, error);
+    return loop->membership && membership_apply(loop->membership, db, typed_seeds, fresh, error);
+}
+
 void loop_free(Loop *loop)
 {
+    g_clear_pointer(&loop->membership, membership_free);
     /* The fetcher borrows the crawl's requests. */
     g_clear_pointer(&loop->fetcher, fetcher_free);
     g_clear_pointer(&loop->resolver, resolver_free);
@@ -187,9 +204,16 @@ static bool wants_seeds(const Loop *loop)
     return !feed_is_done(loop->feed) && !crawl_is_out_of_budget(loop->crawl);
 }
 
+/* A node reads on only while it knows which hosts are its own. */
+static bool can_read_seeds(const Loop *loop, Usec now)
+{
+    return wants_seeds(loop) && !loop->feed_is_waiting &&
+           (!loop->membership || cluster_is_ready(loop->crawl, now));
+}
+
 static bool read_seeds(Loop *loop, Usec now, GError **error)
 {
-    if (!wants_seeds(loop) || loop->feed_is_waiting)
+    if (!can_read_seeds(loop, now))
         return true;
     if (!feed_step(loop->feed, loop->crawl, loop->db, now, error))
         return false;
@@ -225,14 +249,15 @@ static bool commit_if_due(Loop *loop, GError **error)
 
 static Usec wake_time(const Loop *loop, Usec now)
 {
-    if (wants_seeds(loop) && !loop->feed_is_waiting)
+    if (can_read_seeds(loop, now))
         return now;
     const Usec work =
         loop->transfers < loop->max_transfers ? crawl_wake_time(loop->crawl) : USEC_NEVER;
     const bool busy = crawl_activity(loop->crawl)->active_hosts > 0;
     const Usec chore =
         MIN(crawl_commit_time(loop->crawl), now + (busy ? PROGRESS_INTERVAL : LONGEST_SLEEP));
-    return MIN(MIN(work, chore), loop->deadline);
+    const Usec report = loop->membership ? membership_wake_time(loop->membership) : USEC_NEVER;
+    return MIN(MIN(work, chore), MIN(report, loop->deadline));
 }
 
 static Usec cpu_time(void)
@@ -261,7 +286,8 @@ static Usec wait_and_handle_events(Loop *loop, Usec now)
 
 static bool is_over(Loop *loop, Usec now)
 {
-    if (crawl_is_done(loop->crawl) && !wants_seeds(loop))
+    if (loop->membership ? cluster_has_ended(loop->crawl)
+                         : crawl_is_done(loop->crawl) && !wants_seeds(loop))
         return true;
     loop->end.out_of_time = now >= loop->deadline;
     return loop->end.out_of_time;
@@ -280,6 +306,8 @@ static bool turn_until_over(Loop *loop, GError **error)
             start_requests(loop);
         if (!commit_if_due(loop, error))
             return false;
+        if (loop->membership && !membership_work(loop->membership, wants_seeds(loop), error))
+            return false;
 
         const Usec now = clock_now();
         activity->longest_turn = MAX(activity->longest_turn, handling + now - start);
@@ -291,6 +319,13 @@ static bool turn_until_over(Loop *loop, GError **error)
     return true;
 }
 
+static void leave_cluster(Loop *loop)
+{
+    g_clear_pointer(&loop->fetcher, fetcher_free);
+    g_clear_pointer(&loop->resolver, resolver_free);
+    membership_leave(loop->membership);
+}
+
 bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **error)
 {
     const Usec start = clock_now();
@@ -299,6 +334,8 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
     loop->db = setup.db;
     loop->feed = feed;
     loop->crawl = crawl_new(&setup, start);
+    if (loop->membership)
+        membership_begin(loop->membership, loop->crawl, db_path(loop->db));
     const Usec max_time = loop->settings->max_time;
     loop->deadline = max_time == NO_LIMIT ? USEC_NEVER : start + max_time;
     if (!commit_if_due(loop, error))
@@ -308,6 +345,8 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
      */
     const bool ran = turn_until_over(loop, error);
     feed_save(feed, loop->db);
+    if (loop->membership)
+        leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);
 
     *end = loop->end;

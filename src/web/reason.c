@@ -16,6 +16,7 @@ static const struct {
     [REASON_PRIVATE] = {"private", "a loopback or private address; see --allow-private"},
     [REASON_REDIRECTS] = {"redirects", "at the end of more than 20 redirects"},
     [REASON_LONG_URL] = {"long-url", "the URL is longer than 8 KiB"},
+    [REASON_ELSEWHERE] = {"elsewhere", "left to another node of the cluster; see evcrawl merge"},
     [REASON_DNS] = {"dns", "the name did not resolve"},
     [REASON_CONNECT] = {"connect", "no connection could be made"},
     [REASON_TLS] = {"tls", "the TLS handshake or the certificate failed"},

@@ -18,6 +18,7 @@ typedef enum {
     REASON_PRIVATE,
     REASON_REDIRECTS,
     REASON_LONG_URL,
+    REASON_ELSEWHERE,
 
     /* No answer, or no whole one. */
     REASON_DNS,

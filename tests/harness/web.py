@@ -112,6 +112,12 @@ class Web:
         self._idle_sockets.append(sock)
         return int(sock.getsockname()[1])
 
+    def forget_requests(self) -> None:
+        self.requests.clear()
+        for sites in self._sites.values():
+            for site in sites.values():
+                site.requests.clear()
+
     def route(self, request: Request) -> Route:
         self.requests.append(request)
         port = (self.tls_port if request.tls else self.port) if request.proxied else request.port

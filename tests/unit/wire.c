@@ -190,7 +190,7 @@ static void on_finished(const Request *request, const Response *response, void *
 void wire_start(Wire *wire, Outcome *outcome)
 {
     if (!wire->fetcher) {
-        const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, wire};
+        const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, wire, NULL};
         g_autoptr(GError) error = NULL;
         wire->fetcher = fetcher_new(wire->base, &wire->options, &callbacks, &error);
         g_assert_no_error(error);

@@ -1,0 +1,154 @@
+/* Applies other nodes' notes. Applying one twice changes nothing. */
+#include "crawl/cluster/node.h"
+
+#include "crawl/admit.h"
+#include "crawl/scope.h"
+#include "crawl/sites.h"
+#include "web/domain.h"
+
+enum {
+    MAX_DIGITS = 18
+};
+
+static bool read_number(Span *rest, int64_t *number)
+{
+    const Span digits = span_cut(rest, ' ');
+    *number = 0;
+    if (digits.length == 0 || digits.length > MAX_DIGITS)
+        return false;
+    for (size_t i = 0; i < digits.length; i++) {
+        if (!g_ascii_isdigit(digits.data[i]))
+            return false;
+        *number = *number * 10 + (digits.data[i] - '0');
+    }
+    return true;
+}
+
+static bool read_note(Span line, Note *note)
+{
+    note->kind = (NoteKind)line.data[0];
+    note->text = span_slice(line, 1, line.length);
+    for (size_t i = 0; i < G_N_ELEMENTS(note->numbers); i++)
+        if (!read_number(&note->text, &note->numbers[i]))
+            return false;
+    return note->text.length > 0;
+}
+
+static Arrival arrival_of(const Note *note)
+{
+    return (Arrival){
+        .depth = (uint32_t)MIN(note->numbers[0], DEPTH_UNKNOWN),
+        .flags = (unsigned)note->numbers[1] & SHARED_FLAGS,
+        .hops = (unsigned)note->numbers[2],
+    };
+}
+
+static void hear_outcome(Crawl *crawl, const Note *note, const Url *url)
+{
+    Arrival arrival = arrival_of(note);
+    UrlRow before;
+    const bool known = !(arrival.flags & URL_SITEMAP) && admit_find(crawl, url, &before);
+    const bool counted =
+        known && (before.flags & URL_SETTLED_ELSEWHERE || before.state == STATE_FETCHED);
+    arrival.flags |= URL_SETTLED_ELSEWHERE;
+    admit(crawl, url, &arrival);
+    if (note->kind != NOTE_PAGE && !known)
+        return;
+    if (note->kind == NOTE_PAGE && !counted) {
+        Site *site = sites_get(crawl, url->host);
+        site->pages++;
+        sites_touch(crawl, site);
+    }
+    if (known && before.depth < arrival.depth)
+        outbox_tell_nearer(crawl, url->text, &before);
+}
+
+static void hear_nearer(Crawl *crawl, const Note *note, const Url *url)
+{
+    const Arrival arrival = arrival_of(note);
+    UrlRow row;
+    if (admit_find(crawl, url, &row) && row.state == STATE_FETCHED)
+        admit_by_id(crawl, row.id, &arrival);
+}
+
+static bool hear_of_url(Crawl *crawl, const Note *note)
+{
+    Url url;
+    if (!url_parse(note->text, NULL, NULL, crawl->resolved, &url))
+        return false;
+    const Arrival arrival = arrival_of(note);
+    if (note->kind == NOTE_URL)
+        admit(crawl, &url, &arrival);
+    else if (note->kind == NOTE_NEARER)
+        hear_nearer(crawl, note, &url);
+    else
+        hear_outcome(crawl, note, &url);
+    return true;
+}
+
+static bool hear_scope(Crawl *crawl, const Note *note)
+{
+    Span rest = note->text;
+    const Span name = span_cut(&rest, '/');
+    g_autofree char *site = span_dup(name);
+    const ScopeRule rule = {
+        .domain = domain_of(site),
+        .site = site,
+        .port = (unsigned)note->numbers[0],
+        .prefix = span_slice(note->text, name.length, note->text.length),
+        .prefix_only = note->numbers[1] != 0,
+    };
+    scope_add_rule(crawl, &rule);
+    return true;
+}
+
+static bool hear_pace(Crawl *crawl, const Note *note)
+{
+    Site *site = sites_get(crawl, note->text);
+    Pace *pace = &site->pace;
+    site->told_crawl_delay = pace->crawl_delay = MAX(pace->crawl_delay, note->numbers[0]);
+    site->told_not_before = pace->not_before = MAX(pace->not_before, note->numbers[1]);
+    sites_touch(crawl, site);
+    return true;
+}
+
+static bool hear_busy(Crawl *crawl, const Note *note)
+{
+    Site *site = sites_get(crawl, note->text);
+    site->pace.rest_until = MIN(note->numbers[0], crawl->now + crawl->settings->timeout);
+    if (site->state == SITE_ACTIVE)
+        sites_wake(crawl, site);
+    return true;
+}
+
+static bool hear(Crawl *crawl, const Note *note)
+{
+    switch (note->kind) {
+    case NOTE_URL:
+    case NOTE_PAGE:
+    case NOTE_SETTLED:
+    case NOTE_NEARER:
+        return hear_of_url(crawl, note);
+    case NOTE_SCOPE:
+        return hear_scope(crawl, note);
+    case NOTE_PACE:
+        return hear_pace(crawl, note);
+    case NOTE_BUSY:
+        return hear_busy(crawl, note);
+    default:
+        return false;
+    }
+}
+
+void inbox_read(Crawl *crawl, Span notes)
+{
+    for (Span rest = notes; rest.length > 0;) {
+        const Span line = span_cut(&rest, '\n');
+        Note note = {0};
+        const bool readable = line.length > 0 && read_note(line, &note);
+        crawl->node->hearing = note.kind;
+        if (!readable || !hear(crawl, &note))
+            db_fail(crawl->db, "the cluster's log in Redis holds something that no node wrote");
+    }
+    crawl->node->hearing = 0;
+}

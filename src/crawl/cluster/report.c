@@ -1,0 +1,234 @@
+/* What a node says to Redis, and what it makes of the replies. */
+#include "crawl/cluster/node.h"
+
+#include "store/tally.h"
+
+#define REPORT_INTERVAL MILLISECONDS(100)
+#define QUICK_INTERVAL MILLISECONDS(10)
+#define ROLL_INTERVAL SECONDS(1)
+
+/* A node stops this long before its lease does, for clocks that run apart and packets under way. */
+#define FENCE_MARGIN SECONDS(1)
+
+enum {
+    LEAST_SPARE_PAGES = 32
+};
+
+static int64_t number_at(const json_t *object, const char *key)
+{
+    return (int64_t)json_number_value(json_object_get(object, key));
+}
+
+static bool is_set(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+static void set_phase(Crawl *crawl, ClusterPhase phase)
+{
+    if (crawl->node->record.phase != phase)
+        crawl_commit_within(crawl, COMMIT_INTERVAL);
+    crawl->node->record.phase = phase;
+}
+
+static void move_cursor(Log *log, int64_t serial)
+{
+    log->cursor_moved |= log->cursor != serial;
+    log->cursor = serial;
+}
+
+json_t *cluster_join_request(const Crawl *crawl)
+{
+    const NodeRecord *record = &crawl->node->record;
+    return json_pack("{sI sI sI sb sI}", "id", (json_int_t)record->id, "era",
+                     (json_int_t)record->era, "sent", (json_int_t)record->acknowledged,
+                     "rebuilding", (int)record->rebuilding, "allowance",
+                     (json_int_t)crawl->node->allowance);
+}
+
+void cluster_joined(Crawl *crawl, Usec now, const json_t *reply)
+{
+    ClusterNode *node = crawl->node;
+    crawl->now = node->joined_at = now;
+    node->record.era = number_at(reply, "era");
+    const int64_t intact = number_at(reply, "intact");
+    for (unsigned log = 0; log < LOGS; log++)
+        move_cursor(&node->logs[log], MIN(node->logs[log].cursor, intact));
+    if (is_set(reply, "rebuild"))
+        rebuild_begin(node);
+    node->is_placed = false;
+    node->reported_at = 0;
+    leases_lose_all(node->leases);
+    /* The next report covers the traces of a loss, so the file must know of it by then. */
+    node->must_commit = true;
+    crawl_commit_within(crawl, 0);
+}
+
+void cluster_cut_off(Crawl *crawl, Usec now)
+{
+    crawl->now = now;
+    crawl->node->lease_ends = 0;
+    set_phase(crawl, CLUSTER_CUT_OFF);
+}
+
+Usec cluster_report_time(const Crawl *crawl)
+{
+    const ClusterNode *node = crawl->node;
+    if (node->must_commit || node->has_ended)
+        return USEC_NEVER;
+    if (node->is_behind || node->is_leaving || node->record.acknowledged < node->committed)
+        return 0;
+    const bool is_waiting = leases_are_in_play(node->leases, crawl->now) ||
+                            (cluster_holds_back(crawl) && crawl->activity.active_hosts > 0);
+    return node->reported_at + (node->lease_ends && is_waiting ? QUICK_INTERVAL : REPORT_INTERVAL);
+}
+
+/* Gives back what it will not need soon, before saying so, and asks for what it lacks. */
+static void report_budget(Crawl *crawl, json_t *fields)
+{
+    ClusterNode *node = crawl->node;
+    const int64_t used = crawl->pages + (node->is_leaving ? 0 : crawl->pages_in_flight);
+    const bool has_work = !node->is_leaving && !crawl_is_done(crawl);
+    const int64_t spare = has_work ? MAX(LEAST_SPARE_PAGES, 4 * (used - node->last_used)) : 0;
+    node->last_used = used;
+    node->allowance = CLAMP(node->allowance, used, used + spare);
+    json_object_set_new(fields, "allowance", json_integer(node->allowance));
+    json_object_set_new(fields, "need", json_integer(used + spare - node->allowance));
+    if (crawl->settings->max_pages != NO_LIMIT)
+        json_object_set_new(fields, "budget", json_integer(crawl->settings->max_pages));
+}
+
+static json_t *cursors_of(const ClusterNode *node)
+{
+    json_t *cursors = json_array();
+    for (unsigned log = 0; log < LOGS; log++)
+        json_array_append_new(cursors, json_integer(node->logs[log].cursor));
+    return cursors;
+}
+
+static bool has_nothing_to_do(const Crawl *crawl)
+{
+    const ClusterNode *node = crawl->node;
+    return cluster_is_ready(crawl, crawl->now) && !node->is_behind && !node->record.rebuilding &&
+           crawl_is_done(crawl) && outbox_is_empty(node);
+}
+
+ClusterReport cluster_report(Crawl *crawl, Usec now, bool has_more_seeds)
+{
+    ClusterNode *node = crawl->node;
+    crawl->now = node->reported_at = now;
+    const bool is_idle = !has_more_seeds && has_nothing_to_do(crawl);
+    if (node->lease_ends)
+        set_phase(crawl, is_idle ? CLUSTER_IDLE : CLUSTER_WORKING);
+    if (is_idle && crawl->changes > 0)
+        crawl_commit_within(crawl, 0);
+
+    const Tally tally = tally_read(crawl->db);
+    ClusterReport report = {
+        json_pack("{sI sI sb sb sb sb sb sI sI so}", "id", (json_int_t)node->record.id, "serial",
+                  (json_int_t)node->serial, "idle", is_idle && crawl->changes == 0, "rebuilding",
+                  (int)node->record.rebuilding, "leaving", node->is_leaving, "roll",
+                  now >= node->roll_due, "succeeded", tally.by_class[2] > 0, "pages",
+                  (json_int_t)crawl->pages, "queued", (json_int_t)tally.by_state[STATE_QUEUED],
+                  "cursors", cursors_of(node)),
+        g_ptr_array_new_with_free_func(g_free),
+    };
+    outbox_fill_report(crawl, &report);
+    tenure_fill_report(node, report.fields);
+    leases_fill_report(crawl, report.fields);
+    report_budget(crawl, report.fields);
+    return report;
+}
+
+void cluster_report_clear(ClusterReport *report)
+{
+    json_decref(report->fields);
+    g_clear_pointer(&report->parcels, g_ptr_array_unref);
+}
+
+static void take_roll(Crawl *crawl, const json_t *nodes)
+{
+    if (!json_is_array(nodes))
+        return;
+    cluster_clear_nodes(crawl->db);
+    for (size_t i = 0; i < json_array_size(nodes); i++) {
+        const json_t *node = json_array_get(nodes, i);
+        cluster_add_node(crawl->db, &(NodeRow){
+                                        .name = json_string_value(json_object_get(node, "name")),
+                                        .state = json_string_value(json_object_get(node, "state")),
+                                        .partitions = number_at(node, "partitions"),
+                                        .pages = number_at(node, "pages"),
+                                        .queued = number_at(node, "queued"),
+                                    });
+    }
+    crawl->node->roll_due = crawl->now + ROLL_INTERVAL;
+    crawl_commit_within(crawl, COMMIT_INTERVAL);
+}
+
+static void take_budget(ClusterNode *node, const json_t *reply)
+{
+    const bool out_of_budget = is_set(reply, "out_of_budget");
+    /* A lost node has come back with pages to spare. */
+    if (node->out_of_budget && !out_of_budget)
+        node->review_next = 1;
+    node->out_of_budget = out_of_budget;
+    node->allowance += number_at(reply, "more_pages");
+}
+
+static void take_cursors(ClusterNode *node, const json_t *moves)
+{
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        const json_t *move = json_array_get(moves, i);
+        const json_int_t log = json_integer_value(json_array_get(move, 0));
+        if (log >= 0 && log < LOGS)
+            move_cursor(&node->logs[log], json_integer_value(json_array_get(move, 1)));
+    }
+}
+
+static void take_work(Crawl *crawl, const json_t *reply, const Span *parcels, size_t count)
+{
+    ClusterNode *node = crawl->node;
+    /* Redis counted the lease from some moment after the report was made. */
+    node->lease_ends = node->reported_at + MILLISECONDS(number_at(reply, "lease")) - FENCE_MARGIN;
+    tenure_update(crawl, span_of(json_string_value(json_object_get(reply, "marks"))));
+    take_budget(node, reply);
+    leases_take_reply(crawl, reply);
+    for (size_t i = 0; i < count; i++)
+        inbox_read(crawl, parcels[i]);
+    take_cursors(node, json_object_get(reply, "cursors"));
+    node->is_behind = is_set(reply, "behind");
+    node->is_loading &= node->is_behind;
+}
+
+void cluster_take_reply(Crawl *crawl, Usec now, const json_t *reply, const Span *parcels,
+                        size_t count)
+{
+    ClusterNode *node = crawl->node;
+    crawl->now = now;
+    node->record.acknowledged = node->sending;
+    node->record.succeeded |= is_set(reply, "succeeded");
+    node->serial = number_at(reply, "serial");
+    node->has_ended = is_set(reply, "ended");
+    node->others_are_idle = is_set(reply, "others_idle");
+    take_roll(crawl, json_object_get(reply, "nodes"));
+    if (json_object_get(reply, "marks")) {
+        take_work(crawl, reply, parcels, count);
+        return;
+    }
+    node->lease_ends = 0;
+    node->is_loading = true;
+    node->is_behind = false;
+    set_phase(crawl, is_set(reply, "done") ? CLUSTER_DONE : CLUSTER_GATHERING);
+}
+
+void cluster_leave(Crawl *crawl, Usec now)
+{
+    crawl->now = now;
+    crawl->node->is_leaving = true;
+    tenure_end_all(crawl);
+}
+
+bool cluster_has_ended(const Crawl *crawl)
+{
+    return crawl->node->has_ended;
+}

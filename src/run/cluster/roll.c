@@ -1,0 +1,54 @@
+#include "run/cluster/roll.h"
+
+#include "base/log.h"
+#include "base/units.h"
+#include "store/cluster.h"
+
+bool roll_has_work(Db *db)
+{
+    const int64_t phase = cluster_read_record(db).phase;
+    return phase != CLUSTER_NONE && phase != CLUSTER_DONE;
+}
+
+const char *roll_describe_wait(Db *db)
+{
+    switch (cluster_read_record(db).phase) {
+    case CLUSTER_CUT_OFF:
+        return "Redis";
+    case CLUSTER_GATHERING:
+        return "the nodes to gather";
+    case CLUSTER_IDLE:
+        return "the other nodes";
+    default:
+        return NULL;
+    }
+}
+
+static void add_node(const NodeRow *node, void *nodes)
+{
+    json_array_append_new(nodes,
+                          json_pack("{ss ss sI sI sI}", "name", node->name, "state", node->state,
+                                    "partitions", (json_int_t)node->partitions, "pages",
+                                    (json_int_t)node->pages, "queued", (json_int_t)node->queued));
+}
+
+void roll_add_json(Db *db, json_t *status)
+{
+    if (cluster_read_record(db).phase == CLUSTER_NONE)
+        return;
+    json_t *nodes = json_array();
+    cluster_each_node(db, add_node, nodes);
+    json_object_set_new(status, "nodes", nodes);
+}
+
+static void print_node(const NodeRow *node, G_GNUC_UNUSED void *user)
+{
+    log_result("Node %s: %s; %s partitions, %s pages, %s queued", node->name, node->state,
+               units_count(node->partitions).text, units_count(node->pages).text,
+               units_count(node->queued).text);
+}
+
+void roll_print(Db *db)
+{
+    cluster_each_node(db, print_node, NULL);
+}

@@ -1,0 +1,305 @@
+-- One exchange with a member: renews its lease, appends its parcels (ARGV[2] on, to request.logs),
+-- and tells it what is its own. A reply without `marks` means that it must not fetch.
+--   marks    a character for each partition: 1 keep it, 2 give it up, 0 it is another's
+--   cursors  how far the parcels after the JSON take each log; `behind` if there are more
+--   granted, asked, lent  leases: see crawl/cluster/leases.c
+
+local REPLY_SIZE = 256 * 1024
+local REPLY_ENTRIES = 2000
+local ENTRIES_AT_ONCE = 8
+
+if not state or not is_live(me) then
+    return { cjson.encode({ rejoin = true }) }
+end
+local member = state.members[me]
+if member.token ~= request.token then
+    return { cjson.encode({ refusal = "another process has joined with a copy of this file" }) }
+end
+
+local reply = {}
+local strings = { "" }
+local cursors = request.cursors
+local moved = {}
+
+---@param name string
+---@return string
+local function key(name)
+    return KEYS[1] .. ":" .. name
+end
+
+local function note_change()
+    state.serial = state.serial + 1
+end
+
+local function take_report()
+    member.expires = now + LEASE
+    member.sent, member.allowance = request.sent, request.allowance
+    member.pages, member.queued = request.pages, request.queued
+    member.idle_at = request.idle and request.serial
+    member.state = request.rebuilding and "rebuilding" or request.idle and "idle" or "working"
+    state.succeeded = state.succeeded or request.succeeded
+end
+
+local function append_parcels()
+    for i, number in ipairs(request.logs) do
+        local log = number + 1
+        note_change()
+        redis.call("XADD", key("log:" .. log), state.serial .. "-0", me, ARGV[i + 1])
+        if cursors[log] >= state.tips[log] then
+            cursors[log], moved[log] = state.serial, true
+        end
+        state.tips[log] = state.serial
+    end
+end
+
+-- Rendezvous hashing with a cap: shares are even, a change of members moves little, and nodes that
+-- resume get the hosts that their files hold.
+---@param ids string[]
+local function make_plan(ids)
+    local least, larger_left = math.floor(PARTITIONS / #ids), PARTITIONS % #ids
+    local shares = {}
+    for partition = 1, PARTITIONS do
+        local best, best_weight
+        for _, id in ipairs(ids) do
+            local share = shares[id] or 0
+            if share < least or (share == least and larger_left > 0) then
+                local weight = tonumber(redis.sha1hex(id .. ":" .. partition):sub(1, 8), 16)
+                if not best or weight > best_weight then
+                    best, best_weight = id, weight
+                end
+            end
+        end
+        shares[best] = (shares[best] or 0) + 1
+        larger_left = larger_left - (shares[best] > least and 1 or 0)
+        state.plan[partition] = best
+    end
+end
+
+local function free_partitions()
+    for _, partition in ipairs(request.release) do
+        if state.owners[partition + 1] == me then
+            state.owners[partition + 1] = false
+        end
+    end
+end
+
+---@param ids string[]
+local function follow_members(ids)
+    local roster = table.concat(ids, " ")
+    if state.planned_for == roster then
+        return
+    end
+    state.planned_for = roster
+    make_plan(ids)
+    for partition, owner in ipairs(state.owners) do
+        state.owners[partition] = is_live(owner) and owner
+    end
+    note_change()
+end
+
+local function assign_partitions()
+    local marks, has_gained = {}, false
+    for partition, planned in ipairs(state.plan) do
+        if planned == me and not state.owners[partition] then
+            state.owners[partition], has_gained = me, true
+        end
+        marks[partition] = state.owners[partition] ~= me and "0" or planned == me and "1" or "2"
+    end
+    reply.marks = table.concat(marks)
+    if has_gained then
+        note_change()
+    end
+    if has_gained or not request.placed then
+        reply.lent = redis.call("HKEYS", key("hosts"))
+    end
+end
+
+local function read_logs()
+    local size, count = 0, 0
+    for log = COMMON_LOG, 1, -1 do
+        local is_mine = log == COMMON_LOG or state.owners[log] == me and state.plan[log] == me
+        while is_mine and cursors[log] < state.tips[log] do
+            if size >= REPLY_SIZE or count >= REPLY_ENTRIES then
+                reply.behind = true
+                return
+            end
+            local entries = redis.call(
+                "XRANGE", key("log:" .. log), cursors[log] + 1, "+", "COUNT", ENTRIES_AT_ONCE)
+            if #entries == 0 then
+                error("the log " .. key("log:" .. log) .. " has been deleted")
+            end
+            for _, entry in ipairs(entries) do
+                local sender, notes = entry[2][1], entry[2][2]
+                if sender ~= me then
+                    strings[#strings + 1] = notes
+                end
+                size, count = size + #notes, count + 1
+                cursors[log], moved[log] = tonumber(string.match(entry[1], "%d+")), true
+            end
+        end
+    end
+end
+
+-- A lease is a field "HOLDER NEXT" of a hash. A host that is not lent is its partition's owner's.
+---@param lease {[1]: string, [2]: integer|nil} its key, and for a host its partition
+---@return string hash, string|false borrower, string|false holder, string|false next
+local function look_up(lease)
+    local hash = key(lease[2] and "hosts" or "addresses")
+    local first, second = string.match(redis.call("HGET", hash, lease[1]) or " ", "(%d*) (%d*)")
+    local borrower = is_live(first) and first
+    local holder = borrower or lease[2] and state.owners[lease[2] + 1] or false
+    return hash, borrower, holder, is_live(second) and second
+end
+
+local function return_leases()
+    for _, lease in ipairs(request.give) do
+        local hash, _, holder, next_holder = look_up(lease)
+        if holder == me and next_holder and next_holder ~= me then
+            redis.call("HSET", hash, lease[1], next_holder .. " ")
+        elseif holder == me then
+            redis.call("HDEL", hash, lease[1])
+        end
+        redis.call("SREM", key("asked:" .. me), lease[1])
+    end
+end
+
+local function grant_leases()
+    reply.granted = {}
+    for _, lease in ipairs(request.want) do
+        local hash, borrower, holder, next_holder = look_up(lease)
+        if not holder and not lease[2] then
+            redis.call("HSET", hash, lease[1], me .. " ")
+            holder = me
+        end
+        if holder == me then
+            reply.granted[#reply.granted + 1] = lease[1]
+        elseif holder then
+            if not next_holder then
+                redis.call("HSET", hash, lease[1], (borrower or "") .. " " .. me)
+            end
+            redis.call("SADD", key("asked:" .. holder), lease[1])
+        end
+    end
+    reply.asked = redis.call("SMEMBERS", key("asked:" .. me))
+end
+
+-- A lost node may have spent all that it was allowed, so none of that is given out again.
+---@param live_count integer
+local function share_budget(live_count)
+    local allowed, spent = 0, 0
+    for _, each in pairs(state.members) do
+        allowed = allowed + each.allowance
+        spent = spent + (each.expires and each.pages or each.allowance)
+    end
+    local free = math.max(request.budget - allowed, 0)
+    reply.more_pages = math.min(request.need, math.ceil(free / live_count))
+    member.allowance = member.allowance + reply.more_pages
+    reply.out_of_budget = spent >= request.budget
+    if state.out_of_budget ~= reply.out_of_budget then
+        state.out_of_budget = reply.out_of_budget
+        note_change()
+    end
+end
+
+---@param ids string[]
+---@return boolean
+local function is_paused(ids)
+    for _, id in ipairs(ids) do
+        if state.members[id].state == "rebuilding" then
+            return true
+        end
+    end
+    return now < state.quiet_until
+end
+
+-- A node that is idle at the current serial has heard, and dealt with, all that there is.
+---@param ids string[]
+---@return boolean
+local function is_done(ids)
+    for _, id in ipairs(ids) do
+        if state.members[id].idle_at ~= state.serial then
+            return false
+        end
+    end
+    for partition, planned in ipairs(state.plan) do
+        if state.owners[partition] ~= planned then
+            return false
+        end
+    end
+    return true
+end
+
+---@return boolean
+local function has_finished()
+    return state.done_at == state.serial and member.idle_at == state.serial
+end
+
+---@param outcome "stopped"|"done"
+local function dismiss(outcome)
+    member.expires, member.state = false, outcome
+    reply.ended, reply.done = true, outcome == "done"
+end
+
+local function serve()
+    local ids = live_members()
+    if is_paused(ids) then
+        return
+    end
+    follow_members(ids)
+    assign_partitions()
+    read_logs()
+    grant_leases()
+    if request.budget then
+        share_budget(#ids)
+    end
+    if is_done(ids) then
+        state.done_at = state.serial
+    end
+    for _, id in ipairs(ids) do
+        reply.others_idle = reply.others_idle or state.members[id].state == "idle"
+    end
+end
+
+---@return table[]
+local function roll()
+    local held, nodes = {}, {}
+    for _, owner in ipairs(state.owners) do
+        held[owner] = (held[owner] or 0) + 1
+    end
+    for id, each in pairs(state.members) do
+        nodes[#nodes + 1] = {
+            name = each.name,
+            state = reply.done and each.expires and "done" or each.state,
+            partitions = each.expires and not reply.done and held[id] or 0,
+            pages = each.pages,
+            queued = each.queued,
+        }
+    end
+    return nodes
+end
+
+take_report()
+expire_members()
+append_parcels()
+free_partitions()
+return_leases()
+-- Once all is done, those that leave must not make work for the rest.
+if not request.leaving and not has_finished() then
+    serve()
+end
+if has_finished() then
+    reply.marks = nil
+    dismiss("done")
+elseif request.leave then
+    dismiss("stopped")
+end
+save()
+
+reply.cursors = {}
+for log in pairs(moved) do
+    reply.cursors[#reply.cursors + 1] = { log - 1, cursors[log] }
+end
+reply.serial, reply.lease, reply.succeeded = state.serial, LEASE, state.succeeded
+reply.nodes = (request.roll or reply.ended) and roll() or nil
+strings[1] = cjson.encode(reply)
+return strings

@@ -1,0 +1,65 @@
+#include "run/cluster/terms.h"
+
+#include "base/hash.h"
+#include "store/inputs.h"
+#include "web/url.h"
+
+#include <inttypes.h>
+
+#define PROTOCOL "1"
+
+/* These concern a machine, and not the crawl. */
+static const char *const own_settings[] = {"cluster",      "connections", "max-time", "dns-server",
+                                           "cacert",       "proxy",       "parser",   "budget",
+                                           "max-interval", NULL};
+
+/* A repeatable option's values are joined. */
+static void add_term(json_t *terms, const Setting *setting)
+{
+    g_autofree char *name = g_strconcat("--", setting->name, NULL);
+    const char *shown = setting_shown_value(setting);
+    g_autofree char *value = g_strescape(*shown ? shown : "given", "\\\"");
+    const char *earlier = json_string_value(json_object_get(terms, name));
+    if (!earlier)
+        json_object_set_new(terms, name, json_string(value));
+    else if (!g_str_equal(earlier, value))
+        json_object_set_new(terms, name, json_sprintf("%s %s", earlier, value));
+}
+
+static void add_seed(const char *url, G_GNUC_UNUSED bool bare, G_GNUC_UNUSED const char *addresses,
+                     void *urls)
+{
+    g_hash_table_add(urls, g_strdup(url));
+}
+
+/* Typed seeds open private addresses and get passwords, so a host's owner must know them. */
+static void add_seeds(json_t *terms, const GPtrArray *typed_seeds, Db *db)
+{
+    g_autoptr(GHashTable) urls = g_hash_table_new_full(hash_string, g_str_equal, g_free, NULL);
+    if (db)
+        inputs_each_typed_seed(db, add_seed, urls);
+    for (guint i = 0; i < typed_seeds->len; i++)
+        add_seed(((const TypedUrl *)typed_seeds->pdata[i])->url, false, NULL, urls);
+
+    uint32_t digest = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, urls);
+    for (gpointer url; g_hash_table_iter_next(&each, &url, NULL);)
+        digest ^= (uint32_t)hash_fingerprint(span_of(url));
+    if (g_hash_table_size(urls) > 0)
+        json_object_set_new(
+            terms, "the set of typed seeds",
+            json_sprintf("%u with checksum %08" PRIx32, g_hash_table_size(urls), digest));
+}
+
+json_t *terms_of(const Settings *settings, const GPtrArray *typed_seeds, Db *db)
+{
+    json_t *terms = json_pack("{ss}", "protocol", PROTOCOL);
+    for (guint i = 0; i < settings->list->len; i++) {
+        const Setting *setting = settings->list->pdata[i];
+        if (!g_strv_contains(own_settings, setting->name))
+            add_term(terms, setting);
+    }
+    add_seeds(terms, typed_seeds, db);
+    return terms;
+}
