@@ -142,10 +142,10 @@ def test_a_stock_shell_checks_copies_and_dumps_an_indexed_file(web, evcrawl):
 
 def test_words_made_to_collide_in_fts5_do_not_stall_a_crawl(web, evcrawl):
     """FTS5 hashes a word from its end, by h = h << 3 ^ h ^ byte, to which "jb" and "cc" are the
-    same. In one bucket, these words would take several times the limit."""
-    words = ["".join(pairs) for pairs in itertools.product(["jb", "cc"], repeat=15)]
-    site = web.site("site.test", {"/": page(body=" ".join(words * 2))})
-    evcrawl.crawl(site.url(), "--text", under=["prlimit", "--cpu=3"], plain=True)
+    same. In one bucket, these words would take twice the limit."""
+    words = ["".join(pairs) for pairs in itertools.product(["jb", "cc"], repeat=16)][:60_000]
+    site = web.site("site.test", {"/": page(body=" ".join(words))})
+    evcrawl.crawl(site.url(), "--text", under=["prlimit", "--cpu=2"], plain=True)
     assert found(evcrawl, words[-1]) == ["/"]
 
 
