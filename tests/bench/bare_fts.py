@@ -7,13 +7,18 @@ from .measure import Sample
 
 FILE = "bare.db"
 
-# It keeps its own copy of the text, as FTS5 does by default, so that it can make snippets.
+# These two store the text, as FTS5 does by default and as snippets need.
 WITH_TITLES = """
     CREATE VIRTUAL TABLE bare USING fts5(url UNINDEXED, title, text);
     INSERT INTO bare SELECT url, title, text FROM crawl.pages JOIN crawl.page_text USING (id);
 """
 
-# The least that indexing the text can cost: no copy, and no other field.
+WITH_COPY = """
+    CREATE VIRTUAL TABLE bare USING fts5(text);
+    INSERT INTO bare (rowid, text) SELECT id, text FROM crawl.page_text;
+"""
+
+# The least that indexing the text can cost: it is not stored.
 TEXT_ALONE = """
     CREATE VIRTUAL TABLE bare USING fts5(text, content = '');
     INSERT INTO bare (rowid, text) SELECT id, text FROM crawl.page_text;

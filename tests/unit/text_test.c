@@ -70,6 +70,32 @@ TEST(text, words_of_any_bytes_are_in_order_and_within_bounds)
     }
 }
 
+static char *keys_of(Span text)
+{
+    GString *keys = g_string_new(NULL);
+    Words words;
+    words_start(&words, text);
+    for (Word word; words_next(&words, &word);)
+        g_string_append_printf(keys, "%zu:%.*s ", word.start, SPAN_ARGS(word.key));
+    return g_string_free(keys, FALSE);
+}
+
+/* Near the end of a text there is no room for the vector that reads most words. */
+TEST(text, words_are_the_same_with_room_for_a_vector)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int round = 0; round < 20000; round++) {
+        char text[40];
+        memset(text, ' ', sizeof text);
+        const size_t length = (size_t)g_rand_int_range(random, 1, 16);
+        for (size_t i = 0; i < length; i++)
+            text[i] = (char)g_rand_int_range(random, 1, 128);
+        g_autofree char *by_bytes = keys_of((Span){text, length});
+        g_autofree char *by_vector = keys_of((Span){text, sizeof text});
+        g_assert_cmpstr(by_bytes, ==, by_vector);
+    }
+}
+
 TEST(text, a_snippet_shows_a_term_wherever_it_stands)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);

@@ -4,6 +4,10 @@
 
 #include <unicode/utf8.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* Ends the first character of a pair, so that it is no prefix of a character with more marks. */
 #define PAIR_DIVIDER '.'
 
@@ -29,7 +33,7 @@ static void append(Words *words, const Letter *letter)
     words->length += length;
 }
 
-/* Nearly all text takes this way alone. Setting one bit folds a letter, and leaves a digit be. */
+/* Setting one bit folds a letter, and leaves a digit be. */
 static size_t read_ascii(Words *words, size_t at)
 {
     const Span text = words->text;
@@ -116,7 +120,36 @@ static void read_word(Words *words, Word *word)
         read_pair(words, word);
 }
 
-bool words_next(Words *words, Word *word)
+#ifdef __SSE2__
+static __m128i bytes_between(__m128i bytes, char first, char last)
+{
+    return _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8((char)(first - 1))),
+                         _mm_cmplt_epi8(bytes, _mm_set1_epi8((char)(last + 1))));
+}
+
+/* Takes a short word of ASCII, as most are, without a loop whose end would be mispredicted. */
+static bool read_short_word(Words *words, Word *word)
+{
+    const Span text = words->text;
+    const size_t start = skip_ascii_separators(text, words->at);
+    if (text.length - start <= sizeof(__m128i))
+        return false;
+    const __m128i bytes = _mm_loadu_si128((const __m128i *)(text.data + start));
+    const __m128i folded = _mm_or_si128(bytes, _mm_set1_epi8(0x20));
+    const __m128i in_word =
+        _mm_or_si128(bytes_between(folded, 'a', 'z'), bytes_between(bytes, '0', '9'));
+    const size_t length = (size_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8(in_word));
+    if (length == 0 || length == sizeof(__m128i) || !is_ascii(text.data[start + length]))
+        return false;
+    _mm_storeu_si128((__m128i *)words->key, folded);
+    words->at = start + length;
+    *word = (Word){.key = {words->key, length}, .start = start, .end = words->at};
+    return true;
+}
+#endif
+
+/* Not inlined, so that the short way need not save registers for it. */
+G_NO_INLINE static bool read_any_word(Words *words, Word *word)
 {
     for (words->length = 0; words->length == 0;) {
         *word = (Word){.start = skip_ascii_separators(words->text, words->at)};
@@ -126,4 +159,13 @@ bool words_next(Words *words, Word *word)
     }
     word->key = (Span){words->key, words->length};
     return true;
+}
+
+bool words_next(Words *words, Word *word)
+{
+#ifdef __SSE2__
+    if (read_short_word(words, word))
+        return true;
+#endif
+    return read_any_word(words, word);
 }

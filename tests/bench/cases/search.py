@@ -29,15 +29,19 @@ PAGES = 100_000
 def compare_crawls(bench: Bench) -> None:
     server = WebServer(bench, MANUAL)
     crawlers = Crawlers(bench, server)
-    plain, with_text, bare = bench.in_turn(
+    plain, with_text, bare, contentless = bench.in_turn(
         lambda: crawlers.evcrawl(*unpaced(8), START),
         lambda: crawlers.evcrawl(*unpaced(8), "--text", START),
+        lambda: bare_fts.build(bench, bare_fts.WITH_COPY),
         lambda: bare_fts.build(bench, bare_fts.TEXT_ALONE),
     )
     server.stop()
     first = bench.measure([bench.evcrawl, "search", QUERIES[0]])
-    print_samples({"crawl": plain, "crawl --text": with_text, "FTS5": bare, "first search": first})
-    bench.at_most("--text against crawl plus FTS5", with_text.cpu / (plain.cpu + bare.cpu), 1.25)
+    peers = {"FTS5": bare, "contentless FTS5": contentless}
+    print_samples({"crawl": plain, "crawl --text": with_text, **peers, "first search": first})
+    for name, peer in peers.items():
+        ratio = with_text.cpu / (plain.cpu + peer.cpu)
+        bench.at_most(f"--text against crawl plus {name}", ratio, 1.25)
     bench.at_most(TURN, with_text.extra[TURN], TURN_TARGET)
 
 
