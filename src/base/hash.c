@@ -1,11 +1,6 @@
 #include "base/hash.h"
 
-#include <xxhash.h>
-
-/* Where the library has it, this makes the same calls use the widest vectors of the processor. */
-#ifdef HAVE_XXH3_64BITS_DISPATCH
-#include <xxh_x86dispatch.h>
-#endif
+#include "base/xxh3.h"
 
 uint64_t hash_fingerprint(Span bytes)
 {

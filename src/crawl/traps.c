@@ -108,7 +108,7 @@ TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, bool again)
     if (!is_exempt(crawl, url))
         visit.record = record_of(crawl, url, &visit.shape);
     if (visit.record && !again) {
-        visit.wants_text = trap_wants_text(visit.record);
+        visit.wants_text = trap_wants_text(visit.record, &visit.shape);
         touch(crawl, visit.record);
     }
     return visit;

@@ -23,7 +23,8 @@ static bool is_month(Span word)
                                          "may",       "june",     "july",     "august",
                                          "september", "october",  "november", "december"};
     for (size_t i = 0; word.length >= 3 && i < G_N_ELEMENTS(months); i++)
-        if (g_ascii_strncasecmp(months[i], word.data, word.length) == 0)
+        if (months[i][0] == (word.data[0] | 0x20) &&
+            g_ascii_strncasecmp(months[i], word.data, word.length) == 0)
             return word.length == 3 || word.length == strlen(months[i]);
     return false;
 }

@@ -9,8 +9,10 @@ enum {
      * makes up for only this many barren ones. */
     COMBINING_RELIEF = 4,
     /* Once a pattern has been new this often in a row, one page in SAMPLE_EVERY is read. */
-    TRUSTED_RUN = 32,
-    SAMPLE_EVERY = 16,
+    TRUSTED_RUN = 64,
+    SAMPLE_EVERY = 32,
+    /* Reading text is costly, and most plain patterns never have more pages than this. */
+    PLAIN_YOUNG_PAGES = 32,
     HOLLOW_WORDLESS = 20,
     HOLLOW_FED_BY_LINKS = 100,
     MAX_URL_WORDS = 64,
@@ -22,16 +24,20 @@ static bool was_fed_by_links(const TrapRecord *record)
     return record->leading >= HOLLOW_FED_BY_LINKS;
 }
 
-bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
+static bool is_suspect(const PatternShape *shape)
 {
-    const bool suspect =
-        shape->combines || shape->any_subdomain || shape->year != 0 || was_fed_by_links(record);
-    return record->barren >= (suspect ? BARREN_LIMIT / 2 : BARREN_LIMIT);
+    return shape->combines || shape->any_subdomain || shape->year != 0;
 }
 
-bool trap_wants_text(const TrapRecord *record)
+bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
 {
-    return record->pages >= TRAP_YOUNG_PAGES &&
+    return record->barren >=
+           (is_suspect(shape) || was_fed_by_links(record) ? BARREN_LIMIT / 2 : BARREN_LIMIT);
+}
+
+bool trap_wants_text(const TrapRecord *record, const PatternShape *shape)
+{
+    return record->pages >= (is_suspect(shape) ? TRAP_YOUNG_PAGES : PLAIN_YOUNG_PAGES) &&
            (record->wordy < TRUSTED_RUN || record->wordy % SAMPLE_EVERY == 0);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape);
 
 /* Whether the next page's text must be read. If not, it counts as new. */
-bool trap_wants_text(const TrapRecord *record);
+bool trap_wants_text(const TrapRecord *record, const PatternShape *shape);
 
 /* Equal for texts that differ only in digits and punctuation or, where the shape calls for it, in
  * words that they repeat from their own URL. Chain calls through `seed`. */

@@ -7,6 +7,7 @@
 #include "net/fetch.h"
 #include "run/cluster/membership.h"
 #include "run/descriptors.h"
+#include "run/heap_pages.h"
 #include "run/progress.h"
 
 #include <event2/event.h>
@@ -161,6 +162,7 @@ static bool connect_network(Loop *loop, GError **error)
 
 Loop *loop_new(const Settings *settings, GError **error)
 {
+    heap_pages_prepare();
     g_autoptr(Loop) loop = g_new0(Loop, 1);
     loop->settings = settings;
     loop->user_agent = settings->contact

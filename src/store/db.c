@@ -267,13 +267,16 @@ static bool prepare_schema(Db *db, GError **error)
     return db_commit(db, error);
 }
 
-/* To read a WAL database SQLite makes files beside it. Where it cannot and none are there, as in an
- * archive, nobody is writing either. */
+/* To read a WAL database SQLite makes files beside it: it cannot in an archive's folder, and those
+ * of a write-protected file would keep writers out later. With none there, nobody is writing. */
 static bool is_frozen(const Db *db)
 {
     g_autofree char *folder = g_path_get_dirname(db->path);
     g_autofree char *wal = g_strconcat(db->path, "-wal", NULL);
-    return db->mode == DB_READ && access(folder, W_OK) != 0 && access(wal, F_OK) != 0;
+    struct stat file;
+    const bool write_protected = fstat(db->fd, &file) == 0 && !(file.st_mode & S_IWUSR);
+    return db->mode == DB_READ && (write_protected || access(folder, W_OK) != 0) &&
+           access(wal, F_OK) != 0;
 }
 
 static char *sqlite_name(const Db *db)

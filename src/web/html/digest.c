@@ -3,8 +3,7 @@
 #include "base/hash.h"
 #include "web/html/avx2.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "base/xxh3.h"
 
 /* Text is taken this much at a time, so that what is kept of it is hashed from the cache. */
 #define PORTION 4096
