@@ -1,6 +1,5 @@
-/* A row of the index covers BLOCK_SIZE targets with consecutive ids, so that there are few rows to
- * write. Its blob is 32-bit little-endian numbers: how many sources each target has, then all those
- * sources, target by target. */
+/* A row of the index covers targets with consecutive ids, so that there are few rows to write. Its
+ * blob is 32-bit little-endian numbers: for each target, how many sources it has and then those. */
 #include "store/incoming.h"
 
 #include "store/link_list.h"
@@ -8,8 +7,9 @@
 /* One more than the revision that the index is of, so that 0 means none. */
 #define META_INCOMING_REVISION "incoming_revision"
 
+/* Numbers in a row at most, unless they are all one target's. */
 enum {
-    BLOCK_SIZE = 64
+    ROW_LENGTH = 8192
 };
 
 typedef void PageLinksFn(UrlId source, const GArray *links, void *user);
@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
     Target *targets;
-    size_t target_count; /* whole blocks */
-    uint32_t *blobs;     /* of all rows, end to end; NULL while sources are being counted */
+    size_t target_count;
+    uint32_t *blobs; /* of all rows, end to end; NULL while sources are being counted */
 } Builder;
 
 static void add_page(UrlId source, const GArray *links, void *user)
@@ -55,28 +55,29 @@ static void add_page(UrlId source, const GArray *links, void *user)
 
 static void make_room(Builder *builder)
 {
-    size_t length = 0;
-    for (size_t id = 0; id < builder->target_count; id++) {
-        Target *target = &builder->targets[id];
-        length += id % BLOCK_SIZE == 0 ? BLOCK_SIZE : 0;
-        *target = (Target){.count = target->count, .next = length};
-        length += target->count;
-    }
+    size_t length = builder->target_count;
+    for (size_t id = 0; id < builder->target_count; id++)
+        length += builder->targets[id].count;
     builder->blobs = g_new(uint32_t, length);
+    for (size_t id = 0, at = 0; id < builder->target_count; id++) {
+        const uint32_t count = builder->targets[id].count;
+        builder->blobs[at] = GUINT32_TO_LE(count);
+        builder->targets[id] = (Target){.count = count, .next = at + 1};
+        at += 1 + count;
+    }
 }
 
-static void write_blocks(Db *db, const Builder *builder)
+static void write_rows(Db *db, const Builder *builder)
 {
-    uint32_t *blob = builder->blobs;
-    for (size_t block = 0; block < builder->target_count / BLOCK_SIZE; block++) {
-        size_t length = BLOCK_SIZE;
-        for (size_t i = 0; i < BLOCK_SIZE; i++) {
-            const uint32_t count = builder->targets[block * BLOCK_SIZE + i].count;
-            blob[i] = GUINT32_TO_LE(count);
-            length += count;
-        }
+    const uint32_t *blob = builder->blobs;
+    for (size_t id = 0; id < builder->target_count;) {
+        const size_t first = id;
+        size_t length = 0;
+        do
+            length += 1 + builder->targets[id++].count;
+        while (id < builder->target_count && length + builder->targets[id].count < ROW_LENGTH);
         const Span bytes = {(const char *)blob, length * sizeof *blob};
-        db_run(db, "INSERT INTO incoming VALUES (?, ?)", DB_ARGS(DB_INT(block), DB_BLOB(bytes)));
+        db_run(db, "INSERT INTO incoming VALUES (?, ?)", DB_ARGS(DB_INT(first), DB_BLOB(bytes)));
         blob += length;
     }
 }
@@ -91,14 +92,14 @@ void incoming_store(Db *db)
     if (incoming_is_indexed(db))
         return;
     const int64_t last_id = db_scalar(db, "SELECT max(id) FROM url", DB_NO_ARGS);
-    const size_t count = ((size_t)CLAMP(last_id, 0, SCHEMA_MAX_ID) / BLOCK_SIZE + 1) * BLOCK_SIZE;
+    const size_t count = (size_t)CLAMP(last_id, 0, SCHEMA_MAX_ID) + 1;
     Builder builder = {g_new0(Target, count), count, NULL};
     each_page(db, add_page, &builder);
     make_room(&builder);
     each_page(db, add_page, &builder);
 
     db_run(db, "DELETE FROM incoming", DB_NO_ARGS);
-    write_blocks(db, &builder);
+    write_rows(db, &builder);
     db_set_meta(db, META_INCOMING_REVISION, db_meta(db, META_REVISION) + 1);
     g_free(builder.targets);
     g_free(builder.blobs);
@@ -113,19 +114,18 @@ static uint32_t number_at(const char *blob, size_t index)
 
 static void read_index(Db *db, UrlId target, GArray *sources)
 {
-    g_autoptr(DbRows) rows = db_query(db, "SELECT sources FROM incoming WHERE block = ?",
-                                      DB_ARGS(DB_INT(target / BLOCK_SIZE)));
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT first, sources FROM incoming WHERE first <= ? ORDER BY first DESC",
+                 DB_ARGS(DB_INT(target)));
     if (!db_next(db, rows))
         return;
-    const char *blob = sqlite3_column_blob(rows, 0);
-    const size_t length = (size_t)sqlite3_column_bytes(rows, 0) / sizeof(uint32_t);
-    if (length < BLOCK_SIZE)
-        return;
-    size_t first = BLOCK_SIZE;
-    for (size_t i = 0; i < target % BLOCK_SIZE; i++)
-        first += number_at(blob, i);
-    const size_t end = MIN(first + number_at(blob, target % BLOCK_SIZE), length);
-    for (size_t i = first; i < end; i++) {
+    const char *blob = sqlite3_column_blob(rows, 1);
+    const size_t length = (size_t)sqlite3_column_bytes(rows, 1) / sizeof(uint32_t);
+    size_t at = 0;
+    for (int64_t id = db_int(rows, 0); id < target && at < length; id++)
+        at += (size_t)number_at(blob, at) + 1;
+    const size_t end = at < length ? MIN(at + 1 + number_at(blob, at), length) : 0;
+    for (size_t i = at + 1; i < end; i++) {
         const UrlId source = number_at(blob, i);
         g_array_append_val(sources, source);
     }

@@ -1,6 +1,6 @@
 
 -- Which pages link to each URL, as of the latest `analyze`: see incoming.c.
 CREATE TABLE incoming (
-    block INTEGER PRIMARY KEY,
+    first INTEGER PRIMARY KEY, -- the id of the first url that the row covers
     sources BLOB NOT NULL
 );

@@ -53,9 +53,10 @@ def test_a_long_path_is_cut_to_its_last_steps(web, evcrawl, serve):
 
 
 def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, serve):
+    """There are links enough for more than one row of the index."""
     chance = random.Random(1)
     paths = [f"/p{number}" for number in range(150)]
-    routes = {path: page("/", *chance.choices(paths, k=4), title=path) for path in paths}
+    routes = {path: page("/", *chance.choices(paths, k=120), title=path) for path in paths}
     site = web.site("site.test", {"/": page(*paths), **routes})
     evcrawl.crawl(site.url(), "--not-trap", ".", "--max-pages", 140)
     served = serve()
@@ -73,6 +74,7 @@ def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, se
     check(indexed=False)
     evcrawl.run("analyze")
     check(indexed=True)
+    assert evcrawl.db.value("SELECT count(*) FROM incoming") > 1
     evcrawl.crawl("--max-pages", 200)
     check(indexed=False)
 
