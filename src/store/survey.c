@@ -122,6 +122,13 @@ const Survey survey_links_out = {
     "export --table links"};
 /* clang-format on */
 
+const char survey_single_link_rest[] = "SELECT url FROM scores WHERE indegree = 1";
+
+bool survey_rest_is_query(const char *rest)
+{
+    return g_str_has_prefix(rest, "SELECT ");
+}
+
 DbRows *survey_rows(Db *db, const Survey *survey)
 {
     return db_query(db, survey->sql, DB_NO_ARGS);

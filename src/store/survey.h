@@ -25,6 +25,12 @@ extern const Survey survey_timeline;
 extern const Survey survey_page;
 extern const Survey survey_links_out;
 
+/* The `rest` of the pages with one incoming link, which come from the graph and not from a query.
+ */
+extern const char survey_single_link_rest[];
+
+bool survey_rest_is_query(const char *rest);
+
 DbRows *survey_rows(Db *db, const Survey *survey);
 DbRows *survey_rows_of(Db *db, const Survey *survey, int64_t number);
 

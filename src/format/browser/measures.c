@@ -39,7 +39,7 @@ static json_t *single_link_pages(Db *db, GraphSource *source, const Graph *graph
         if (adjacency_degree(&graph->in, node) == 1 && table_wants_row(table))
             table_add(table, json_pack("[oo]", name_of(source, node),
                                        name_of(source, *adjacency_begin(&graph->in, node))));
-    return table_finish(table, db, "SELECT url FROM scores WHERE indegree = 1");
+    return table_finish(table, db, survey_single_link_rest);
 }
 
 /* A long chain of pages has as many distances as pages. Every so many of them draw the same curve.

@@ -41,7 +41,7 @@ static char *command_for(Db *db, const char *rest)
 {
     g_autofree char *name = g_filename_display_basename(db_path(db));
     g_autofree char *file = g_shell_quote(name);
-    if (g_str_has_prefix(rest, "SELECT "))
+    if (survey_rest_is_query(rest))
         return g_strdup_printf("sqlite3 -csv %s \"%s\"", file, rest);
     return g_strdup_printf("evcrawl %s --db %s", rest, file);
 }
