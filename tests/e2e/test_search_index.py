@@ -21,12 +21,6 @@ def tables(evcrawl):
     return set(evcrawl.db.column("SELECT name FROM sqlite_schema"))
 
 
-def make_writable(evcrawl):
-    """SQLite gives its companion files the mode that the database had."""
-    for path in evcrawl.folder.glob("crawl.db*"):
-        path.chmod(0o644)
-
-
 def test_a_crawl_indexes_nothing_but_its_text(web, evcrawl):
     site = crawl_site(web, evcrawl, PAGES, text=False)
     assert not tables(evcrawl) & {"search_text", "search_name"}
@@ -64,7 +58,7 @@ def test_a_read_only_file_gives_the_same_results(web, evcrawl):
     temporary = hits(evcrawl, "apple", under=UNPRIVILEGED)
     assert {hit["url"] for hit in temporary} == site.urls("/a", "/copy-of-b")
     assert evcrawl.db.path.read_bytes() == before
-    make_writable(evcrawl)
+    evcrawl.db.path.chmod(0o644)
     assert hits(evcrawl, "apple") == temporary
     assert "search_name" in tables(evcrawl)
 
@@ -79,8 +73,8 @@ def test_text_that_another_program_replaced_is_never_stale(web, evcrawl):
     for is_stored in (False, True):
         assert found(evcrawl, "apple", under=UNPRIVILEGED) == ["/a"]
         assert found(evcrawl, "plum pie", under=UNPRIVILEGED) == ["/b"]
+        evcrawl.db.path.chmod(0o644)
         assert ("search_name" in tables(evcrawl)) == is_stored
-        make_writable(evcrawl)
 
 
 def test_a_resumed_crawl_brings_its_pages_and_anchors(web, evcrawl):
@@ -118,6 +112,17 @@ def test_after_a_recrawl_results_are_those_of_a_new_crawl(web, evcrawl, text):
             assert [{**hit, "fetched_at": 0} for hit in kept] == [
                 {**hit, "fetched_at": 0} for hit in new
             ]
+
+
+def test_a_merged_database_is_searchable(web, evcrawl):
+    one = web.site("one.test", {"/": page(body="apple 検索")})
+    two = web.site("two.test", {"/": page(body=f'apple <a href="{one.url()}">quince</a>')})
+    evcrawl.crawl(one.url(), "--text", "--db", "one.db")
+    evcrawl.crawl(two.url(), "--text", "--db", "two.db")
+    assert hits(evcrawl, "検索 quince", "--db", "one.db") == []
+    evcrawl.run("merge", "-o", "crawl.db", "one.db", "two.db")
+    assert [hit["url"] for hit in hits(evcrawl, "検索 quince")] == [one.url()]
+    assert len(hits(evcrawl, "apple")) == 2
 
 
 def test_a_simulated_crawl_is_searchable(evcrawl):
