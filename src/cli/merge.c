@@ -30,15 +30,16 @@ static bool check_output(const char *path, GError **error)
     return db != NULL;
 }
 
-/* Those of an input, as a crawl that stands alone has them. */
+/* Those of an input, less what ties that one file to a cluster or to an archive. */
 static GPtrArray *read_settings(const char *path, GError **error)
 {
+    static const char *const dropped[] = {"cluster", "warc", "warc-size", NULL};
     g_autoptr(Db) db = db_open(path, DB_READ, error);
     if (!db)
         return NULL;
     g_autoptr(GPtrArray) list = setting_list_read(db);
     for (guint i = list->len; i-- > 0;)
-        if (g_str_equal(((const Setting *)list->pdata[i])->name, "cluster"))
+        if (g_strv_contains(dropped, ((const Setting *)list->pdata[i])->name))
             g_ptr_array_remove_index(list, i);
     return db_check(db, error) ? g_steal_pointer(&list) : NULL;
 }

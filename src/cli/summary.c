@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/totals.h"
+#include "store/cluster.h"
 #include "store/hosts.h"
 #include "store/tally.h"
 
@@ -47,7 +48,8 @@ static void print_limits(const CrawlPlan *plan, const Tally *tally)
     const int64_t *skipped = tally->by_reason[STATE_SKIPPED];
     const bool over_budget = skipped[REASON_BUDGET] > 0;
     if ((over_budget || !feed_is_done(plan->feed)) &&
-        db_meta(plan->db, META_PAGES) >= settings->max_pages)
+        (db_meta(plan->db, META_PAGES) >= settings->max_pages ||
+         cluster_read_record(plan->db).out_of_budget))
         print_limit("--max-pages", settings->max_pages);
     if (over_budget && settings->max_pages_per_host != NO_LIMIT &&
         hosts_any_with_pages(plan->db, settings->max_pages_per_host))

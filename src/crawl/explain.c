@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "frontier/pattern.h"
+#include "store/cluster.h"
 #include "store/hosts.h"
 #include "store/labels.h"
 #include "store/link_list.h"
@@ -90,7 +91,7 @@ static char *trap_rule(const Settings *settings, const Url *url)
 
 static char *budget_rule(Db *db, const Settings *settings)
 {
-    return db_meta(db, META_PAGES) >= settings->max_pages
+    return db_meta(db, META_PAGES) >= settings->max_pages || cluster_read_record(db).out_of_budget
                ? g_strdup_printf("--max-pages %s", units_count(settings->max_pages).text)
                : g_strdup_printf("--max-pages-per-host %s",
                                  units_count(settings->max_pages_per_host).text);

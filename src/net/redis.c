@@ -25,7 +25,7 @@ struct Redis {
     bool is_waiting;
     bool must_close;
     struct event *timer;
-    char *problem; /* for the timer to report */
+    char *problem; /* for the timer to report; it fails the running command, or else the next */
 };
 
 static void answer(Redis *redis, const RedisAnswer *result)
@@ -82,7 +82,10 @@ static void on_disconnected(const redisAsyncContext *context, G_GNUC_UNUSED int 
     if (!redis || redis->context != context)
         return;
     redis->context = NULL;
-    report_loss(redis, context->c.err ? context->c.errstr : "the connection was closed");
+    g_free(redis->problem);
+    redis->problem = g_strdup(context->c.err ? context->c.errstr : "the connection was closed");
+    if (redis->is_waiting)
+        timer_set(redis->timer, 0, 0);
 }
 
 static void on_connected(const redisAsyncContext *context, int status)
@@ -93,8 +96,9 @@ static void on_connected(const redisAsyncContext *context, int status)
 
 static bool is_passing(const char *error)
 {
-    static const char *const codes[] = {"LOADING",  "BUSY",       "OOM",      "MISCONF",
-                                        "READONLY", "MASTERDOWN", "NOSCRIPT", "ERR max number"};
+    static const char *const codes[] = {"LOADING",  "BUSY",       "OOM",
+                                        "MISCONF",  "READONLY",   "MASTERDOWN",
+                                        "NOSCRIPT", "NOREPLICAS", "ERR max number"};
     for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
         if (g_str_has_prefix(error, codes[i]))
             return true;
@@ -187,10 +191,12 @@ static bool open_connection(Redis *redis)
 void redis_send(Redis *redis, const Span *words, size_t count)
 {
     g_assert(!redis->is_waiting);
-    if (redis->must_close)
+    if (redis->must_close) {
         close_connection(redis);
+        g_clear_pointer(&redis->problem, g_free);
+    }
     redis->is_waiting = true;
-    const bool is_open = redis->context || open_connection(redis);
+    const bool is_open = redis->context || (!redis->problem && open_connection(redis));
     if (is_open)
         send_words(redis, on_reply, words, count);
     timer_set(redis->timer, is_open ? ANSWER_TIMEOUT : 0, 0);

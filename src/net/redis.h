@@ -1,5 +1,6 @@
 /* One connection to Redis: hiredis on the libevent loop. It carries one command at a time, which
- * bounds its buffers, and connects by itself whenever a command finds it closed. */
+ * bounds its buffers, and connects by itself. A lost connection always fails one command, so the
+ * caller knows when it may be talking to a server that has restarted. */
 #pragma once
 
 #include "base/span.h"

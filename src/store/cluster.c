@@ -9,6 +9,7 @@ static const DbMetaField record_fields[] = {
     {"cluster_acknowledged", offsetof(NodeRecord, acknowledged)},
     {"cluster_rebuilding", offsetof(NodeRecord, rebuilding)},
     {"cluster_succeeded", offsetof(NodeRecord, succeeded)},
+    {"cluster_out_of_budget", offsetof(NodeRecord, out_of_budget)},
     {"cluster_phase", offsetof(NodeRecord, phase)},
     {0},
 };

@@ -17,11 +17,12 @@ typedef enum {
 /* Zero in a file that has never been a node's. */
 typedef struct {
     int64_t id;
-    int64_t era;          /* the life of the Redis server that the cursors belong to */
-    int64_t written;      /* the last id of the outbox */
-    int64_t acknowledged; /* the last that Redis has */
-    int64_t rebuilding;   /* Redis has yet to be told all that the file knows */
-    int64_t succeeded;    /* some node has had a 2xx page */
+    int64_t era;           /* the life of the Redis server that the cursors belong to */
+    int64_t written;       /* the last id of the outbox */
+    int64_t acknowledged;  /* the last that Redis has */
+    int64_t rebuilding;    /* Redis has yet to be told all that the file knows */
+    int64_t succeeded;     /* some node has had a 2xx page */
+    int64_t out_of_budget; /* the nodes together have reached --max-pages */
     int64_t phase;
 } NodeRecord;
 

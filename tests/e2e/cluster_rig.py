@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import random
 from collections import Counter
 from typing import Any, Sequence
 
-from harness import Evcrawl, Result, Running, Site, Views, Web, page, redirect, status, text
+from harness import (
+    Evcrawl,
+    Reply,
+    Request,
+    Result,
+    Running,
+    Site,
+    Views,
+    Web,
+    page,
+    redirect,
+    status,
+    text,
+)
 
 
 def linked_hosts(web: Web, hosts: int, pages: int, addresses: int = 1) -> list[Site]:
@@ -19,7 +33,8 @@ def linked_hosts(web: Web, hosts: int, pages: int, addresses: int = 1) -> list[S
         return rng.choice(sites).url(f"/p{rng.randrange(pages)}")
 
     for i, site in enumerate(sites):
-        site.routes["/robots.txt"] = text("User-agent: *\nDisallow: /private")
+        site.routes["/robots.txt"] = text("User-agent: *\nDisallow: /private\nSitemap: /map")
+        site.routes["/map"] = text(site.url("/orphan"))
         site.routes["/moved"] = redirect(anywhere())
         site.routes["/gone"] = status(404)
         onward = [other.url() for other in sites[2 * i + 1 : 2 * i + 3]]
@@ -33,8 +48,23 @@ def linked_hosts(web: Web, hosts: int, pages: int, addresses: int = 1) -> list[S
     return sites
 
 
+class Gate:
+    """A seed that does not answer while it is shut, so that no node can finish."""
+
+    def __init__(self, web: Web) -> None:
+        self.is_open = True
+        self.url = web.site("gate.test", {"/": self._answer}).url()
+
+    async def _answer(self, _request: Request) -> Reply:
+        while not self.is_open:
+            await asyncio.sleep(0.02)
+        return page()
+
+
 def pages_asked_twice(web: Web) -> list[tuple[str, str]]:
-    counts = Counter((request.host, request.target) for request in web.requests)
+    counts = Counter(
+        (request.host, request.target) for request in web.requests if request.host != "gate.test"
+    )
     return [key for key, count in counts.items() if count > 1 and key[1] != "/robots.txt"]
 
 

@@ -3,9 +3,9 @@
 import asyncio
 
 import pytest
-from cluster_rig import Nodes, crawl_alone, linked_hosts, pages_asked_twice
+from cluster_rig import Gate, Nodes, crawl_alone, linked_hosts, pages_asked_twice
 
-from harness import assert_spaced, hang, page, redirect, status, text
+from harness import assert_spaced, hang, in_turn, page, redirect, status, text
 from harness.redis import Redis
 
 
@@ -26,12 +26,16 @@ def test_three_nodes_equal_one_and_fetch_nothing_twice(web, evcrawl, redis, limi
 def test_scope_is_shared_and_follows_a_seeds_redirect(web, evcrawl, redis):
     sites = linked_hosts(web, 12, 4)
     door = web.site("door.test", {"/": redirect(sites[11].url())})
-    lists = [[door.url(), sites[0].url()], [site.url() for site in sites[1:8]]]
+    gate = Gate(web)
+    lists = [[door.url(), gate.url, sites[0].url()], [site.url() for site in sites[1:8]]]
     files = [evcrawl.file(f"{i}.txt", "\n".join(urls)) for i, urls in enumerate(lists)]
     expected = crawl_alone(evcrawl, web, "-i", files[0], "-i", files[1])
     nodes = Nodes(evcrawl, redis.url())
+    gate.is_open = False
     nodes.start(1, args=("-i", files[0]))
     nodes.start(2, args=("-i", files[1]))
+    nodes.running[1].wait_until(lambda: len(nodes.roll(1)) == 2)
+    gate.is_open = True
     nodes.finish()
     assert nodes.merge().snapshot() == expected
     assert sites[11].requests and not sites[9].requests
@@ -40,11 +44,9 @@ def test_scope_is_shared_and_follows_a_seeds_redirect(web, evcrawl, redis):
 def test_max_pages_holds_for_the_whole_crawl_and_can_be_raised(web, evcrawl, redis):
     nodes = Nodes(evcrawl, redis.url(), linked_hosts(web, 16, 20)[0].url(), "--scope", "any")
     for budget in 100, 150:
-        nodes.start(1, args=("--max-pages", budget))
-        nodes.running[1].wait_until(lambda: nodes.status(1).get("state") == "running")
-        nodes.start(2, 3, args=("--max-pages", budget))
-        nodes.finish()
-        assert sum(request.target != "/robots.txt" for request in web.requests) == budget
+        nodes.start(1, 2, 3, args=("--max-pages", budget))
+        assert any(f"--max-pages {budget} held URLs back" in end.stderr for end in nodes.finish())
+        assert sum(r.target not in ("/robots.txt", "/map") for r in web.requests) == budget
         assert len(nodes.merge().urls("state = 'fetched'")) == budget
 
 
@@ -76,19 +78,23 @@ def test_a_handover_keeps_delays_pauses_and_counts(web, evcrawl, redis):
     slow = web.site(
         "slow.test", {"/robots.txt": text("User-agent: *\nCrawl-delay: 0.6"), "/": links}
     )
-    busy = web.site("busy.test", {"/": links, "/0": status(429, {"Retry-After": "4"})})
-    nodes = Nodes(evcrawl, redis.url(), slow.url(), busy.url(), "--max-pages-per-host", 4)
+    busy = web.site(
+        "busy.test", {"/": links, "/0": in_turn(status(429, {"Retry-After": "3"}), page())}
+    )
+    gate = Gate(web)
+    gate.is_open = False
+    nodes = Nodes(evcrawl, redis.url(), slow.url(), busy.url(), gate.url, "--max-pages-per-host", 4)
     nodes.start(1)
     nodes.running[1].wait_until(lambda: "/0" in slow.asked() and "/0" in busy.asked())
-    busy.routes["/0"] = page()
     nodes.start(2)
     nodes.running[2].wait_until(lambda: len(nodes.roll(2)) == 2)
     nodes.running.pop(1).stop()
+    gate.is_open = True
     nodes.finish()
 
     assert_spaced(slow.requests, 0.6)
     refused = busy.asked().index("/0")
-    assert_spaced(busy.requests[refused : refused + 2], 4)
+    assert_spaced(busy.requests[refused : refused + 2], 3)
     merged = nodes.merge()
     assert merged.host("slow.test").pages == merged.host("busy.test").pages == 4
     assert nodes.roll(2)["node1.db"]["state"] == "stopped"
@@ -121,7 +127,7 @@ def test_a_joiner_has_its_share_soon_but_keeps_off_hosts_in_transfer(
 
 def test_an_idle_node_stays_until_the_whole_crawl_is_done(web, evcrawl, redis):
     site = web.site(routes={"/": page("/slow"), "/slow": hang()})
-    nodes = Nodes(evcrawl, redis.url(), site.url(), "--max-time", "1h")
+    nodes = Nodes(evcrawl, redis.url(), site.url())
     nodes.start(1, 2)
     nodes.running[1].wait_until(lambda: "/slow" in site.asked())
     waits = {"the other nodes", "answers (1 in flight)"}

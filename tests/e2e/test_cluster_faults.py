@@ -7,77 +7,84 @@ import sys
 import time
 
 import pytest
-from cluster_rig import Nodes, crawl_alone, linked_hosts, pages_asked_twice
+from cluster_rig import Gate, Nodes, crawl_alone, linked_hosts, pages_asked_twice
 
 from harness import assert_spaced, page, wait_until
 from harness.process import find_program
 
-DELAY = 0.25
-PACED = "--delay", DELAY, "--ip-delay", 0
+DELAY = 0.15
 IN_NAMESPACE = "EVCRAWL_TEST_IN_NAMESPACE"
 
 
-def await_requests(web, count):
-    wanted = len(web.requests) + count
-    wait_until(lambda: len(web.requests) >= wanted, f"{count} more requests")
+class Trial:
+    """A paced crawl by nodes that cannot finish until the faults are over."""
 
+    def __init__(self, web, evcrawl, cluster, hosts, pages):
+        self._web = web
+        self._sites = linked_hosts(web, hosts, pages)
+        self._gate = Gate(web)
+        args = self._sites[0].url(), self._gate.url, "--scope", "any"
+        self.expected = crawl_alone(evcrawl, web, *args)
+        self._gate.is_open = False
+        self.nodes = Nodes(evcrawl, cluster, *args, "--delay", DELAY, "--ip-delay", 0)
 
-def await_state(nodes, watcher, name, state):
-    nodes.running[watcher].wait_until(
-        lambda: nodes.roll(watcher).get(name, {}).get("state") == state
-    )
+    def await_requests(self, total):
+        wait_until(lambda: len(self._web.requests) >= total, f"{total} requests")
 
+    def await_loss(self, number):
+        def is_lost():
+            return self.nodes.roll(1).get(f"node{number}.db", {}).get("state") == "lost"
 
-def assert_polite(sites):
-    for site in sites:
-        assert_spaced(site.requests, DELAY)
+        self.nodes.running[1].wait_until(is_lost)
+
+    def finish(self):
+        """The result must be a lone crawl's, and no request may have come early."""
+        self._gate.is_open = True
+        results = self.nodes.finish()
+        assert self.nodes.merge().snapshot() == self.expected
+        for site in self._sites:
+            assert_spaced(site.requests, DELAY)
+        return results
 
 
 def test_joins_kills_a_pause_and_a_restart_lose_nothing(web, evcrawl, redis):
-    sites = linked_hosts(web, 12, 30)
-    args = sites[0].url(), "--scope", "any"
-    expected = crawl_alone(evcrawl, web, *args)
-    nodes = Nodes(evcrawl, redis.url(), *args, *PACED)
+    trial = Trial(web, evcrawl, redis.url(), hosts=12, pages=24)
+    nodes = trial.nodes
     nodes.start(1, 2)
-    await_requests(web, 30)
+    trial.await_requests(30)
     nodes.start(3)
-    await_requests(web, 30)
+    trial.await_requests(70)
     nodes.running[1].kill()
     nodes.start(1)
-    await_requests(web, 30)
+    trial.await_requests(110)
 
     # It comes back as it was a while ago, without notes and leases that it had acknowledged.
     redis.call("SAVE")
-    await_requests(web, 60)
+    trial.await_requests(210)
     redis.stop()
     redis.start()
-    await_requests(web, 30)
+    trial.await_requests(260)
 
     nodes.running[2].process.send_signal(signal.SIGSTOP)
-    await_state(nodes, 1, "node2.db", "lost")
+    trial.await_loss(2)
     nodes.running[2].process.send_signal(signal.SIGCONT)
-    nodes.finish()
-    assert nodes.merge().snapshot() == expected
-    assert_polite(sites)
+    trial.finish()
 
 
 def test_a_lost_node_is_replaced_and_a_resume_fetches_what_it_took(web, evcrawl, redis):
-    sites = linked_hosts(web, 16, 12)
-    args = sites[0].url(), "--scope", "any"
-    expected = crawl_alone(evcrawl, web, *args)
-    nodes = Nodes(evcrawl, redis.url(), *args, *PACED)
+    trial = Trial(web, evcrawl, redis.url(), hosts=20, pages=8)
+    nodes = trial.nodes
     nodes.start(1, 2)
-    nodes.running[1].wait_until(lambda: nodes.roll(1).get("node2.db", {}).get("pages", 0) > 10)
+    nodes.running[2].wait_until(lambda: nodes.status(2).get("fetched", 0) > 5)
+    nodes.running[2].wait_until(lambda: nodes.roll(1).get("node2.db", {}).get("pages", 0) > 5)
     nodes.running.pop(2).kill()
-    nodes.finish()
-    assert_polite(sites)
-    assert nodes.merge().snapshot() == expected
+    trial.finish()
 
     for file in evcrawl.folder.glob("node2.db*"):
         file.unlink()
     assert nodes.merge().urls("state = 'queued'")
     evcrawl.crawl("--db", "all.db")
-    assert evcrawl.views("all.db").snapshot() == expected
+    assert evcrawl.views("all.db").snapshot() == trial.expected
 
 
 def empty(redis):
@@ -94,22 +101,19 @@ def out_of_memory(redis):
 
 @pytest.mark.parametrize("outage", [empty, out_of_memory])
 def test_an_outage_pauses_the_crawl_and_costs_no_page(web, evcrawl, redis, outage):
-    sites = linked_hosts(web, 12, 8)
-    args = sites[0].url(), "--scope", "any"
-    expected = crawl_alone(evcrawl, web, *args)
-    nodes = Nodes(evcrawl, redis.url(), *args, *PACED)
+    trial = Trial(web, evcrawl, redis.url(), hosts=10, pages=6)
+    nodes = trial.nodes
     nodes.start(1, 2)
-    await_requests(web, 70)
+    trial.await_requests(50)
+    wait_until(lambda: len(nodes.roll(1)) == 2)
     for _ in outage(redis):
         wait_until(lambda: all(nodes.status(n)["waiting_for"] == "Redis" for n in (1, 2)))
         asked = len(web.requests)
         time.sleep(3 * DELAY)
         assert len(web.requests) == asked
-    for result in nodes.finish():
+    for result in trial.finish():
         assert "The crawl waits for it" in result.stderr
-    assert nodes.merge().snapshot() == expected
     assert pages_asked_twice(web) == []
-    assert_polite(sites)
 
 
 def test_a_request_that_connects_after_the_lease_has_ended_is_not_sent(
@@ -153,22 +157,20 @@ def distant_redis(tmp_path):
 
 
 def cut_a_link(web, evcrawl, redis):
-    sites = linked_hosts(web, 16, 24)
-    args = sites[0].url(), "--scope", "any"
-    expected = crawl_alone(evcrawl, web, *args)
-    nodes = Nodes(evcrawl, "", *args, *PACED)
+    # Its hosts have pages left for longer than a lease lasts.
+    trial = Trial(web, evcrawl, "", hosts=12, pages=44)
+    nodes = trial.nodes
     for n in 1, 2, 3:
         nodes.start(n, args=("--cluster", f"redis://10.0.{n}.2/web"))
-    await_requests(web, 60)
+    trial.await_requests(40)
+    wait_until(lambda: nodes.roll(2).get("node2.db", {}).get("partitions"))
 
     # Its packets vanish without an error, and the web stays within its reach.
     ip("address", "flush", "dev", "far2", pid=redis.pid)
-    await_state(nodes, 1, "node2.db", "lost")
+    trial.await_loss(2)
     nodes.running[2].wait_until(lambda: nodes.status(2)["waiting_for"] == "Redis")
     ip("address", "add", "10.0.2.2/24", "dev", "far2", pid=redis.pid)
-    nodes.finish()
-    assert nodes.merge().snapshot() == expected
-    assert_polite(sites)
+    trial.finish()
 
 
 def test_a_node_whose_link_is_cut_stops_before_it_is_replaced(request):

@@ -28,6 +28,7 @@ static void stand_alone(Db *db, NodeRecord *record)
     if (record->phase == CLUSTER_NONE)
         return;
     record->phase = CLUSTER_NONE;
+    record->out_of_budget = false;
     cluster_write_record(db, record);
     cluster_clear_nodes(db);
 }
@@ -45,6 +46,7 @@ void cluster_init(Crawl *crawl)
         rebuild_begin(node);
     node->record.id = record.id ? record.id : random_id();
     node->record.phase = CLUSTER_GATHERING;
+    node->record.out_of_budget = false;
     node->committed = record.written;
     node->allowance = node->last_used = crawl->pages;
     node->url = g_string_new(NULL);
@@ -118,7 +120,7 @@ void cluster_work(Crawl *crawl)
 
 bool cluster_is_out_of_budget(const Crawl *crawl)
 {
-    return crawl->node->out_of_budget;
+    return crawl->node->record.out_of_budget;
 }
 
 bool cluster_is_elsewhere(const Crawl *crawl, const Site *site, const UrlRow *row)
@@ -134,7 +136,8 @@ bool cluster_is_ready(const Crawl *crawl, Usec now)
 bool cluster_holds_back(const Crawl *crawl)
 {
     const ClusterNode *node = crawl->node;
-    const bool needs_allowance = crawl->settings->max_pages != NO_LIMIT && !node->out_of_budget &&
+    const bool needs_allowance = crawl->settings->max_pages != NO_LIMIT &&
+                                 !node->record.out_of_budget &&
                                  crawl->pages + crawl->pages_in_flight >= node->allowance;
     return needs_allowance || !cluster_is_ready(crawl, crawl->now);
 }

@@ -84,7 +84,6 @@ struct ClusterNode {
 
     int64_t allowance; /* of --max-pages: this node's pages stay within it */
     int64_t last_used;
-    bool out_of_budget;
 
     Leases *leases;
     GHashTable *overrunning; /* the Sites that were handed over with transfers in flight */

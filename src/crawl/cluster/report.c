@@ -4,7 +4,7 @@
 #include "store/tally.h"
 
 #define REPORT_INTERVAL MILLISECONDS(100)
-#define QUICK_INTERVAL MILLISECONDS(10)
+#define QUICK_INTERVAL MILLISECONDS(20)
 #define ROLL_INTERVAL SECONDS(1)
 
 /* A node stops this long before its lease does, for clocks that run apart and packets under way. */
@@ -24,6 +24,16 @@ static bool is_set(const json_t *object, const char *key)
     return json_is_true(json_object_get(object, key));
 }
 
+static void set_number(json_t *object, const char *key, int64_t number)
+{
+    json_object_set_new(object, key, json_integer(number));
+}
+
+static void set_flag(json_t *object, const char *key, bool flag)
+{
+    json_object_set_new(object, key, json_boolean(flag));
+}
+
 static void set_phase(Crawl *crawl, ClusterPhase phase)
 {
     if (crawl->node->record.phase != phase)
@@ -40,10 +50,13 @@ static void move_cursor(Log *log, int64_t serial)
 json_t *cluster_join_request(const Crawl *crawl)
 {
     const NodeRecord *record = &crawl->node->record;
-    return json_pack("{sI sI sI sb sI}", "id", (json_int_t)record->id, "era",
-                     (json_int_t)record->era, "sent", (json_int_t)record->acknowledged,
-                     "rebuilding", (int)record->rebuilding, "allowance",
-                     (json_int_t)crawl->node->allowance);
+    json_t *fields = json_object();
+    set_number(fields, "id", record->id);
+    set_number(fields, "era", record->era);
+    set_number(fields, "sent", record->acknowledged);
+    set_number(fields, "allowance", crawl->node->allowance);
+    set_flag(fields, "rebuilding", record->rebuilding);
+    return fields;
 }
 
 void cluster_joined(Crawl *crawl, Usec now, const json_t *reply)
@@ -92,10 +105,10 @@ static void report_budget(Crawl *crawl, json_t *fields)
     const int64_t spare = has_work ? MAX(LEAST_SPARE_PAGES, 4 * (used - node->last_used)) : 0;
     node->last_used = used;
     node->allowance = CLAMP(node->allowance, used, used + spare);
-    json_object_set_new(fields, "allowance", json_integer(node->allowance));
-    json_object_set_new(fields, "need", json_integer(used + spare - node->allowance));
+    set_number(fields, "allowance", node->allowance);
+    set_number(fields, "need", used + spare - node->allowance);
     if (crawl->settings->max_pages != NO_LIMIT)
-        json_object_set_new(fields, "budget", json_integer(crawl->settings->max_pages));
+        set_number(fields, "budget", crawl->settings->max_pages);
 }
 
 static json_t *cursors_of(const ClusterNode *node)
@@ -113,6 +126,23 @@ static bool has_nothing_to_do(const Crawl *crawl)
            crawl_is_done(crawl) && outbox_is_empty(node);
 }
 
+static void report_standing(const Crawl *crawl, json_t *fields, bool is_idle)
+{
+    const ClusterNode *node = crawl->node;
+    const Tally tally = tally_read(crawl->db);
+    set_number(fields, "id", node->record.id);
+    set_number(fields, "era", node->record.era);
+    set_number(fields, "serial", node->serial);
+    set_number(fields, "pages", crawl->pages);
+    set_number(fields, "queued", tally.by_state[STATE_QUEUED]);
+    set_flag(fields, "succeeded", tally.by_class[2] > 0);
+    set_flag(fields, "idle", is_idle);
+    set_flag(fields, "rebuilding", node->record.rebuilding);
+    set_flag(fields, "leaving", node->is_leaving);
+    set_flag(fields, "roll", crawl->now >= node->roll_due);
+    json_object_set_new(fields, "cursors", cursors_of(node));
+}
+
 ClusterReport cluster_report(Crawl *crawl, Usec now, bool has_more_seeds)
 {
     ClusterNode *node = crawl->node;
@@ -123,16 +153,8 @@ ClusterReport cluster_report(Crawl *crawl, Usec now, bool has_more_seeds)
     if (is_idle && crawl->changes > 0)
         crawl_commit_within(crawl, 0);
 
-    const Tally tally = tally_read(crawl->db);
-    ClusterReport report = {
-        json_pack("{sI sI sb sb sb sb sb sI sI so}", "id", (json_int_t)node->record.id, "serial",
-                  (json_int_t)node->serial, "idle", is_idle && crawl->changes == 0, "rebuilding",
-                  (int)node->record.rebuilding, "leaving", node->is_leaving, "roll",
-                  now >= node->roll_due, "succeeded", tally.by_class[2] > 0, "pages",
-                  (json_int_t)crawl->pages, "queued", (json_int_t)tally.by_state[STATE_QUEUED],
-                  "cursors", cursors_of(node)),
-        g_ptr_array_new_with_free_func(g_free),
-    };
+    ClusterReport report = {json_object(), g_ptr_array_new_with_free_func(g_free)};
+    report_standing(crawl, report.fields, is_idle && crawl->changes == 0);
     outbox_fill_report(crawl, &report);
     tenure_fill_report(node, report.fields);
     leases_fill_report(crawl, report.fields);
@@ -169,9 +191,9 @@ static void take_budget(ClusterNode *node, const json_t *reply)
 {
     const bool out_of_budget = is_set(reply, "out_of_budget");
     /* A lost node has come back with pages to spare. */
-    if (node->out_of_budget && !out_of_budget)
+    if (node->record.out_of_budget && !out_of_budget)
         node->review_next = 1;
-    node->out_of_budget = out_of_budget;
+    node->record.out_of_budget = out_of_budget;
     node->allowance += number_at(reply, "more_pages");
 }
 

@@ -76,7 +76,7 @@ void tenure_update(Crawl *crawl, Span marks)
         partition->tenure = tenure;
     }
     node->is_placed = true;
-    if (any_lost) {
+    if (any_lost && !node->is_leaving) {
         note_overruns(crawl);
         await_commit(crawl);
     }

@@ -41,7 +41,8 @@ end
 
 ---@return string|nil
 local function refusal()
-    if info("memory", "maxmemory") ~= "0" and info("memory", "maxmemory_policy"):find("^allkeys") then
+    local is_limited = info("memory", "maxmemory") ~= "0"
+    if is_limited and info("memory", "maxmemory_policy"):find("^allkeys") then
         return "that Redis evicts keys, which would lose URLs; set maxmemory-policy to noeviction"
     elseif not state then
         return nil
@@ -51,7 +52,8 @@ local function refusal()
         return "it has " .. MAX_NODES .. " nodes, the most that a cluster can"
     end
     -- The first node to resume a stopped crawl may change its settings.
-    if state.members[me] and count_others() == 0 and state.terms.protocol == request.terms.protocol then
+    local is_first = state.members[me] and count_others() == 0
+    if is_first and state.terms.protocol == request.terms.protocol then
         return nil
     end
     return conflict()
@@ -93,7 +95,8 @@ local function begin_era(run_id)
         state.quiet_until = now + LEASE
     end
     state.run_id = run_id
-    state.era = 1 + tonumber(redis.sha1hex(run_id .. KEYS[1] .. clock[1] .. clock[2]):sub(1, 11), 16)
+    local digest = redis.sha1hex(run_id .. KEYS[1] .. clock[1] .. clock[2])
+    state.era = 1 + tonumber(digest:sub(1, 11), 16)
 end
 
 local refused = refusal()

@@ -114,6 +114,14 @@ static void take_script_answer(Membership *membership, const RedisAnswer *answer
     take_reply(membership, reply, answer);
 }
 
+static const char *describe_refusal(const RedisAnswer *answer)
+{
+    if (!answer->problem)
+        return "it answered nothing";
+    /* Older servers take a script's first line for Lua. */
+    return strstr(answer->problem, "near '#'") ? "it needs Redis 7 or later" : answer->problem;
+}
+
 static void on_answer(const RedisAnswer *answer, void *user)
 {
     Membership *membership = user;
@@ -121,7 +129,7 @@ static void on_answer(const RedisAnswer *answer, void *user)
     if (answer->outcome == REDIS_UNAVAILABLE) {
         note_trouble(membership, answer->problem);
     } else if (answer->outcome == REDIS_REFUSED || answer->count == 0) {
-        fail(membership, ERROR_FAILED, answer->problem ? answer->problem : "it answered nothing");
+        fail(membership, ERROR_FAILED, describe_refusal(answer));
     } else if (membership->step == STEP_LOAD) {
         g_free(membership->sync_digest);
         membership->sync_digest = span_dup(answer->strings[0]);

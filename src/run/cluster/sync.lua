@@ -8,7 +8,7 @@ local REPLY_SIZE = 256 * 1024
 local REPLY_ENTRIES = 2000
 local ENTRIES_AT_ONCE = 8
 
-if not state or not is_live(me) then
+if not state or state.era ~= request.era or not is_live(me) then
     return { cjson.encode({ rejoin = true }) }
 end
 local member = state.members[me]
@@ -114,28 +114,39 @@ local function assign_partitions()
     end
 end
 
+local size_read, entries_read = 0, 0
+
+---@param log integer
+---@return boolean whole false if the reply is full first
+local function read_log(log)
+    local stream = key("log:" .. log)
+    while cursors[log] < state.tips[log] do
+        local first = cursors[log] + 1
+        local entries = redis.call("XRANGE", stream, first, "+", "COUNT", ENTRIES_AT_ONCE)
+        if #entries == 0 then
+            error("the stream " .. stream .. " has been deleted; delete " .. KEYS[1] .. " too")
+        end
+        for _, entry in ipairs(entries) do
+            if size_read >= REPLY_SIZE or entries_read >= REPLY_ENTRIES then
+                return false
+            end
+            local sender, notes = entry[2][1], entry[2][2]
+            if sender ~= me then
+                strings[#strings + 1] = notes
+            end
+            size_read, entries_read = size_read + #notes, entries_read + 1
+            cursors[log], moved[log] = tonumber(string.match(entry[1], "%d+")), true
+        end
+    end
+    return true
+end
+
 local function read_logs()
-    local size, count = 0, 0
     for log = COMMON_LOG, 1, -1 do
         local is_mine = log == COMMON_LOG or state.owners[log] == me and state.plan[log] == me
-        while is_mine and cursors[log] < state.tips[log] do
-            if size >= REPLY_SIZE or count >= REPLY_ENTRIES then
-                reply.behind = true
-                return
-            end
-            local entries = redis.call(
-                "XRANGE", key("log:" .. log), cursors[log] + 1, "+", "COUNT", ENTRIES_AT_ONCE)
-            if #entries == 0 then
-                error("the log " .. key("log:" .. log) .. " has been deleted")
-            end
-            for _, entry in ipairs(entries) do
-                local sender, notes = entry[2][1], entry[2][2]
-                if sender ~= me then
-                    strings[#strings + 1] = notes
-                end
-                size, count = size + #notes, count + 1
-                cursors[log], moved[log] = tonumber(string.match(entry[1], "%d+")), true
-            end
+        if is_mine and cursors[log] < state.tips[log] and not read_log(log) then
+            reply.behind = true
+            return
         end
     end
 end

@@ -9,9 +9,10 @@
 #define PROTOCOL "1"
 
 /* These concern a machine, and not the crawl. */
-static const char *const own_settings[] = {"cluster",      "connections", "max-time", "dns-server",
-                                           "cacert",       "proxy",       "parser",   "budget",
-                                           "max-interval", NULL};
+static const char *const own_settings[] = {
+    "cluster", "connections", "max-time",  "dns-server", "cacert",       "proxy",
+    "parser",  "warc",        "warc-size", "budget",     "max-interval", NULL,
+};
 
 /* A repeatable option's values are joined. */
 static void add_term(json_t *terms, const Setting *setting)

@@ -94,7 +94,9 @@ class Race:
 
     def merge(self) -> Sample:
         files = [folder / "crawl.db" for folder in self._folders]
-        sample = self._bench.measure([self._bench.evcrawl, "merge", "--quiet", "-o", "all.db", *files])
+        sample = self._bench.measure(
+            [self._bench.evcrawl, "merge", "--quiet", "-o", "all.db", *files]
+        )
         sample.extra[CPU_A_PAGE] = sample.cpu / self._pages * 1e6
         return sample
 
