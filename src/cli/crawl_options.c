@@ -37,6 +37,8 @@ const Option crawl_setting_options[] = {
      "both.",
      0},
     {"text", NULL, "Keep each page's visible text.", 0},
+    {"warc", "FILE", "Also archive every answer in this WARC file, such as site.warc.gz.", 0},
+    {"warc-size", "SIZE", "Begin the next WARC file after this much. Default: 1G.", 0},
     {"strategy", "bfs|dfs|indegree|random|opic", "The order of each host's queue. Default: bfs.",
      0},
     {"delay", "TIME",
@@ -75,8 +77,8 @@ GPtrArray *crawl_options_given(const Args *args)
         const GivenOption *given = &g_array_index(args->given, GivenOption, i);
         const char *name = given->option->name;
         /* A resume may run in another folder. */
-        g_autofree char *path =
-            g_str_equal(name, "cacert") ? g_canonicalize_filename(given->value, NULL) : NULL;
+        const bool is_path = g_str_equal(name, "cacert") || g_str_equal(name, "warc");
+        g_autofree char *path = is_path ? g_canonicalize_filename(given->value, NULL) : NULL;
         if (setting_exists(name) || g_str_equal(name, "forget"))
             setting_list_add(list, name, path ? path : given->value);
     }

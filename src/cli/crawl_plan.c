@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "cli/crawl_options.h"
+#include "run/archive/archive.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
 
@@ -181,6 +182,8 @@ void crawl_plan_clear(CrawlPlan *plan)
 bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **error)
 {
     const bool starts_over = plan->db && args_has(args, "fresh");
+    if (!archive_prepare(plan->db, plan->settings, starts_over, error))
+        return false;
     if (starts_over && !db_start_over(plan->db, error))
         return false;
     if (!plan->db)

@@ -5,6 +5,7 @@
 
 #include "crawl/settings.h"
 #include "store/activity.h"
+#include "store/schema.h"
 #include "web/cookies.h"
 #include "web/exchange.h"
 
@@ -60,6 +61,12 @@ void crawl_sent(Crawl *crawl, Usec now, const Request *request);
 
 /* How many bytes of the body are wanted, given the headers. */
 size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response);
+
+/* Whether only the status is wanted, for --check. */
+bool crawl_is_probe(const Request *request);
+
+/* The row of the URL that is asked for; 0 if it has none, like a robots.txt. */
+UrlId crawl_url_id(const Request *request);
 
 void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response);
 

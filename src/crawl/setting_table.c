@@ -64,6 +64,12 @@ static bool read_page_size(const char *value, void *field, GError **error)
            error_usage(error, "'%s' is not a size from 1 to 512M", value);
 }
 
+static bool read_file_size(const char *value, void *field, GError **error)
+{
+    return units_parse_size(value, field, error) &&
+           (*(int64_t *)field >= KIBIBYTES(1) || error_usage(error, "it must be at least 1K"));
+}
+
 static bool read_budget(const char *value, void *field, GError **error)
 {
     return units_parse_count(value, 1, INT32_MAX, field, error);
@@ -180,6 +186,8 @@ static const SettingKind kinds[] = {
     {"budget", read_budget, FIELD(budget), 0},
     {"max-interval", read_time_limit, FIELD(max_interval), 0},
     {"text", read_switch, FIELD(text), 0},
+    {"warc", read_text, FIELD(warc), 0},
+    {"warc-size", read_file_size, FIELD(warc_size), 0},
     {"parser", read_parser, FIELD(gumbo_only), 0},
 };
 

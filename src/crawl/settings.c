@@ -155,6 +155,7 @@ static Settings *default_settings(GPtrArray *list)
         .max_depth = NO_LIMIT,
         .max_time = NO_LIMIT,
         .max_size = MEBIBYTES(16),
+        .warc_size = MEBIBYTES(1024),
         .sitemaps = g_ptr_array_new_with_free_func(g_free),
         .budget = NO_LIMIT,
         .max_interval = DAYS(60),

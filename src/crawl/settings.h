@@ -85,6 +85,9 @@ typedef struct {
 
     bool text;
     bool gumbo_only;
+
+    const char *warc; /* an absolute path */
+    int64_t warc_size;
 } Settings;
 
 /* A usage error names the option. Secrets that were stored without their value are passed over. */

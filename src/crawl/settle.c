@@ -32,6 +32,16 @@ size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Respon
     return content_is_wanted(&type) ? (size_t)crawl->settings->max_size : 0;
 }
 
+bool crawl_is_probe(const Request *request)
+{
+    return job_of(request)->probe;
+}
+
+UrlId crawl_url_id(const Request *request)
+{
+    return job_of(request)->id;
+}
+
 static void land(Crawl *crawl, Job *job)
 {
     Site *site = job->site;

@@ -15,6 +15,7 @@ typedef struct {
     size_t transfers;       /* the most that will run at once */
     size_t descriptors;     /* the most sockets to hold, running and idle together */
     size_t body_budget;     /* bytes for all bodies in flight; transfers wait for it */
+    bool captures;          /* responses come with a Capture */
 } FetchOptions;
 
 typedef struct {

@@ -86,6 +86,8 @@ static int on_connected(void *user, char *peer, char *local G_GNUC_UNUSED,
         return CURL_PREREQFUNC_ABORT;
     shared->ipv6_works |= strchr(peer, ':') != NULL;
     transfer->attempt.sent_at = clock_now();
+    recorder_begin(&transfer->recorder, transfer->easy.proxy ? NULL : peer,
+                   transfer->attempt.sent_at);
     shared->callbacks.sent(transfer->request, shared->callbacks.user);
     return CURL_PREREQFUNC_OK;
 }
@@ -145,6 +147,8 @@ static size_t on_header_line(char *line, size_t one G_GNUC_UNUSED, size_t length
     Transfer *transfer = user;
     if (transfer->headers.received == 0)
         note_first_byte(transfer);
+    if (!transfer->headers.complete)
+        recorder_add_line(&transfer->recorder, (Span){line, length}, transfer->headers.status == 0);
     const HeaderLine kind = header_block_add(&transfer->headers, (Span){line, length});
     if (kind == HEADER_LINE_TOO_MUCH) {
         transfer->attempt.stop = STOP_HEADERS_TOO_LONG;
@@ -201,6 +205,8 @@ static void make_handle(Transfer *transfer)
     curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body_bytes);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+    if (shared->options.captures)
+        recorder_init(&transfer->recorder, handle);
 }
 
 Transfer *transfer_new(TransferShared *shared)
@@ -216,6 +222,7 @@ void transfer_free(Transfer *transfer)
     if (transfer->easy.handle)
         easy_clear(&transfer->easy);
     header_block_clear(&transfer->headers);
+    recorder_clear(&transfer->recorder);
     g_free(transfer);
 }
 
@@ -263,10 +270,13 @@ Response transfer_response(Transfer *transfer, CURLcode result, Usec now)
         .duration = now - transfer->attempt.started_at,
     };
     const Failure failure = failure_of(transfer, result);
-    if (failure.answered)
+    if (failure.answered) {
         header_block_show(&transfer->headers, &response);
-    else
+        response.capture =
+            recorder_show(&transfer->recorder, transfer->attempt.stop == STOP_BODY_TOO_LONG);
+    } else {
         response.body = body_padded(&(Body){0});
+    }
     response.failure = failure.reason;
     response.our_fault = failure.ours;
     response.detail = failure.detail;

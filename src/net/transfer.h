@@ -7,6 +7,7 @@
 #include "net/easy.h"
 #include "net/header_block.h"
 #include "net/pools.h"
+#include "net/recorder.h"
 #include "net/sockets.h"
 
 /* What the transfers of one fetcher have in common. */
@@ -58,6 +59,7 @@ typedef struct {
     Attempt attempt;
     HeaderBlock headers;
     Body body;
+    Recorder recorder;
     HeapNode deadline;
     char error_text[CURL_ERROR_SIZE];
 

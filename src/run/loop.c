@@ -5,6 +5,7 @@
 #include "crawl/cluster/cluster.h"
 #include "net/dns.h"
 #include "net/fetch.h"
+#include "run/archive/archive.h"
 #include "run/cluster/membership.h"
 #include "run/descriptors.h"
 #include "run/heap_pages.h"
@@ -37,6 +38,7 @@ struct Loop {
 
     Crawl *crawl;
     Db *db;
+    Archive *archive; /* NULL without --warc */
     Feed *feed;
     bool feed_is_waiting;
     Usec deadline;
@@ -59,10 +61,33 @@ static void on_sent(const Request *request, void *user)
     crawl_sent(loop->crawl, clock_now(), request);
 }
 
+static bool is_archived(const Loop *loop, const Request *request)
+{
+    return loop->archive && !crawl_is_probe(request);
+}
+
 static size_t on_headers(const Request *request, const Response *response, void *user)
 {
     const Loop *loop = user;
-    return crawl_body_limit(loop->crawl, request, response);
+    const size_t limit = crawl_body_limit(loop->crawl, request, response);
+    return limit == 0 && is_archived(loop, request) ? archive_body_limit(loop->archive, response)
+                                                    : limit;
+}
+
+/* The crawl sees the same with an archive as without: nothing of a body that it declined. */
+static void finish_request(const Loop *loop, Usec now, const Request *request,
+                           const Response *response)
+{
+    Response seen = *response;
+    if (response->capture && is_archived(loop, request)) {
+        archive_add(loop->archive, crawl_url_id(request), request, response);
+        if (crawl_body_limit(loop->crawl, request, response) == 0) {
+            seen.body = span_slice(seen.body, seen.body.length, seen.body.length);
+            seen.failure = REASON_NONE;
+            seen.detail = NULL;
+        }
+    }
+    crawl_finish(loop->crawl, now, request, &seen);
 }
 
 static void on_finished(const Request *request, const Response *response, void *user)
@@ -70,7 +95,7 @@ static void on_finished(const Request *request, const Response *response, void *
     Loop *loop = user;
     const Usec now = clock_now();
     loop->transfers--;
-    crawl_finish(loop->crawl, now, request, response);
+    finish_request(loop, now, request, response);
     if (loop->slice_end == 0)
         loop->slice_end = now + TURN_SLICE;
     else if (now >= loop->slice_end)
@@ -152,6 +177,7 @@ static bool connect_network(Loop *loop, GError **error)
         .transfers = loop->max_transfers,
         .descriptors = sockets,
         .body_budget = BODY_BUDGET,
+        .captures = settings->warc != NULL,
     };
     const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, loop, may_send};
     loop->fetcher = fetcher_new(loop->base, &options, &callbacks, error);
@@ -192,6 +218,7 @@ void loop_free(Loop *loop)
     g_clear_pointer(&loop->fetcher, fetcher_free);
     g_clear_pointer(&loop->resolver, resolver_free);
     g_clear_pointer(&loop->crawl, crawl_free);
+    g_clear_pointer(&loop->archive, archive_close);
     for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
         g_clear_pointer(&loop->signals[i], event_free);
     g_clear_pointer(&loop->timer, event_free);
@@ -246,6 +273,8 @@ static bool commit_if_due(Loop *loop, GError **error)
     if (now < crawl_commit_time(loop->crawl))
         return db_check(loop->db, error);
     feed_save(loop->feed, loop->db);
+    if (loop->archive)
+        archive_save(loop->archive, false);
     return crawl_commit(loop->crawl, now, error);
 }
 
@@ -335,6 +364,11 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
     setup.user = loop;
     loop->db = setup.db;
     loop->feed = feed;
+    if (loop->settings->warc) {
+        loop->archive = archive_open(loop->db, loop->settings, error);
+        if (!loop->archive)
+            return false;
+    }
     loop->crawl = crawl_new(&setup, start);
     if (loop->membership)
         membership_begin(loop->membership, loop->crawl, db_path(loop->db));
@@ -347,6 +381,8 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
      */
     const bool ran = turn_until_over(loop, error);
     feed_save(feed, loop->db);
+    if (loop->archive)
+        archive_save(loop->archive, true);
     if (loop->membership)
         leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);

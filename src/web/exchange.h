@@ -26,6 +26,16 @@ typedef struct {
     Span value;
 } HeaderField;
 
+/* What went over the connection, secrets and all, for an archive. */
+typedef struct {
+    Span request; /* each with its first line and its empty one */
+    Span head;
+    Usec sent_at;
+    Address address;
+    bool has_address; /* not through a proxy */
+    bool over_limit;  /* the body is cut because it passed its limit */
+} Capture;
+
 typedef struct {
     /* The final status, once all its headers have arrived; otherwise 0. */
     int status;
@@ -41,8 +51,9 @@ typedef struct {
     /* Without transfer coding, still in its content coding. Followed by RESPONSE_PADDING zero
      * bytes, so that scanners may read a whole vector past the end. */
     Span body;
-    Usec wait;     /* from sending the request to the first byte of the answer */
-    Usec duration; /* of the whole transfer */
+    Usec wait;              /* from sending the request to the first byte of the answer */
+    Usec duration;          /* of the whole transfer */
+    const Capture *capture; /* if the fetcher was asked for it, and there is a status */
 } Response;
 
 #define RESPONSE_PADDING 64

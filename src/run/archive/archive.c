@@ -1,0 +1,135 @@
+#include "run/archive/archive.h"
+
+#include "format/warc/cdxj.h"
+#include "run/archive/series.h"
+
+struct Archive {
+    Db *db;
+    const Settings *settings;
+    WarcEncoder *encoder;
+    Series *series;
+    GString *line;
+};
+
+bool archive_prepare(Db *db, const Settings *settings, bool starts_over, GError **error)
+{
+    if (db && !series_recover(db, error))
+        return false;
+    if (settings->warc)
+        return series_check_name(starts_over ? NULL : db, settings->warc, error);
+    /* Pages may now change without the archive getting their new copies. */
+    if (db)
+        warc_copies_empty(db);
+    return true;
+}
+
+Archive *archive_open(Db *db, const Settings *settings, GError **error)
+{
+    Archive *archive = g_new(Archive, 1);
+    *archive = (Archive){
+        .db = db,
+        .settings = settings,
+        .encoder = warc_encoder_new(warc_name_is_gzip(settings->warc), settings->headers),
+        .line = g_string_new(NULL),
+    };
+    archive->series = series_open(db, settings->warc, archive->encoder, error);
+    if (archive->series)
+        return archive;
+    archive_close(archive);
+    return NULL;
+}
+
+void archive_close(Archive *archive)
+{
+    g_clear_pointer(&archive->series, series_close);
+    warc_encoder_free(archive->encoder);
+    g_string_free(archive->line, true);
+    g_free(archive);
+}
+
+size_t archive_body_limit(const Archive *archive, const Response *response)
+{
+    return response->status < 200 ? 0 : (size_t)archive->settings->max_size;
+}
+
+static void take_copy(const WarcCopy *copy, void *user)
+{
+    WarcReference *reference = user;
+    g_strlcpy(reference->id.text, copy->record, sizeof reference->id.text);
+    g_strlcpy(reference->date.text, copy->date, sizeof reference->date.text);
+    g_strlcpy(reference->payload.text, copy->digest, sizeof reference->payload.text);
+}
+
+/* Whether the record could stand for a later 304. With no copy, a page is asked for in full. */
+static bool is_good_copy(const Response *response)
+{
+    const bool has_validator = response_field(response, SPAN("ETag")).data ||
+                               response_field(response, SPAN("Last-Modified")).data;
+    return response->status / 100 == 2 && has_validator &&
+           (!response->failure || response->capture->over_limit);
+}
+
+static void note_copy(Db *db, UrlId id, const Response *response, const WarcReference *record)
+{
+    if (is_good_copy(response))
+        warc_copies_write(db, id,
+                          &(WarcCopy){record->id.text, record->date.text, record->payload.text});
+    else
+        warc_copies_drop(db, id);
+}
+
+static void index_record(Archive *archive, const WarcExchange *exchange,
+                         const WarcReference *record, int64_t offset)
+{
+    const WarcFile *file = archive->series->file;
+    const WarcPlace place = {strrchr(file->path, '/') + 1, offset, warc_file_length(file) - offset};
+    g_string_truncate(archive->line, 0);
+    cdxj_line(archive->line, exchange, record, &place);
+    warc_index_add(archive->db, span_of_string(archive->line));
+}
+
+static void add_records(Archive *archive, UrlId id, const Url *url, const Response *response)
+{
+    WarcReference copy;
+    const bool unchanged =
+        response->status == 304 && warc_copies_read(archive->db, id, take_copy, &copy);
+    const WarcExchange exchange = {
+        .url = url,
+        .response = response,
+        /* Over months the crawl's own clock drifts from the calendar. */
+        .date = g_get_real_time() - (clock_now() - response->capture->sent_at),
+        .warcinfo = &archive->series->warcinfo,
+        .unchanged = unchanged ? &copy : NULL,
+    };
+    WarcFile *file = archive->series->file;
+    const int64_t offset = warc_file_length(file);
+    const WarcReference record = warc_encode_answer(archive->encoder, &exchange, file->pending);
+    index_record(archive, &exchange, &record, offset);
+    warc_encode_request(archive->encoder, &exchange, &record, file->pending);
+    if (id && !unchanged)
+        note_copy(archive->db, id, response, &record);
+}
+
+static bool make_room(const Archive *archive, GError **error)
+{
+    return warc_file_length(archive->series->file) < archive->settings->warc_size ||
+           series_rotate(archive->series, error);
+}
+
+void archive_add(Archive *archive, UrlId id, const Request *request, const Response *response)
+{
+    g_autoptr(GError) error = NULL;
+    if (db_check(archive->db, NULL) && make_room(archive, &error)) {
+        add_records(archive, id, &request->url, response);
+        warc_file_drain(archive->series->file, &error);
+    }
+    if (error)
+        db_fail(archive->db, error->message);
+}
+
+void archive_save(Archive *archive, bool last)
+{
+    g_autoptr(GError) error = NULL;
+    if (db_check(archive->db, NULL) && !series_save(archive->series, last, &error))
+        db_fail(archive->db, error->message);
+}

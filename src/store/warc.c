@@ -1,0 +1,84 @@
+#include "store/warc.h"
+
+bool warc_state_read(Db *db, WarcState *state)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db, "SELECT first, run, running, number, warcinfo, length FROM warc_state", DB_NO_ARGS);
+    if (!db_next(db, rows))
+        return false;
+    *state = (WarcState){
+        .first = span_dup(db_text(rows, 0)),
+        .run = span_dup(db_text(rows, 1)),
+        .running = db_int(rows, 2) != 0,
+        .number = db_int(rows, 3),
+        .warcinfo = span_dup(db_text(rows, 4)),
+        .length = db_int(rows, 5),
+    };
+    return true;
+}
+
+void warc_state_write(Db *db, const WarcState *state)
+{
+    db_run(db,
+           "REPLACE INTO warc_state (rowid, first, run, running, number, warcinfo, length)"
+           " VALUES (1, ?, ?, ?, ?, ?, ?)",
+           DB_ARGS(DB_TEXT(state->first), DB_TEXT(state->run), DB_INT(state->running),
+                   DB_INT(state->number), DB_TEXT(state->warcinfo), DB_INT(state->length)));
+}
+
+void warc_state_clear(WarcState *state)
+{
+    g_free(state->first);
+    g_free(state->run);
+    g_free(state->warcinfo);
+    *state = (WarcState){0};
+}
+
+void warc_index_add(Db *db, Span line)
+{
+    db_run(db, "INSERT INTO warc_index VALUES (?)", DB_ARGS(DB_SPAN(line)));
+}
+
+void warc_index_empty(Db *db)
+{
+    db_run(db, "DELETE FROM warc_index", DB_NO_ARGS);
+}
+
+void warc_index_each(Db *db, void (*on_line)(Span line, void *user), void *user)
+{
+    g_autoptr(DbRows) rows = db_query(db, "SELECT line FROM warc_index ORDER BY line", DB_NO_ARGS);
+    while (db_next(db, rows))
+        on_line(db_text(rows, 0), user);
+}
+
+bool warc_copies_has(Db *db, UrlId id)
+{
+    return db_scalar(db, "SELECT 1 FROM warc_copy WHERE id = ?", DB_ARGS(DB_INT(id))) != 0;
+}
+
+bool warc_copies_read(Db *db, UrlId id, void (*on_copy)(const WarcCopy *copy, void *user),
+                      void *user)
+{
+    g_autoptr(DbRows) rows = db_query(db, "SELECT record, date, digest FROM warc_copy WHERE id = ?",
+                                      DB_ARGS(DB_INT(id)));
+    if (!db_next(db, rows))
+        return false;
+    on_copy(&(WarcCopy){db_text(rows, 0).data, db_text(rows, 1).data, db_text(rows, 2).data}, user);
+    return true;
+}
+
+void warc_copies_write(Db *db, UrlId id, const WarcCopy *copy)
+{
+    db_run(db, "REPLACE INTO warc_copy VALUES (?, ?, ?, ?)",
+           DB_ARGS(DB_INT(id), DB_TEXT(copy->record), DB_TEXT(copy->date), DB_TEXT(copy->digest)));
+}
+
+void warc_copies_drop(Db *db, UrlId id)
+{
+    db_run(db, "DELETE FROM warc_copy WHERE id = ?", DB_ARGS(DB_INT(id)));
+}
+
+void warc_copies_empty(Db *db)
+{
+    db_run(db, "DELETE FROM warc_copy", DB_NO_ARGS);
+}
