@@ -115,7 +115,7 @@ static bool hear_pace(Crawl *crawl, const Note *note)
 static bool hear_busy(Crawl *crawl, const Note *note)
 {
     Site *site = sites_get(crawl, note->text);
-    site->pace.rest_until = MIN(note->numbers[0], crawl->now + crawl->settings->timeout);
+    site->pace.rest_until = note->numbers[0] ? crawl->now + BUSY_FOR : 0;
     if (site->state == SITE_ACTIVE)
         sites_wake(crawl, site);
     return true;

@@ -20,8 +20,11 @@ typedef enum {
     NOTE_NEARER = 'n',  /* the same, for whichever node has the page's links */
     NOTE_SCOPE = 'c',   /* port, prefix_only, 0, site and prefix */
     NOTE_PACE = 'd',    /* Crawl-delay, end of a pause, 0, host */
-    NOTE_BUSY = 'b',    /* when its last owner's transfers end at the latest or 0, 0, 0, host */
+    NOTE_BUSY = 'b',    /* whether its last owner still has a transfer from it, 0, 0, host */
 } NoteKind;
+
+/* How long a host is left alone on one NOTE_BUSY. Its sender repeats it, unless it has died. */
+#define BUSY_FOR SECONDS(5)
 
 /* The flags that another node can use. The rest describe an outcome in this file. */
 #define SHARED_FLAGS                                                                               \
@@ -87,6 +90,7 @@ struct ClusterNode {
 
     Leases *leases;
     GHashTable *overrunning; /* the Sites that were handed over with transfers in flight */
+    Usec overruns_told_at;
 
     UrlId review_next;    /* 0 unless held-back URLs are being looked at again */
     UrlId rebuild_next;   /* 0 unless the rows are being told again */

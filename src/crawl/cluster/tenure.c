@@ -10,9 +10,9 @@ enum {
     MARK_GIVE_UP = '2'
 };
 
-static void tell_busy(Crawl *crawl, const Site *site, Usec until)
+static void tell_busy(Crawl *crawl, const Site *site, bool busy)
 {
-    outbox_add(crawl, site->partition, &(Note){NOTE_BUSY, {until}, span_of(site->name)});
+    outbox_add(crawl, site->partition, &(Note){NOTE_BUSY, {busy}, span_of(site->name)});
     crawl_commit_within(crawl, URGENT_COMMIT);
 }
 
@@ -23,26 +23,31 @@ static void note_overruns(Crawl *crawl)
         Site *site = ((const Job *)place->data)->site;
         if (!node_holds(node, site) && g_hash_table_add(node->overrunning, site)) {
             site->pins++;
-            tell_busy(crawl, site, crawl->now + crawl->settings->timeout);
+            tell_busy(crawl, site, true);
         }
     }
 }
 
-static gboolean has_landed(gpointer key, G_GNUC_UNUSED gpointer value, gpointer user)
-{
-    Site *site = key;
-    Crawl *crawl = user;
-    if (site->in_flight > 0 && !crawl->node->is_leaving)
-        return FALSE;
-    tell_busy(crawl, site, 0);
-    site->pins--;
-    return TRUE;
-}
-
 void tenure_watch_overruns(Crawl *crawl)
 {
-    if (g_hash_table_size(crawl->node->overrunning) > 0)
-        g_hash_table_foreach_remove(crawl->node->overrunning, has_landed, crawl);
+    ClusterNode *node = crawl->node;
+    const bool repeats = crawl->now >= node->overruns_told_at + BUSY_FOR / 4;
+    if (repeats)
+        node->overruns_told_at = crawl->now;
+    if (g_hash_table_size(node->overrunning) == 0)
+        return;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, node->overrunning);
+    for (gpointer pointer; g_hash_table_iter_next(&each, &pointer, NULL);) {
+        Site *site = pointer;
+        const bool busy = site->in_flight > 0 && !node->is_leaving && !node_holds(node, site);
+        if (repeats || !busy)
+            tell_busy(crawl, site, busy);
+        if (!busy) {
+            site->pins--;
+            g_hash_table_iter_remove(&each);
+        }
+    }
 }
 
 static void await_commit(Crawl *crawl)
