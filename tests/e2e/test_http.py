@@ -205,3 +205,12 @@ def test_links_past_the_limit_are_dropped_and_the_page_is_marked(web, evcrawl):
     assert evcrawl.db.outcome(site.url()) == ("fetched", "truncated")
     assert evcrawl.db.value("SELECT count(*) FROM links") == 250_000
     assert site.pages_asked() == ["/", "/a"]
+
+
+def test_retry_failed_fetches_a_page_that_the_server_cut_short(web, evcrawl):
+    site = web.site("site.test", {"/": reset(OK + b"Content-Length: 500\r\n\r\n<p>Half")})
+    evcrawl.crawl(site.url())
+    site.routes["/"] = page("/a")
+    evcrawl.crawl("--retry-failed")
+    assert evcrawl.db.outcome(site.url()) == ("fetched", 200)
+    assert "/a" in site.asked()

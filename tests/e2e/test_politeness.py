@@ -205,3 +205,18 @@ def test_the_contact_is_in_the_user_agent(web, evcrawl):
     evcrawl.crawl(site.url(), "--contact", "ops@site.test")
     (agent,) = {request.headers["user-agent"] for request in site.requests}
     assert agent.startswith("evcrawl/") and "ops@site.test" in agent
+
+
+def test_a_long_retry_after_outlasts_a_fresh_start(web, evcrawl):
+    site = web.site("site.test", {"/": page("/a"), "/a": status(429, {"Retry-After": "3600"})})
+    evcrawl.crawl(site.url())
+    site.requests.clear()
+    evcrawl.crawl("--fresh", status=None)
+    assert site.asked() == []
+
+
+def test_retry_after_on_a_redirect_delays_its_target(web, evcrawl):
+    site = web.site("site.test", {"/": redirect("/a", headers={"Retry-After": "1"})})
+    evcrawl.crawl(site.url())
+    assert site.pages_asked() == ["/", "/a"]
+    assert_spaced(site.requests[1:], 1)

@@ -170,3 +170,25 @@ def test_a_redirect_into_a_disallowed_path(web, evcrawl):
     for source, target in [("/go", site.url("/private/x")), ("/go2", closed.url("/x"))]:
         assert evcrawl.db.targets(site.url(source)) == [target]
         assert evcrawl.db.outcome(target) == ("skipped", "robots")
+
+
+@pytest.mark.parametrize("gate", ["/set?back={}", "/set"])
+def test_every_page_behind_one_cookie_gate_is_reached(web, evcrawl, gate):
+    def gated(request):
+        if request.path == "/set":
+            back = request.query.removeprefix("back=") or "/"
+            return redirect(back, headers={"Set-Cookie": "ok=1; Path=/"})
+        return page() if "cookie" in request.headers else redirect(gate.format(request.path))
+
+    targets = ["/a", "/b", "/c"]
+    site = web.site("site.test", {"/": page(*targets)}, default=gated)
+    evcrawl.crawl(site.url())
+    assert [evcrawl.db.page(site.url(target)).status for target in targets] == [200, 200, 200]
+
+
+@pytest.mark.parametrize("profile", ["/jo.doe", "/users/jo.doe", "/profile.php?id=5"])
+def test_a_seed_that_lands_on_a_profile_does_not_bring_in_the_platform(web, evcrawl, profile):
+    platform = web.site("platform.test", {profile: page("/news", "/users/other")})
+    site = web.site("site.test", {"/": redirect(platform.url(profile))})
+    evcrawl.crawl(site.url())
+    assert platform.pages_asked() == [profile]

@@ -164,3 +164,10 @@ def test_a_raised_limit_releases_what_it_held_back(web, evcrawl, option, low, hi
     evcrawl.crawl(option, high)
     assert evcrawl.db.snapshot() == expected
     assert len(site.pages_asked()) == len(set(site.pages_asked()))
+
+
+def test_a_fresh_crawl_from_an_empty_pipe_keeps_the_old_one(web, evcrawl):
+    site = web.site("site.test", {"/": page("/a")})
+    evcrawl.crawl(site.url())
+    evcrawl.crawl("--fresh", "-i", "-", input="", status=2)
+    assert evcrawl.db.urls() == site.urls("/", "/a")

@@ -165,3 +165,13 @@ def test_the_summary_names_a_sitemap_that_could_not_be_read(web, evcrawl):
     result = evcrawl.crawl(site.url(), "--sitemap", site.url("/gone.xml"))
     assert f"{site.url('/gone.xml')}: status 404" in result.stderr
     assert evcrawl.db.query("SELECT url, status FROM sitemaps") == [(site.url("/gone.xml"), 404)]
+
+
+def test_a_host_that_was_first_probed_still_has_its_sitemaps_read(web, evcrawl):
+    other = web.site("other.test")
+    other.routes["/robots.txt"] = text(f"Sitemap: {other.url('/map')}")
+    other.routes["/map"] = text(other.url("/orphan"))
+    site = web.site("site.test", {"/": page(other.url())})
+    evcrawl.crawl(site.url(), "--check", "external")
+    evcrawl.crawl("--add", other.url())
+    assert "/orphan" in other.asked()

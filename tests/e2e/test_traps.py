@@ -3,7 +3,7 @@
 import hashlib
 
 import pytest
-from hard_sites import TRAPS, words
+from hard_sites import ROBOTS, TRAPS, words
 
 from harness import page
 
@@ -35,12 +35,14 @@ def test_a_trap_is_cut_and_its_neighbours_are_whole(web, evcrawl, name):
     trap = TRAPS[name]
     real = {**blog(60), "/img/img/img/x.html": page(body="Real.")}
     home = page(trap.entry, "/blog?page=1", "/img/img/img/x.html")
-    site = web.site("site.test", {"/": home, **real}, default=trap.route)
-    result = evcrawl.crawl(site.url())
+    site = web.site("site.test", {"/": home, "/robots.txt": ROBOTS, **real}, default=trap.route)
+    result = evcrawl.crawl(site.url(), "--max-pages", 2 * TRAP_BUDGET)
     assert set(real) <= set(site.asked())
-    assert len(site.pages_asked()) - len(site.routes) <= TRAP_BUDGET
+    assert len(site.asked()) - len(site.routes) <= TRAP_BUDGET
     assert evcrawl.db.urls("state = 'queued'") == set()
-    (reason,) = evcrawl.db.column("SELECT DISTINCT reason FROM pages WHERE state = 'skipped'")
+    (reason,) = evcrawl.db.column(
+        "SELECT DISTINCT reason FROM pages WHERE state = 'skipped' AND reason != 'robots'"
+    )
     assert reason in ("trap", "long-url") and reason in result.stderr
 
 
@@ -126,3 +128,29 @@ def test_a_catalogue_of_100000_ids_is_crawled_whole(web, evcrawl):
     evcrawl.crawl(site.url("/item?id=1"), "--host-connections", 16, plain=True, timeout=400)
     assert evcrawl.db.query("SELECT status, count(*) FROM pages GROUP BY 1") == [(200, size)]
     assert len(site.pages_asked()) == size
+
+
+def test_articles_that_share_a_script_with_a_calendar_are_whole(web, evcrawl):
+    def calendar(request):
+        day = int(request.query.rpartition("=")[2])
+        near = (f"/index.php?view=events&day={day + step}" for step in (-7, -1, 1, 7))
+        return page(*near, body="No events.")
+
+    urls = [f"/index.php?view=article&id={n}" for n in range(200)]
+    articles = {url: page(*urls[n + 1 : n + 2], body=words(n)) for n, url in enumerate(urls)}
+    home = page("/index.php?view=events&day=5000", urls[0])
+    site = web.site("site.test", {"/": home, **articles}, default=calendar)
+    evcrawl.crawl(site.url(), "--max-pages", 2 * TRAP_BUDGET)
+    assert set(articles) <= set(site.asked())
+    assert len(site.pages_asked()) - len(site.routes) <= TRAP_BUDGET
+
+
+def test_a_long_list_of_links_under_two_parameters_is_whole(web, evcrawl):
+    urls = [f"/index.php?view=list&page={n}" for n in range(700)]
+    routes = {
+        url: page(*urls[n + 1 : n + 2], body=f'<a href="http://h{n}.test/">{words(n)}</a>')
+        for n, url in enumerate(urls)
+    }
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url(urls[0]))
+    assert site.pages_asked() == urls
