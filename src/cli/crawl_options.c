@@ -11,7 +11,8 @@ const Option crawl_seed_options[] = {
      "Empty the database and start over: with these seeds and options or, given no seeds, with the "
      "stored ones.",
      0},
-    {"retry-failed", NULL, "Queue again what got no answer, a 5xx or a 429.", 0},
+    {"retry-failed", NULL, "Queue again what got no answer or only part of one, a 5xx or a 429.",
+     0},
     {"cluster", "URL",
      "Work as one node of the crawl at redis://HOST:PORT/NAME: see evcrawl-cluster(7).", 0},
     {0},

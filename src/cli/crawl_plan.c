@@ -165,6 +165,9 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
         !open_existing(plan, args_db(args), error) || !recall(plan, args, &stored, error) ||
         !settle_settings(plan, stored, args, error) || !load_cookies(plan, error))
         return false;
+    /* A pipe whose command has failed must not cost the old crawl. */
+    if (plan->db && args_has(args, "fresh") && !feed_await(plan->feed, error))
+        return false;
     plan->loop = loop_new(plan->settings, error);
     return plan->loop && (!plan->settings->cluster || apply_to_cluster(plan, args, error));
 }
@@ -184,7 +187,7 @@ bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **er
     const bool starts_over = plan->db && args_has(args, "fresh");
     if (!archive_prepare(plan->db, plan->settings, starts_over, error))
         return false;
-    if (starts_over && !db_start_over(plan->db, error))
+    if (starts_over && !hosts_start_over(plan->db, clock_now(), error))
         return false;
     if (!plan->db)
         plan->db = db_open(args_db(args), DB_CREATE, error);

@@ -14,7 +14,8 @@
 
 static Seen seen_of(const UrlRow *row)
 {
-    return (Seen)row->depth << SEEN_DEPTH_SHIFT | (Seen)row->flags << SEEN_FLAGS_SHIFT | row->id;
+    return (Seen)row->depth << SEEN_DEPTH_SHIFT | (Seen)seen_flags(row->flags) << SEEN_FLAGS_SHIFT |
+           row->id;
 }
 
 void admit_forget_seen(Crawl *crawl)
@@ -92,7 +93,7 @@ static void apply_refusal(Crawl *crawl, Entry *entry, Reason refusal, double cas
     UrlRow *row = &entry->row;
     const bool had_rank = url_row_has_rank(row);
     if ((row->reason == REASON_TRAP) != (refusal == REASON_TRAP) && !(row->flags & URL_SITEMAP))
-        traps_count_cut(crawl, &entry->url, refusal == REASON_TRAP ? 1 : -1);
+        traps_count_cut(crawl, &entry->url, row, refusal == REASON_TRAP ? 1 : -1);
     row->state = refusal ? STATE_SKIPPED : STATE_QUEUED;
     row->reason = refusal;
     row->flags &= ~(unsigned)(URL_PARKED | URL_PROBED | URL_DUE);
@@ -170,7 +171,7 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
         .state = STATE_SKIPPED,
         .depth = arrival->depth,
         .parent = arrival->parent,
-        .flags = arrival->flags,
+        .flags = arrival->flags | (arrival->grown ? URL_GROWN : 0),
         .hops = arrival->hops,
     };
     Verdict verdict = rules_judge(crawl, entry->site, &entry->url, &entry->row);

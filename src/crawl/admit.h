@@ -12,17 +12,24 @@ typedef struct {
     UrlId parent;
     unsigned flags;
     unsigned hops;
-    double cash;      /* see Referral; 0 unless it is a link that counts for the ranks */
-    bool cut_as_trap; /* if it is new */
+    double cash; /* see Referral; 0 unless it is a link that counts for the ranks */
+    /* These two count only if it is new. */
+    bool grown;
+    bool cut_as_trap;
 } Arrival;
 
-/* A URL's id, flags and depth, in one word for the memos. */
+/* A URL's id, depth and lower flags, in one word for the memos. */
 typedef uint64_t Seen;
 
 enum {
     SEEN_FLAGS_SHIFT = 28,
     SEEN_DEPTH_SHIFT = 44
 };
+
+static inline unsigned seen_flags(uint64_t flags)
+{
+    return flags & ((1U << (SEEN_DEPTH_SHIFT - SEEN_FLAGS_SHIFT)) - 1);
+}
 
 static inline UrlId seen_id(Seen seen)
 {
@@ -32,7 +39,8 @@ static inline UrlId seen_id(Seen seen)
 /* Whether admitting the URL again could change nothing but its rank. */
 static inline bool seen_covers(Seen seen, uint32_t depth, unsigned flags)
 {
-    return depth >= seen >> SEEN_DEPTH_SHIFT && (flags & ~(seen >> SEEN_FLAGS_SHIFT)) == 0;
+    return depth >= seen >> SEEN_DEPTH_SHIFT &&
+           (flags & ~seen_flags(seen >> SEEN_FLAGS_SHIFT)) == 0;
 }
 
 typedef struct {

@@ -89,7 +89,8 @@ static bool deserves_another_try(unsigned review, const UrlRow *row)
         return review & (REVIEW_PARKED | REVIEW_FAILURES);
     const bool failed = row->state == STATE_FAILED ||
                         (row->state == STATE_FETCHED &&
-                         (retry_policy(row->status, REASON_NONE) || row->reason == REASON_TIMEOUT));
+                         (retry_policy(row->status, REASON_NONE) || row->reason == REASON_TIMEOUT ||
+                          row->reason == REASON_TRUNCATED));
     return failed && review & REVIEW_FAILURES;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Robots *robots; /* NULL while it is unknown, unreachable or left on disk */
     size_t size;    /* of those rules, as text */
     Usec crawl_delay;
+    bool without_sitemaps;
     Reason failure; /* why it is unreachable */
     Usec expires;   /* when either must be asked again */
     bool pending;   /* a request for it is under way */
@@ -41,7 +42,6 @@ typedef struct {
     bool probe;
     bool sitemap;
     bool spends_budget; /* it would add one to the pages fetched */
-    bool conditional;
 
     /* For a robots.txt, which has no row. After a redirect, `site` may not be the origin's. */
     Origin *origin;
@@ -61,6 +61,7 @@ typedef enum {
 typedef struct {
     GArray *head;
     guint next;
+    UrlId preferred; /* goes before the head; 0 for none */
     GQueue retries;
     unsigned held;
 } SiteQueue;

@@ -82,10 +82,10 @@ static char *filter_rule(const Settings *settings, const Url *url)
                    : g_strdup("it matches no --include");
 }
 
-static char *trap_rule(const Settings *settings, const Url *url)
+static char *trap_rule(const Settings *settings, const Url *url, const UrlRow *row)
 {
     GString *pattern = g_string_new(NULL);
-    pattern_of(url, settings_join_subdomains(settings), pattern);
+    pattern_of(url, row->flags & URL_GROWN, settings_join_subdomains(settings), pattern);
     return g_string_free(g_string_prepend(pattern, "the pattern "), FALSE);
 }
 
@@ -116,7 +116,7 @@ char *explain_rule(Db *db, const Settings *settings, const char *text, const Url
     case REASON_EXCLUDE:
         return filter_rule(settings, &url);
     case REASON_TRAP:
-        return trap_rule(settings, &url);
+        return trap_rule(settings, &url, row);
     case REASON_BUDGET:
         return budget_rule(db, settings);
     case REASON_DEPTH:

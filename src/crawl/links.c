@@ -86,6 +86,7 @@ static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
     Url target;
     if (!url_parse(link->href, &run->base, run->charset, crawl->resolved, &target))
         return 0;
+    arrival.grown = pattern_grows(&run->source->job->request.url, &target);
     if (crawl->has_secrets && unsafe_link(&target, link->anchor))
         arrival.flags |= URL_UNSAFE;
     if (arrival.flags & (URL_FOLLOWED | URL_VOUCHED) && !traps_vouches_for_all(run->source->visit))
@@ -211,30 +212,28 @@ void links_record(Crawl *crawl, const LinkSource *source)
 }
 
 /* The target stands in for the source, so it has the source's claim to be fetched. */
-static Arrival redirect_arrival(const Crawl *crawl, const UrlRow *row, bool set_cookie)
+static Arrival redirect_arrival(const Crawl *crawl, const UrlRow *row)
 {
     const unsigned claims = URL_FOLLOWED | URL_ASSET;
     Arrival arrival = {
         .depth = row->depth,
         .parent = row->id,
-        .flags = row->flags & (claims | URL_VOUCHED | URL_NEW_COOKIE),
+        .flags = row->flags & (claims | URL_VOUCHED),
         .hops = row->hops + 1,
         .cash = cash_per_link(crawl, row, 1),
     };
-    if (set_cookie)
-        arrival.flags |= URL_NEW_COOKIE;
     if (arrival.hops > MAX_REDIRECTS)
         arrival.flags &= ~claims;
     return arrival;
 }
 
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
-                            const Response *response, bool set_cookie)
+                            const Response *response)
 {
     Url target;
     if (!fields_location(response, &job->request.url, crawl->resolved, &target))
         return 0;
-    const Arrival arrival = redirect_arrival(crawl, row, set_cookie);
+    const Arrival arrival = redirect_arrival(crawl, row);
     if (row->depth == 0)
         scope_follow_redirect(crawl, &job->request.url, &target);
     g_hash_table_remove_all(crawl->counted);

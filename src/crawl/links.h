@@ -17,4 +17,4 @@ void links_record(Crawl *crawl, const LinkSource *source);
 
 /* Records Location as a link. Returns its URL's id, or 0 if it names none. */
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
-                            const Response *response, bool set_cookie);
+                            const Response *response);

@@ -9,6 +9,8 @@
 #include "web/fields.h"
 
 #define ROBOTS_PATH "/robots.txt"
+/* Starts the stored rules of a file whose Sitemap lines were passed over. */
+#define WITHOUT_SITEMAPS "# without sitemaps\n"
 #define ROBOTS_LIFETIME DAYS(1)
 #define FAILURE_LIFETIME HOURS(1)
 
@@ -66,6 +68,7 @@ static void take_rules(Origin *origin, Robots *robots, const char *text, Usec fe
     origin->crawl->robots_size += origin->size;
     origin->crawl_delay = robots_crawl_delay(robots);
     origin->robots = robots;
+    origin->without_sitemaps = g_str_has_prefix(text, WITHOUT_SITEMAPS);
     origin->failure = REASON_NONE;
     /* With a Crawl-delay of a day, daily robots.txt requests would leave no turn for a page. */
     origin->expires = fetched_at + MAX(ROBOTS_LIFETIME, 2 * origin->crawl_delay);
@@ -131,13 +134,18 @@ static void send_errand(Crawl *crawl, Job *errand)
     sites_wake(crawl, errand->site);
 }
 
+static bool is_for_a_page(const Job *job)
+{
+    return !job->probe && !job->sitemap;
+}
+
 static void ask_for_robots(Crawl *crawl, Origin *origin, const Job *job, const UrlRow *row)
 {
     g_autofree char *url = g_strconcat(origin->text, ROBOTS_PATH, NULL);
     Job *errand = job_new(origin->site, span_of(url));
     errand->origin = origin;
     errand->one_try = row->flags & URL_BARE;
-    errand->wants_sitemaps = !job->probe && !job->sitemap;
+    errand->wants_sitemaps = is_for_a_page(job);
     origin->pending = true;
     origin->site->pins++;
     send_errand(crawl, errand);
@@ -149,7 +157,8 @@ Clearance origins_clear_job(Crawl *crawl, const Job *job, const UrlRow *row, boo
     Origin *origin = origin_of(crawl, job->site, url);
     if (!origin->pending && !origin->robots && !origin->failure)
         load_rules(crawl, origin);
-    if (!origin->pending && crawl->now >= origin->expires)
+    const bool lacks_sitemaps = origin->robots && origin->without_sitemaps && is_for_a_page(job);
+    if (!origin->pending && (crawl->now >= origin->expires || lacks_sitemaps))
         ask_for_robots(crawl, origin, job, row);
     if (origin->pending)
         return (Clearance){.wait = true};
@@ -187,7 +196,9 @@ static void learn_rules(Crawl *crawl, Origin *origin, const Job *errand, Span fi
     SitemapSource source = {crawl, &errand->request.url};
     Robots *robots =
         robots_parse(file, ROBOTS_TOKEN, errand->wants_sitemaps ? add_sitemap : NULL, &source);
-    g_autofree char *rules = robots_to_text(robots);
+    g_autofree char *kept = robots_to_text(robots);
+    g_autofree char *rules =
+        g_strconcat(errand->wants_sitemaps || !file.data ? "" : WITHOUT_SITEMAPS, kept, NULL);
     hosts_write_robots(crawl->db, span_of(origin->text), crawl->now, rules);
     take_rules(origin, robots, rules, crawl->now);
 

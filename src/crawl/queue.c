@@ -52,6 +52,8 @@ static UrlId first_untried(Crawl *crawl, Site *site)
 {
     if (site->queued <= site->queue.held)
         return 0;
+    if (site->queue.preferred)
+        return site->queue.preferred;
     if (!head_lasts(crawl) || !first_of_head(&site->queue))
         refill(crawl, site);
     return first_of_head(&site->queue);
@@ -75,9 +77,17 @@ void queue_take(Crawl *crawl, Site *site, UrlId id)
     if (g_hash_table_add(crawl->held, GUINT_TO_POINTER(id))) {
         queue->next++;
         queue->held++;
+        if (queue->preferred)
+            queue_drop_head(queue);
     } else {
         g_free(g_queue_pop_head(&queue->retries));
     }
+}
+
+void queue_prefer(Crawl *crawl, Site *site, UrlId id)
+{
+    if (!is_held(crawl, id))
+        site->queue.preferred = id;
 }
 
 void queue_release(Crawl *crawl, Site *site, UrlId id)
@@ -98,6 +108,7 @@ void queue_retry(Site *site, UrlId id, Usec when)
 
 void queue_drop_head(SiteQueue *queue)
 {
+    queue->preferred = 0;
     g_clear_pointer(&queue->head, g_array_unref);
 }
 

@@ -11,6 +11,9 @@ UrlId queue_peek(Crawl *crawl, Site *site, Usec *later);
 /* Removes the URL that queue_peek() gave, and holds it. */
 void queue_take(Crawl *crawl, Site *site, UrlId id);
 
+/* Puts a waiting URL of this host first, unless it is held. */
+void queue_prefer(Crawl *crawl, Site *site, UrlId id);
+
 /* Each URL taken comes back by one of these two. */
 void queue_release(Crawl *crawl, Site *site, UrlId id);
 void queue_retry(Site *site, UrlId id, Usec when);

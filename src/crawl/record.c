@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "crawl/content.h"
 #include "crawl/links.h"
+#include "crawl/queue.h"
 #include "crawl/seeds.h"
 #include "store/search/texts.h"
 
@@ -22,7 +23,7 @@ void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reas
     after.flags |= job->probe && reason_is_failure(reason) ? URL_PROBED : 0;
     admit_update(crawl, job->site, row, &after);
     if (reason == REASON_TRAP && !job->sitemap)
-        traps_count_cut(crawl, &job->request.url, 1);
+        traps_count_cut(crawl, &job->request.url, row, 1);
     if (tries_http)
         seeds_fall_back_to_http(crawl, &job->request.url);
 }
@@ -91,7 +92,7 @@ static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int st
 static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response, const MimeType *type, Answer *answer)
 {
-    TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row->flags & URL_DUE);
+    TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row);
     const Content content = content_read(crawl, response, type, visit.wants_text);
     const Directives directives = directives_of(response, content.page);
     describe_content(crawl, &content, answer);
@@ -106,13 +107,29 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
         traps_end_visit(&visit);
 }
 
-/* A browser sent back to a page with a new cookie gets another answer, so ask once more. */
-static void revisit_with_cookie(Crawl *crawl, UrlId target)
+static bool has_cookies_for(Crawl *crawl, const Url *url)
+{
+    g_autofree char *header = cookie_jar_header(crawl->setup.cookies, url, crawl->now);
+    return header != NULL;
+}
+
+/* As in a browser, a redirect's target comes next, so that a gate has set its cookie before other
+ * pages are asked for. One sent back to a page with a cookie gets another answer: ask once more. */
+static void pursue_redirect(Crawl *crawl, const Job *job, const UrlRow *source, UrlId target)
 {
     UrlRow row;
-    if (urls_get(crawl->urls, target, &row, NULL) && row.state == STATE_FETCHED &&
-        row.status / 100 == 3 && !(row.flags & URL_REVISITED))
+    if (!urls_get(crawl->urls, target, &row, crawl->resolved))
+        return;
+    const Url url = url_view(span_of_string(crawl->resolved));
+    /* On a recrawl, a page that was open may have met its gate again, this run's jar being empty.
+     */
+    const bool was_open = source->state == STATE_FETCHED && source->status / 100 == 2;
+    const bool again = row.state == STATE_FETCHED && row.status / 100 == 3 &&
+                       (was_open || (!(row.flags & URL_REVISITED) && has_cookies_for(crawl, &url)));
+    if (again)
         admit_anew(crawl, target, URL_REVISITED);
+    if ((again || url_row_is_waiting(&row)) && row.host == job->site->id)
+        queue_prefer(crawl, job->site, target);
 }
 
 static bool is_redirect(int status)
@@ -120,8 +137,7 @@ static bool is_redirect(int status)
     return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
 }
 
-void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response,
-                   bool set_cookie)
+void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
 {
     const int status = response->status;
     const MimeType type = mime_of_response(response);
@@ -141,10 +157,10 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
         const bool throttled = status == 429 || status == 503;
         mark_fetched(crawl, job, row, status, throttled ? REASON_THROTTLED : REASON_NONE);
         if (is_redirect(status))
-            answer.redirect = links_record_redirect(crawl, job, row, response, set_cookie);
+            answer.redirect = links_record_redirect(crawl, job, row, response);
     }
     answers_write(crawl->db, row->id, &answer);
     crawl->changes += (int64_t)answer.text.length / SEARCH_TEXT_PER_CHANGE;
-    if (answer.redirect && (set_cookie || row->flags & URL_NEW_COOKIE))
-        revisit_with_cookie(crawl, answer.redirect);
+    if (answer.redirect)
+        pursue_redirect(crawl, job, row, answer.redirect);
 }

@@ -95,8 +95,11 @@ static bool is_too_deep(const Case *c)
     return !c->probe && c->row->depth > c->settings->max_depth;
 }
 
+/* Even a budget of one page is not used up by a seed's redirects. */
 static bool is_over_budget(const Case *c)
 {
+    if (is_seed(c) && c->row->hops > 0)
+        return false;
     return !c->probe && !(c->row->flags & URL_DUE) &&
            (crawl_is_out_of_budget(c->crawl) || c->site->pages >= c->settings->max_pages_per_host);
 }

@@ -133,18 +133,35 @@ static Span folder_of(Span path)
     return path;
 }
 
-/* "/docs/index.html" names the folder /docs/, while "/docs" names itself. */
-static Span named_place(Span path)
+static bool has_any(Span name, const char *const *parts,
+                    gboolean (*test)(const char *, const char *))
 {
-    const Span folder = folder_of(path);
-    return memchr(path.data + folder.length, '.', path.length - folder.length) ? folder : path;
+    g_autofree char *lower = g_ascii_strdown(name.data, (gssize)name.length);
+    for (; *parts; parts++)
+        if (test(lower, *parts))
+            return true;
+    return false;
 }
 
-/* "/docs/intro" is taken for a page of /docs/, but "/docs" not for one of the whole site. */
+/* "/index.html" and "/docs/intro.html" name their folders, while "/docs", "/jo.doe" and
+ * "/profile.php" name themselves. */
+static Span named_place(Span path)
+{
+    static const char *const indexes[] = {"index.", "default.", "home.", NULL};
+    static const char *const documents[] = {".html", ".htm", ".xhtml", ".shtml", NULL};
+    const Span folder = folder_of(path);
+    const Span name = span_slice(path, folder.length, path.length);
+    const bool is_in_folder = has_any(name, indexes, g_str_has_prefix) ||
+                              (folder.length > 1 && has_any(name, documents, g_str_has_suffix));
+    return is_in_folder ? folder : path;
+}
+
+/* "/docs/intro" and "/page.php" are taken for pages of their folders, but "/docs" not for one of
+ * the whole site. */
 static Span seed_prefix(Span path)
 {
     const Span folder = folder_of(path);
-    return folder.length > 1 ? folder : named_place(path);
+    return folder.length > 1 || memchr(path.data, '.', path.length) ? folder : path;
 }
 
 void scope_add_seed(Crawl *crawl, const Url *seed)

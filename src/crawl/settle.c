@@ -78,22 +78,40 @@ static bool absorb_own_fault(Crawl *crawl, Job *job, const Response *response)
     return true;
 }
 
+/* The next URL is likely to lie in the same broken corner of the site, so before a host is taken
+ * for dead, one from the far end of its queue is tried. */
+static void try_elsewhere(Crawl *crawl, Site *site)
+{
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    urls_list_queued_last(crawl->urls, site->id, site->queue.held + 1, ids);
+    for (guint i = ids->len; i-- > 0;)
+        queue_prefer(crawl, site, g_array_index(ids, UrlId, i));
+}
+
 static void update_pace(Crawl *crawl, Site *site, const UrlRow *row, const Response *response,
                         const RetryPolicy *policy)
 {
     const Usec delay = crawl->settings->delay;
+    const Usec retry_after =
+        response->status >= 300 ? fields_retry_after(response, crawl->now) : -1;
+    if (retry_after > 0) {
+        pace_pause(&site->pace, retry_after, crawl->now);
+        sites_touch(crawl, site);
+        crawl_commit_within(crawl, URGENT_COMMIT);
+    }
     if (!policy) {
         pace_answered(&site->pace, delay, response->wait, crawl->now);
         if (site->state != SITE_RESTING)
             sites_set_reason(crawl, site, REASON_NONE);
         return;
     }
-    const Usec retry_after = response->status ? fields_retry_after(response, crawl->now) : -1;
     pace_troubled(&site->pace, delay, retry_after >= 0 ? TROUBLE_PAUSES : policy->trouble,
                   retry_after, row->attempts == 0, crawl->now);
     sites_touch(crawl, site);
     if (site->pace.not_before > crawl->now)
         crawl_commit_within(crawl, URGENT_COMMIT);
+    if (site->pace.ailing_count % 2 == 0 && site->pace.ailing_count > 0)
+        try_elsewhere(crawl, site);
     if (pace_is_dead(&site->pace, crawl->now)) {
         pace_forgive(&site->pace);
         dispatch_set_aside(crawl, site, policy->host_reason, crawl->now + DEAD_HOST_REST);
@@ -111,7 +129,9 @@ static void try_again(Crawl *crawl, const Job *job, const UrlRow *row, const Url
 static bool head_was_refused(const Job *job, const Response *response)
 {
     const int status = response->status;
-    const bool garbled = response->failure == REASON_RESET || response->failure == REASON_PROTOCOL;
+    const bool garbled = response->failure == REASON_RESET ||
+                         response->failure == REASON_PROTOCOL ||
+                         response->failure == REASON_TIMEOUT;
     return job->request.head && status != 429 && status != 503 && (status >= 400 || garbled);
 }
 
@@ -122,6 +142,13 @@ static bool has_outgrown_its_probe(Crawl *crawl, const Job *job, const UrlRow *r
         return false;
     const Verdict verdict = rules_judge(crawl, job->site, &job->request.url, row);
     return !verdict.refusal && !verdict.probe;
+}
+
+/* A connection that broke in mid-body may do better a second time. */
+static bool was_broken_off(const Crawl *crawl, const Job *job, const Response *response)
+{
+    return response->failure == REASON_TRUNCATED &&
+           response->body.length < crawl_body_limit(crawl, &job->request, response);
 }
 
 /* True if the URL goes back into its queue. */
@@ -135,7 +162,8 @@ static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Respo
     }
     const RetryPolicy *policy = retry_policy(response->status, response->failure);
     update_pace(crawl, job->site, row, response, policy);
-    if (policy && ++after.attempts < policy->tries) {
+    const unsigned tries = policy ? policy->tries : 1U + was_broken_off(crawl, job, response);
+    if (++after.attempts < tries) {
         try_again(crawl, job, row, &after, retry_wait(after.attempts));
         return true;
     }
@@ -145,7 +173,7 @@ static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Respo
     return true;
 }
 
-static void settle_url(Crawl *crawl, Job *taken, const Response *response, bool set_cookie)
+static void settle_url(Crawl *crawl, Job *taken, const Response *response)
 {
     g_autoptr(Job) job = taken;
     /* The row is read again, since links may have brought it nearer while it was in flight. */
@@ -158,7 +186,7 @@ static void settle_url(Crawl *crawl, Job *taken, const Response *response, bool 
     }
     queue_release(crawl, job->site, job->id);
     if (response->status)
-        revisit_record_answer(crawl, job, &row, response, set_cookie);
+        revisit_record_answer(crawl, job, &row, response);
     else
         revisit_record_refusal(crawl, job, &row, response->failure,
                                job->site->pace.ailing_count > 1);
@@ -175,9 +203,9 @@ void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response
 
     crawl->bytes += (int64_t)response->body.length;
     crawl->activity.run_bytes += (int64_t)response->body.length;
-    const bool set_cookie = cookie_jar_receive(crawl->setup.cookies, &request->url, response, now);
+    cookie_jar_receive(crawl->setup.cookies, &request->url, response, now);
     if (job->origin)
         origins_settle(crawl, job, response);
     else
-        settle_url(crawl, job, response, set_cookie);
+        settle_url(crawl, job, response);
 }

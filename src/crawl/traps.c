@@ -4,7 +4,8 @@
 #include "store/patterns.h"
 
 enum {
-    MAX_CACHED_PATTERNS = 50000
+    MAX_CACHED_PATTERNS = 50000,
+    MAX_ANCHORS = 1000
 };
 
 typedef struct {
@@ -60,11 +61,11 @@ static void touch(Crawl *crawl, TrapRecord *record)
 }
 
 /* NULL if the URL has no pattern. */
-static TrapRecord *record_of(Crawl *crawl, const Url *url, PatternShape *shape)
+static TrapRecord *record_of(Crawl *crawl, const Url *url, bool grown, PatternShape *shape)
 {
     Traps *traps = crawl->traps;
-    *shape = pattern_of(url, settings_join_subdomains(crawl->settings), traps->text);
-    if (!shape->varies)
+    *shape = pattern_of(url, grown, settings_join_subdomains(crawl->settings), traps->text);
+    if (shape->kind == PATTERN_NONE)
         return NULL;
     Pattern *pattern = g_hash_table_lookup(traps->patterns, traps->text->str);
     if (!pattern) {
@@ -86,14 +87,14 @@ bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row)
     if (row->flags & (URL_VOUCHED | URL_SITEMAP | URL_DUE))
         return false;
     PatternShape shape;
-    const TrapRecord *record = record_of(crawl, url, &shape);
+    const TrapRecord *record = record_of(crawl, url, row->flags & URL_GROWN, &shape);
     return record && trap_is_exhausted(record, &shape) && !is_exempt(crawl, url);
 }
 
-void traps_count_cut(Crawl *crawl, const Url *url, int change)
+void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change)
 {
     PatternShape shape;
-    TrapRecord *record = record_of(crawl, url, &shape);
+    TrapRecord *record = record_of(crawl, url, row->flags & URL_GROWN, &shape);
     if (!record)
         return;
     record->cut = MAX(record->cut + change, 0);
@@ -102,11 +103,12 @@ void traps_count_cut(Crawl *crawl, const Url *url, int change)
     touch(crawl, record);
 }
 
-TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, bool again)
+TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, const UrlRow *row)
 {
+    const bool again = row->flags & URL_DUE;
     TrapVisit visit = {.url = url, .again = again, .novelty.text = !again};
     if (!is_exempt(crawl, url))
-        visit.record = record_of(crawl, url, &visit.shape);
+        visit.record = record_of(crawl, url, row->flags & URL_GROWN, &visit.shape);
     if (visit.record && !again) {
         visit.wants_text = trap_wants_text(visit.record, &visit.shape);
         touch(crawl, visit.record);
@@ -114,16 +116,29 @@ TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, bool again)
     return visit;
 }
 
+static bool has_new_anchor(Crawl *crawl, const TrapVisit *visit, const HtmlPage *page,
+                           uint64_t seed)
+{
+    bool any_new = false;
+    for (size_t i = 0; i < MIN(page->link_count, MAX_ANCHORS); i++)
+        any_new |= patterns_add_text(
+            crawl->db, trap_text_digest(page->links[i].anchor, visit->url, &visit->shape, seed));
+    return any_new;
+}
+
+/* A filter page links to the filters not yet chosen, and a calendar has its teasers, so that the
+ * whole text differs on every one. There, the prose or an anchor has to be new by itself. */
 void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page)
 {
     if (!visit->wants_text)
         return;
-    /* The links of a filter page name the filters not yet chosen, which differ on every one. */
-    const Span text = visit->shape.combines ? page->prose : page->text;
-    uint64_t digest = hash_fingerprint(span_of(((const Pattern *)visit->record)->text));
-    digest = trap_text_digest(page->title, visit->url, &visit->shape, digest);
-    digest = trap_text_digest(text, visit->url, &visit->shape, digest);
-    visit->novelty.text = patterns_add_text(crawl->db, digest);
+    const bool in_parts = pattern_combines(&visit->shape) || visit->shape.year != 0;
+    const uint64_t seed = hash_fingerprint(span_of(((const Pattern *)visit->record)->text));
+    uint64_t digest = trap_text_digest(page->title, visit->url, &visit->shape, seed);
+    digest =
+        trap_text_digest(in_parts ? page->prose : page->text, visit->url, &visit->shape, digest);
+    visit->novelty.text = patterns_add_text(crawl->db, digest) ||
+                          (in_parts && has_new_anchor(crawl, visit, page, seed));
 }
 
 /* New hosts are all fetched at once, so waiting for their pages would cut a trap of subdomains far
@@ -140,13 +155,14 @@ static Admitted admit_subdomain(Crawl *crawl, TrapVisit *visit, const Url *targe
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival)
 {
     PatternShape shape;
-    const TrapRecord *record = record_of(crawl, target, &shape);
+    const TrapRecord *record = record_of(crawl, target, arrival.grown, &shape);
     const bool within =
         record && visit->record &&
         (record == visit->record || trap_link_is_hollow(&visit->shape, &shape, record));
-    if (within && shape.any_subdomain && !span_equal(target->host, visit->url->host))
+    if (within && !visit->novelty.text && shape.any_subdomain &&
+        !span_equal(target->host, visit->url->host))
         return admit_subdomain(crawl, visit, target, arrival);
-    if (!within)
+    if (!within || (visit->novelty.text && trap_text_vouches(&visit->shape, &shape)))
         arrival.flags |= URL_VOUCHED;
     const Admitted admitted = admit(crawl, target, &arrival);
     visit->novelty.links |= admitted.newly_queued && !within;

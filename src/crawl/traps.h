@@ -10,7 +10,7 @@ void traps_flush(Crawl *crawl);
 
 /* Whether a URL whose turn has come is to be cut. */
 bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row);
-void traps_count_cut(Crawl *crawl, const Url *url, int change);
+void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change);
 
 /* A page while its links are admitted. */
 typedef struct {
@@ -22,14 +22,14 @@ typedef struct {
     Novelty novelty;
 } TrapVisit;
 
-/* A page that is visited `again` says nothing new of its pattern, and vouches for nothing in it. */
-TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, bool again);
+/* A page that is visited again says nothing new of its pattern, and vouches for nothing in it. */
+TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, const UrlRow *row);
 void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page);
 
 /* Whether every link of the page is beyond suspicion. If not, they go through traps_admit(). */
 static inline bool traps_vouches_for_all(const TrapVisit *visit)
 {
-    return !visit->record || (visit->novelty.text && !visit->shape.combines);
+    return !visit->record || (visit->novelty.text && visit->shape.kind == PATTERN_PLAIN);
 }
 
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival);

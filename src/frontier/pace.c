@@ -69,6 +69,11 @@ void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now)
     rest(pace, delay, now);
 }
 
+void pace_pause(Pace *pace, Usec pause, Usec now)
+{
+    pace->not_before = MAX(pace->not_before, now + MIN(pause, MAX_RETRY_AFTER));
+}
+
 void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,
                    Usec now)
 {
@@ -82,11 +87,8 @@ void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bo
         pace->ailing_since = now;
     if (first_try)
         pace->ailing_weight += trouble == TROUBLE_SLOWS ? 1 : AILMENT;
-    if (trouble == TROUBLE_PAUSES) {
-        const Usec pause =
-            retry_after >= 0 ? MIN(retry_after, MAX_RETRY_AFTER) : retry_wait(pace->ailing_count);
-        pace->not_before = MAX(pace->not_before, now + pause);
-    }
+    if (trouble == TROUBLE_PAUSES)
+        pace_pause(pace, retry_after >= 0 ? retry_after : retry_wait(pace->ailing_count), now);
 }
 
 bool pace_is_dead(const Pace *pace, Usec now)

@@ -29,6 +29,8 @@ Reason pace_long_wait(const Pace *pace, Usec delay, Usec now);
 
 void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now);
 
+void pace_pause(Pace *pace, Usec pause, Usec now);
+
 /* `retry_after` is negative if the server named no time. `first_try` keeps a few bad URLs, tried
  * again and again, from passing for a dead host. */
 void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,

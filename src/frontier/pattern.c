@@ -8,6 +8,8 @@ enum {
     MAX_SEGMENTS = 24,
     LEAST_HEX_TOKEN = 8,
     LEAST_TOKEN = 16,
+    LONGEST_MONTH = 24, /* in a URL, escapes included */
+    SECONDS_A_YEAR = 31556952,
     FIRST_YEAR = 1600,
     LAST_YEAR = 2499,
 };
@@ -66,20 +68,91 @@ static void append_word(GString *pattern, Span word)
     }
 }
 
+/* The word of letters and digits that starts at `at`, or else the one character or escape there. */
+static Span piece_at(Span text, size_t at)
+{
+    size_t end = at;
+    while (end < text.length && g_ascii_isalnum(text.data[end]))
+        end++;
+    if (end == at)
+        end = MIN(at + (text.data[at] == '%' ? 3 : 1), text.length);
+    return span_slice(text, at, end);
+}
+
 static void append_blanked(GString *pattern, Span text)
 {
     for (size_t at = 0; at < text.length;) {
-        size_t end = at;
-        while (end < text.length && g_ascii_isalnum(text.data[end]))
-            end++;
-        if (end > at) {
-            append_word(pattern, span_slice(text, at, end));
-        } else {
-            /* The digits of an escape are part of a letter. */
-            end = MIN(at + (text.data[at] == '%' ? 3 : 1), text.length);
-            append_span(pattern, span_slice(text, at, end));
-        }
-        at = end;
+        const Span piece = piece_at(text, at);
+        if (g_ascii_isalnum(piece.data[0]))
+            append_word(pattern, piece);
+        else
+            append_span(pattern, piece);
+        at += piece.length;
+    }
+}
+
+/* Letters and digits well mixed, as no name has them. */
+static bool is_token(Span word)
+{
+    size_t turns = 0;
+    for (size_t i = 1; i < word.length && word.length >= LEAST_TOKEN; i++)
+        turns += g_ascii_isdigit(word.data[i]) != g_ascii_isdigit(word.data[i - 1]);
+    return turns >= 3;
+}
+
+/* Takes 2027, 202701, 20270102 and Unix time, in seconds or milliseconds, alike. */
+static int year_of(const char *digits, size_t count)
+{
+    const bool unix_time = count == 10 || count == 13;
+    if (!unix_time && count != 4 && count != 6 && count != 8)
+        return 0;
+    int64_t number = 0;
+    for (size_t i = 0; i < (unix_time ? 10 : 4); i++)
+        number = number * 10 + digits[i] - '0';
+    const int64_t year = unix_time ? 1970 + number / SECONDS_A_YEAR : number;
+    return year >= FIRST_YEAR && year <= LAST_YEAR ? (int)year : 0;
+}
+
+static void read_numbers(Span word, PatternShape *shape)
+{
+    for (size_t at = 0; at < word.length; at++) {
+        const size_t start = at;
+        for (; at < word.length && g_ascii_isdigit(word.data[at]); at++)
+            shape->numbers = shape->numbers * 131 + (uint64_t)word.data[at];
+        if (at > start && shape->year == 0)
+            shape->year = year_of(word.data + start, at - start);
+    }
+}
+
+/* Returns whether any word is a token. */
+static bool read_words(Span text, PatternShape *shape)
+{
+    for (size_t at = 0; at < text.length;) {
+        const Span piece = piece_at(text, at);
+        if (is_token(piece))
+            return true;
+        if (piece.data[0] != '%')
+            read_numbers(piece, shape);
+        at += piece.length;
+    }
+    return false;
+}
+
+/* One word after a year is a month, in whatever language. */
+static void append_path(GString *pattern, Span path)
+{
+    bool after_year = false;
+    span_cut(&path, '/');
+    while (path.data) {
+        const Span segment = span_cut(&path, '/');
+        g_string_append_c(pattern, '/');
+        const size_t word = strspn(segment.data, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%");
+        if (after_year && word > 0 && word == segment.length && word <= LONGEST_MONTH)
+            append_blank(pattern);
+        else
+            append_blanked(pattern, segment);
+        after_year = segment.length == 4 && strspn(segment.data, G_CSET_DIGITS) == 4 &&
+                     year_of(segment.data, 4);
     }
 }
 
@@ -101,29 +174,18 @@ static bool repeats_segments(Span path)
     return repeats > MAX_REPEATS;
 }
 
-/* Whether the query holds several values: "a=1&b=2", or a list such as "f=red,large". */
-static bool combines_values(Span query)
+/* "a=1&b=2" has two, and so has a list such as "f=red,large". */
+static unsigned count_values(Span query)
 {
-    static const char *const separators[] = {"&", ",", ";", "|", "%2C", "%2c", "%7C", "%7c"};
-    for (size_t i = 0; i < G_N_ELEMENTS(separators); i++)
-        if (memmem(query.data, query.length, separators[i], strlen(separators[i])))
-            return true;
-    return false;
-}
-
-/* Takes 2027, 202701 and 20270102 alike. */
-static int first_year(Span text)
-{
-    for (size_t at = 0; at < text.length; at++) {
-        const size_t digits = strspn(text.data + at, "0123456789");
-        int year = 0;
-        for (size_t i = 0; i < 4 && (digits == 4 || digits == 6 || digits == 8); i++)
-            year = year * 10 + text.data[at + i] - '0';
-        if (year >= FIRST_YEAR && year <= LAST_YEAR)
-            return year;
-        at += digits;
+    static const char *const separators[] = {"&", ",", ";", "|", "+", "%2C", "%7C", "%2B", "%20"};
+    unsigned values = query.data != NULL;
+    for (size_t at = 0; at < query.length;) {
+        const Span piece = piece_at(query, at);
+        for (size_t i = 0; i < G_N_ELEMENTS(separators) && !g_ascii_isalnum(piece.data[0]); i++)
+            values += span_equal_nocase(piece, span_of(separators[i]));
+        at += piece.length;
     }
-    return 0;
+    return values;
 }
 
 /* Returns whether it blanked a subdomain. */
@@ -139,38 +201,54 @@ static bool append_host(GString *pattern, Span host, bool join_subdomains)
     return true;
 }
 
-/* Returns whether the query combines values. */
-static bool append_query(GString *pattern, Span query)
+static void append_single_query(GString *pattern, Span query)
 {
     g_string_append_c(pattern, '?');
-    if (combines_values(query)) {
-        g_string_append(pattern, "*&*");
-        return true;
-    }
-    Span value = query;
-    const Span name = span_cut(&value, '=');
-    if (value.data) {
+    const Span name = span_cut(&query, '=');
+    if (query.data) {
         append_blanked(pattern, name);
         g_string_append_c(pattern, '=');
     }
     g_string_append_c(pattern, '*');
-    return false;
 }
 
-PatternShape pattern_of(const Url *url, bool join_subdomains, GString *pattern)
+static PatternKind append_target(GString *pattern, const Url *url, bool grown, PatternShape *shape)
+{
+    const size_t host_length = pattern->len;
+    const bool has_token = read_words(url_target(url), shape);
+    if (has_token || repeats_segments(url->path)) {
+        g_string_append(pattern, has_token ? "/(long tokens)" : "/(repeating segments)");
+        return has_token ? PATTERN_TOKEN : PATTERN_PATHS;
+    }
+    append_path(pattern, url->path);
+    if (shape->values > 1) {
+        g_string_append(pattern, "?*&*");
+        return PATTERN_QUERIES;
+    }
+    if (shape->values == 1)
+        append_single_query(pattern, url->query);
+    if (shape->values == 1 || strchr(pattern->str, '#'))
+        return PATTERN_PLAIN;
+    if (!grown)
+        return shape->any_subdomain ? PATTERN_PLAIN : PATTERN_NONE;
+    g_string_append(g_string_truncate(pattern, host_length), "/(growing paths)");
+    return PATTERN_PATHS;
+}
+
+bool pattern_grows(const Url *source, const Url *target)
+{
+    const Span stem = span_slice(source->text, 0, source->origin.length + source->path.length);
+    return source->path.length > 1 && target->path.length > source->path.length &&
+           span_has_prefix(target->text, stem);
+}
+
+PatternShape pattern_of(const Url *url, bool grown, bool join_subdomains, GString *pattern)
 {
     g_string_truncate(pattern, 0);
-    PatternShape shape = {.any_subdomain = append_host(pattern, url->host, join_subdomains)};
-    if (repeats_segments(url->path)) {
-        g_string_append(pattern, "/(repeating segments)");
-        shape.combines = true;
-    } else {
-        append_blanked(pattern, url->path);
-        if (url->query.data)
-            shape.combines = append_query(pattern, url->query);
-    }
-    shape.varies =
-        shape.any_subdomain || shape.combines || url->query.data || strchr(pattern->str, '#');
-    shape.year = shape.varies ? first_year(url_target(url)) : 0;
+    PatternShape shape = {
+        .any_subdomain = append_host(pattern, url->host, join_subdomains),
+        .values = count_values(url->query),
+    };
+    shape.kind = append_target(pattern, url, grown, &shape);
     return shape;
 }

@@ -4,14 +4,31 @@
 
 #include "web/url.h"
 
+typedef enum {
+    PATTERN_NONE,
+    PATTERN_PLAIN,   /* numbers, dates or one query value vary */
+    PATTERN_TOKEN,   /* any URL of the host with a long random token, as a session id is */
+    PATTERN_QUERIES, /* the queries of one path that combine values */
+    PATTERN_PATHS,   /* the paths of a host that repeat segments, or that grow link by link */
+} PatternKind;
+
 typedef struct {
-    bool varies; /* without this the URL has no pattern, and the rest is false */
-    /* It combines parameters or repeats segments, so that each page can bring many more. */
-    bool combines;
+    PatternKind kind;
     bool any_subdomain;
-    int year; /* the first number in it that could be one, or 0 */
+    unsigned values;  /* in its query */
+    int year;         /* the first number in it that could be a date, or 0 */
+    uint64_t numbers; /* equal for URLs that hold the same ones; 0 if it holds none */
 } PatternShape;
 
-/* Replaces the content of `pattern` with text such as "site.test/cal/#/#?view". With
- * `join_subdomains`, all subdomains but www share their patterns. */
-PatternShape pattern_of(const Url *url, bool join_subdomains, GString *pattern);
+/* Whether each page can bring many more of its kind. */
+static inline bool pattern_combines(const PatternShape *shape)
+{
+    return shape->kind >= PATTERN_QUERIES;
+}
+
+/* Whether `target` is `source` with more on the end of its path. */
+bool pattern_grows(const Url *source, const Url *target);
+
+/* Replaces the content of `pattern` with text such as "site.test/cal/#/#?view=*". `grown`: it was
+ * first found by a link that grows. With `join_subdomains`, all but www share their patterns. */
+PatternShape pattern_of(const Url *url, bool grown, bool join_subdomains, GString *pattern);

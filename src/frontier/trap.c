@@ -13,7 +13,8 @@ enum {
     SAMPLE_EVERY = 32,
     /* Reading text is costly, and most plain patterns never have more pages than this. */
     PLAIN_YOUNG_PAGES = 32,
-    HOLLOW_WORDLESS = 20,
+    /* With this many, it is known to hold real pages. */
+    PROVEN_RUN = 48,
     HOLLOW_FED_BY_LINKS = 100,
     MAX_URL_WORDS = 64,
 };
@@ -26,7 +27,7 @@ static bool was_fed_by_links(const TrapRecord *record)
 
 static bool is_suspect(const PatternShape *shape)
 {
-    return shape->combines || shape->any_subdomain || shape->year != 0;
+    return pattern_combines(shape) || shape->any_subdomain || shape->year != 0;
 }
 
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
@@ -37,7 +38,9 @@ bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
 
 bool trap_wants_text(const TrapRecord *record, const PatternShape *shape)
 {
-    return record->pages >= (is_suspect(shape) ? TRAP_YOUNG_PAGES : PLAIN_YOUNG_PAGES) &&
+    return record->pages >= (is_suspect(shape) || shape->kind == PATTERN_TOKEN
+                                 ? TRAP_YOUNG_PAGES
+                                 : PLAIN_YOUNG_PAGES) &&
            (record->wordy < TRUSTED_RUN || record->wordy % SAMPLE_EVERY == 0);
 }
 
@@ -46,20 +49,32 @@ static bool is_letter(char c)
     return g_ascii_isalpha(c) || (unsigned char)c >= 0x80;
 }
 
-/* Empty at the end of the text. */
-static Span next_word(Span *rest)
+static size_t skip_other_than_words(Span text, size_t at)
 {
-    size_t start = 0;
-    while (start < rest->length && !is_letter(rest->data[start]))
-        start++;
-    size_t end = start;
-    while (end < rest->length && is_letter(rest->data[end]))
-        end++;
-    if (end == start)
-        return (Span){0};
-    const Span word = span_slice(*rest, start, end);
-    *rest = span_slice(*rest, end, rest->length);
-    return word;
+    while (at < text.length && !is_letter(text.data[at]))
+        at++;
+    return at;
+}
+
+static bool touches_a_digit(Span text, size_t start, size_t end)
+{
+    return (start > 0 && g_ascii_isdigit(text.data[start - 1])) ||
+           (end < text.length && g_ascii_isdigit(text.data[end]));
+}
+
+/* The next run of letters from `*at` on; empty at the end of the text. With `skip_codes`, the
+ * letters of a request id or the like are passed over. */
+static Span next_word(Span text, size_t *at, bool skip_codes)
+{
+    for (;;) {
+        const size_t start = skip_other_than_words(text, *at);
+        for (*at = start; *at < text.length && is_letter(text.data[*at]);)
+            ++*at;
+        if (*at == start)
+            return (Span){0};
+        if (!skip_codes || !touches_a_digit(text, start, *at))
+            return span_slice(text, start, *at);
+    }
 }
 
 typedef struct {
@@ -75,9 +90,10 @@ static bool is_echo(const Echoes *echoes, Span word)
     return false;
 }
 
-static void collect_echoes(Echoes *echoes, Span rest)
+static void collect_echoes(Echoes *echoes, Span text)
 {
-    for (Span word = next_word(&rest); word.length > 0; word = next_word(&rest))
+    size_t at = 0;
+    for (Span word; (word = next_word(text, &at, false)).length > 0;)
         if (echoes->count < MAX_URL_WORDS && !is_echo(echoes, word))
             echoes->words[echoes->count++] = word;
 }
@@ -85,11 +101,12 @@ static void collect_echoes(Echoes *echoes, Span rest)
 uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, uint64_t seed)
 {
     Echoes echoes = {0};
-    if (shape->combines)
+    if (pattern_combines(shape))
         collect_echoes(&echoes, url_target(url));
     if (shape->any_subdomain)
         collect_echoes(&echoes, url->host);
-    for (Span word = next_word(&text); word.length > 0; word = next_word(&text))
+    size_t at = 0;
+    for (Span word; (word = next_word(text, &at, is_suspect(shape))).length > 0;)
         if (!is_echo(&echoes, word))
             seed = memo_key(word, seed);
     return seed;
@@ -98,11 +115,18 @@ uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, 
 bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
                          const TrapRecord *target_record)
 {
-    if (target_record->wordless < HOLLOW_WORDLESS)
-        return false;
     const bool calendar = source->year && target->year && ABS(source->year - target->year) <= 1;
+    const bool companion = source->numbers && source->numbers == target->numbers;
     const bool subdomains = source->any_subdomain && target->any_subdomain;
-    return calendar || subdomains || was_fed_by_links(target_record);
+    return target_record->wordy < PROVEN_RUN &&
+           (calendar || companion || subdomains || was_fed_by_links(target_record));
+}
+
+bool trap_text_vouches(const PatternShape *source, const PatternShape *target)
+{
+    if (source->kind == PATTERN_QUERIES)
+        return target->values <= source->values;
+    return source->kind != PATTERN_TOKEN;
 }
 
 void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novelty)
@@ -114,5 +138,5 @@ void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novel
     if (!novelty.text && !novelty.links)
         record->barren++;
     else
-        record->barren = shape->combines ? MAX(record->barren - COMBINING_RELIEF, 0) : 0;
+        record->barren = pattern_combines(shape) ? MAX(record->barren - COMBINING_RELIEF, 0) : 0;
 }

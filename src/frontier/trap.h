@@ -28,9 +28,14 @@ bool trap_wants_text(const TrapRecord *record, const PatternShape *shape);
 uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, uint64_t seed);
 
 /* Whether a link between two patterns is just one trap feeding another, as a calendar's months and
- * days do, and so counts as a link within a pattern. */
+ * days do, or a page and its print view, and so counts as a link within a pattern. */
 bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
                          const TrapRecord *target_record);
+
+/* Whether a page with new text vouches for a link within its pattern. It does not for one more
+ * filter, nor for the same pages under yet another token: a few such pages would bring thousands.
+ */
+bool trap_text_vouches(const PatternShape *source, const PatternShape *target);
 
 typedef struct {
     bool text;

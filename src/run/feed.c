@@ -91,6 +91,14 @@ bool feed_has_seeds(const Feed *feed)
     return false;
 }
 
+bool feed_await(Feed *feed, GError **error)
+{
+    for (guint i = 0; i < feed->sources->len; i++)
+        if (!seed_list_await(((Source *)feed->sources->pdata[i])->list, error))
+            return false;
+    return true;
+}
+
 bool feed_add_stored(Feed *feed, Db *db, GError **error)
 {
     g_autoptr(GPtrArray) stored = inputs_read_lists(db);

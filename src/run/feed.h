@@ -15,6 +15,9 @@ bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error);
 
 bool feed_has_seeds(const Feed *feed);
 
+/* Blocks until every stream has shown itself to be a list. */
+bool feed_await(Feed *feed, GError **error);
+
 /* For starting over: opens the lists of seeds that the database names, and its known URLs. */
 bool feed_add_stored(Feed *feed, Db *db, GError **error);
 

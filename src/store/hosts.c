@@ -109,3 +109,16 @@ void hosts_write_robots(Db *db, Span origin, Usec fetched_at, const char *rules)
     db_run(db, "REPLACE INTO robots VALUES (?, ?, ?)",
            DB_ARGS(DB_SPAN(origin), DB_INT(fetched_at), DB_TEXT(rules)));
 }
+
+bool hosts_start_over(Db *db, Usec now, GError **error)
+{
+    db_run(db,
+           "CREATE TEMP TABLE paused AS SELECT name, domain, not_before FROM host WHERE not_before "
+           "> ?",
+           DB_ARGS(DB_INT(now)));
+    if (!db_start_over(db, error))
+        return false;
+    db_script(
+        db, "INSERT INTO host (name, domain, not_before) SELECT * FROM paused; DROP TABLE paused");
+    return db_check(db, error);
+}

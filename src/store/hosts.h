@@ -31,6 +31,9 @@ GPtrArray *hosts_list_with_work(Db *db, HostId *cursor, size_t limit);
 
 GPtrArray *hosts_list_in_domain(Db *db, const char *domain);
 
+/* As db_start_over(), but the pauses that servers asked for still hold. */
+bool hosts_start_over(Db *db, Usec now, GError **error);
+
 int64_t hosts_count(Db *db);
 bool hosts_any_with_pages(Db *db, int64_t least);
 

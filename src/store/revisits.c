@@ -117,6 +117,12 @@ void changes_add(Db *db, UrlId id, Usec at, ChangeKind kind)
            DB_ARGS(DB_INT(id), DB_INT(at), DB_TEXT(change_kind_name(kind))));
 }
 
+void changes_withdraw_last(Db *db, UrlId id)
+{
+    db_run(db, "DELETE FROM change WHERE id = (SELECT max(id) FROM change WHERE url = ?)",
+           DB_ARGS(DB_INT(id)));
+}
+
 /* Ids follow time, so the count ends at the first change that is too old. */
 void changes_count(Db *db, Usec since, int64_t counts[CHANGE_KINDS])
 {

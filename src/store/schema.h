@@ -23,23 +23,23 @@ typedef enum {
 
 /* The bits of url.flags. */
 enum {
-    URL_SITEMAP = 1 << 0,     /* the row is a sitemap to read, not a page */
-    URL_SEED = 1 << 1,        /* a seed, or where one redirects */
-    URL_FOLLOWED = 1 << 2,    /* something other than a nofollow link or an asset leads here */
-    URL_IN_SITEMAP = 1 << 3,  /* a sitemap lists it */
-    URL_LISTED = 1 << 4,      /* --known-urls lists it */
-    URL_ASSET = 1 << 5,       /* a page uses it as an image, script or style */
-    URL_VOUCHED = 1 << 6,     /* the trap rules must let it pass */
-    URL_BARE = 1 << 7,        /* a seed without a scheme: if https fails, try http */
-    URL_PARKED = 1 << 8,      /* given up because its server was down: a resume tries it again */
-    URL_PROBED = 1 << 9,      /* asked only for its status, by --check */
-    URL_NEW_COOKIE = 1 << 10, /* a redirect on the way here set a cookie */
-    URL_REVISITED = 1 << 11,  /* it was asked again for that reason */
-    URL_NO_HEAD = 1 << 12,    /* its server refused HEAD */
-    URL_UNSAFE = 1 << 13,     /* a link to it looks like logout or delete */
+    URL_SITEMAP = 1 << 0,    /* the row is a sitemap to read, not a page */
+    URL_SEED = 1 << 1,       /* a seed, or where one redirects */
+    URL_FOLLOWED = 1 << 2,   /* something other than a nofollow link or an asset leads here */
+    URL_IN_SITEMAP = 1 << 3, /* a sitemap lists it */
+    URL_LISTED = 1 << 4,     /* --known-urls lists it */
+    URL_ASSET = 1 << 5,      /* a page uses it as an image, script or style */
+    URL_VOUCHED = 1 << 6,    /* the trap rules must let it pass */
+    URL_BARE = 1 << 7,       /* a seed without a scheme: if https fails, try http */
+    URL_PARKED = 1 << 8,     /* given up because its server was down: a resume tries it again */
+    URL_PROBED = 1 << 9,     /* asked only for its status, by --check */
+    URL_REVISITED = 1 << 11, /* a redirect led back to it with a cookie, so it was asked again */
+    URL_NO_HEAD = 1 << 12,   /* its server refused HEAD */
+    URL_UNSAFE = 1 << 13,    /* a link to it looks like logout or delete */
     URL_DUE =
         1 << 14, /* it keeps its answer or failure, but waits in the queue to be visited again */
     URL_SETTLED_ELSEWHERE = 1 << 15, /* another node of the cluster has its outcome */
+    URL_GROWN = 1 << 16, /* the page that first linked to it has the start of its path */
 };
 
 /* Keys of the meta table; all these are integers. */

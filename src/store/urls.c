@@ -159,6 +159,14 @@ void urls_list_queued(UrlTable *urls, HostId host, size_t limit, GArray *ids)
              DB_ARGS(DB_INT(host), DB_INT(limit)));
 }
 
+void urls_list_queued_last(UrlTable *urls, HostId host, size_t limit, GArray *ids)
+{
+    list_ids(urls, ids,
+             "SELECT id FROM url WHERE host = ? AND rank IS NOT NULL AND state != 3"
+             " ORDER BY rank DESC, id DESC LIMIT ?",
+             DB_ARGS(DB_INT(host), DB_INT(limit)));
+}
+
 void urls_list_outside(UrlTable *urls, Span prefix, GArray *ids)
 {
     /* URLs are printable ASCII, so none goes on with a greater byte. */

@@ -71,6 +71,9 @@ void urls_note_change(UrlTable *urls);
 /* The first of a host's queue. */
 void urls_list_queued(UrlTable *urls, HostId host, size_t limit, GArray *ids);
 
+/* The same from its end. */
+void urls_list_queued_last(UrlTable *urls, HostId host, size_t limit, GArray *ids);
+
 /* Those that start with `prefix`, and were left out as out of scope or only probed. */
 void urls_list_outside(UrlTable *urls, Span prefix, GArray *ids);
 

@@ -192,3 +192,9 @@ def test_a_seed_that_lands_on_a_profile_does_not_bring_in_the_platform(web, evcr
     site = web.site("site.test", {"/": redirect(platform.url(profile))})
     evcrawl.crawl(site.url())
     assert platform.pages_asked() == [profile]
+
+
+def test_a_seeds_redirect_does_not_use_up_a_budget_of_one_page(web, evcrawl):
+    site = web.site("site.test", {"/": redirect("/en/"), "/en/": page("/more")})
+    evcrawl.crawl(site.url(), "--max-pages-per-host", 1)
+    assert site.pages_asked() == ["/", "/en/"]

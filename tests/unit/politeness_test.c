@@ -150,6 +150,21 @@ TEST(politeness, a_dead_host_is_set_aside_and_tried_again_on_resume)
     }
 }
 
+static Reply has_a_broken_section(Rig *rig, const Url *url)
+{
+    if (url->path.length == 1)
+        return hub_page(rig, 25);
+    const int64_t number = g_ascii_strtoll(url->path.data + 1, NULL, 10);
+    return (Reply){.status = number >= 1 && number <= 15 ? 502 : 200};
+}
+
+TEST(politeness, a_broken_section_does_not_cost_the_rest_of_the_site)
+{
+    g_autoptr(Rig) rig = rig_new(has_a_broken_section, "http://a.test/");
+    rig_crawl(rig, "");
+    g_assert_cmpstr(rig_query(rig, "SELECT count(*) FROM pages WHERE status = 200"), ==, "11");
+}
+
 static Reply one_page(G_GNUC_UNUSED Rig *rig, const Url *url)
 {
     return (Reply){.status = is_robots(url) ? 404 : 200, .wait = MILLISECONDS(200)};

@@ -51,6 +51,7 @@ void planner_init(Crawl *crawl)
         .spent_until = MIN(db_meta(db, META_SPENT_UNTIL), crawl->now),
         .depths_stale = db_meta(db, META_DEPTHS_STALE),
         .folders = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
+        .moved = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .url = g_string_new(NULL),
         .links = g_array_new(FALSE, FALSE, sizeof(StoredLink)),
     };
@@ -67,6 +68,7 @@ void planner_clear(Crawl *crawl)
     importance_free(recrawl->importance);
     g_clear_pointer(&recrawl->depths, depths_free);
     g_hash_table_unref(recrawl->folders);
+    g_hash_table_unref(recrawl->moved);
     g_string_free(recrawl->url, TRUE);
     g_array_unref(recrawl->links);
     g_free(recrawl);

@@ -10,7 +10,8 @@
 #define DEAD_AFTER DAYS(14)
 #define NETWORK_PROOF HOURS(1)
 enum {
-    DEAD_FAILURES = 5
+    DEAD_FAILURES = 5,
+    MAX_MOVES = 10000
 };
 
 void revisit_add_validators(Crawl *crawl, Job *job)
@@ -19,8 +20,7 @@ void revisit_add_validators(Crawl *crawl, Job *job)
     if (crawl->settings->warc && !warc_copies_has(crawl->db, job->id))
         return;
     g_auto(Validators) validators = answers_validators(crawl->db, job->id, crawl->settings->text);
-    job->conditional = validators.etag || validators.last_modified;
-    if (!job->conditional)
+    if (!validators.etag && !validators.last_modified)
         return;
     GPtrArray *lines = g_ptr_array_new();
     for (char **line = job->request.headers; line && *line; line++)
@@ -167,7 +167,32 @@ static ChangeKind kind_of_change(int before, int after)
     return after / 100 == 2 && (before == 0 || is_gone(before)) ? CHANGE_ADDED : CHANGE_MODIFIED;
 }
 
-static void replace_answer(Visit *visit, const Response *response, bool set_cookie)
+static bool looks_the_same(const Look *a, const Look *b)
+{
+    return a->status == b->status && a->content == b->content && a->links == b->links;
+}
+
+/* A page that seemed to have moved may come back within the run, once a gate has set its cookie. */
+static void withdraw_change_if_back(Crawl *crawl, UrlId id)
+{
+    g_autofree Look *before = NULL;
+    if (!g_hash_table_steal_extended(crawl->recrawl->moved, GUINT_TO_POINTER(id), NULL,
+                                     (gpointer *)&before))
+        return;
+    const Look now = look_at(crawl, id);
+    if (looks_the_same(before, &now))
+        changes_withdraw_last(crawl->db, id);
+}
+
+static void remember_move(Crawl *crawl, UrlId id, const Look *before)
+{
+    GHashTable *moved = crawl->recrawl->moved;
+    if (g_hash_table_size(moved) >= MAX_MOVES)
+        g_hash_table_remove_all(moved);
+    g_hash_table_insert(moved, GUINT_TO_POINTER(id), g_memdup2(before, sizeof *before));
+}
+
+static void replace_answer(Visit *visit, const Response *response)
 {
     Crawl *crawl = visit->crawl;
     const UrlId id = visit->row->id;
@@ -175,11 +200,12 @@ static void replace_answer(Visit *visit, const Response *response, bool set_cook
     const GArray *links = crawl->recrawl->links;
     labels_recall(crawl->labels, (const StoredLink *)(void *)links->data, links->len);
     crawl->links -= answers_forget(crawl->db, id);
-    record_answer(crawl, visit->job, visit->row, response, set_cookie);
+    record_answer(crawl, visit->job, visit->row, response);
 
     const Look after = look_at(crawl, id);
-    const bool changed = before.status != after.status || before.content != after.content ||
-                         before.links != after.links;
+    const bool changed = !looks_the_same(&before, &after);
+    if (before.status / 100 == 2 && after.status / 100 == 3)
+        remember_move(crawl, id, &before);
     if (changed)
         log_change(visit, kind_of_change(before.status, after.status));
     if (before.links != after.links || crawl->settings->check & CHECK_ASSETS)
@@ -197,9 +223,10 @@ static bool is_passing_failure(const Crawl *crawl, const UrlRow *row, const Resp
 }
 
 static void record_first_answer(Crawl *crawl, const Job *job, const UrlRow *row,
-                                const Response *response, bool set_cookie)
+                                const Response *response)
 {
-    record_answer(crawl, job, row, response, set_cookie);
+    record_answer(crawl, job, row, response);
+    withdraw_change_if_back(crawl, row->id);
     /* A search for depths that is under way has missed these links. */
     crawl->recrawl->depths_stale |= crawl->recrawl->depths != NULL;
     if (!crawl->setup.recrawl)
@@ -213,22 +240,22 @@ static void record_first_answer(Crawl *crawl, const Job *job, const UrlRow *row,
 }
 
 void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
-                           const Response *response, bool set_cookie)
+                           const Response *response)
 {
     crawl->recrawl->last_answer = crawl->now;
     if (!(row->flags & URL_DUE)) {
-        record_first_answer(crawl, job, row, response, set_cookie);
+        record_first_answer(crawl, job, row, response);
         return;
     }
     Visit visit = begin_visit(crawl, job, row);
-    if (response->status == 304 && job->conditional) {
+    if (response->status == 304 && row->state == STATE_FETCHED) {
         answers_confirm(crawl->db, row->id, crawl->now);
         keep_answer(&visit);
         note_outcome(&visit, false);
     } else if (!is_passing_failure(crawl, row, response)) {
-        replace_answer(&visit, response, set_cookie);
+        replace_answer(&visit, response);
     } else if (handle_failure(&visit)) {
-        record_answer(crawl, job, row, response, set_cookie);
+        record_answer(crawl, job, row, response);
     }
 }
 

@@ -9,7 +9,7 @@ void revisit_add_validators(Crawl *crawl, Job *job);
 
 /* These stand in front of record_answer() and record_refusal(), for any URL. */
 void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
-                           const Response *response, bool set_cookie);
+                           const Response *response);
 void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,
                             bool parked);
 

@@ -37,6 +37,7 @@ struct Recrawl {
     Usec depths_done_at;
 
     GHashTable *folders; /* those in use since the last commit */
+    GHashTable *moved;   /* how pages looked that have just begun to redirect */
     GString *url;
     GArray *links;
 };

@@ -6,6 +6,7 @@
 #include "format/seeds/text_stream.h"
 
 #include <inttypes.h>
+#include <poll.h>
 
 enum {
     SAMPLE_LINES = 200,
@@ -75,6 +76,14 @@ SeedList *seed_list_open(const char *path, GError **error)
     if (text_stream_is_file(stream) && find_layout(list, error) == TEXT_FAILED)
         return NULL;
     return g_steal_pointer(&list);
+}
+
+bool seed_list_await(SeedList *list, GError **error)
+{
+    TextStatus status = TEXT_LINE;
+    while (!list->has_layout && (status = find_layout(list, error)) == TEXT_BLOCKED)
+        poll(&(struct pollfd){.fd = text_stream_fd(list->stream), .events = POLLIN}, 1, -1);
+    return status != TEXT_FAILED;
 }
 
 void seed_list_free(SeedList *list)

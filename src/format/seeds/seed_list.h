@@ -19,6 +19,9 @@ SeedList *seed_list_open(const char *path, GError **error);
 void seed_list_free(SeedList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeedList, seed_list_free)
 
+/* Blocks until a pipe has shown itself to be a usable list. */
+bool seed_list_await(SeedList *list, GError **error);
+
 /* Never blocks. */
 SeedListStatus seed_list_next(SeedList *list, TypedUrl *seed, GError **error);
 
