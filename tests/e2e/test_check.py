@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_spaced, endless, page, redirect, status, text
+from harness import assert_spaced, endless, hang, page, redirect, status, text
 
 ASSETS = '<img src="/i.png"><script src="/s.js"></script><link rel="stylesheet" href="/s.css">'
 
@@ -79,4 +79,11 @@ def test_check_on_resume_probes_the_links_already_recorded(web, evcrawl):
     other = web.site("other.test")
     evcrawl.crawl(web.site("site.test", {"/": page(other.url())}).url())
     evcrawl.crawl("--check", "external")
+    assert evcrawl.db.outcome(other.url()) == ("fetched", 200)
+
+
+def test_a_get_follows_where_head_gets_no_answer(web, evcrawl):
+    other = web.site("other.test", lambda request: hang() if request.method == "HEAD" else page())
+    site = web.site("site.test", {"/": page(other.url())})
+    evcrawl.crawl(site.url(), "--check", "external", "--timeout", "1s")
     assert evcrawl.db.outcome(other.url()) == ("fetched", 200)

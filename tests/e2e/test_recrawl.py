@@ -197,3 +197,43 @@ def test_a_changed_page_is_found_by_its_new_words_only(web, evcrawl):
 def test_there_must_be_a_crawl_first(evcrawl):
     assert "evcrawl crawl" in evcrawl.run("recrawl", status=2).stderr
     assert not evcrawl.db.path.exists()
+
+
+def behind_a_cookie():
+    """Web case 20. Cookies are not stored, so every run goes through the gate anew."""
+    document = page("/next")
+    return {
+        "/": page("/doc"),
+        "/doc": lambda request: document if "cookie" in request.headers else redirect("/set"),
+        "/set": redirect("/doc", headers={"Set-Cookie": "ok=1; Path=/"}),
+    }
+
+
+def test_a_cookie_gate_is_no_change(web, evcrawl):
+    site = web.site("site.test", behind_a_cookie())
+    evcrawl.crawl(site.url())
+    evcrawl.run("recrawl", "--all")
+    assert changes(evcrawl, site) == []
+
+
+def test_a_page_behind_a_cookie_gate_survives_being_due_alone(web, evcrawl):
+    site = web.site("site.test", behind_a_cookie())
+    evcrawl.crawl(site.url())
+    evcrawl.run("recrawl")
+    soon = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 60))
+    entry = f"<url><loc>{site.url('/doc')}</loc><lastmod>{soon}</lastmod></url>"
+    site.routes["/map"] = text(f"<urlset>{entry}</urlset>")
+    site.requests.clear()
+    evcrawl.run("recrawl", "--sitemap", site.url("/map"))
+    assert "/doc" in site.asked()
+    assert evcrawl.db.outcome(site.url("/doc")) == ("fetched", 200)
+    assert evcrawl.db.targets(site.url("/doc")) == [site.url("/next")]
+
+
+def test_a_304_that_was_not_asked_for_erases_nothing(web, evcrawl):
+    site = web.site("site.test", {"/": page("/a")})
+    evcrawl.crawl(site.url())
+    site.routes["/"] = status(304)
+    evcrawl.run("recrawl", "--all", status=None)
+    assert evcrawl.db.outcome(site.url()) == ("fetched", 200)
+    assert evcrawl.db.targets(site.url()) == [site.url("/a")]

@@ -175,3 +175,13 @@ def test_a_host_that_was_first_probed_still_has_its_sitemaps_read(web, evcrawl):
     evcrawl.crawl(site.url(), "--check", "external")
     evcrawl.crawl("--add", other.url())
     assert "/orphan" in other.asked()
+
+
+def test_a_host_first_met_through_an_image_still_has_its_sitemaps_read(web, evcrawl):
+    shop = web.site("shop.site.test")
+    shop.routes["/robots.txt"] = text(f"Sitemap: {shop.url('/map')}")
+    shop.routes["/map"] = text(shop.url("/orphan"))
+    home = page(shop.url(), body=f'<img src="{shop.url("/logo.png")}">')
+    site = web.site("site.test", {"/": home})
+    evcrawl.crawl(site.url(), "--scope", "domain", "--check", "assets")
+    assert "/orphan" in shop.asked()
