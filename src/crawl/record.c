@@ -161,6 +161,8 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
     }
     answers_write(crawl->db, row->id, &answer);
     crawl->changes += (int64_t)answer.text.length / SEARCH_TEXT_PER_CHANGE;
+    if (answer.redirect && row->hops > 0 && response_field(response, SPAN("set-cookie")).data)
+        pursue_redirect(crawl, job, row, row->parent); /* the page that the gate turned away */
     if (answer.redirect)
         pursue_redirect(crawl, job, row, answer.redirect);
 }

@@ -2,6 +2,8 @@
 
 #include "web/domain.h"
 
+#define GROWING_PATHS "/(growing paths)"
+
 enum {
     /* Real paths repeat a segment now and then, as in /docs/api/docs/; few do it twice. */
     MAX_REPEATS = 1,
@@ -91,13 +93,13 @@ static void append_blanked(GString *pattern, Span text)
     }
 }
 
-/* Letters and digits well mixed, as no name has them. */
+/* Long, and with a digit in it or changing case more often than any name does. */
 static bool is_token(Span word)
 {
-    size_t turns = 0;
+    size_t capitals = 0;
     for (size_t i = 1; i < word.length && word.length >= LEAST_TOKEN; i++)
-        turns += g_ascii_isdigit(word.data[i]) != g_ascii_isdigit(word.data[i - 1]);
-    return turns >= 3;
+        capitals += g_ascii_isupper(word.data[i]) && g_ascii_islower(word.data[i - 1]);
+    return word.length >= LEAST_TOKEN && (is_variable(word) || capitals * 5 > word.length);
 }
 
 /* Takes 2027, 202701, 20270102 and Unix time, in seconds or milliseconds, alike. */
@@ -105,6 +107,9 @@ static int year_of(const char *digits, size_t count)
 {
     const bool unix_time = count == 10 || count == 13;
     if (!unix_time && count != 4 && count != 6 && count != 8)
+        return 0;
+    const int month = count == 6 || count == 8 ? (digits[4] - '0') * 10 + digits[5] - '0' : 1;
+    if (month < 1 || month > 12)
         return 0;
     int64_t number = 0;
     for (size_t i = 0; i < (unix_time ? 10 : 4); i++)
@@ -217,7 +222,7 @@ static PatternKind append_target(GString *pattern, const Url *url, bool grown, P
     const size_t host_length = pattern->len;
     const bool has_token = read_words(url_target(url), shape);
     if (has_token || repeats_segments(url->path)) {
-        g_string_append(pattern, has_token ? "/(long tokens)" : "/(repeating segments)");
+        g_string_append(pattern, has_token ? "/(long tokens)" : GROWING_PATHS);
         return has_token ? PATTERN_TOKEN : PATTERN_PATHS;
     }
     append_path(pattern, url->path);
@@ -231,7 +236,7 @@ static PatternKind append_target(GString *pattern, const Url *url, bool grown, P
         return PATTERN_PLAIN;
     if (!grown)
         return shape->any_subdomain ? PATTERN_PLAIN : PATTERN_NONE;
-    g_string_append(g_string_truncate(pattern, host_length), "/(growing paths)");
+    g_string_append(g_string_truncate(pattern, host_length), GROWING_PATHS);
     return PATTERN_PATHS;
 }
 

@@ -3,16 +3,18 @@
 #include "base/memo.h"
 
 enum {
-    /* Patience with barren pages. It is halved for the shapes that are nearly always traps. */
+    /* Patience with barren pages. It is less for the shapes that are nearly always traps. */
     BARREN_LIMIT = 600,
-    /* A combining pattern can be new in one page of a hundred for ever, so there a fruitful page
+    SUSPECT_LIMIT = 250,
+    /* Facets or a calendar can be new in one page of a hundred for ever, so there a fruitful page
      * makes up for only this many barren ones. */
-    COMBINING_RELIEF = 4,
+    RELIEF = 2,
     /* Once a pattern has been new this often in a row, one page in SAMPLE_EVERY is read. */
     TRUSTED_RUN = 64,
     SAMPLE_EVERY = 32,
     /* Reading text is costly, and most plain patterns never have more pages than this. */
     PLAIN_YOUNG_PAGES = 32,
+    SUSPECT_YOUNG_PAGES = 3,
     /* With this many, it is known to hold real pages. */
     PROVEN_RUN = 48,
     HOLLOW_FED_BY_LINKS = 100,
@@ -33,13 +35,13 @@ static bool is_suspect(const PatternShape *shape)
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
 {
     return record->barren >=
-           (is_suspect(shape) || was_fed_by_links(record) ? BARREN_LIMIT / 2 : BARREN_LIMIT);
+           (is_suspect(shape) || was_fed_by_links(record) ? SUSPECT_LIMIT : BARREN_LIMIT);
 }
 
 bool trap_wants_text(const TrapRecord *record, const PatternShape *shape)
 {
     return record->pages >= (is_suspect(shape) || shape->kind == PATTERN_TOKEN
-                                 ? TRAP_YOUNG_PAGES
+                                 ? SUSPECT_YOUNG_PAGES
                                  : PLAIN_YOUNG_PAGES) &&
            (record->wordy < TRUSTED_RUN || record->wordy % SAMPLE_EVERY == 0);
 }
@@ -138,5 +140,6 @@ void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novel
     if (!novelty.text && !novelty.links)
         record->barren++;
     else
-        record->barren = pattern_combines(shape) ? MAX(record->barren - COMBINING_RELIEF, 0) : 0;
+        record->barren =
+            pattern_combines(shape) || shape->year ? MAX(record->barren - RELIEF, 0) : 0;
 }

@@ -15,7 +15,7 @@ typedef struct {
     int64_t wordy; /* pages in a row with new text; not stored */
 } TrapRecord;
 
-/* Below this many pages a pattern is not judged, nor worth storing. */
+/* Below this many pages a pattern is not worth storing. */
 #define TRAP_YOUNG_PAGES 8
 
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape);

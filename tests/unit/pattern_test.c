@@ -23,7 +23,7 @@ TEST(pattern, blanks_what_can_vary)
         {"http://a.test/cal?d=20270102", "a.test/cal?d=*", 2027},
         {"http://a.test/shop?a=1&b=2", "a.test/shop?*&*", 0},
         {"http://a.test/shop?f=red,large", "a.test/shop?*&*", 0},
-        {"http://a.test/x/y/x/y/", "a.test/(repeating segments)", 0},
+        {"http://a.test/x/y/x/y/", "a.test/(growing paths)", 0},
         {"http://deep.blog.a.test/", "*.a.test/", 0},
     };
     g_autoptr(GString) pattern = g_string_new(NULL);
