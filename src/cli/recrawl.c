@@ -12,17 +12,31 @@ static const Option recrawl_options[] = {
     {"budget", "N", "Revisits a day. Stored. Default: as many as there are pages.", 0},
     {"max-interval", "TIME", "The longest that the plan lets a page wait. Stored. Default: 60d.",
      0},
+    {"websub", "URL", "Subscribe to WebSub hubs, which call back at this URL. Implies --forever.",
+     0},
+    {"listen", "ADDR:PORT", "Where the requests for the URL of --websub arrive.", 0},
     {0},
 };
+
+static bool listen_to_hubs(const CrawlPlan *plan, const Args *args, GError **error)
+{
+    const char *url = args_value(args, "websub");
+    const char *place = args_value(args, "listen");
+    if (!url && !place)
+        return true;
+    return url && place ? loop_listen_to_hubs(plan->loop, url, place, error)
+                        : error_usage(error, "--websub URL and --listen ADDR:PORT go together");
+}
 
 static int recrawl_run(const Args *args, GError **error)
 {
     g_auto(CrawlPlan) plan = {
         .recrawl = RECRAWL_DUE | (args_has(args, "all") ? RECRAWL_ALL : 0) |
-                   (args_has(args, "forever") ? RECRAWL_FOREVER : 0),
+                   (args_has(args, "forever") || args_has(args, "websub") ? RECRAWL_FOREVER : 0),
     };
     LoopEnd end = {0};
-    if (!crawl_plan_make(&plan, args, error) || !crawl_plan_run(&plan, args, &end, error))
+    if (!crawl_plan_make(&plan, args, error) || !listen_to_hubs(&plan, args, error) ||
+        !crawl_plan_run(&plan, args, &end, error))
         return ERROR_FAILED;
     summary_print(&plan, &end);
     return end.signal ? SIGNAL_STATUS + end.signal : 0;

@@ -13,6 +13,7 @@
 #include "web/robots.h"
 
 typedef struct Site Site;
+typedef struct Subscription Subscription;
 
 /* A scheme, host and port, and what its robots.txt says. */
 typedef struct {
@@ -49,6 +50,9 @@ typedef struct {
     unsigned attempts;
     bool one_try;        /* a failure only means that https was the wrong guess */
     bool wants_sitemaps; /* the origin is being crawled, not just probed */
+
+    /* For a request to a WebSub hub, which has no row either. It is a probe, and counts hops. */
+    Subscription *subscription;
 } Job;
 
 typedef enum {
@@ -112,7 +116,7 @@ struct Site {
     SiteName lookup;
     SiteScope scope;
     GSList *origins;
-    GQueue errands; /* Jobs for a robots.txt, which go before its queue */
+    GQueue errands; /* Jobs for a robots.txt or a hub, which go before its queue */
     unsigned empty_sitemaps;
 
     /* In a cluster: its partition, and its pace as the other nodes know it. */
@@ -135,6 +139,7 @@ typedef struct {
 
 typedef struct ClusterNode ClusterNode;
 typedef struct Recrawl Recrawl;
+typedef struct Subscriptions Subscriptions;
 typedef struct Traps Traps;
 
 struct Crawl {
@@ -181,7 +186,8 @@ struct Crawl {
     bool has_secrets;
     Traps *traps;
     Recrawl *recrawl;
-    ClusterNode *node; /* NULL without --cluster */
+    Subscriptions *subscriptions; /* NULL without --websub */
+    ClusterNode *node;            /* NULL without --cluster */
     HtmlReader *html;
 
     /* The work that needs no network: see chores.h. */

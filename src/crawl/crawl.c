@@ -9,6 +9,7 @@
 #include "crawl/sites.h"
 #include "crawl/traps.h"
 #include "crawl/typed.h"
+#include "crawl/websub/subscriptions.h"
 #include "store/link_list.h"
 #include "store/search/texts.h"
 
@@ -98,6 +99,7 @@ Crawl *crawl_new(const CrawlSetup *setup, Usec now)
     review |= setup->retry_failed ? REVIEW_FAILURES : 0;
     chores_init(crawl, review);
     planner_init(crawl);
+    subscriptions_init(crawl);
     seeds_add_typed(crawl);
     return crawl;
 }
@@ -108,6 +110,7 @@ void crawl_free(Crawl *crawl)
         job_free(g_queue_pop_head_link(&crawl->jobs)->data);
     sitemaps_clear(crawl);
     planner_clear(crawl);
+    g_clear_pointer(&crawl->subscriptions, subscriptions_free);
     if (crawl->node)
         cluster_clear(crawl);
     g_queue_clear(&crawl->names);

@@ -26,6 +26,7 @@ typedef struct {
     CookieJar *cookies;
 
     unsigned recrawl;
+    const char *websub; /* what each callback URL begins with; NULL for no subscriptions */
     bool retry_failed;
     bool started_over; /* an earlier crawl has just been wiped, and with it its pacing */
 
@@ -62,7 +63,7 @@ void crawl_sent(Crawl *crawl, Usec now, const Request *request);
 /* How many bytes of the body are wanted, given the headers. */
 size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response);
 
-/* Whether only the status is wanted, for --check. */
+/* Whether only the status is wanted: for --check, or from a WebSub hub. */
 bool crawl_is_probe(const Request *request);
 
 /* The row of the URL that is asked for; 0 if it has none, like a robots.txt. */

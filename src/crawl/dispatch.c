@@ -12,6 +12,7 @@
 #include "crawl/sites.h"
 #include "crawl/traps.h"
 #include "crawl/typed.h"
+#include "crawl/websub/calls.h"
 
 /* One call looks at no more hosts and URLs than this, so that it never stalls the loop. */
 enum {
@@ -84,7 +85,7 @@ static Job *start(Crawl *crawl, Job *job)
 {
     Site *site = job->site;
     g_strfreev(job->request.headers);
-    job->request.headers = typed_headers(crawl, site, &job->request.url);
+    job->request.headers = job->subscription ? NULL : typed_headers(crawl, site, &job->request.url);
     job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
     job->request.unpaced = interval_of(crawl, site) == 0 && crawl->settings->ip_delay == 0;
     job->started_at = crawl->now;
@@ -120,7 +121,11 @@ static Job *try_errand(Crawl *crawl, Site *site)
     Request *request = &errand->request;
     const Clearance clearance = names_clear(crawl, site, &request->url, &request->addresses);
     if (clearance.refusal) {
-        origins_give_up(crawl, g_queue_pop_head(&site->errands), clearance.refusal);
+        g_queue_pop_head(&site->errands);
+        if (errand->subscription)
+            calls_give_up(crawl, errand, clearance.refusal);
+        else
+            origins_give_up(crawl, errand, clearance.refusal);
         sites_wake(crawl, site);
         return NULL;
     }

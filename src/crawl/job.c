@@ -13,6 +13,7 @@ Job *job_new(Site *site, Span url)
 void job_free(Job *job)
 {
     g_strfreev(job->request.headers);
+    g_free(job->request.form);
     g_string_free(job->url, TRUE);
     g_free(job);
 }

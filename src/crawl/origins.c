@@ -293,7 +293,7 @@ void origins_refuse_visitors(Crawl *crawl, Site *site)
 {
     for (guint left = site->errands.length; left > 0; left--) {
         Job *errand = g_queue_pop_head(&site->errands);
-        if (errand->origin->site == site)
+        if (errand->subscription || errand->origin->site == site)
             g_queue_push_tail(&site->errands, errand);
         else
             origins_give_up(crawl, errand, REASON_ROBOTS);
@@ -302,9 +302,11 @@ void origins_refuse_visitors(Crawl *crawl, Site *site)
 
 bool origins_cancel_own_errands(Site *site)
 {
-    for (const GList *node = site->errands.head; node; node = node->next)
-        if (((const Job *)node->data)->hops > 0)
+    for (const GList *node = site->errands.head; node; node = node->next) {
+        const Job *errand = node->data;
+        if (errand->subscription || errand->hops > 0)
             return false;
+    }
     while (!g_queue_is_empty(&site->errands))
         end_errand(g_queue_pop_head(&site->errands));
     return site->pins == 0;

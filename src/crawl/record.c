@@ -5,6 +5,7 @@
 #include "crawl/links.h"
 #include "crawl/queue.h"
 #include "crawl/seeds.h"
+#include "crawl/websub/discovery.h"
 #include "store/search/texts.h"
 
 enum {
@@ -88,6 +89,14 @@ static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int st
     admit_update(crawl, job->site, row, &after);
 }
 
+static void discover(Crawl *crawl, const Discovery *discovery)
+{
+    const Reason cut = discovery_read(crawl, discovery);
+    UrlRow row;
+    if (cut && urls_get(crawl->urls, discovery->job->id, &row, NULL))
+        mark_fetched(crawl, discovery->job, &row, discovery->response->status, cut);
+}
+
 /* The row is written before its links are admitted, since one of them may lead back to it. */
 static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response, const MimeType *type, Answer *answer)
@@ -105,6 +114,7 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
     links_record(crawl, &source);
     if (content.page)
         traps_end_visit(&visit);
+    discover(crawl, &(Discovery){job, row, response, type, content.page, directives.nofollow});
 }
 
 static bool has_cookies_for(Crawl *crawl, const Url *url)

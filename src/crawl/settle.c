@@ -9,6 +9,8 @@
 #include "crawl/rules.h"
 #include "crawl/sitemaps.h"
 #include "crawl/sites.h"
+#include "crawl/websub/calls.h"
+#include "crawl/websub/discovery.h"
 #include "web/fields.h"
 
 #define DEAD_HOST_REST HOURS(1)
@@ -29,7 +31,8 @@ size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Respon
     if (job->probe || response->status / 100 != 2)
         return 0;
     const MimeType type = mime_of_response(response);
-    return content_is_wanted(&type) ? (size_t)crawl->settings->max_size : 0;
+    const bool wanted = content_is_wanted(&type) || discovery_wants_body(crawl, &type);
+    return wanted ? (size_t)crawl->settings->max_size : 0;
 }
 
 bool crawl_is_probe(const Request *request)
@@ -69,7 +72,7 @@ static bool absorb_own_fault(Crawl *crawl, Job *job, const Response *response)
     crawl->max_in_flight = MAX(1, crawl->jobs.length * 3 / 4);
     Site *site = job->site;
     site->pace.rest_until = MAX(site->pace.rest_until, crawl->now + OWN_FAULT_WAIT);
-    if (job->origin) {
+    if (job->origin || job->subscription) {
         g_queue_push_head(&site->errands, job);
     } else {
         queue_retry(site, job->id, crawl->now);
@@ -200,6 +203,10 @@ void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response
     crawl_commit_within(crawl, COMMIT_INTERVAL);
     if (absorb_own_fault(crawl, job, response))
         return;
+    if (job->subscription) {
+        calls_settle(crawl, job, response);
+        return;
+    }
 
     crawl->bytes += (int64_t)response->body.length;
     crawl->activity.run_bytes += (int64_t)response->body.length;

@@ -11,7 +11,7 @@
 #define CONNECT_TIMEOUT_MAX SECONDS(20)
 
 enum {
-    /* libcurl gives each https transfer one of these, though we send no bodies. It takes no less.
+    /* libcurl gives each https transfer one of these, though our bodies are tiny. It takes no less.
      */
     UPLOAD_BUFFER_BYTES = 16 * 1024,
     /* Longer than connecting can take, so that an entry is still there when it is needed. */
@@ -219,11 +219,19 @@ static void set_target(Easy *easy, const Url *url, const Proxy *proxy)
                      is_relayed(url, proxy) ? url->text.data : url_target(url).data);
 }
 
+static void set_method(Easy *easy, const Request *request)
+{
+    /* GET comes first for a POST too, since only it undoes an earlier HEAD. */
+    curl_easy_setopt(easy->handle, request->head ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
+    if (request->form)
+        curl_easy_setopt(easy->handle, CURLOPT_POSTFIELDS, request->form);
+}
+
 void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
 {
     set_target(easy, &request->url, proxy);
     set_headers(easy, request->headers);
-    curl_easy_setopt(easy->handle, request->head ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
+    set_method(easy, request);
     /* Simple proxies pass on blindly whatever follows a first request. A second could reach the
      * wrong server, and bring it the proxy's password. */
     const bool closes = request->last_for_a_time || is_relayed(&request->url, proxy);

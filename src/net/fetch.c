@@ -445,6 +445,11 @@ void fetcher_start(Fetcher *fetcher, const Request *request)
         event_active(fetcher->work, 0, 0);
 }
 
+size_t fetcher_socket_count(const Fetcher *fetcher)
+{
+    return sockets_count(fetcher->shared.sockets);
+}
+
 bool fetcher_uses_proxy(const Fetcher *fetcher, const Url *url)
 {
     return proxies_choose(fetcher->shared.proxies, url) != NULL;

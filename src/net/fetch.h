@@ -46,5 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fetcher, fetcher_free)
  * loop: the fetcher spreads the costly work over turns. */
 void fetcher_start(Fetcher *fetcher, const Request *request);
 
+/* Running and idle together. */
+size_t fetcher_socket_count(const Fetcher *fetcher);
+
 /* Whether a request for `url` would go through a proxy. */
 bool fetcher_uses_proxy(const Fetcher *fetcher, const Url *url);

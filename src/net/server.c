@@ -24,6 +24,9 @@ struct Server {
     struct event *retry;
     Address address;
     char *place;
+    size_t body_limit;
+    size_t (*count_other_sockets)(void *user); /* or NULL */
+    void *counter_user;
 };
 
 static bool is_loopback(const Address *address)
@@ -52,7 +55,9 @@ static bool is_full(const Server *server)
     const int lowest = fcntl(evconnlistener_get_fd(server->listener), F_DUPFD_CLOEXEC, 0);
     if (lowest >= 0)
         close(lowest);
-    return lowest < 0 || lowest >= MAX_DESCRIPTORS;
+    const size_t others =
+        server->count_other_sockets ? server->count_other_sockets(server->counter_user) : 0;
+    return lowest < 0 || (size_t)lowest >= MAX_DESCRIPTORS + others;
 }
 
 /* While the server is full, new clients wait in the kernel's queue. */
@@ -67,13 +72,14 @@ static void regulate(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short event
     evtimer_add(server->retry, &(struct timeval){.tv_usec = RETRY_MICROSECONDS});
 }
 
-static struct bufferevent *on_connection(struct event_base *base, void *server)
+static struct bufferevent *on_connection(struct event_base *base, void *user)
 {
+    Server *server = user;
     regulate(-1, 0, server);
     struct bufferevent *stream = bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE);
     /* evhttp goes on reading while it writes, so a client that only sends would fill memory. */
     if (stream)
-        bufferevent_setwatermark(stream, EV_READ, 0, 2 * MAX_HEADER_BYTES);
+        bufferevent_setwatermark(stream, EV_READ, 0, MAX_HEADER_BYTES + server->body_limit);
     return stream;
 }
 
@@ -128,7 +134,7 @@ Server *server_new(struct event_base *base, const char *place, ServerHandler *ha
     server->http = evhttp_new(base);
     server->retry = evtimer_new(base, regulate, server);
     evhttp_set_max_headers_size(server->http, MAX_HEADER_BYTES);
-    evhttp_set_max_body_size(server->http, MAX_HEADER_BYTES);
+    server_set_body_limit(server, MAX_HEADER_BYTES);
     evhttp_set_timeout(server->http, IDLE_SECONDS);
     evhttp_set_bevcb(server->http, on_connection, server);
     evhttp_set_gencb(server->http, handler, user);
@@ -141,6 +147,18 @@ void server_free(Server *server)
     evhttp_free(server->http);
     g_free(server->place);
     g_free(server);
+}
+
+void server_set_body_limit(Server *server, size_t bytes)
+{
+    server->body_limit = bytes;
+    evhttp_set_max_body_size(server->http, (ev_ssize_t)bytes);
+}
+
+void server_discount_sockets(Server *server, size_t (*count)(void *user), void *user)
+{
+    server->count_other_sockets = count;
+    server->counter_user = user;
 }
 
 const char *server_place(const Server *server)
@@ -162,6 +180,17 @@ const char *server_request_path(ServerRequest *request)
 {
     const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
     return path ? path : "";
+}
+
+const char *server_request_header(ServerRequest *request, const char *name)
+{
+    return evhttp_find_header(evhttp_request_get_input_headers(request), name);
+}
+
+Span server_request_body(ServerRequest *request)
+{
+    struct evbuffer *body = evhttp_request_get_input_buffer(request);
+    return (Span){(const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body)};
 }
 
 char *server_request_parameter(ServerRequest *request, const char *name)

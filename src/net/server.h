@@ -20,6 +20,12 @@ Server *server_new(struct event_base *base, const char *place, ServerHandler *ha
 void server_free(Server *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
 
+/* In place of 32 KiB. A larger body is answered with 413. */
+void server_set_body_limit(Server *server, size_t bytes);
+
+/* For a process that has many sockets of its own, which must not count as the server's clients. */
+void server_discount_sockets(Server *server, size_t (*count)(void *user), void *user);
+
 /* Where it listens, as ADDR:PORT. */
 const char *server_place(const Server *server);
 bool server_is_on_loopback(const Server *server);
@@ -27,6 +33,10 @@ bool server_is_on_loopback(const Server *server);
 /* GET or HEAD. */
 bool server_request_reads(ServerRequest *request);
 const char *server_request_path(ServerRequest *request);
+
+/* NULL if it is absent. */
+const char *server_request_header(ServerRequest *request, const char *name);
+Span server_request_body(ServerRequest *request);
 
 /* The decoded value of a query parameter, as valid UTF-8; NULL if it is absent. */
 char *server_request_parameter(ServerRequest *request, const char *name);

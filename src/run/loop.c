@@ -10,6 +10,7 @@
 #include "run/descriptors.h"
 #include "run/heap_pages.h"
 #include "run/progress.h"
+#include "run/websub.h"
 
 #include <event2/event.h>
 #include <signal.h>
@@ -33,6 +34,7 @@ struct Loop {
     Fetcher *fetcher;
     Resolver *resolver;
     Membership *membership; /* NULL without --cluster */
+    Websub *websub;         /* NULL without --websub */
     size_t max_transfers;
     size_t transfers;
 
@@ -211,8 +213,15 @@ bool loop_apply_to_cluster(Loop *loop, Db *db, const GPtrArray *typed_seeds, boo
     return loop->membership && membership_apply(loop->membership, db, typed_seeds, fresh, error);
 }
 
+bool loop_listen_to_hubs(Loop *loop, const char *url, const char *place, GError **error)
+{
+    loop->websub = websub_new(loop->base, loop->fetcher, url, place, error);
+    return loop->websub != NULL;
+}
+
 void loop_free(Loop *loop)
 {
+    g_clear_pointer(&loop->websub, websub_free);
     g_clear_pointer(&loop->membership, membership_free);
     /* The fetcher borrows the crawl's requests. */
     g_clear_pointer(&loop->fetcher, fetcher_free);
@@ -362,6 +371,7 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
     const Usec start = clock_now();
     setup.is_proxied = is_proxied;
     setup.user = loop;
+    setup.websub = loop->websub ? websub_callback_prefix(loop->websub) : NULL;
     loop->db = setup.db;
     loop->feed = feed;
     if (loop->settings->warc) {
@@ -372,6 +382,8 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
     loop->crawl = crawl_new(&setup, start);
     if (loop->membership)
         membership_begin(loop->membership, loop->crawl, db_path(loop->db));
+    if (loop->websub)
+        websub_begin(loop->websub, loop->crawl);
     const Usec max_time = loop->settings->max_time;
     loop->deadline = max_time == NO_LIMIT ? USEC_NEVER : start + max_time;
     if (!commit_if_due(loop, error))

@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loop, loop_free)
 bool loop_apply_to_cluster(Loop *loop, Db *db, const GPtrArray *typed_seeds, bool fresh,
                            GError **error);
 
+/* For --websub `url` and --listen `place`. */
+bool loop_listen_to_hubs(Loop *loop, const char *url, const char *place, GError **error);
+
 typedef struct {
     int signal;       /* that stopped it, or 0 */
     bool out_of_time; /* --max-time stopped it */

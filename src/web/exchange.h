@@ -14,6 +14,7 @@ typedef struct {
     /* "Name: value" lines for this request alone, ending in NULL; or NULL. They replace a
      * standing header of the same name. */
     char **headers;
+    char *form;           /* if not NULL, it is sent by POST as application/x-www-form-urlencoded */
     bool head;            /* HEAD instead of GET */
     bool last_for_a_time; /* the host's next request is far off: do not keep the connection */
     /* No delay is in force, so if a kept connection closes without an answer the request may go

@@ -80,7 +80,9 @@ static void collapse_space(char *text)
     *out = '\0';
 }
 
-static void report_link(Span target, Span parameters, FieldsLinkFn *on_link, void *user)
+typedef void RelationFn(Span target, Span rel, void *user);
+
+static void read_relation(Span target, Span parameters, RelationFn *on_relation, void *user)
 {
     g_autofree char *rel = parameter_named(parameters, SPAN("rel"));
     /* An anchor makes it a link from some other resource. */
@@ -88,18 +90,10 @@ static void report_link(Span target, Span parameters, FieldsLinkFn *on_link, voi
     if (!rel || (context && context[0] != '\0' && context[0] != '#'))
         return;
     collapse_space(rel);
-    Link link = {.href = target, .anchor = SPAN(""), .rel = span_of(rel)};
-    link.nofollow = has_word(link.rel, SPAN("nofollow"));
-    if (has_word(link.rel, SPAN("canonical")))
-        link.kind = LINK_CANONICAL;
-    else if (has_word(link.rel, SPAN("alternate")) && !has_word(link.rel, SPAN("stylesheet")))
-        link.kind = LINK_ALTERNATE;
-    else
-        return;
-    on_link(&link, user);
+    on_relation(target, span_of(rel), user);
 }
 
-static void report_link_field(Span value, FieldsLinkFn *on_link, void *user)
+static void read_link_field(Span value, RelationFn *on_relation, void *user)
 {
     g_autofree char *text = field_text(value);
     for (Span rest = span_of(text); rest.data;) {
@@ -111,15 +105,58 @@ static void report_link_field(Span value, FieldsLinkFn *on_link, void *user)
         }
         const Span parameters = field_cut(&rest, ',');
         if (target.data)
-            report_link(target, parameters, on_link, user);
+            read_relation(target, parameters, on_relation, user);
     }
+}
+
+static void each_relation(const Response *response, RelationFn *on_relation, void *user)
+{
+    size_t next = 0;
+    for (Span value; (value = response_next_field(response, SPAN("Link"), &next)).data;)
+        read_link_field(value, on_relation, user);
+}
+
+typedef struct {
+    Span rel;
+    char *target;
+} Search;
+
+static void match_relation(Span target, Span rel, void *user)
+{
+    Search *search = user;
+    if (!search->target && has_word(rel, search->rel))
+        search->target = span_dup(target);
+}
+
+char *fields_link_target(const Response *response, Span rel)
+{
+    Search search = {.rel = rel};
+    each_relation(response, match_relation, &search);
+    return search.target;
+}
+
+typedef struct {
+    FieldsLinkFn *on_link;
+    void *user;
+} Listener;
+
+static void report_link(Span target, Span rel, void *user)
+{
+    Link link = {.href = target, .anchor = SPAN(""), .rel = rel};
+    link.nofollow = has_word(rel, SPAN("nofollow"));
+    if (has_word(rel, SPAN("canonical")))
+        link.kind = LINK_CANONICAL;
+    else if (has_word(rel, SPAN("alternate")) && !has_word(rel, SPAN("stylesheet")))
+        link.kind = LINK_ALTERNATE;
+    else
+        return;
+    const Listener *listener = user;
+    listener->on_link(&link, listener->user);
 }
 
 void fields_links(const Response *response, FieldsLinkFn *on_link, void *user)
 {
-    size_t next = 0;
-    for (Span value; (value = response_next_field(response, SPAN("Link"), &next)).data;)
-        report_link_field(value, on_link, user);
+    each_relation(response, report_link, &(Listener){on_link, user});
 
     const Span target = refresh_target(response_field(response, SPAN("Refresh")));
     if (!target.data)

@@ -17,6 +17,9 @@ typedef void FieldsLinkFn(const Link *link, void *user);
 /* Reports the canonical and alternate links of every Link field, then a Refresh field's target. */
 void fields_links(const Response *response, FieldsLinkFn *on_link, void *user);
 
+/* The target of the first Link with that relation, not yet resolved; or NULL. */
+char *fields_link_target(const Response *response, Span rel);
+
 /* Resolves Location as url_parse() does. Bytes that are not UTF-8 are percent-encoded as they are,
  * as browsers do. False if there is no such field, or it names no http or https URL. */
 bool fields_location(const Response *response, const Url *base, GString *buffer, Url *url);

@@ -31,5 +31,11 @@ typedef struct {
     bool nofollow; /* by its own rel; the page's directives come on top */
 } Link;
 
+/* The targets of the first links with rel "hub" and "self", for WebSub. Either may be absent. */
+typedef struct {
+    Span hub;
+    Span self;
+} HubLinks;
+
 const char *link_kind_name(LinkKind kind);
 const char *link_region_name(Region region);

@@ -242,6 +242,18 @@ bool sitemap_reader_step(SitemapReader *reader, SitemapEntryFn *on_entry, void *
     return !reader->finished;
 }
 
+void sitemap_reader_read(SitemapReader *reader, size_t limit, SitemapEntryFn *on_entry, void *user)
+{
+    while (sitemap_reader_step(reader, on_entry, user))
+        if (reader->taken > limit)
+            reader->finished = reader->source_cut = true;
+}
+
+HubLinks sitemap_reader_hub_links(const SitemapReader *reader)
+{
+    return reader->xml ? sitemap_xml_hub_links(reader->xml) : (HubLinks){0};
+}
+
 Reason sitemap_reader_cut(const SitemapReader *reader)
 {
     const bool cut = reader->source_cut || reader->lost_entries ||

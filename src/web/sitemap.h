@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/span.h"
+#include "web/link.h"
 #include "web/reason.h"
 
 #define SITEMAP_MAX_SIZE ((size_t)50 * 1024 * 1024)
@@ -29,6 +30,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SitemapReader, sitemap_reader_free)
 /* Reports the entries of the next slice, some 64 KiB, so that a large file stalls nothing. False
  * once the file is finished. */
 bool sitemap_reader_step(SitemapReader *reader, SitemapEntryFn *on_entry, void *user);
+
+/* Takes all steps at once, but ends the reading once it is past `limit` bytes of content. */
+void sitemap_reader_read(SitemapReader *reader, size_t limit, SitemapEntryFn *on_entry, void *user);
+
+/* Those of a feed, as far as it has been read. They lie in the reader. */
+HubLinks sitemap_reader_hub_links(const SitemapReader *reader);
 
 /* REASON_TRUNCATED if a limit or damage ended the reading early. */
 Reason sitemap_reader_cut(const SitemapReader *reader);

@@ -46,6 +46,8 @@ struct SitemapXml {
     unsigned depth;
     bool closed;
     bool lost_entries;
+    char *hub;
+    char *self;
 
     char *entry_prefix; /* NULL outside an entry */
     Field field;        /* the one being read */
@@ -160,6 +162,17 @@ static void start_field(SitemapXml *xml, const char *name, const char **attribut
     }
 }
 
+/* An Atom link of the feed itself, which RSS borrows. */
+static void read_feed_link(SitemapXml *xml, const char **attributes)
+{
+    const char *rel = attribute(attributes, "rel");
+    const char *href = attribute(attributes, "href");
+    if (!xml->hub && g_strcmp0(rel, "hub") == 0)
+        xml->hub = g_strdup(href);
+    if (!xml->self && g_strcmp0(rel, "self") == 0)
+        xml->self = g_strdup(href);
+}
+
 static void XMLCALL on_start(void *data, const char *name, const char **attributes)
 {
     SitemapXml *xml = data;
@@ -172,6 +185,8 @@ static void XMLCALL on_start(void *data, const char *name, const char **attribut
         xml->entry_prefix = span_dup(prefix_of(name));
     else if (xml->entry_prefix && xml->depth == xml->dialect->entry_depth + 1)
         start_field(xml, name, attributes);
+    else if (!xml->entry_prefix && is_named(name, "link"))
+        read_feed_link(xml, attributes);
 }
 
 static void report_entry(SitemapXml *xml)
@@ -250,6 +265,8 @@ void sitemap_xml_free(SitemapXml *xml)
     for (size_t i = 0; i < FIELD_COUNT; i++)
         g_string_free(xml->values[i], TRUE);
     g_string_free(xml->repaired, TRUE);
+    g_free(xml->hub);
+    g_free(xml->self);
     g_free(xml->root_prefix);
     g_free(xml->entry_prefix);
     g_free(xml);
@@ -265,6 +282,11 @@ bool sitemap_xml_feed(SitemapXml *xml, Span text, bool last, SitemapEntryFn *on_
         return true;
     xml->lost_entries |= XML_GetErrorCode(xml->parser) == XML_ERROR_NO_MEMORY;
     return false;
+}
+
+HubLinks sitemap_xml_hub_links(const SitemapXml *xml)
+{
+    return (HubLinks){span_of(xml->hub), span_of(xml->self)};
 }
 
 bool sitemap_xml_incomplete(const SitemapXml *xml)

@@ -12,5 +12,7 @@ void sitemap_xml_free(SitemapXml *xml);
  * is wanted: the root has closed, is not a sitemap's, or cannot be read further. */
 bool sitemap_xml_feed(SitemapXml *xml, Span text, bool last, SitemapEntryFn *on_entry, void *user);
 
+HubLinks sitemap_xml_hub_links(const SitemapXml *xml);
+
 /* Whether what was fed is a sitemap, but not all of one, or entries had to be left out. */
 bool sitemap_xml_incomplete(const SitemapXml *xml);

@@ -3,9 +3,9 @@
 import base64
 import datetime
 import gzip
+import json
 import os
 import random
-import shutil
 import subprocess
 import time
 
@@ -179,20 +179,25 @@ def test_index_keys(web, evcrawl):
     assert found == {f"test,site,a:{site.port}){path}" for path in paths}
 
 
-def test_warcio_reads_it(web, evcrawl):
-    warcio = os.environ.get("EVCRAWL_WARCIO") or shutil.which("warcio")
+def test_warcio_finds_the_same_records(web, evcrawl):
+    warcio = os.environ.get("EVCRAWL_WARCIO")
     if not warcio:
-        pytest.skip("Webrecorder's warcio is not in Debian: put it in $PATH or $EVCRAWL_WARCIO")
+        pytest.skip("Debian lacks Webrecorder's warcio: set $EVCRAWL_WARCIO to npm's command")
     site = varied_site(web)
     site.routes["/image"] = endless(type="audio/mpeg")
     evcrawl.crawl(site.url(), "--warc", NAME, "--max-size", "10K")
     evcrawl.run("recrawl", "--all")
-    records = read_warc(evcrawl.folder / NAME)
 
-    def output_of(*args):
-        return subprocess.check_output([warcio, *args], cwd=evcrawl.folder)
+    def entries(lines):
+        found = {}
+        for line in lines:
+            key, timestamp, text = line.split(" ", 2)
+            entry = {name: str(value) for name, value in json.loads(text).items()}
+            digest = entry["digest"].removeprefix("sha1:")
+            facts = (entry[name] for name in ("url", "status", "length", "filename"))
+            found[entry["offset"]] = (key, timestamp[:14], digest, *facts)
+        return found
 
-    verdicts = output_of("check", "--verbose", NAME)
-    assert verdicts.count(b"digest pass") == sum(record.type != "revisit" for record in records)
-    offset = by_url(records)[site.url("/zipped")].offset
-    assert output_of("extract", "--payload", NAME, str(offset)) == gzip.decompress(ZIPPED)
+    theirs = subprocess.check_output([warcio, "cdx-index", NAME], cwd=evcrawl.folder, text=True)
+    assert "warc/revisit" in theirs
+    assert entries(theirs.splitlines()) == entries(index_lines(evcrawl.folder / NAME))

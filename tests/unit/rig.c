@@ -110,7 +110,8 @@ void rig_start(Rig *rig, const char *options)
                               .settings = rig->settings,
                               .typed_seeds = rig->seeds,
                               .cookies = rig->cookies,
-                              .recrawl = rig->recrawl};
+                              .recrawl = rig->recrawl,
+                              .websub = rig->websub};
     rig->crawl = crawl_new(&setup, rig->now);
     g_assert_true(crawl_commit(rig->crawl, rig->now, NULL));
 }
@@ -132,7 +133,7 @@ static void resolve(Rig *rig, const char *name)
 static void launch(Rig *rig, const Request *request)
 {
     Flight *flight = g_new0(Flight, 1);
-    flight->request = request;
+    flight->request = rig->request = request;
     flight->reply = rig->web(rig, &request->url);
     flight->next_event = rig->now + flight->reply.connect;
     g_ptr_array_add(rig->flights, flight);

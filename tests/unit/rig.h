@@ -37,7 +37,9 @@ struct Rig {
     void *user;
     GPtrArray *log; /* of Logged, in the order that requests left */
     Db *db;
-    unsigned recrawl; /* for the next rig_start() */
+    unsigned recrawl;       /* for the next rig_start() */
+    const char *websub;     /* likewise */
+    const Request *request; /* the one that `web` is answering */
 
     /* Private. */
     char *folder;

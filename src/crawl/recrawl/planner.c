@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "crawl/admit.h"
 #include "crawl/recrawl/timetable.h"
+#include "crawl/websub/subscriptions.h"
 
 #include <math.h>
 
@@ -292,7 +293,9 @@ static void advance_plan(Crawl *crawl)
 
 Usec planner_time(const Crawl *crawl)
 {
-    return MIN(plan_time(crawl), MIN(release_time(crawl), depths_time(crawl)));
+    const Usec pushed =
+        crawl->subscriptions ? subscriptions_time(crawl->subscriptions) : USEC_NEVER;
+    return MIN(MIN(plan_time(crawl), pushed), MIN(release_time(crawl), depths_time(crawl)));
 }
 
 void planner_work(Crawl *crawl)
@@ -300,6 +303,8 @@ void planner_work(Crawl *crawl)
     if (plan_time(crawl) <= crawl->now)
         advance_plan(crawl);
     release_due_pages(crawl);
+    if (crawl->subscriptions)
+        subscriptions_work(crawl);
     if (depths_time(crawl) <= crawl->now)
         work_out_depths(crawl);
 }

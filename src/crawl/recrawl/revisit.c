@@ -4,6 +4,7 @@
 #include "crawl/admit.h"
 #include "crawl/record.h"
 #include "crawl/recrawl/timetable.h"
+#include "crawl/websub/discovery.h"
 #include "store/warc.h"
 
 /* A page is dead once it has failed this often, for this long, while other answers came in. */
@@ -18,6 +19,8 @@ void revisit_add_validators(Crawl *crawl, Job *job)
 {
     /* A 304 would leave the archive without the page. */
     if (crawl->settings->warc && !warc_copies_has(crawl->db, job->id))
+        return;
+    if (discovery_needs_body(crawl, job->id))
         return;
     g_auto(Validators) validators = answers_validators(crawl->db, job->id, crawl->settings->text);
     if (!validators.etag && !validators.last_modified)

@@ -25,6 +25,8 @@ static const Copy copies[] = {
     {"SELECT url_id(url), at, kind FROM change ORDER BY id",
      "INSERT INTO change (url, at, kind) SELECT ?1, ?2, ?3"
      " WHERE NOT EXISTS (SELECT 1 FROM change WHERE url = ?1 AND at = ?2 AND kind = ?3)"},
+    {"SELECT url_id(id), hub, topic FROM websub_topic WHERE wins(id)",
+     "REPLACE INTO websub_topic VALUES (?, ?, ?)"},
     {"SELECT folder, history FROM folder_history",
      "INSERT OR IGNORE INTO folder_history VALUES (?, ?)"},
     {"SELECT domain, site, port, prefix, prefix_only FROM scope_rule",

@@ -79,9 +79,19 @@ static bool names_asset(Span rel)
            has_word(rel, SPAN("preload")) || has_word(rel, SPAN("modulepreload"));
 }
 
+static void read_hub_link(Extractor *extractor, const Attributes *attributes, Span rel)
+{
+    HubLinks *links = &extractor->hub_links;
+    if (!links->hub.data && has_word(rel, SPAN("hub")))
+        links->hub = value_of(extractor, attributes, ATTRIBUTE_HREF);
+    if (!links->self.data && has_word(rel, SPAN("self")))
+        links->self = value_of(extractor, attributes, ATTRIBUTE_HREF);
+}
+
 static void read_link(Extractor *extractor, const Attributes *attributes)
 {
     const Span rel = words_of(extractor, attributes, ATTRIBUTE_REL);
+    read_hub_link(extractor, attributes, rel);
     LinkKind kind = LINK_ASSET;
     if (has_word(rel, SPAN("canonical")))
         kind = LINK_CANONICAL;

@@ -45,6 +45,7 @@ struct Extractor {
     Span title;
     GString *title_source;
     Span base;
+    HubLinks hub_links;
     Directives directives;
     const Charset *tentative_charset;
     const Charset *declared_charset;

@@ -40,6 +40,7 @@ void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder d
     extractor->too_many_links = false;
     extractor->title = (Span){0};
     extractor->base = (Span){0};
+    extractor->hub_links = (HubLinks){0};
     extractor->directives = (Directives){0};
     extractor->declared_charset = NULL;
 }
@@ -235,6 +236,7 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
         .link_count = extractor->link_count,
         .title = extractor->title,
         .base = extractor->base,
+        .hub_links = extractor->hub_links,
         .directives = extractor->directives,
         .text_digest = digest_text(&extractor->phrases.decoder, transcript_since(transcript, 0),
                                    extractor->title, extractor->scratch),

@@ -30,6 +30,7 @@ typedef struct {
     Span base;  /* the href of the first base element that has one, or absent */
     const Charset *charset;
     Directives directives;
+    HubLinks hub_links;
 
     /* Equal for pages with the same title and visible text, white space in the text aside,
      * whichever parser read them. Always set. */

@@ -1,0 +1,14 @@
+/* What hubs say to a crawl that has CrawlSetup.websub. `token` is the last part of the path that
+ * they asked for. Each function is false if no subscription of ours is meant. */
+#pragma once
+
+#include "crawl/crawl.h"
+
+/* True if the subscription is wanted, and the challenge is to be echoed. */
+bool callbacks_verify(Crawl *crawl, Usec now, const char *token, const char *topic, Usec lease);
+
+/* `reason` may be NULL. */
+bool callbacks_deny(Crawl *crawl, const char *token, const char *topic, const char *reason);
+
+/* With a valid `signature`, which may be NULL, the topic falls due. The body is only checked. */
+bool callbacks_notify(Crawl *crawl, Usec now, const char *token, const char *signature, Span body);

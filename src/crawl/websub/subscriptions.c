@@ -1,0 +1,208 @@
+#include "crawl/websub/subscriptions.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "crawl/admit.h"
+#include "crawl/websub/calls.h"
+#include "crawl/websub/discovery.h"
+#include "store/hubs.h"
+
+#include <sys/random.h>
+
+enum {
+    MAX_SUBSCRIPTIONS = 10000,
+    MAX_PAGES_OF_TOPIC = 10,
+    STEPS = 100,
+    /* A topic gets this many visits at once, and then one in each VISIT_INTERVAL. */
+    VISITS_IN_A_BURST = 3,
+};
+
+#define VISIT_INTERVAL MINUTES(1)
+#define BUSY_PAGE_WAIT SECONDS(1)
+
+static Nonce nonce_new(void)
+{
+    Nonce nonce;
+    uint8_t bytes[sizeof nonce.text / 2];
+    if (getrandom(bytes, sizeof bytes, 0) != (ssize_t)sizeof bytes)
+        g_error("the kernel gives no random bytes");
+    for (size_t i = 0; i < sizeof bytes; i++)
+        g_snprintf(&nonce.text[2 * i], 3, "%02x", bytes[i]);
+    return nonce;
+}
+
+static void subscription_free(gpointer pointer)
+{
+    Subscription *subscription = pointer;
+    g_free(subscription->hub);
+    g_free(subscription->topic);
+    g_free(subscription);
+}
+
+static guint hash_topic(gconstpointer pointer)
+{
+    const Subscription *subscription = pointer;
+    return hash_string(subscription->hub) * 31 + hash_string(subscription->topic);
+}
+
+static gboolean have_same_topic(gconstpointer a, gconstpointer b)
+{
+    const Subscription *first = a;
+    const Subscription *second = b;
+    return g_str_equal(first->hub, second->hub) && g_str_equal(first->topic, second->topic);
+}
+
+static bool has_room(Subscriptions *all)
+{
+    if (g_hash_table_size(all->by_token) < MAX_SUBSCRIPTIONS)
+        return true;
+    if (!all->has_overflowed)
+        log_warning("more than %d topics have a hub; the rest are only visited by the plan",
+                    MAX_SUBSCRIPTIONS);
+    all->has_overflowed = true;
+    return false;
+}
+
+bool subscriptions_add(Crawl *crawl, const char *hub, const char *topic)
+{
+    Subscriptions *all = crawl->subscriptions;
+    if (g_hash_table_contains(all->by_topic,
+                              &(Subscription){.hub = (char *)hub, .topic = (char *)topic}))
+        return true;
+    if (!has_room(all))
+        return false;
+    Subscription *subscription = g_new(Subscription, 1);
+    *subscription = (Subscription){
+        .hub = g_strdup(hub),
+        .topic = g_strdup(topic),
+        .host = calls_host_of(all, hub),
+        .token = nonce_new(),
+        .secret = nonce_new(),
+    };
+    g_hash_table_insert(all->by_token, subscription->token.text, subscription);
+    g_hash_table_add(all->by_topic, subscription);
+    heap_set(&all->calls, &subscription->call_timer, crawl->now);
+    return true;
+}
+
+static bool add_stored(const char *hub, const char *topic, void *crawl)
+{
+    return subscriptions_add(crawl, hub, topic);
+}
+
+void subscriptions_init(Crawl *crawl)
+{
+    if (!crawl->setup.websub)
+        return;
+    Subscriptions *all = crawl->subscriptions = g_new0(Subscriptions, 1);
+    all->by_token = g_hash_table_new_full(hash_string, g_str_equal, NULL, subscription_free);
+    all->by_topic = g_hash_table_new(hash_topic, have_same_topic);
+    all->hosts = g_hash_table_new_full(hash_string, g_str_equal, NULL, calls_host_free);
+    hubs_each(crawl->db, add_stored, crawl);
+    discovery_queue_unread_feeds(crawl);
+}
+
+void subscriptions_free(Subscriptions *subscriptions)
+{
+    heap_clear(&subscriptions->calls);
+    heap_clear(&subscriptions->visits);
+    heap_clear(&subscriptions->ready_hosts);
+    g_hash_table_unref(subscriptions->hosts);
+    g_hash_table_unref(subscriptions->by_topic);
+    g_hash_table_unref(subscriptions->by_token);
+    g_free(subscriptions);
+}
+
+/* Its callback then answers 410, which tells the hub. */
+static void drop(Subscriptions *all, Subscription *subscription)
+{
+    heap_remove(&all->visits, &subscription->visit_timer);
+    calls_leave_host(all, subscription->host);
+    g_hash_table_remove(all->by_topic, subscription);
+    g_hash_table_remove(all->by_token, subscription->token.text);
+}
+
+static void call_or_drop(Crawl *crawl, Subscription *subscription)
+{
+    g_autoptr(GPtrArray) pages =
+        hubs_pages_of(crawl->db, subscription->hub, subscription->topic, 1);
+    if (pages->len > 0)
+        calls_queue(crawl, subscription);
+    else
+        drop(crawl->subscriptions, subscription);
+}
+
+/* An answer that is on its way may be older than the notice, and would end the visit. */
+static bool is_being_fetched(Crawl *crawl, const GPtrArray *urls)
+{
+    for (guint i = 0; i < urls->len; i++) {
+        const Url url = url_view(span_of(urls->pdata[i]));
+        UrlRow row;
+        if (admit_find(crawl, &url, &row) &&
+            g_hash_table_contains(crawl->held, GUINT_TO_POINTER(row.id)))
+            return true;
+    }
+    return false;
+}
+
+static void visit(Crawl *crawl, Subscription *subscription)
+{
+    Heap *visits = &crawl->subscriptions->visits;
+    const Usec allowed = subscription->visits_paid_until - (VISITS_IN_A_BURST - 1) * VISIT_INTERVAL;
+    if (allowed > crawl->now) {
+        heap_set(visits, &subscription->visit_timer, allowed);
+        return;
+    }
+    g_autoptr(GPtrArray) urls =
+        hubs_pages_of(crawl->db, subscription->hub, subscription->topic, MAX_PAGES_OF_TOPIC);
+    if (urls->len == 0)
+        return;
+    g_ptr_array_add(urls, g_strdup(subscription->topic));
+    if (is_being_fetched(crawl, urls)) {
+        heap_set(visits, &subscription->visit_timer, crawl->now + BUSY_PAGE_WAIT);
+        return;
+    }
+    for (guint i = 0; i < urls->len; i++) {
+        const Url url = url_view(span_of(urls->pdata[i]));
+        crawl_make_due(crawl, crawl->now, &url);
+    }
+    subscription->visits_paid_until =
+        MAX(subscription->visits_paid_until, crawl->now) + VISIT_INTERVAL;
+}
+
+static Usec first_time(const Heap *heap)
+{
+    const HeapNode *first = heap_first(heap);
+    return first ? first->key : USEC_NEVER;
+}
+
+Usec subscriptions_time(const Subscriptions *subscriptions)
+{
+    return MIN(first_time(&subscriptions->visits),
+               MIN(first_time(&subscriptions->calls), first_time(&subscriptions->ready_hosts)));
+}
+
+/* NULL if nothing is due. */
+static HeapNode *take_due(Heap *heap, Usec now)
+{
+    HeapNode *node = first_time(heap) <= now ? heap_first(heap) : NULL;
+    if (node)
+        heap_remove(heap, node);
+    return node;
+}
+
+void subscriptions_work(Crawl *crawl)
+{
+    Subscriptions *all = crawl->subscriptions;
+    for (int step = 0; step < STEPS && subscriptions_time(all) <= crawl->now; step++) {
+        HeapNode *node = take_due(&all->visits, crawl->now);
+        if (node)
+            visit(crawl, HEAP_OWNER(node, Subscription, visit_timer));
+        node = take_due(&all->calls, crawl->now);
+        if (node)
+            call_or_drop(crawl, HEAP_OWNER(node, Subscription, call_timer));
+        node = take_due(&all->ready_hosts, crawl->now);
+        if (node)
+            calls_start(crawl, HEAP_OWNER(node, HubHost, timer));
+    }
+}
