@@ -15,6 +15,11 @@ FOLDERS = [".ci", "contrib", "man", "src", "tests"]
 
 Step = Sequence[str | Path]
 
+# Redis gets each script with state.lua before it.
+LUA_CHECK = (
+    'cat "$@" | luacheck - --std lua51 --max-line-length 100 --read-globals redis cjson KEYS ARGV'
+)
+
 
 def project_files() -> list[Path]:
     paths = (path for folder in FOLDERS for path in (TOP / folder).rglob("*"))
@@ -47,6 +52,8 @@ def steps(files: list[Path], build: Path) -> Iterator[Step]:
             yield ["clang-tidy", "--quiet", "-p", build, path]
         if path.match("man/*.in"):
             yield ["mandoc", "-T", "lint", "-W", "warning", build / "man" / path.stem]
+        if path.suffix == ".lua" and path.name != "state.lua":
+            yield ["sh", "-c", LUA_CHECK, "sh", path.with_name("state.lua"), path]
         if is_shell(path):
             yield ["shellcheck", "--external-sources", path]
 

@@ -72,6 +72,14 @@ static void print_next_steps(const Tally *tally, const char *db_option)
     }
 }
 
+static void print_next_step_of_node(const CrawlPlan *plan, const char *db_option)
+{
+    if (cluster_read_record(plan->db).phase == CLUSTER_DONE)
+        log_info("This is one node's part. Join all: evcrawl merge -o all.db DB...");
+    else
+        log_info("Rejoin:  evcrawl crawl%s", db_option);
+}
+
 static char *db_option_for(const char *path)
 {
     if (g_str_equal(path, "crawl.db"))
@@ -97,6 +105,7 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
         log_info("Hosts that only the proxy could resolve, and that were paced by host alone: %s",
                  units_count(end->hosts_left_to_proxy).text);
     if (plan->settings->cluster)
-        log_info("This is one node's part. Join all: evcrawl merge -o all.db DB...");
-    print_next_steps(&tally, db_option);
+        print_next_step_of_node(plan, db_option);
+    else
+        print_next_steps(&tally, db_option);
 }

@@ -32,8 +32,8 @@ def test_scope_is_shared_and_follows_a_seeds_redirect(web, evcrawl, redis):
     expected = crawl_alone(evcrawl, web, "-i", files[0], "-i", files[1])
     nodes = Nodes(evcrawl, redis.url())
     gate.is_open = False
-    nodes.start(1, args=("-i", files[0]))
-    nodes.start(2, args=("-i", files[1]))
+    nodes.start(1, args=("-i", files[0], "--warc", "1.warc.gz"))
+    nodes.start(2, args=("-i", files[1], "--warc", "2.warc.gz", "--connections", 5))
     nodes.running[1].wait_until(lambda: len(nodes.roll(1)) == 2)
     gate.is_open = True
     nodes.finish()
@@ -137,7 +137,7 @@ def test_an_idle_node_stays_until_the_whole_crawl_is_done(web, evcrawl, redis):
     busy, idle = sorted((1, 2), key=lambda n: nodes.status(n)["waiting_for"])
 
     site.routes["/slow"] = page()
-    nodes.running.pop(busy).stop()
+    assert "Rejoin" in nodes.running.pop(busy).stop().stderr
     assert nodes.status(busy)["state"] == "stopped"
     nodes.finish()
     assert evcrawl.views(f"node{idle}.db").outcome(site.url("/slow")) == ("fetched", 200)

@@ -55,7 +55,7 @@ def test_joins_kills_a_pause_and_a_restart_lose_nothing(web, evcrawl, redis):
     nodes.start(3)
     trial.await_requests(70)
     nodes.running[1].kill()
-    nodes.start(1)
+    nodes.running[1] = evcrawl.start("crawl", "--db", "node1.db")
     trial.await_requests(110)
 
     # It comes back as it was a while ago, without notes and leases that it had acknowledged.

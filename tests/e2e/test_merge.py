@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from harness import assert_spaced, page, redirect, status, text
+from harness import assert_spaced, hang, page, redirect, status, text
 
 
 def totals(evcrawl, db):
@@ -128,3 +128,12 @@ def test_a_strangers_file_is_not_replaced(web, evcrawl):
     assert "will not replace" in evcrawl.run("merge", "-o", notes, "crawl.db", status=1).stderr
     assert notes.read_text() == "precious"
     evcrawl.run("merge", "crawl.db", status=2)
+
+
+def test_a_running_crawl_can_be_read_but_not_replaced(web, evcrawl):
+    site = web.site(routes={"/": page("/slow"), "/slow": hang()})
+    running = evcrawl.start_crawl(site.url())
+    running.wait_until(lambda: "/slow" in site.asked() and evcrawl.db.urls("state = 'fetched'"))
+    evcrawl.run("merge", "-o", "all.db", "crawl.db")
+    assert evcrawl.views("all.db").outcome(site.url("/slow")) == ("queued", None)
+    assert "in use" in evcrawl.run("merge", "-o", "crawl.db", "all.db", status=1).stderr

@@ -119,7 +119,7 @@ static bool stays_here(const UrlRow *row)
 
 static Note note_of(NoteKind kind, Span url, const UrlRow *row)
 {
-    return (Note){kind, {row->depth, row->flags & SHARED_FLAGS, row->hops}, url};
+    return (Note){kind, {row->depth, row->flags & (SHARED_FLAGS | URL_GROWN), row->hops}, url};
 }
 
 void outbox_tell_row(Crawl *crawl, unsigned log, Span url, const UrlRow *row)

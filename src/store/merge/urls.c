@@ -6,8 +6,8 @@
 
 #define PROGRESS_INTERVAL 16384
 
-/* The flags that describe an outcome. The others say how the URL was come upon. */
-#define OUTCOME_FLAGS ((unsigned)(URL_PARKED | URL_PROBED | URL_DUE))
+/* The flags that go with an outcome. The others say how the URL was come upon. */
+#define OUTCOME_FLAGS ((unsigned)(URL_PARKED | URL_PROBED | URL_DUE | URL_GROWN))
 
 /* How much an outcome tells, from least to most. */
 typedef enum {
