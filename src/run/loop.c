@@ -393,6 +393,7 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
      */
     const bool ran = turn_until_over(loop, error);
     feed_save(feed, loop->db);
+    /* Leaving a cluster commits too, so this comes first. */
     if (loop->archive)
         archive_save(loop->archive, true);
     if (loop->membership)

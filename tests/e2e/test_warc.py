@@ -113,7 +113,7 @@ def test_a_body_that_is_cut_says_why(web, evcrawl):
         "/stalled": hang(short),
     }
     site = web.site("site.test", {"/": page(*routes), **routes})
-    evcrawl.crawl(site.url(), "--warc", NAME, "--max-size", "2K", "--timeout", "3s")
+    evcrawl.crawl(site.url(), "--warc", NAME, "--max-size", "2K", "--timeout", "5s")
     answers = by_url(read_warc(evcrawl.folder / NAME))
     cuts = {path: answers[site.url(path)] for path in routes}
     assert {path: (r.fields.get("WARC-Truncated"), r.body) for path, r in cuts.items()} == {

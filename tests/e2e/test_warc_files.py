@@ -54,7 +54,9 @@ def test_kills_lose_and_repeat_nothing(web, evcrawl, size):
         running = evcrawl.start_crawl(site.url("/0"), "--warc", NAME, "--warc-size", size)
         running.wait_until(lambda: len(site.requests) >= requests)
         running.kill()
-        with files(evcrawl)[-1].open("ab") as file:
+        # A kill can come between a file's creation and its first record.
+        begun = [path for path in files(evcrawl) if path.stat().st_size > 0]
+        with begun[-1].open("ab") as file:
             file.write(b"\x1f\x8b\x08 half a record")
     evcrawl.run("crawl")
     assert len(evcrawl.db.urls("state = 'fetched'")) == 150
