@@ -184,7 +184,7 @@ static unsigned count_values(Span query)
 {
     static const char *const separators[] = {"&", ",", ";", "|", "+", "%2C", "%7C", "%2B", "%20"};
     unsigned values = query.data != NULL;
-    for (size_t at = 0; at < query.length;) {
+    for (size_t at = 0; query.data && at < query.length;) {
         const Span piece = piece_at(query, at);
         for (size_t i = 0; i < G_N_ELEMENTS(separators) && !g_ascii_isalnum(piece.data[0]); i++)
             values += span_equal_nocase(piece, span_of(separators[i]));
