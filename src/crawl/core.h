@@ -36,7 +36,7 @@ typedef struct {
     Site *site;
     GList in_flight;
     Usec started_at;
-    bool sent;
+    Usec sent_at; /* 0 until it has left */
 
     /* For a row of the url table. */
     UrlId id;

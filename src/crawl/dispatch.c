@@ -19,6 +19,9 @@ enum {
     MAX_STEPS = 500
 };
 
+/* A thirtieth of the delay is the most that dispatch_note_arrival() adds. */
+#define MARGIN_DIVISOR 30
+
 /* Servers close idle connections after about this long anyway. */
 #define KEEP_ALIVE SECONDS(30)
 
@@ -89,7 +92,7 @@ static Job *start(Crawl *crawl, Job *job)
     job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
     job->request.unpaced = interval_of(crawl, site) == 0 && crawl->settings->ip_delay == 0;
     job->started_at = crawl->now;
-    job->sent = false;
+    job->sent_at = 0;
     note_start(crawl, job);
 
     site->lookup.unused = false;
@@ -107,12 +110,24 @@ void crawl_sent(Crawl *crawl, Usec now, const Request *request)
     crawl->now = now;
     Job *job = job_of(request);
     note_start(crawl, job);
-    if (job->sent)
+    const bool is_repeat = job->sent_at != 0;
+    job->sent_at = now;
+    if (is_repeat)
         return;
-    job->sent = true;
     job->site->unsent--;
     if (has_free_slot(crawl, job->site))
         sites_wake(crawl, job->site);
+}
+
+void dispatch_note_arrival(Crawl *crawl, const Job *job, Usec wait)
+{
+    Pace *pace = &job->site->pace;
+    const Usec for_host = job->sent_at + MIN(wait, interval_of(crawl, job->site) / MARGIN_DIVISOR);
+    pace->last_start = MAX(pace->last_start, for_host);
+    sites_touch(crawl, job->site);
+    if (job->request.addresses.count > 0)
+        schedule_used(crawl->schedule, &job->request.addresses.items[0],
+                      job->sent_at + MIN(wait, crawl->settings->ip_delay / MARGIN_DIVISOR));
 }
 
 static Job *try_errand(Crawl *crawl, Site *site)

@@ -50,7 +50,7 @@ static void land(Crawl *crawl, Job *job)
     Site *site = job->site;
     g_queue_unlink(&crawl->jobs, &job->in_flight);
     site->in_flight--;
-    site->unsent -= !job->sent;
+    site->unsent -= job->sent_at == 0;
     if (job->spends_budget) {
         site->pages_in_flight--;
         crawl->pages_in_flight--;
@@ -200,6 +200,7 @@ void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response
     crawl->now = now;
     Job *job = job_of(request);
     land(crawl, job);
+    dispatch_note_arrival(crawl, job, response->wait);
     crawl_commit_within(crawl, COMMIT_INTERVAL);
     if (absorb_own_fault(crawl, job, response))
         return;

@@ -133,12 +133,12 @@ size_t schedule_line_length(const Ticket *ticket)
     return ticket->gate ? ticket->gate->line.length : 0;
 }
 
-void schedule_used(Schedule *schedule, const Address *address, Usec now)
+void schedule_used(Schedule *schedule, const Address *address, Usec when)
 {
     if (schedule->address_delay == 0)
         return;
     Gate *gate = gate_of(schedule, address);
-    gate->opens_at = now + schedule->address_delay;
+    gate->opens_at = MAX(gate->opens_at, when + schedule->address_delay);
     if (heap_holds(&gate->timer))
         heap_set(&schedule->gates_with_lines, &gate->timer, gate->opens_at);
 }

@@ -39,7 +39,7 @@ bool schedule_claim(Schedule *schedule, Ticket *ticket, const Address *address, 
 size_t schedule_line_length(const Ticket *ticket);
 
 /* A request has left for `address`. */
-void schedule_used(Schedule *schedule, const Address *address, Usec now);
+void schedule_used(Schedule *schedule, const Address *address, Usec when);
 
 /* Forgets the addresses that no longer hold anything up. */
 void schedule_tidy(Schedule *schedule, Usec now);

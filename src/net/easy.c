@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#define FALLBACK_TIME SECONDS(1)
 #define CONNECT_TIMEOUT_MAX SECONDS(20)
 
 enum {
@@ -227,6 +228,17 @@ static void set_method(Easy *easy, const Request *request)
         curl_easy_setopt(easy->handle, CURLOPT_POSTFIELDS, request->form);
 }
 
+/* When this timer falls due libcurl also carries on with the handshake, and it does so for all due
+ * transfers in one go. So it is set only where there is a second family to try. */
+static void set_fallback_time(Easy *easy, const AddressList *addresses)
+{
+    bool mixed = false;
+    for (size_t i = 1; i < addresses->count; i++)
+        mixed |= address_is_v4(&addresses->items[i]) != address_is_v4(&addresses->items[0]);
+    curl_easy_setopt(easy->handle, CURLOPT_HAPPY_EYEBALLS_TIMEOUT_MS,
+                     (long)((mixed ? FALLBACK_TIME : CONNECT_TIMEOUT_MAX) / MILLISECONDS(1)));
+}
+
 void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
 {
     set_target(easy, &request->url, proxy);
@@ -246,4 +258,5 @@ void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
         route_directly(easy, request);
     hand_over_entries(easy);
     easy->proxy = proxy;
+    set_fallback_time(easy, proxy ? &proxy->addresses : &request->addresses);
 }

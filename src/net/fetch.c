@@ -12,6 +12,8 @@ enum {
     /* A TLS handshake takes milliseconds of CPU, most of them a round trip after its start. With
      * more than this under way they would time out in our own queue. */
     HANDSHAKES_MAX = 512,
+    /* An idle TLS connection holds some 60 KB, ten times a plain one, so fewer are kept. */
+    IDLE_TLS_MAX = 4000,
     /* After a read of this size there is likely more. Reading on at once ends bodies one by one,
      * which takes far less memory than advancing thousands together. */
     FULL_READ_BYTES = 6 * 1024,
@@ -319,6 +321,9 @@ static bool start_one(Fetcher *fetcher, Usec now)
     GQueue *queue = startable_queue(fetcher);
     if (!queue)
         return false;
+    const size_t room = fetcher->shared.options.transfers + IDLE_TLS_MAX;
+    if (queue == &fetcher->queued_https && sockets_count(fetcher->shared.sockets) > room)
+        pools_release_oldest(fetcher->pools);
     fetcher->https_is_next = queue == &fetcher->queued_http;
     start(fetcher, g_queue_pop_head_link(queue)->data, now);
     return true;

@@ -8,8 +8,9 @@
 enum {
     /* For the database, the resolver, the loop and the lists. */
     OTHER_FILES = 64,
-    /* Idle connections spare handshakes; with TLS each costs some 66 KB. */
-    IDLE_SOCKETS = 4000,
+    /* With the default delay, one core serves about this many hosts if each keeps its connection.
+     */
+    IDLE_SOCKETS = 12000,
 };
 
 static rlim_t raise_limit(rlim_t wanted)

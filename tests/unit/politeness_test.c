@@ -112,11 +112,11 @@ TEST(politeness, a_slow_host_is_slowed_and_recovers_gradually)
 {
     g_autoptr(Rig) rig = rig_new(slow_for_a_while, "http://a.test/1");
     rig_crawl(rig, "");
-    g_assert_cmpint(gap_before(rig, 9), ==, SECONDS(1));
+    g_assert_cmpint(gap_before(rig, 9), ==, MILLISECONDS(1010));
     g_assert_cmpint(gap_before(rig, 19), >, MILLISECONDS(1500));
     g_assert_cmpint(gap_before(rig, 21), <, gap_before(rig, 20));
-    g_assert_cmpint(gap_before(rig, 22), >, SECONDS(1));
-    g_assert_cmpint(gap_before(rig, 50), ==, SECONDS(1));
+    g_assert_cmpint(gap_before(rig, 22), >, MILLISECONDS(1010));
+    g_assert_cmpint(gap_before(rig, 50), ==, MILLISECONDS(1010));
 }
 
 static Reply dies_after_its_home_page(Rig *rig, const Url *url)

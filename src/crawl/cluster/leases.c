@@ -189,7 +189,7 @@ static void mark_unsent_requests(Crawl *crawl)
 {
     for (const GList *place = crawl->jobs.head; place; place = place->next) {
         const Job *job = place->data;
-        if (job->sent || job->request.addresses.count == 0)
+        if (job->sent_at || job->request.addresses.count == 0)
             continue;
         const AddressText key = address_text(&job->request.addresses.items[0]);
         Lease *lease = g_hash_table_lookup(crawl->node->leases->by_key, key.text);
