@@ -8,10 +8,12 @@
 #include "store/inputs.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define STREAM "-"
 
 enum {
+    SIGNATURE_CHUNK = 256 * 1024,
     ENTRIES_PER_STEP = 500,
     MAX_BAD_LINES_SHOWN = 20
 };
@@ -61,11 +63,15 @@ static char *signature_of(const char *path)
 {
     if (g_str_equal(path, STREAM) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    FILE *file = fopen(path, "re");
     if (!file)
         return NULL;
-    const Span bytes = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
-    return g_strdup_printf("%016" PRIx64, hash_fingerprint(bytes));
+    g_autofree char *chunk = g_malloc(SIGNATURE_CHUNK);
+    uint64_t hash = 0;
+    for (size_t length; (length = fread(chunk, 1, SIGNATURE_CHUNK, file)) > 0;)
+        hash = hash * 31 + hash_fingerprint((Span){chunk, length});
+    fclose(file);
+    return g_strdup_printf("%016" PRIx64, hash);
 }
 
 bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error)

@@ -15,6 +15,9 @@ enum {
     LABEL_CHUNK_SIZE = 65536
 };
 
+/* Past two million different votes the memo starts over, and a vote may then be counted in parts. */
+#define VOTE_SLOTS ((size_t)1 << 22)
+
 /* All links to one page with one label. */
 typedef struct {
     Node target;
@@ -160,7 +163,7 @@ static Adjacency read_links(Db *db, Referrals *referrals)
         .targets = g_array_sized_new(FALSE, FALSE, sizeof(Node), 1),
         .links = links,
     };
-    memo_init(&reading.vote_places, (size_t)1 << 31);
+    memo_init(&reading.vote_places, VOTE_SLOTS);
     uint32_t *start = ARRAY_NEW(uint32_t, count + 1);
     for (Node node = 0; node < count; node++) {
         if (node % PROGRESS_INTERVAL == 0)
