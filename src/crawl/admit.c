@@ -7,7 +7,7 @@
 #include "crawl/traps.h"
 
 #define SEEN_SLOTS ((size_t)1 << 20)
-#define HREF_SLOTS ((size_t)1 << 16)
+#define HREF_SLOTS ((size_t)1 << 18)
 
 /* Sitemaps are read once the pages that links lead to are done. */
 #define SITEMAP_RANK 1e15

@@ -78,6 +78,33 @@ void link_list_write(Db *db, UrlId source, const StoredLink *links, size_t count
            DB_ARGS(DB_INT(source), DB_INT(target_bits), DB_SPAN(text)));
 }
 
+/* Takes the digits at `*at`, up to eight at a time: one at a time, they would be most of the cost
+ * of every pass over the graph. */
+static uint64_t take_number(Span text, size_t *at)
+{
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    uint64_t number = 0;
+    for (unsigned count = 8; count == 8; *at += count) {
+        uint64_t word = 0;
+        if (text.length - *at >= sizeof word)
+            memcpy(&word, text.data + *at, sizeof word);
+        else
+            memcpy(&word, text.data + *at, text.length - *at);
+        word = GUINT64_FROM_LE(word) ^ UINT64_C(0x3030303030303030);
+        const uint64_t others = word & UINT64_C(0xF0F0F0F0F0F0F0F0);
+        count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+        if (count == 0)
+            break;
+        /* Neighbours join into pairs, pairs into fours, and fours into the whole. */
+        word <<= 64 - 8 * count;
+        word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+        word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+        number = number * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
+    }
+    return number;
+}
+
 void link_list_unpack(int64_t target_bits, Span text, GArray *links)
 {
     const unsigned bits = (unsigned)CLAMP(target_bits, 1, MAX_TARGET_BITS);
@@ -85,10 +112,8 @@ void link_list_unpack(int64_t target_bits, Span text, GArray *links)
     g_array_set_size(links, (guint)(text.length / 2));
     guint count = 0;
     for (size_t at = 1; at + 1 < text.length; at++) {
-        uint64_t packed = 0;
         const size_t start = at;
-        for (; at < text.length && (unsigned char)(text.data[at] - '0') < 10; at++)
-            packed = packed * 10 + (uint64_t)(text.data[at] - '0');
+        const uint64_t packed = take_number(text, &at);
         if (at > start)
             g_array_index(links, StoredLink, count++) = unpack(packed, bits);
     }

@@ -52,6 +52,7 @@ bool revisits_read(Db *db, UrlId id, Revisit *revisit)
     }
     *revisit = (Revisit){
         .id = id,
+        .is_stored = true,
         .due = db_int(rows, 0),
         .hinted = db_int(rows, 1) != 0,
         .visited_at = db_int(rows, 2),
@@ -65,16 +66,28 @@ bool revisits_read(Db *db, UrlId id, Revisit *revisit)
     return true;
 }
 
+/* Not REPLACE, for which SQLite would first copy every page that it touches to a journal. */
 void revisits_write(Db *db, const Revisit *revisit)
 {
     const PackedHistory packed = to_little_endian((PackedHistory){revisit->history});
-    db_run(db, "REPLACE INTO revisit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           DB_ARGS(DB_INT(revisit->id), DB_INT_OR_NULL(revisit->due), DB_INT(revisit->hinted),
-                   DB_INT(revisit->visited_at), DB_INT(revisit->visits),
-                   DB_REAL(revisit->outlook.importance), DB_REAL(revisit->outlook.rate),
-                   revisit->visits > 1 ? history_value(&packed) : DB_NULL,
-                   DB_INT(revisit->failures), DB_INT(revisit->failing_since),
-                   DB_INT(revisit->tried_at)));
+    const DbValue values[] = {DB_INT(revisit->id),
+                              DB_INT_OR_NULL(revisit->due),
+                              DB_INT(revisit->hinted),
+                              DB_INT(revisit->visited_at),
+                              DB_INT(revisit->visits),
+                              DB_REAL(revisit->outlook.importance),
+                              DB_REAL(revisit->outlook.rate),
+                              revisit->visits > 1 ? history_value(&packed) : DB_NULL,
+                              DB_INT(revisit->failures),
+                              DB_INT(revisit->failing_since),
+                              DB_INT(revisit->tried_at)};
+    db_run(db,
+           revisit->is_stored
+               ? "UPDATE OR FAIL revisit SET due = ?2, hinted = ?3, visited_at = ?4, visits = ?5,"
+                 " importance = ?6, rate = ?7, history = ?8, failures = ?9, failing_since = ?10,"
+                 " tried_at = ?11 WHERE id = ?1"
+               : "INSERT OR FAIL INTO revisit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           values, G_N_ELEMENTS(values));
 }
 
 Usec revisits_first_due(Db *db, UrlId *id)

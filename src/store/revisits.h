@@ -9,7 +9,8 @@
 
 typedef struct {
     UrlId id;
-    Usec due; /* 0 while it is queued */
+    bool is_stored; /* as of revisits_read(), which must come before each revisits_write() */
+    Usec due;       /* 0 while it is queued */
     bool hinted;
     Usec visited_at;
     int64_t visits;

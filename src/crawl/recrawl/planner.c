@@ -10,6 +10,7 @@
 #define META_FIRST_NEW "first_new_url"
 #define META_SPENT_UNTIL "budget_spent_until"
 #define META_DEPTHS_STALE "depths_stale"
+#define META_WEIGHED "weighed_revision"
 #define META_PRICE "plan_price_ppb"
 
 /* A plan is made anew this often, and sooner when links have changed. */
@@ -36,6 +37,7 @@ static void begin_weighing(Crawl *crawl)
 {
     crawl->recrawl->phase = PHASE_WEIGHING;
     crawl->recrawl->links_changed = false;
+    crawl->recrawl->weighed_revision = db_meta(crawl->db, META_REVISION);
     importance_begin(crawl->recrawl->importance, crawl);
 }
 
@@ -60,7 +62,8 @@ void planner_init(Crawl *crawl)
         return;
     if (recrawl->first_new == 0)
         recrawl->first_new = urls_last_id(crawl->urls) + 1;
-    begin_weighing(crawl);
+    /* Otherwise the importance stored with each page stands. */
+    recrawl->links_changed = db_meta(db, META_WEIGHED) != db_meta(db, META_REVISION);
 }
 
 void planner_clear(Crawl *crawl)
@@ -187,6 +190,8 @@ static void plan_some_pages(Crawl *crawl)
     recrawl->summary.freshness_ppm =
         recrawl->total_weight > 0 ? llround(1e6 * recrawl->fresh_weight / recrawl->total_weight)
                                   : 0;
+    if (recrawl->weighed_revision)
+        db_set_meta(crawl->db, META_WEIGHED, recrawl->weighed_revision);
     revisits_write_summary(crawl->db, &recrawl->summary);
     crawl_changed(crawl);
     recrawl->phase = PHASE_READY;
@@ -273,7 +278,7 @@ static void work_out_depths(Crawl *crawl)
 static Usec plan_time(const Crawl *crawl)
 {
     const Recrawl *recrawl = crawl->recrawl;
-    if (recrawl->phase != PHASE_READY)
+    if (recrawl->phase != PHASE_READY || (crawl->setup.recrawl && recrawl->planned_at == 0))
         return 0;
     if (!is_forever(crawl))
         return USEC_NEVER;

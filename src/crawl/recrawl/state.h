@@ -19,7 +19,8 @@ struct Recrawl {
 
     Phase phase;
     Importance *importance;
-    bool links_changed; /* since importance was estimated */
+    bool links_changed;       /* since importance was estimated */
+    int64_t weighed_revision; /* 0 if it has not been in this run */
     RevisitPlan plan;
     int64_t budget;
     Usec planned_at;
