@@ -241,12 +241,21 @@ static bool load_entry(Crawl *crawl, UrlId id, GString *text, Entry *entry)
     return true;
 }
 
+/* A page that comes nearer tells all its links, and few of them learn anything. An id is one more
+ * way to refer to a URL, so the memo of references spares those their row. */
 void admit_by_id(Crawl *crawl, UrlId id, const Arrival *arrival)
 {
+    const uint64_t key = memo_key((Span){(const char *)&id, sizeof id}, ~hash_secret());
+    Seen seen = 0;
+    if (arrival->cash == 0 && memo_get(&crawl->hrefs, key, &seen) &&
+        seen_covers(seen, arrival->depth, arrival->flags))
+        return;
     g_autoptr(GString) text = g_string_new(NULL);
     Entry entry;
-    if (load_entry(crawl, id, text, &entry))
-        merge_arrival(crawl, &entry, arrival);
+    if (!load_entry(crawl, id, text, &entry))
+        return;
+    merge_arrival(crawl, &entry, arrival);
+    memo_put(&crawl->hrefs, key, seen_of(&entry.row));
 }
 
 void admit_again(Crawl *crawl, UrlId id)
