@@ -15,7 +15,8 @@ enum {
     LABEL_CHUNK_SIZE = 65536
 };
 
-/* Past two million different votes the memo starts over, and a vote may then be counted in parts. */
+/* Past two million different votes the memo starts over, and a vote may then be counted in parts.
+ */
 #define VOTE_SLOTS ((size_t)1 << 22)
 
 /* All links to one page with one label. */
