@@ -12,6 +12,9 @@ typedef struct {
     char letter;       /* its short form, or 0 */
 } Option;
 
+/* A command that a signal stopped exits with this plus its number. */
+#define SIGNAL_STATUS 128
+
 typedef struct Args Args;
 
 typedef struct {

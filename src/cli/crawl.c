@@ -5,10 +5,6 @@
 #include "store/cluster.h"
 #include "store/tally.h"
 
-enum {
-    SIGNAL_STATUS = 128
-};
-
 static Reason commonest_reason(const Tally *tally)
 {
     Reason commonest = REASON_NONE;

@@ -2,10 +2,6 @@
 #include "cli/crawl_options.h"
 #include "cli/summary.h"
 
-enum {
-    SIGNAL_STATUS = 128
-};
-
 static const Option recrawl_options[] = {
     {"all", NULL, "Visit every page now, whatever the plan and the budget say.", 0},
     {"forever", NULL, "Keep running, and visit each page when it falls due.", 0},

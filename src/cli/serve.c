@@ -4,10 +4,6 @@
 
 #define DEFAULT_PLACE "127.0.0.1:8080"
 
-enum {
-    SIGNAL_STATUS = 128
-};
-
 static const Option options[] = {
     {"listen", "ADDR:PORT", "Where to listen; port 0 is any free one. Default: " DEFAULT_PLACE ".",
      0},

@@ -95,7 +95,6 @@ typedef struct {
     UrlRow row;
     Url url;
     Revisit revisit;
-    bool stored;
 } Page;
 
 /* False unless it has had an answer or a failure. */
@@ -106,7 +105,7 @@ static bool load_page(Crawl *crawl, UrlId id, Page *page)
         (page->row.state != STATE_FETCHED && page->row.state != STATE_FAILED))
         return false;
     page->url = url_view(span_of_string(crawl->recrawl->url));
-    page->stored = timetable_read(crawl, id, &page->url, &page->revisit);
+    timetable_read(crawl, id, &page->url, &page->revisit);
     return true;
 }
 
