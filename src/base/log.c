@@ -1,6 +1,6 @@
 #include "base/log.h"
 
-#include "base/clock.h"
+#include "base/units.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -9,13 +9,24 @@
 #define FIRST_PROGRESS SECONDS(1)
 #define TERMINAL_INTERVAL MILLISECONDS(200)
 #define FILE_INTERVAL SECONDS(5)
+/* A tick waits this much longer than log_progress(), whose lines say more. */
+#define TICK_DELAY MILLISECONDS(400)
 #define ERASE_LINE "\r\033[K"
 
 static struct {
     bool quiet;
     bool line_open;
     Usec progress_due;
+    const char *step;
+    Usec step_began;
 } state;
+
+static void wipe_progress(void)
+{
+    if (state.line_open)
+        fputs(ERASE_LINE, stderr);
+    state.line_open = false;
+}
 
 void log_set_quiet(bool quiet)
 {
@@ -50,7 +61,7 @@ G_GNUC_PRINTF(3, 0)
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *line = format_printable(format, arguments);
-    log_progress_end();
+    wipe_progress();
     fprintf(stream, "%s%s\n", prefix, line);
 }
 
@@ -113,9 +124,26 @@ void log_progress(const char *format, ...)
     }
 }
 
+void log_step(const char *name)
+{
+    state.step = name;
+    if (!name)
+        return;
+    state.step_began = clock_now();
+    log_progress("%s", name);
+}
+
+void log_tick(void)
+{
+    if (!state.step)
+        return;
+    const Usec now = clock_now();
+    if (now >= state.progress_due + TICK_DELAY)
+        log_progress("%s (%s)", state.step, units_duration(now - state.step_began).text);
+}
+
 void log_progress_end(void)
 {
-    if (state.line_open)
-        fputs(ERASE_LINE, stderr);
-    state.line_open = false;
+    log_step(NULL);
+    wipe_progress();
 }

@@ -1,6 +1,7 @@
 #include "cli/crawl_plan.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/units.h"
 #include "cli/crawl_options.h"
 #include "run/archive/archive.h"
@@ -184,6 +185,7 @@ void crawl_plan_clear(CrawlPlan *plan)
 
 bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **error)
 {
+    log_step("opening the crawl");
     const bool starts_over = plan->db && args_has(args, "fresh");
     if (!archive_prepare(plan->db, plan->settings, starts_over, error))
         return false;

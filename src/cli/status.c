@@ -38,7 +38,9 @@ static int status_run(const Args *args, GError **error)
     if (!db)
         return ERROR_FAILED;
     db_begin(db);
+    log_step("reading the totals");
     const Status status = status_read(db);
+    log_progress_end();
     if (!db_check(db, error))
         return ERROR_FAILED;
     if (args_has(args, "json"))

@@ -96,12 +96,14 @@ static bool explain(Db *db, const TypedUrl *typed, bool json, GError **error)
                error_failed(error, "%s is not known: no seed, sitemap or fetched page names it",
                             typed->url);
 
+    log_step("tracing the path");
     g_autoptr(GPtrArray) path = explain_path(db, urls, row.id);
     if (!db_check(db, error))
         return false;
     const PathStep *subject = path->pdata[path->len - 1];
     g_autofree char *rule = explain_rule(db, settings, subject->url, &row);
     g_autofree char *due = explain_revisit(db, &row);
+    log_progress_end();
     (json ? print_json : print_text)(&(Explanation){subject, path, rule, due});
     return db_check(db, error);
 }

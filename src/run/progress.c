@@ -25,6 +25,7 @@ static void update_rates(Progress *progress, const Activity *activity, Usec now)
 
 void progress_show(Progress *progress, Db *db, const Activity *activity, Usec now)
 {
+    log_step(NULL); /* the crawl is open */
     if (!log_progress_due())
         return;
     update_rates(progress, activity, now);

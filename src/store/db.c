@@ -1,6 +1,7 @@
 #include "store/db.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "store/schema.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #define WRITER_LOCK_OFFSET ((off_t)1 << 62)
 #define PAGE_SIZE_BYTES 8192
 #define BUSY_TIMEOUT_MS 5000
+#define INSTRUCTIONS_BETWEEN_TICKS 10000
 
 /* Where SQLite's file header keeps what we need. */
 enum {
@@ -287,6 +289,12 @@ static char *sqlite_name(const Db *db)
     return g_strconcat("file:", escaped, is_frozen(db) ? "?immutable=1" : "", NULL);
 }
 
+static int tick(G_GNUC_UNUSED void *unused)
+{
+    log_tick();
+    return 0;
+}
+
 static bool connect_sqlite(Db *db, GError **error)
 {
     /* Only before its first use can SQLite be told to skip its locks and its accounting. */
@@ -299,6 +307,7 @@ static bool connect_sqlite(Db *db, GError **error)
     if (!succeeded(db, sqlite3_open_v2(name, &db->handle, flags, NULL)))
         return db_check(db, error);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    sqlite3_progress_handler(db->handle, INSTRUCTIONS_BETWEEN_TICKS, tick, NULL);
     db_script(db, "PRAGMA page_size = " G_STRINGIFY(
                       PAGE_SIZE_BYTES) ";"
                                        "PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");

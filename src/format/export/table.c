@@ -21,12 +21,13 @@ static bool count_row(Table *table)
 {
     if (++table->count % ROWS_BETWEEN_CHECKS != 0)
         return true;
-    log_progress("Writing row %s", units_count(table->count).text);
+    log_progress("writing row %s", units_count(table->count).text);
     return !output_failed(table->output);
 }
 
 static void write_view(Table *table, const char *name)
 {
+    log_step("sorting the rows");
     g_autoptr(ViewRows) view = view_rows_open(table->db, name);
     if (!db_check(table->db, NULL))
         return;
