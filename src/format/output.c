@@ -4,6 +4,7 @@
 #include "base/draft.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "store/db_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,20 +34,6 @@ static bool same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* SQLite names its journals after the database's real path. */
-static bool is_part_of_database(const struct stat *file, const char *database)
-{
-    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal"};
-    g_autofree char *real = realpath(database, NULL);
-    for (size_t i = 0; real && i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *path = g_strconcat(real, suffixes[i], NULL);
-        struct stat part;
-        if (stat(path, &part) == 0 && same_file(file, &part))
-            return true;
-    }
-    return false;
-}
-
 /* Never for the open database: closing another descriptor of it would drop SQLite's locks. */
 static bool is_sqlite_file(const char *path)
 {
@@ -63,7 +50,7 @@ static bool is_sqlite_file(const char *path)
 static bool holds_a_database(const char *path, const struct stat *file, const char *database)
 {
     return S_ISREG(file->st_mode) &&
-           (is_part_of_database(file, database) || (path && is_sqlite_file(path)));
+           (db_file_owns(database, file) || (path && is_sqlite_file(path)));
 }
 
 /* Names such as /dev/stdout mean the stream as the shell opened it, perhaps for appending. */
@@ -85,9 +72,8 @@ static int open_descriptor(OutputSink *sink, const char *path, const struct stat
         return fcntl(stream, F_DUPFD_CLOEXEC, 0);
     if (file && !S_ISREG(file->st_mode))
         return open(path, O_WRONLY | O_CLOEXEC);
-    int fd = -1;
-    sink->draft = draft_open(path, &fd);
-    return fd;
+    sink->draft = draft_open(path);
+    return sink->draft ? fcntl(draft_descriptor(sink->draft), F_DUPFD_CLOEXEC, 0) : -1;
 }
 
 static bool report(const OutputSink *sink, int cause, GError **error)

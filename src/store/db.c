@@ -2,31 +2,19 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "store/db_failure.h"
+#include "store/db_file.h"
 #include "store/schema.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* The writer holds a lock on this byte, far from those that SQLite locks. */
-#define WRITER_LOCK_OFFSET ((off_t)1 << 62)
 #define PAGE_SIZE_BYTES 8192
 #define BUSY_TIMEOUT_MS 5000
 #define INSTRUCTIONS_BETWEEN_TICKS 10000
 
-/* Where SQLite's file header keeps what we need. */
-enum {
-    HEADER_SIZE = 100,
-    HEADER_USER_VERSION = 60,
-    HEADER_APPLICATION_ID = 68
-};
-
 struct Db {
-    char *path;
+    char *path; /* as the user knows it */
     DbMode mode;
-    /* Closing any descriptor of the file drops SQLite's locks, so this one outlives `handle`. */
-    int fd;
+    DbFile file;
+    bool is_unshared; /* see connect_unshared() */
     sqlite3 *handle;
     GHashTable *statements;
     GError *failure;
@@ -36,26 +24,42 @@ static const unsigned char schema_sql[] = {
 #include "store/schema.inc"
 };
 
-void db_fail(Db *db, const char *message)
+/* Takes `message`. */
+static void note_failure(Db *db, char *message)
 {
     if (!db->failure)
-        error_set(&db->failure, ERROR_FAILED, "%s: %s", db->path, message);
+        db->failure = g_error_new_literal(EV_ERROR, ERROR_FAILED, message);
+    g_free(message);
+}
+
+void db_fail(Db *db, const char *message)
+{
+    note_failure(db, g_strdup_printf("%s: %s", db->path, message));
+}
+
+void db_fail_as_damaged(Db *db, const char *evidence)
+{
+    note_failure(db, g_strdup_printf(DB_DAMAGE_FORMAT, db->path, evidence));
+}
+
+void db_fail_with(Db *db, const GError *cause)
+{
+    note_failure(db, g_strdup(cause->message));
 }
 
 static bool succeeded(Db *db, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_DONE || code == SQLITE_ROW)
         return true;
-    const int cause = sqlite3_system_errno(db->handle);
-    const bool has_cause = cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
-    g_autofree char *message =
-        g_strjoin(": ", sqlite3_errmsg(db->handle), has_cause ? g_strerror(cause) : NULL, NULL);
-    db_fail(db, message);
+    note_failure(db, db_failure_describe(db->handle, db->path));
     return false;
 }
 
 bool db_check(const Db *db, GError **error)
 {
+    if (db->is_unshared && db_file_has_changed(&db->file))
+        return error_failed(error, "%s was written to while it was being read; try again",
+                            db->path);
     if (db->failure)
         g_propagate_error(error, g_error_copy(db->failure));
     return !db->failure;
@@ -168,80 +172,9 @@ void db_write_meta_fields(Db *db, const DbMetaField *fields, const void *record)
         db_set_meta(db, field->key, G_STRUCT_MEMBER(const int64_t, record, field->offset));
 }
 
-static struct flock writer_lock(void)
-{
-    return (struct flock){.l_type = F_WRLCK, .l_start = WRITER_LOCK_OFFSET, .l_len = 1};
-}
-
 bool db_has_other_writer(const Db *db)
 {
-    struct flock lock = writer_lock();
-    return fcntl(db->fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
-static bool check_identity(const Db *db, int64_t application_id, int64_t version, GError **error)
-{
-    if (application_id != SCHEMA_APPLICATION_ID)
-        return error_failed(error, "%s is not an evcrawl database; name another file with --db",
-                            db->path);
-    if (version > SCHEMA_VERSION)
-        return error_failed(error,
-                            "%s has format %d, from a newer evcrawl; this one reads up to %d",
-                            db->path, (int)version, SCHEMA_VERSION);
-    return true;
-}
-
-static int64_t header_number(const uint8_t *header, size_t offset)
-{
-    uint32_t number = 0;
-    memcpy(&number, header + offset, sizeof number);
-    return GUINT32_FROM_BE(number);
-}
-
-void db_remove_orphaned_logs(const char *path)
-{
-    static const char *const suffixes[] = {"-wal", "-shm", "-journal"};
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *name = g_strconcat(path, suffixes[i], NULL);
-        unlink(name);
-    }
-}
-
-/* Reads the header ourselves, because merely opening a stranger's file, SQLite may recover it. */
-static bool check_header(const Db *db, GError **error)
-{
-    uint8_t header[HEADER_SIZE] = {0};
-    const ssize_t length = pread(db->fd, header, sizeof header, 0);
-    if (length < 0)
-        return error_failed(error, "cannot read %s: %s", db->path, g_strerror(errno));
-    if (length == 0)
-        return true;
-    const bool sqlite = memcmp(header, "SQLite format 3", sizeof "SQLite format 3") == 0;
-    return check_identity(db, sqlite ? header_number(header, HEADER_APPLICATION_ID) : 0,
-                          header_number(header, HEADER_USER_VERSION), error);
-}
-
-static bool claim_file(Db *db, GError **error)
-{
-    static const int flags[] = {
-        [DB_READ] = O_RDONLY, [DB_WRITE] = O_RDWR, [DB_CREATE] = O_RDWR | O_CREAT};
-    db->fd = open(db->path, flags[db->mode] | O_CLOEXEC | O_NONBLOCK, 0666);
-    if (db->fd < 0 && errno == ENOENT && db->mode != DB_CREATE)
-        return error_failed(error,
-                            "%s does not exist; run 'evcrawl crawl URL', or name a database "
-                            "with --db",
-                            db->path);
-    if (db->fd < 0)
-        return error_failed(error, "cannot open %s: %s", db->path, g_strerror(errno));
-
-    struct flock lock = writer_lock();
-    if (db->mode != DB_READ && fcntl(db->fd, F_OFD_SETLK, &lock) != 0)
-        return errno == EAGAIN || errno == EACCES
-                   ? error_failed(error, "%s is in use: another evcrawl is writing to it", db->path)
-                   : error_failed(error, "cannot lock %s: %s", db->path, g_strerror(errno));
-    if (db->mode == DB_CREATE && lseek(db->fd, 0, SEEK_END) == 0)
-        db_remove_orphaned_logs(db->path);
-    return check_header(db, error);
+    return db_file_has_other_writer(&db->file);
 }
 
 static void create_schema(Db *db)
@@ -258,8 +191,8 @@ static bool prepare_schema(Db *db, GError **error)
     if (!db_check(db, error))
         return false;
     if (!empty)
-        return check_identity(db, db_scalar(db, "PRAGMA application_id", DB_NO_ARGS),
-                              db_scalar(db, "PRAGMA user_version", DB_NO_ARGS), error);
+        return db_file_check_identity(db->path, db_scalar(db, "PRAGMA application_id", DB_NO_ARGS),
+                                      db_scalar(db, "PRAGMA user_version", DB_NO_ARGS), error);
     if (db->mode != DB_CREATE)
         return error_failed(error, "%s holds no crawl yet", db->path);
 
@@ -269,54 +202,67 @@ static bool prepare_schema(Db *db, GError **error)
     return db_commit(db, error);
 }
 
-/* To read a WAL database SQLite makes files beside it: it cannot in an archive's folder, and those
- * of a write-protected file would keep writers out later. With none there, nobody is writing. */
-static bool is_frozen(const Db *db)
-{
-    g_autofree char *folder = g_path_get_dirname(db->path);
-    g_autofree char *wal = g_strconcat(db->path, "-wal", NULL);
-    struct stat file;
-    const bool write_protected = fstat(db->fd, &file) == 0 && !(file.st_mode & S_IWUSR);
-    return db->mode == DB_READ && (write_protected || access(folder, W_OK) != 0) &&
-           access(wal, F_OK) != 0;
-}
-
-static char *sqlite_name(const Db *db)
-{
-    if (db->fd < 0)
-        return g_strdup(db->path);
-    g_autofree char *escaped = g_uri_escape_string(db->path, NULL, FALSE);
-    return g_strconcat("file:", escaped, is_frozen(db) ? "?immutable=1" : "", NULL);
-}
-
 static int tick(G_GNUC_UNUSED void *unused)
 {
     log_tick();
     return 0;
 }
 
-static bool connect_sqlite(Db *db, GError **error)
+/* `parameters` are those of SQLite's URIs. */
+static void open_connection(Db *db, int access, const char *parameters)
 {
     /* Only before its first use can SQLite be told to skip its locks and its accounting. */
     sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
-    g_autofree char *name = sqlite_name(db);
-    const int flags =
-        SQLITE_OPEN_URI | (db->mode == DB_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-    if (!succeeded(db, sqlite3_open_v2(name, &db->handle, flags, NULL)))
-        return db_check(db, error);
+    const char *path = db->file.real_path ? db->file.real_path : db->path;
+    g_autofree char *escaped = g_uri_escape_string(path, ":", FALSE);
+    g_autofree char *name = g_strconcat("file:", escaped, "?", parameters, NULL);
+    if (!succeeded(db, sqlite3_open_v2(name, &db->handle, access | SQLITE_OPEN_URI, NULL)))
+        return;
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     sqlite3_progress_handler(db->handle, INSTRUCTIONS_BETWEEN_TICKS, tick, NULL);
-    db_script(db, "PRAGMA page_size = " G_STRINGIFY(
-                      PAGE_SIZE_BYTES) ";"
-                                       "PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
-    if (!prepare_schema(db, error))
-        return false;
-    if (db->mode != DB_READ)
-        db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                      "PRAGMA journal_size_limit = 67108864");
-    return db_check(db, error);
+}
+
+/* This is the first to read the file. */
+static void configure(Db *db)
+{
+    db_script(db, "PRAGMA page_size = " G_STRINGIFY(PAGE_SIZE_BYTES));
+    db_script(db, "PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
+}
+
+/* Readers and the writer agree through files beside the database. Where those cannot be made, or
+ * would keep the file's owner out, we read without, and db_check() notices a writer that comes. */
+static void connect_unshared(Db *db)
+{
+    db->is_unshared = true;
+    db_file_note_state(&db->file);
+    const bool has_log = db->file.seen_wal.st_size > 0;
+    open_connection(db, SQLITE_OPEN_READONLY, has_log ? "vfs=unix-none" : "immutable=1");
+    if (db->failure)
+        return;
+    /* In this mode the log's index is kept in memory. */
+    db_script(db, "PRAGMA main.locking_mode = EXCLUSIVE");
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+    configure(db);
+}
+
+/* A reader asks for write access too: the last to close then empties and removes the logs. */
+static void connect_reader(Db *db)
+{
+    const bool is_writable = db_file_is_writable(&db->file);
+    if (is_writable || db_has_other_writer(db)) {
+        open_connection(db, is_writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY, "");
+        configure(db);
+        const int code = sqlite3_errcode(db->handle);
+        const bool lacks_room =
+            code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+        if (!lacks_room || db_has_other_writer(db))
+            return;
+        g_clear_pointer(&db->handle, sqlite3_close);
+        g_clear_error(&db->failure);
+    }
+    connect_unshared(db);
 }
 
 static void finalize_statement(gpointer statement)
@@ -324,24 +270,54 @@ static void finalize_statement(gpointer statement)
     sqlite3_finalize(statement);
 }
 
+static Db *db_new(const char *path, DbMode mode)
+{
+    Db *db = g_new(Db, 1);
+    *db = (Db){
+        .path = g_strdup(path),
+        .mode = mode,
+        .file.fd = -1,
+        .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement),
+    };
+    return db;
+}
+
 Db *db_open(const char *path, DbMode mode, GError **error)
 {
-    g_autoptr(Db) db = g_new0(Db, 1);
-    db->path = g_strdup(path);
-    db->mode = mode;
-    db->fd = -1;
-    db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
-    if (!g_str_equal(path, ":memory:") && !claim_file(db, error))
+    g_autoptr(Db) db = db_new(path, mode);
+    const bool is_file = !g_str_equal(path, ":memory:");
+    if (is_file && !db_file_open(&db->file, path, mode, error))
         return NULL;
-    return connect_sqlite(db, error) ? g_steal_pointer(&db) : NULL;
+    if (is_file && mode == DB_READ) {
+        connect_reader(db);
+    } else {
+        open_connection(db, SQLITE_OPEN_READWRITE, "");
+        configure(db);
+    }
+    if (!prepare_schema(db, error))
+        return NULL;
+    if (mode != DB_READ)
+        db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                      "PRAGMA journal_size_limit = 67108864");
+    return db_check(db, error) ? g_steal_pointer(&db) : NULL;
+}
+
+Db *db_open_draft(const char *draft, const char *path, GError **error)
+{
+    g_autoptr(Db) db = db_new(path, DB_CREATE);
+    if (!db_file_open(&db->file, draft, DB_WRITE, error))
+        return NULL;
+    open_connection(db, SQLITE_OPEN_READWRITE, "");
+    configure(db);
+    db_script(db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    return prepare_schema(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
 void db_close(Db *db)
 {
     g_hash_table_unref(db->statements);
     sqlite3_close(db->handle);
-    if (db->fd >= 0)
-        close(db->fd);
+    db_file_close(&db->file);
     g_clear_error(&db->failure);
     g_free(db->path);
     g_free(db);

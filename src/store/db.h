@@ -21,15 +21,15 @@ typedef enum {
 /* A file that is not ours, or of a newer format, is refused untouched. ":memory:" is for tests. */
 Db *db_open(const char *path, DbMode mode, GError **error);
 
+/* For db_draft.c: makes the empty file `draft` a database that goes by the name `path`. It has no
+ * journal and is never synced. */
+Db *db_open_draft(const char *draft, const char *path, GError **error);
+
 /* Whatever is not committed is lost. */
 void db_close(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
 
 const char *db_path(const Db *db);
-
-/* Before a new database takes `path`. SQLite would apply to it the logs of a deleted one of that
- * name, which a reader such as `serve` may even still have open. */
-void db_remove_orphaned_logs(const char *path);
 
 /* Whether another process has the file open for writing. */
 bool db_has_other_writer(const Db *db);
@@ -49,6 +49,10 @@ bool db_check(const Db *db, GError **error);
 
 /* Makes the database fail with a message of our own. */
 void db_fail(Db *db, const char *message);
+void db_fail_as_damaged(Db *db, const char *evidence);
+
+/* Keeps the transaction from being committed, for a failure that is not the database's. */
+void db_fail_with(Db *db, const GError *cause);
 
 /* 0 if the key is absent. */
 int64_t db_meta(Db *db, const char *key);

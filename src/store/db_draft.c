@@ -2,18 +2,15 @@
 
 #include "base/draft.h"
 #include "base/error.h"
+#include "store/db_file.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-/* A draft needs no journal: it is thrown away unless it is whole, and synced before it is used. */
-static bool fill_draft(const char *path, const DbDraft *plan, GError **error)
+static bool fill_draft(const Draft *draft, const char *path, const DbDraft *plan, GError **error)
 {
-    g_autoptr(Db) db = db_open(path, DB_CREATE, error);
-    if (!db)
-        return false;
-    db_script(db, "PRAGMA journal_mode = OFF");
-    if (!plan->fill(db, plan->user, error))
+    g_autoptr(Db) db = db_open_draft(draft_path(draft), path, error);
+    if (!db || !plan->fill(db, plan->user, error))
         return false;
     db_script(db, "PRAGMA journal_mode = WAL");
     return db_check(db, error);
@@ -24,13 +21,13 @@ static bool cannot_write(const char *path, GError **error)
     return error_failed(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static bool publish(Draft *draft, int fd, const char *path, const DbDraft *plan, GError **error)
+static bool publish(Draft *draft, const char *path, const DbDraft *plan, GError **error)
 {
-    if (fsync(fd) != 0)
+    if (fsync(draft_descriptor(draft)) != 0)
         return cannot_write(path, error);
     if (!plan->check(path, error))
         return false;
-    db_remove_orphaned_logs(path);
+    db_file_remove_logs(path);
     return draft_publish(draft) || cannot_write(path, error);
 }
 
@@ -38,15 +35,8 @@ bool db_draft_write(const char *path, const DbDraft *plan, GError **error)
 {
     if (!plan->check(path, error))
         return false;
-    int fd = -1;
-    Draft *draft = draft_open(path, &fd);
+    g_autoptr(Draft) draft = draft_open(path);
     if (!draft)
         return cannot_write(path, error);
-    const bool filled = fill_draft(draft_path(draft), plan, error);
-    if (error && *error && g_str_has_prefix((*error)->message, draft_path(draft)))
-        g_prefix_error(error, "cannot write %s by way of ", path);
-    const bool done = filled && publish(draft, fd, path, plan, error);
-    close(fd);
-    draft_free(draft);
-    return done;
+    return fill_draft(draft, path, plan, error) && publish(draft, path, plan, error);
 }

@@ -124,12 +124,12 @@ void archive_add(Archive *archive, UrlId id, const Request *request, const Respo
         warc_file_drain(archive->series->file, &error);
     }
     if (error)
-        db_fail(archive->db, error->message);
+        db_fail_with(archive->db, error);
 }
 
 void archive_save(Archive *archive, bool last)
 {
     g_autoptr(GError) error = NULL;
     if (db_check(archive->db, NULL) && !series_save(archive->series, last, &error))
-        db_fail(archive->db, error->message);
+        db_fail_with(archive->db, error);
 }

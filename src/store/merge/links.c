@@ -26,7 +26,7 @@ static void translate(MergeSource *source, LabelTable *labels, GArray *links)
         link->target = id_map_get(&source->urls, link->target);
         link->label = translate_label(source, labels, link->label);
         if (!link->target)
-            db_fail(source->input, "a link's target has vanished; the file is damaged");
+            db_fail_as_damaged(source->input, "a link's target has vanished");
     }
 }
 

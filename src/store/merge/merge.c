@@ -6,7 +6,7 @@ static bool open_map(IdMap *map, const MergeSource *source, const char *last_id_
 {
     const int64_t last = db_scalar(source->input, last_id_sql, DB_NO_ARGS);
     if (last < 0 || last > SCHEMA_MAX_ID) {
-        db_fail(source->input, "an id is out of range; the file is damaged");
+        db_fail_as_damaged(source->input, "an id is out of range");
         return false;
     }
     map->last = (uint32_t)last;

@@ -86,7 +86,7 @@ static bool translate(const MergeSource *source, UrlRow *row, GString *key)
     row->parent = id_map_get(&source->urls, row->parent);
     row->flags &= ~(unsigned)URL_SETTLED_ELSEWHERE;
     if (!row->host)
-        db_fail(source->input, "a URL's host has vanished; the file is damaged");
+        db_fail_as_damaged(source->input, "a URL's host has vanished");
     return row->host != 0;
 }
 
