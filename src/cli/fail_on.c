@@ -71,14 +71,16 @@ bool fail_on_prepare(FailOn *fail_on, const Args *args, const CrawlPlan *plan, G
 static bool is_met(Db *db, AuditKind kind)
 {
     g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func(g_free);
-    const int64_t count = audit_count(db, kind, MAX_EXAMPLES, examples);
-    if (count > 0)
-        log_warning("%s: %s", conditions[kind].heading, units_count(count).text);
+    log_step("looking for faults");
+    const AuditCount count = audit_count(db, kind, MAX_EXAMPLES, examples);
+    log_progress_end();
+    if (count.rows > 0)
+        log_warning("%s: %s", conditions[kind].heading, units_count(count.rows).text);
     for (guint i = 0; i < examples->len; i++)
         log_warning("  %s", (const char *)examples->pdata[i]);
-    if (count > MAX_EXAMPLES)
+    if (count.faults > MAX_EXAMPLES)
         log_warning("  and more: evcrawl export --table %s", conditions[kind].view);
-    return count > 0;
+    return count.rows > 0;
 }
 
 /* Options that could have reopened a finished crawl may turn out to release nothing. */

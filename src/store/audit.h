@@ -1,4 +1,4 @@
-/* The faults that --fail-on asks about, from the views of audit.sql. */
+/* What --fail-on and the export of a sitemap ask of the views of audit.sql. */
 #pragma once
 
 #include "store/db.h"
@@ -9,5 +9,14 @@ typedef enum {
     AUDIT_KINDS
 } AuditKind;
 
-/* Counts the rows of that kind, and adds a line of text to `examples` for the first `limit`. */
-int64_t audit_count(Db *db, AuditKind kind, size_t limit, GPtrArray *examples);
+typedef struct {
+    int64_t rows;  /* of the view */
+    size_t faults; /* links to one broken URL are one fault */
+} AuditCount;
+
+/* Adds a line of text to `examples` for each of the first `limit` faults. */
+AuditCount audit_count(Db *db, AuditKind kind, size_t limit, GPtrArray *examples);
+
+/* The URLs that belong in a sitemap, in order: HTML that answered 200, is not marked noindex, and
+ * does not name another URL as canonical. */
+DbRows *audit_indexable_urls(Db *db);

@@ -48,18 +48,15 @@ WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
 
 -- Pages that answered 2xx. The flags are those of a sitemap and of a probe.
 CREATE VIEW live_page AS
-SELECT u.id, u.url, u.host, u.depth, u.flags, a.title, a.content_type, a.noindex
+SELECT u.id, u.url, u.host, u.depth, u.flags, a.status, a.title, a.content_type, a.noindex
 FROM answer a CROSS JOIN url u ON u.id = a.id
 WHERE a.status BETWEEN 200 AND 299 AND u.flags & 513 = 0;
 
--- "target IN" is tried first, and on numbers alone, since nearly every link fails it.
+-- store/broken_targets.c is its fast twin. "target IN" is tried first, and on numbers alone, since
+-- nearly every link fails it. The source is a join, so that asking for one reads only its links.
 CREATE VIEW broken_links AS
-WITH failed AS MATERIALIZED (SELECT * FROM failure),
-     broken AS MATERIALIZED (
-         SELECT source, target, kind, label FROM link
-         WHERE EXISTS (SELECT 1 FROM failed) AND target IN (SELECT id FROM failed) AND kind != 3
-     )
-SELECT (SELECT url FROM url WHERE id = k.source) AS source,
+WITH failed AS MATERIALIZED (SELECT * FROM failure)
+SELECT s.url AS source,
        (SELECT url FROM url WHERE id = k.target) AS target,
        coalesce((SELECT anchor FROM label WHERE id = k.label), '') AS anchor,
        f.final_status,
@@ -67,7 +64,8 @@ SELECT (SELECT url FROM url WHERE id = k.source) AS source,
        CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh'
             WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
        (SELECT url FROM url WHERE id = f.final) AS final
-FROM broken k JOIN failed f ON f.id = k.target;
+FROM link k JOIN url s ON s.id = k.source CROSS JOIN failed f ON f.id = k.target
+WHERE EXISTS (SELECT 1 FROM failed) AND k.target IN (SELECT id FROM failed) AND k.kind != 3;
 
 -- A chain starts wherever something other than a redirect leads to a redirect. The flags are those
 -- of a seed and of an entry in a sitemap or a list.
@@ -104,43 +102,38 @@ WHERE depth IS NULL AND (
     +id IN (SELECT e.final FROM redirect_end e CROSS JOIN url u ON u.id = e.id
             WHERE u.flags & 24 != 0));
 
--- Pages that are noindex or name another as canonical do not count, nor is a copy's title a repeat.
--- The last two tests are dear, so they are kept for the suspects.
+-- The pages that a search engine would list: not noindex, and with no other as canonical.
+CREATE VIEW indexable_page AS
+SELECT id, url, host, status, coalesce(title, '') AS title FROM live_page p
+WHERE content_type IN ('text/html', 'application/xhtml+xml') AND NOT noindex
+  AND (SELECT canonical FROM link_list WHERE id = p.id) IS NULL;
+
+-- A copy's title is no repeat. That test is dear, so it is kept for the titles that stand twice.
 CREATE VIEW title_faults AS
-WITH titled AS MATERIALIZED (
-         SELECT id, host, coalesce(title, '') AS title FROM live_page
-         WHERE content_type IN ('text/html', 'application/xhtml+xml') AND NOT noindex
+WITH twice AS (
+         SELECT host, title, json_group_array(id) AS ids FROM indexable_page
+         WHERE title != '' GROUP BY host, title HAVING count(*) > 1
      ),
-     suspect AS MATERIALIZED (
-         SELECT * FROM titled
-         WHERE title = ''
-            OR (host, title) IN (SELECT host, title FROM titled GROUP BY 1, 2 HAVING count(*) > 1)
-     ),
-     listed AS (
-         SELECT id, title, count(*) OVER (PARTITION BY host, title) AS pages FROM suspect s
-         WHERE (title = '' OR (SELECT duplicate_of FROM pages WHERE id = s.id) IS NULL)
-           AND coalesce((SELECT target FROM link WHERE source = s.id AND kind = 4), id) = id
+     repeated AS (
+         SELECT title, count(*) AS pages, json_group_array(j.value) AS ids
+         FROM twice CROSS JOIN json_each(ids) j
+         WHERE (SELECT duplicate_of FROM pages WHERE id = j.value) IS NULL
+         GROUP BY host, title HAVING pages > 1
      )
-SELECT (SELECT url FROM url WHERE id = l.id) AS url,
-       iif(title = '', 'missing', 'repeated') AS problem,
-       title,
-       iif(title = '', NULL, pages) AS pages
-FROM listed l
-WHERE title = '' OR pages > 1;
+SELECT url, 'missing' AS problem, title, NULL AS pages FROM indexable_page WHERE title = ''
+UNION ALL
+SELECT (SELECT url FROM url WHERE id = j.value), 'repeated', title, pages
+FROM repeated CROSS JOIN json_each(ids) j;
 
 CREATE VIEW canonical_faults AS
-WITH bad AS MATERIALIZED (SELECT * FROM unfit),
-     named AS MATERIALIZED (
-         SELECT DISTINCT source, target FROM link
-         WHERE EXISTS (SELECT 1 FROM bad) AND kind = 4 AND target != source
-           AND target IN (SELECT id FROM bad)
-     )
-SELECT (SELECT url FROM url WHERE id = k.source) AS url,
-       (SELECT url FROM url WHERE id = k.target) AS canonical,
+WITH bad AS MATERIALIZED (SELECT * FROM unfit)
+SELECT (SELECT url FROM url WHERE id = l.id) AS url,
+       (SELECT url FROM url WHERE id = l.canonical) AS canonical,
        b.problem,
        b.status,
        b.reason
-FROM named k JOIN bad b ON b.id = k.target;
+FROM link_list l CROSS JOIN bad b ON b.id = l.canonical
+WHERE l.canonical IS NOT NULL;
 
 CREATE VIEW sitemap_faults AS
 SELECT u.url, b.problem, b.status, b.reason

@@ -12,19 +12,6 @@ enum {
     ROW_LENGTH = 8192
 };
 
-typedef void PageLinksFn(UrlId source, const GArray *links, void *user);
-
-static void each_page(Db *db, PageLinksFn *visit, void *user)
-{
-    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
-    g_autoptr(DbRows) rows =
-        db_query(db, "SELECT id, target_bits, links FROM link_list ORDER BY id", DB_NO_ARGS);
-    while (db_next(db, rows)) {
-        link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);
-        visit((UrlId)db_int(rows, 0), links, user);
-    }
-}
-
 typedef struct {
     UrlId last_source; /* so that a page's repeated links count once */
     uint32_t count;
@@ -94,9 +81,9 @@ void incoming_store(Db *db)
     const int64_t last_id = db_scalar(db, "SELECT max(id) FROM url", DB_NO_ARGS);
     const size_t count = (size_t)CLAMP(last_id, 0, SCHEMA_MAX_ID) + 1;
     Builder builder = {g_new0(Target, count), count, NULL};
-    each_page(db, add_page, &builder);
+    link_list_each(db, add_page, &builder);
     make_room(&builder);
-    each_page(db, add_page, &builder);
+    link_list_each(db, add_page, &builder);
 
     db_run(db, "DELETE FROM incoming", DB_NO_ARGS);
     write_rows(db, &builder);
@@ -152,6 +139,6 @@ GArray *incoming_sources(Db *db, UrlId target)
     if (incoming_is_indexed(db))
         read_index(db, target, sources);
     else
-        each_page(db, scan_page, &(Scan){target, sources});
+        link_list_each(db, scan_page, &(Scan){target, sources});
     return sources;
 }

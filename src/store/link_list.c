@@ -51,6 +51,14 @@ static char *prepend_number(char *end, uint64_t number, const FourDigits *digits
     return end - 1 - (number >= 10) - (number >= 100) - (number >= 1000);
 }
 
+static UrlId other_canonical(UrlId source, const StoredLink *links, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (links[i].kind == LINK_CANONICAL && links[i].target != source)
+            return links[i].target;
+    return 0;
+}
+
 void link_list_write(Db *db, UrlId source, const StoredLink *links, size_t count, GString *scratch)
 {
     if (count == 0) {
@@ -74,8 +82,9 @@ void link_list_write(Db *db, UrlId source, const StoredLink *links, size_t count
     end[-1] = ']';
 
     const Span text = {start, (size_t)(end - start)};
-    db_run(db, "REPLACE INTO link_list VALUES (?, ?, ?)",
-           DB_ARGS(DB_INT(source), DB_INT(target_bits), DB_SPAN(text)));
+    const UrlId canonical = other_canonical(source, links, count);
+    db_run(db, "REPLACE INTO link_list VALUES (?, ?, ?, ?)",
+           DB_ARGS(DB_INT(source), DB_INT(target_bits), DB_INT_OR_NULL(canonical), DB_SPAN(text)));
 }
 
 /* Takes the digits at `*at`, up to eight at a time: one at a time, they would be most of the cost
@@ -138,4 +147,15 @@ UrlId link_list_read_next(Db *db, UrlId after, GArray *links)
         return 0;
     link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);
     return (UrlId)db_int(rows, 0);
+}
+
+void link_list_each(Db *db, LinkListFn *visit, void *user)
+{
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT id, target_bits, links FROM link_list ORDER BY id", DB_NO_ARGS);
+    while (db_next(db, rows)) {
+        link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);
+        visit((UrlId)db_int(rows, 0), links, user);
+    }
 }

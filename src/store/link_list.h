@@ -24,5 +24,9 @@ void link_list_read(Db *db, UrlId source, GArray *links);
 /* The same for the first source after `after`; returns it, or 0 if there is none. */
 UrlId link_list_read_next(Db *db, UrlId after, GArray *links);
 
-/* The same, from a row's target_bits and links columns. Safe on damaged text. */
+/* Goes through every list, by ascending source. `links` is valid during the call. */
+typedef void LinkListFn(UrlId source, const GArray *links, void *user);
+void link_list_each(Db *db, LinkListFn *visit, void *user);
+
+/* As link_list_read(), from a row's target_bits and links columns. Safe on damaged text. */
 void link_list_unpack(int64_t target_bits, Span text, GArray *links);

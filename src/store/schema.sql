@@ -83,6 +83,7 @@ CREATE INDEX answer_by_fingerprint ON answer (fingerprint, precedence)
 CREATE TABLE link_list (
     id INTEGER PRIMARY KEY, -- of the source url
     target_bits INTEGER NOT NULL,
+    canonical INTEGER,      -- the first other url that the links name as canonical
     links TEXT NOT NULL
 );
 

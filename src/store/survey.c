@@ -22,13 +22,6 @@ const Survey survey_faults[] = {
      " WHERE u.flags & 2 AND " TRIED_PAGE " ORDER BY u.id",
      "SELECT url, status, reason FROM pages"
      " WHERE depth = 0 AND (state = 'failed' OR status >= 400)"},
-    {"broken",
-     "SELECT target AS url, outcome, count(*) AS pages, " EXAMPLES("source, anchor") " FROM "
-     PLACED("target", "source",
-            "(SELECT target, source, coalesce(final_status, reason) AS outcome,"
-            " max(anchor) AS anchor FROM broken_links GROUP BY target, source)")
-     " GROUP BY target ORDER BY pages DESC, target",
-     "export --table broken_links"},
     {"loops",
      "SELECT start AS url FROM redirect_chains WHERE is_loop ORDER BY start",
      "export --table redirect_chains"},

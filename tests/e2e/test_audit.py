@@ -171,7 +171,7 @@ def test_title_faults_are_of_the_pages_that_would_be_listed(web, evcrawl):
 def test_every_broken_target_of_the_sqlite_manual(evcrawl, nginx):
     root = Path("/usr/share/doc/sqlite3")
     home = nginx(root, log=False).url()
-    evcrawl.crawl(home, "--fail-on", "broken", status=3)
+    said = evcrawl.crawl(home, "--fail-on", "broken", status=3).stderr
     links = evcrawl.db.query(
         "SELECT source, target, anchor FROM links WHERE target LIKE ?", home + "%"
     )
@@ -181,6 +181,11 @@ def test_every_broken_target_of_the_sqlite_manual(evcrawl, nginx):
     assert sorted(found) == sorted(link for link in links if link[1] in absent)
     report = evcrawl.run("report", "--json").json()
     assert {row[0] for row in report["faults"]["broken"]["rows"]} == absent
+    counted = "SELECT target, final_status, count(DISTINCT source) FROM broken_links GROUP BY 1"
+    assert [tuple(row[:3]) for row in report["faults"]["broken"]["rows"]] == evcrawl.db.query(
+        counted + " ORDER BY 3 DESC, 1"
+    )
+    assert f"broken links: {len(found):,}\n" in said
 
 
 @pytest.mark.parametrize(

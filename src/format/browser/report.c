@@ -5,6 +5,8 @@
 #include "format/browser/host_map.h"
 #include "format/browser/measures.h"
 #include "format/browser/table.h"
+#include "store/broken_targets.h"
+#include "store/labels.h"
 #include "store/near_duplicates.h"
 #include "web/reason.h"
 
@@ -15,21 +17,18 @@ enum {
 static json_t *tables_json(Db *db, const Survey *surveys)
 {
     json_t *tables = json_object();
-    for (const Survey *survey = surveys; survey->name; survey++) {
-        log_progress("Making the table '%s'", survey->name);
+    for (const Survey *survey = surveys; survey->name; survey++)
         json_object_set_new(tables, survey->name,
                             table_of_survey(db, survey, survey_rows(db, survey)));
-    }
     return tables;
 }
 
 static json_t *cluster_cells(Db *db, const GArray *ids)
 {
     json_t *examples = json_array();
-    for (guint i = 0; i < MIN(ids->len, SURVEY_EXAMPLES); i++) {
-        g_autofree char *url = survey_url(db, g_array_index(ids, UrlId, i));
-        json_array_append_new(examples, json_pack("[o]", table_text(span_of(url))));
-    }
+    for (guint i = 0; i < MIN(ids->len, SURVEY_EXAMPLES); i++)
+        json_array_append_new(examples,
+                              json_pack("[o]", table_url(db, g_array_index(ids, UrlId, i))));
     return json_pack("[io]", (int)ids->len, examples);
 }
 
@@ -46,9 +45,35 @@ static json_t *similar_pages_json(Db *db)
     return table_finish(table, db, "search --near-duplicates");
 }
 
+static json_t *broken_cells(Db *db, const BrokenTarget *target)
+{
+    json_t *examples = json_array();
+    for (uint32_t i = 0; i < MIN(target->pages, BROKEN_EXAMPLES); i++) {
+        g_autofree char *anchor = labels_anchor(db, target->examples[i].label);
+        json_array_append_new(examples, json_pack("[oo]", table_url(db, target->examples[i].source),
+                                                  table_text(span_of(anchor ? anchor : ""))));
+    }
+    return json_pack("[ooio]", table_url(db, target->id),
+                     target->status ? json_integer(target->status) : json_string(target->reason),
+                     (int)target->pages, examples);
+}
+
+static json_t *broken_targets_json(Db *db)
+{
+    log_step("finding broken links");
+    g_autoptr(GArray) targets = broken_targets_find(db);
+    Table *table = table_new((const char *const[]){"url", "outcome", "pages", "examples", NULL});
+    for (guint i = 0; i < targets->len; i++)
+        if (table_wants_row(table))
+            table_add(table, broken_cells(db, &g_array_index(targets, BrokenTarget, i)));
+    return table_finish(table, db, "export --table broken_links");
+}
+
 static json_t *faults_json(Db *db)
 {
+    log_step("looking for faults");
     json_t *faults = tables_json(db, survey_faults);
+    json_object_set_new(faults, "broken", broken_targets_json(db));
     json_t *similar = similar_pages_json(db);
     if (similar)
         json_object_set_new(faults, "similar", similar);
@@ -91,11 +116,14 @@ json_t *report_json(Db *db, json_t *status, Usec now)
         json_pack("{so sI so}", "status", status, "made_ms", (json_int_t)(now / MILLISECONDS(1)),
                   "meanings", report_reasons_json());
     json_object_set_new(report, "faults", faults_json(db));
+    log_step("counting pages");
     json_object_set_new(report, "totals", tables_json(db, survey_totals));
     json_object_set_new(report, "timeline", timeline_json(db));
+    log_step("drawing the map");
     json_object_set_new(report, "folders", folders_json(db));
     if (survey_has_several_hosts(db))
         json_object_set_new(report, "host_map", host_map_json(db));
     json_object_set_new(report, "measures", measures_json(db));
+    log_progress_end();
     return report;
 }

@@ -66,6 +66,12 @@ json_t *table_text(Span text)
     return json_sprintf("%s%s", valid, length < text.length ? "…" : "");
 }
 
+json_t *table_url(Db *db, UrlId id)
+{
+    g_autofree char *url = survey_url(db, id);
+    return table_text(span_of(url));
+}
+
 static json_t *examples_json(Span text)
 {
     g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);

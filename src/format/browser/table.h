@@ -26,3 +26,6 @@ json_t *table_of_survey(Db *db, const Survey *survey, DbRows *taken);
 
 /* A clipped string, whatever bytes the text holds; null if it is absent. */
 json_t *table_text(Span text);
+
+/* The same for the URL that has this id. */
+json_t *table_url(Db *db, UrlId id);

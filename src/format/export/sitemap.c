@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "format/export/format.h"
-#include "store/indexable.h"
+#include "store/audit.h"
 
 #define XML_START(root)                                                                            \
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"                                                 \
@@ -24,7 +24,8 @@ const ExportFormat export_sitemap = {
 
 /* The entries, one at a time, and the share of them that each file takes. */
 typedef struct {
-    Indexable *pages;
+    Db *db;
+    DbRows *pages;
     GString *entry; /* the next to write; empty after the last */
     GString *site;  /* the scheme, host and port of that entry */
     SitemapTotals totals;
@@ -45,10 +46,15 @@ static void format_entry(GString *out, const char *element, Span url)
     g_string_append(g_string_append(g_string_append(out, "</loc></"), element), ">\n");
 }
 
+static Span next_url(const Entries *entries)
+{
+    return db_next(entries->db, entries->pages) ? db_text(entries->pages, 0) : (Span){0};
+}
+
 static void entries_advance(Entries *entries)
 {
-    Span url = indexable_next(entries->pages);
-    for (; url.length > MAX_URL_LENGTH; url = indexable_next(entries->pages))
+    Span url = next_url(entries);
+    for (; url.length > MAX_URL_LENGTH; url = next_url(entries))
         entries->totals.too_long++;
     if (!url.data) {
         g_string_truncate(entries->entry, 0);
@@ -65,14 +71,14 @@ static void entries_advance(Entries *entries)
 
 static Entries entries_start(Db *db)
 {
-    Entries entries = {indexable_open(db), g_string_new(NULL), g_string_new(NULL), {0}};
+    Entries entries = {db, audit_indexable_urls(db), g_string_new(NULL), g_string_new(NULL), {0}};
     entries_advance(&entries);
     return entries;
 }
 
 static void entries_clear(Entries *entries)
 {
-    indexable_free(entries->pages);
+    db_rows_end(entries->pages);
     g_string_free(entries->entry, TRUE);
     g_string_free(entries->site, TRUE);
 }
