@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(builddir)/src $(DEPS_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
-	-Wvla $(EV_CFLAGS)
+language = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+AM_CFLAGS = $(language) $(EV_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed $(EV_LDFLAGS)
 ARFLAGS = cr
 LDADD = libevcrawl.a $(DEPS_LIBS)
@@ -15,7 +15,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 EXTRA_DIST = $(embedded) $(schema_parts) $(script_parts) $(man_MANS:=.in) contrib tests \
 	.black.toml .clang-format .clang-tidy .flake8 .mypy.ini src/.clang-tidy src/README
-CLEANFILES = $(EXTRA_PROGRAMS) $(BUILT_SOURCES) $(man_MANS) $(completion_DATA) compile_flags.txt
+CLEANFILES = $(EXTRA_PROGRAMS) $(BUILT_SOURCES) $(man_MANS) $(completions) compile_flags.txt
 
 # Files built into the program. FILE.inc lists the bytes of FILE and a final NUL, to be included
 # as the initialiser of an array of unsigned char. The parts of the schema are joined, in order,
@@ -37,22 +37,36 @@ src/format/browser/assets/script.inc: $(script_parts)
 
 # The manual's option lists and the completions are printed from the program's table of commands.
 noinst_PROGRAMS += man/describe
-man_describe_SOURCES = man/describe.c man/completion.c man/completion.h man/page.c man/page.h
+man_describe_SOURCES = man/describe.c man/completion.c man/completion.h man/fold.c man/fold.h \
+	man/page.c man/page.h
 man_MANS =
-completiondir = $(datadir)/bash-completion/completions
-completion_DATA = completions/evcrawl
 
-man/%: man/%.in man/describe$(EXEEXT)
-	$(AM_V_GEN)man/describe page $< >$@
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+fishdir = $(datadir)/fish/vendor_completions.d
+bash_DATA = completions/bash/evcrawl
+zsh_DATA = completions/zsh/_evcrawl
+fish_DATA = completions/fish/evcrawl.fish
+completions = $(bash_DATA) $(zsh_DATA) $(fish_DATA)
 
-completions/evcrawl: man/describe$(EXEEXT)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && man/describe bash >$@
+man/%: man/%.in man/describe$(EXEEXT) Makefile
+	$(AM_V_GEN)man/describe page $< '$(pkgdatadir)' >$@
+
+$(completions): man/describe$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && man/describe $(notdir $(@D)) >$@
+
+queriesdir = $(pkgdatadir)/queries
+queries_DATA = contrib/queries/heavy-pages.sql contrib/queries/links-to-redirects.sql \
+	contrib/queries/missing-from-sitemap.sql contrib/queries/most-linked-broken.sql \
+	contrib/queries/outside-hosts.sql contrib/queries/plain-http-links.sql \
+	contrib/queries/slow-pages.sql
+pkgdata_DATA = contrib/evcrawl-recrawl@.service
 
 .DELETE_ON_ERROR:
 
-# For clang-tidy and clangd.
+# For clangd and clang-tidy, which thereby reports clang's own warnings too.
 compile_flags.txt: Makefile | $(BUILT_SOURCES)
-	$(AM_V_GEN)printf '%s\n' -std=c11 $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) >$@
+	$(AM_V_GEN)printf '%s\n' $(language) $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) >$@
 
 # Whole folders are distributed, less what Python or a build inside the tree left in them.
 dist-hook:

@@ -51,7 +51,7 @@ def steps(files: list[Path], build: Path) -> Iterator[Step]:
         if path.suffix == ".c":
             yield ["clang-tidy", "--quiet", "-p", build, path]
         if path.match("man/*.in"):
-            yield ["mandoc", "-T", "lint", "-W", "warning", build / "man" / path.stem]
+            yield ["mandoc", "-T", "lint", "-W", "style", build / "man" / path.stem]
         if path.suffix == ".lua" and path.name != "state.lua":
             yield ["sh", "-c", LUA_CHECK, "sh", path.with_name("state.lua"), path]
         if is_shell(path):

@@ -1,4 +1,6 @@
+/* Each prints a script that completes commands, options and their choices, and file names. */
 #pragma once
 
-/* Prints a script that completes commands, options and their choices, and otherwise file names. */
 void completion_print_bash(void);
+void completion_print_zsh(void);
+void completion_print_fish(void);

@@ -16,9 +16,13 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (argc == 2 && g_str_equal(argv[1], "bash"))
         completion_print_bash();
-    else if (argc != 3 || !g_str_equal(argv[1], "page"))
-        return fail("usage: describe bash | describe page TEMPLATE");
-    else if (!page_print(argv[2], &error))
+    else if (argc == 2 && g_str_equal(argv[1], "zsh"))
+        completion_print_zsh();
+    else if (argc == 2 && g_str_equal(argv[1], "fish"))
+        completion_print_fish();
+    else if (argc != 4 || !g_str_equal(argv[1], "page"))
+        return fail("usage: describe bash|zsh|fish, or describe page TEMPLATE PKGDATADIR");
+    else if (!page_print(argv[2], argv[3], &error))
         return fail(error->message);
     return fflush(stdout) != 0 || ferror(stdout) ? fail("cannot write the output") : EXIT_SUCCESS;
 }
