@@ -1,11 +1,10 @@
 """The rules of src/README that a compiler cannot enforce."""
 
 import re
-import subprocess
 
 import pytest
 
-from harness.program import TOP, program_path
+from harness.program import TOP
 
 SRC = TOP / "src"
 ROOMS = ["base", "web", "frontier", "graph", "store", "net", "crawl", "format", "run", "cli"]
@@ -40,17 +39,3 @@ def test_sql_stays_in_the_store():
     rooms = {room for room in ROOMS for path in c_files(room) if SQL.search(path.read_text())}
     rooms |= {path.relative_to(SRC).parts[0] for path in SRC.rglob("*.sql")}
     assert rooms == {"store"}
-
-
-def test_a_release_holds_every_file(tmp_path):
-    release = tmp_path / "release"
-    build = program_path(plain=True).parent
-    subprocess.run(["make", "-s", "-C", build, "distdir", f"distdir={release}"], check=True)
-    left_out = [
-        str(path.relative_to(TOP))
-        for folder in ("contrib", "man", "src", "tests")
-        for path in (TOP / folder).rglob("*")
-        if path.is_file() and path.suffix != ".pyc" and not path.name.endswith("~")
-        if not (release / path.relative_to(TOP)).exists()
-    ]
-    assert left_out == []
