@@ -16,6 +16,11 @@ def print_samples(samples: Mapping[str, Sample]) -> None:
     for name, sample in samples.items():
         cells = [number(sample.extra[key]) if key in sample.extra else "" for key in extra]
         rows.append([name, *map(number, (sample.cpu, sample.wall, sample.megabytes)), *cells])
+    print_rows(rows)
+
+
+def print_rows(rows: list[list[str]]) -> None:
+    """The first column holds names, and the others figures."""
     widths = [max(map(len, column)) for column in zip(*rows)]
     for name, *cells in rows:
         padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:]))

@@ -1,7 +1,8 @@
 """A frontier of 10 million URLs against one of a million: memory, CPU, first request, status.
 
-On one host the URLs are links in hub pages. Over many they are lines of a list, ten a host. Each
-crawl is interrupted once it knows them all, and then resumed.
+On one host the URLs are links in hub pages, in alphabetical order or spelled backwards, which
+scatters them over the index. Over many they are lines of a list, ten a host. Each crawl is
+interrupted once it knows them all, and then resumed.
 """
 
 import time
@@ -38,11 +39,11 @@ class Rig:
         self.server = WebServer(bench, self.root, leaves)
         self.crawlers = Crawlers(bench, self.server)
 
-    def hubs(self, urls: int) -> list[str | Path]:
+    def hubs(self, urls: int, name: Callable[[int], str] = word) -> list[str | Path]:
         """Writes a site of that many URLs, and returns the arguments that crawl it."""
         firsts = range(0, urls, LINKS_A_HUB)
         for first in firsts:
-            leaves = map(word, range(first, min(first + LINKS_A_HUB, urls)))
+            leaves = map(name, range(first, min(first + LINKS_A_HUB, urls)))
             links = (f'<a href="/leaf/{leaf}">{leaf}</a>\n' for leaf in leaves)
             (self.root / page_path(first + 1)[1:]).write_text("".join(links))
         hubs = (f'<a href="{page_path(first + 1)}">{word(first)}</a>\n' for first in firsts)
@@ -113,6 +114,8 @@ def run(bench: Bench) -> None:
     rig = Rig(bench)
     print("On one host")
     compare_sizes(rig, rig.hubs)
+    print("On one host, in no order")
+    compare_sizes(rig, lambda urls: rig.hubs(urls, lambda number: word(number)[::-1]))
     print("Over many hosts")
     compare_sizes(rig, rig.url_list)
     start_on_domains(rig)
