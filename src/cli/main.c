@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "cli/args.h"
 #include "cli/help.h"
+#include "run/memory.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -51,6 +52,7 @@ int main(int argc, char **argv)
 {
     /* A file size limit should be an error with a message, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    memory_make_shortage_fatal();
 
     g_autoptr(GError) error = NULL;
     const int status = run(argc, argv, &error);

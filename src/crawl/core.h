@@ -180,7 +180,6 @@ struct Crawl {
     GQueue jobs;      /* in flight */
     int64_t pages_in_flight;
     int64_t max_in_flight; /* --connections, or less while the machine is short of sockets */
-    unsigned own_faults;
 
     GHashTable *typed; /* host name to GPtrArray of TypedSeed */
     bool has_secrets;

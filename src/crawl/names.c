@@ -44,6 +44,8 @@ static Usec note_failure(Crawl *crawl, Site *site, const Resolution *resolution)
     SiteName *lookup = &site->lookup;
     if (!resolution->no_such_name && lookup->addresses.count > 0) {
         take_addresses(crawl, site, &lookup->addresses, crawl->now + STALE_TTL);
+    } else if (resolution->resolver_is_down) {
+        look_up(crawl, site);
     } else if (!resolution->no_such_name &&
                ++lookup->failures < retry_policy(0, REASON_DNS)->tries) {
         return crawl->now + retry_wait(lookup->failures);

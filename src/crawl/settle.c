@@ -16,11 +16,6 @@
 #define DEAD_HOST_REST HOURS(1)
 #define OWN_FAULT_WAIT MILLISECONDS(250)
 
-/* With nothing else in flight, a shortage that lasts this many tries is not going to pass. */
-enum {
-    MAX_OWN_FAULTS = 240
-};
-
 size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response)
 {
     const Job *job = job_of(request);
@@ -63,12 +58,9 @@ static void land(Crawl *crawl, Job *job)
 static bool absorb_own_fault(Crawl *crawl, Job *job, const Response *response)
 {
     if (!response->our_fault) {
-        crawl->own_faults = 0;
         crawl->max_in_flight = MIN(crawl->max_in_flight + 1, crawl->settings->connections);
         return false;
     }
-    if (crawl->jobs.length == 0 && ++crawl->own_faults > MAX_OWN_FAULTS)
-        return false;
     crawl->max_in_flight = MAX(1, crawl->jobs.length * 3 / 4);
     Site *site = job->site;
     site->pace.rest_until = MAX(site->pace.rest_until, crawl->now + OWN_FAULT_WAIT);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "net/address_list.h"
-#include "net/dns_channel.h"
+#include "net/dns_health.h"
 #include "net/hosts_file.h"
 #include "net/timer.h"
 
@@ -25,6 +25,10 @@ enum {
 #define LOCAL_TTL HOURS(1)
 #define NO_NAME_TTL MINUTES(10)
 #define FAILURE_TTL SECONDS(5)
+#define DOUBT_TIME MILLISECONDS(50)
+/* A server that is down is asked less and less often. */
+#define OUTAGE_PAUSE_MIN SECONDS(1)
+#define OUTAGE_PAUSE_MAX SECONDS(10)
 
 typedef struct {
     Resolver *resolver;
@@ -43,6 +47,8 @@ typedef struct {
 
 struct Resolver {
     DnsChannel *channel;
+    DnsHealth health;
+    bool detects_outages;
     HostsFile *hosts;
     ResolvedFn *resolved;
     void *user;
@@ -88,6 +94,7 @@ static void on_answer(DnsQuestion *question, const DnsAnswer *answer)
 {
     Lookup *lookup = question->user;
     Resolver *resolver = lookup->resolver;
+    dns_health_note(&resolver->health, lookup->name, answer);
     if (--lookup->unanswered == 0) {
         resolver->asked--;
         stop_being_recent(lookup);
@@ -177,12 +184,34 @@ static Lookup *take_first_due(Resolver *resolver)
     return lookup;
 }
 
+static bool got_no_answer(const Lookup *lookup)
+{
+    return lookup->resolution.addresses.count == 0 && lookup->any_failed && !lookup->v4_has_no_name;
+}
+
+/* A failure is held back until it is known whose it is. True if the first due look-up was. */
+static bool postpone_first(Resolver *resolver, Usec now)
+{
+    Lookup *lookup = HEAP_OWNER(heap_first(&resolver->due), Lookup, due);
+    if (!resolver->detects_outages || !got_no_answer(lookup) || lookup->resolution.resolver_is_down)
+        return false;
+    DnsHealth *health = &resolver->health;
+    const DnsVerdict verdict = dns_health_judge(health, resolver->channel, lookup->asked_at);
+    if (verdict == DNS_SERVER_UP)
+        return false;
+    lookup->resolution.resolver_is_down = verdict == DNS_SERVER_DOWN;
+    const Usec outage = health->down_since ? now - health->down_since : 0;
+    const Usec pause = CLAMP(outage, OUTAGE_PAUSE_MIN, OUTAGE_PAUSE_MAX);
+    heap_set(&resolver->due, &lookup->due, now + (verdict == DNS_SERVER_DOWN ? pause : DOUBT_TIME));
+    return true;
+}
+
 static void deliver_next(Resolver *resolver)
 {
     Lookup *lookup = take_first_due(resolver);
     Resolution *resolution = &lookup->resolution;
     if (resolution->addresses.count == 0) {
-        resolution->no_such_name = lookup->v4_has_no_name || !lookup->any_failed;
+        resolution->no_such_name = !got_no_answer(lookup);
         resolution->ttl = resolution->no_such_name ? NO_NAME_TTL : FAILURE_TTL;
     } else if (lookup->any_failed && !address_is_v4(&resolution->addresses.items[0])) {
         /* The missing IPv4 address may be the only kind that this machine can reach. */
@@ -198,7 +227,8 @@ static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED
     Usec now = clock_now();
     for (const Usec until = now + WORK_SLICE; now < until; now = clock_now()) {
         if (delivery_time(resolver) <= now) {
-            deliver_next(resolver);
+            if (!postpone_first(resolver, now))
+                deliver_next(resolver);
         } else if (begin_time(resolver) <= now) {
             if (resolver->recent.length >= RECENT_MAX)
                 stop_being_recent(resolver->recent.head->data);
@@ -236,10 +266,21 @@ void resolver_free(Resolver *resolver)
     while (heap_first(&resolver->due))
         free_if_finished(take_first_due(resolver));
     heap_clear(&resolver->due);
+    dns_health_clear(&resolver->health);
     g_queue_clear_full(&resolver->queued, g_free);
     hosts_file_free(resolver->hosts);
     event_free(resolver->work);
     g_free(resolver);
+}
+
+void resolver_detect_outages(Resolver *resolver)
+{
+    resolver->detects_outages = true;
+}
+
+ResolverOutage resolver_outage(const Resolver *resolver)
+{
+    return (ResolverOutage){resolver->health.down_since, resolver->health.answered_at != 0};
 }
 
 void resolver_start(Resolver *resolver, const char *name)

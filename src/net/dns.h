@@ -18,6 +18,16 @@ Resolver *resolver_new(struct event_base *base, const char *server, ResolvedFn *
 void resolver_free(Resolver *resolver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
 
+/* From now on a failure says whether the server is down, and comes some seconds late if it is. */
+void resolver_detect_outages(Resolver *resolver);
+
+typedef struct {
+    Usec since; /* 0 if there is none */
+    bool has_ever_answered;
+} ResolverOutage;
+
+ResolverOutage resolver_outage(const Resolver *resolver);
+
 /* Any number may be started: the resolver keeps a safe number in flight and queues the rest, and
  * names that get no answer do not hold up the others for long. */
 void resolver_start(Resolver *resolver, const char *name);

@@ -175,14 +175,21 @@ static void on_reply(void *user, int status, int timeouts G_GNUC_UNUSED, unsigne
     DnsAnswer answer = {.ttl = USEC_NEVER};
     if (status == ARES_EBADNAME) /* DNS cannot spell it: an empty label, or too long */
         status = ARES_ENOTFOUND;
-    else if (status == ARES_SUCCESS)
+    else if (status == ARES_SUCCESS && question->family != AF_UNSPEC)
         status = (question->family == AF_INET ? read_v4 : read_v6)(packet, length, &answer);
     answer.outcome = outcome_of(status, &answer);
+    answer.is_from_server = packet && answer.outcome != DNS_FAILED;
     question->answered(question, &answer);
+}
+
+static int type_for(int family)
+{
+    if (family == AF_UNSPEC)
+        return ns_t_ns;
+    return family == AF_INET ? ns_t_a : ns_t_aaaa;
 }
 
 void dns_channel_ask(DnsChannel *channel, const char *name, DnsQuestion *question)
 {
-    const int type = question->family == AF_INET ? ns_t_a : ns_t_aaaa;
-    ares_query(channel->ares, name, ns_c_in, type, on_reply, question);
+    ares_query(channel->ares, name, ns_c_in, type_for(question->family), on_reply, question);
 }

@@ -18,12 +18,13 @@ typedef enum {
 typedef struct {
     DnsOutcome outcome;
     AddressList addresses;
-    Usec ttl; /* the least of the addresses' and their aliases' */
+    Usec ttl;            /* the least of the addresses' and their aliases' */
+    bool is_from_server; /* and no error */
 } DnsAnswer;
 
 typedef struct DnsQuestion DnsQuestion;
 struct DnsQuestion {
-    int family; /* AF_INET or AF_INET6 */
+    int family; /* AF_INET or AF_INET6; AF_UNSPEC asks for name servers, and gets no addresses */
     /* Called once, perhaps from within dns_channel_ask() or dns_channel_free(). */
     void (*answered)(DnsQuestion *question, const DnsAnswer *answer);
     void *user;

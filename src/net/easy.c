@@ -64,8 +64,6 @@ static int on_look_up(void *resolver G_GNUC_UNUSED, void *reserved G_GNUC_UNUSED
 void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies)
 {
     CURL *handle = curl_easy_init();
-    if (!handle)
-        g_error("out of memory for a transfer");
     *easy = (Easy){.handle = handle, .text = g_string_new(NULL)};
 
     const Usec connect_timeout = CLAMP(options->timeout, MILLISECONDS(1), CONNECT_TIMEOUT_MAX);
@@ -107,13 +105,6 @@ static bool names_header(char *const *lines, const char *header)
     return false;
 }
 
-static void append_header(Easy *easy, const char *line)
-{
-    easy->headers = curl_slist_append(easy->headers, line);
-    if (!easy->headers)
-        g_error("out of memory for a request's headers");
-}
-
 static void set_headers(Easy *easy, char *const *lines)
 {
     if (!lines && !easy->headers)
@@ -122,9 +113,9 @@ static void set_headers(Easy *easy, char *const *lines)
     if (lines) {
         for (const struct curl_slist *header = standing_headers; header; header = header->next)
             if (!names_header(lines, header->data))
-                append_header(easy, header->data);
+                easy->headers = curl_slist_append(easy->headers, header->data);
         for (; *lines; lines++)
-            append_header(easy, *lines);
+            easy->headers = curl_slist_append(easy->headers, *lines);
     }
     curl_easy_setopt(easy->handle, CURLOPT_HTTPHEADER,
                      easy->headers ? easy->headers : standing_headers);

@@ -81,8 +81,6 @@ static Failure before_sending(const Transfer *transfer, CURLcode result)
         return our_failure(ECANCELED);
     if (result == CURLE_COULDNT_CONNECT)
         return of_connecting(transfer, proxied ? REASON_PROXY : REASON_CONNECT);
-    if (result == CURLE_OUT_OF_MEMORY && !transfer->attempt.socket_family)
-        return our_failure(ENOMEM);
     if (result == CURLE_OPERATION_TIMEDOUT)
         return unanswered(REASON_TIMEOUT, "no connection was made in time");
     if (result == CURLE_URL_MALFORMAT)

@@ -269,8 +269,8 @@ static void start(Fetcher *fetcher, Transfer *transfer, Usec now)
         transfer->handshake_link.data = transfer;
         g_queue_push_tail_link(&fetcher->handshakes, &transfer->handshake_link);
     }
-    if (curl_multi_add_handle(fetcher->multi, transfer->easy.handle) != CURLM_OK)
-        g_error("out of memory for a transfer");
+    const CURLMcode added = curl_multi_add_handle(fetcher->multi, transfer->easy.handle);
+    g_assert(added == CURLM_OK);
     run_curl(fetcher, CURL_SOCKET_TIMEOUT, 0);
 }
 
@@ -365,8 +365,6 @@ static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED
 static CURLM *multi_new(Fetcher *fetcher)
 {
     CURLM *multi = curl_multi_init();
-    if (!multi)
-        g_error("out of memory for libcurl");
     curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_curl_socket);
     curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, fetcher);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_curl_timer);
@@ -385,7 +383,9 @@ Fetcher *fetcher_new(struct event_base *base, const FetchOptions *options,
     g_autoptr(Proxies) proxies = proxies_new(options->proxy, options->dns_server, error);
     if (!proxies)
         return NULL;
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+    /* GLib's allocator ends the program; libcurl's own would make a shortage a site's failure. */
+    if (curl_global_init_mem(CURL_GLOBAL_DEFAULT, g_malloc, g_free, g_realloc, g_strdup,
+                             g_malloc0_n) != CURLE_OK) {
         error_set(error, ERROR_FAILED, "cannot set up libcurl");
         return NULL;
     }
@@ -453,6 +453,11 @@ void fetcher_start(Fetcher *fetcher, const Request *request)
 size_t fetcher_socket_count(const Fetcher *fetcher)
 {
     return sockets_count(fetcher->shared.sockets);
+}
+
+bool fetcher_has_proxy(const Fetcher *fetcher)
+{
+    return proxies_any(fetcher->shared.proxies);
 }
 
 bool fetcher_uses_proxy(const Fetcher *fetcher, const Url *url)

@@ -49,5 +49,7 @@ void fetcher_start(Fetcher *fetcher, const Request *request);
 /* Running and idle together. */
 size_t fetcher_socket_count(const Fetcher *fetcher);
 
+bool fetcher_has_proxy(const Fetcher *fetcher);
+
 /* Whether a request for `url` would go through a proxy. */
 bool fetcher_uses_proxy(const Fetcher *fetcher, const Url *url);

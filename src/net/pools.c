@@ -42,8 +42,7 @@ void pools_free(Pools *pools)
 static CURLSH *share_new(void)
 {
     CURLSH *share = curl_share_init();
-    if (!share || curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT) != CURLSHE_OK)
-        g_error("out of memory for a connection pool");
+    curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
     curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
     return share;
 }

@@ -10,6 +10,7 @@
 #include "run/descriptors.h"
 #include "run/heap_pages.h"
 #include "run/progress.h"
+#include "run/stall.h"
 #include "run/websub.h"
 
 #include <event2/event.h>
@@ -48,6 +49,8 @@ struct Loop {
     Usec cpu_mark;
     Usec cpu_marked_at;
     Progress progress;
+    Stall stall;
+    bool never_ends;
     LoopEnd end;
 };
 
@@ -97,6 +100,7 @@ static void on_finished(const Request *request, const Response *response, void *
     Loop *loop = user;
     const Usec now = clock_now();
     loop->transfers--;
+    stall_note_response(&loop->stall, now, response, loop->transfers == 0);
     finish_request(loop, now, request, response);
     if (loop->slice_end == 0)
         loop->slice_end = now + TURN_SLICE;
@@ -168,7 +172,9 @@ static void catch_signals(Loop *loop)
 static bool connect_network(Loop *loop, GError **error)
 {
     const Settings *settings = loop->settings;
-    const size_t sockets = descriptors_reserve((size_t)settings->connections);
+    const size_t sockets = descriptors_reserve((size_t)settings->connections, error);
+    if (sockets == 0)
+        return false;
     loop->max_transfers = MIN(sockets, (size_t)settings->connections);
     const FetchOptions options = {
         .user_agent = loop->user_agent,
@@ -185,6 +191,9 @@ static bool connect_network(Loop *loop, GError **error)
     loop->fetcher = fetcher_new(loop->base, &options, &callbacks, error);
     if (loop->fetcher)
         loop->resolver = resolver_new(loop->base, settings->dns_server, on_resolved, loop, error);
+    /* Where there is a proxy there may be no DNS at all, and the proxy is left to resolve. */
+    if (loop->resolver && !fetcher_has_proxy(loop->fetcher))
+        resolver_detect_outages(loop->resolver);
     return loop->resolver != NULL;
 }
 
@@ -333,6 +342,15 @@ static bool is_over(Loop *loop, Usec now)
     return loop->end.out_of_time;
 }
 
+static bool can_go_on(Loop *loop, Usec now, GError **error)
+{
+    const Activity *activity = crawl_activity(loop->crawl);
+    const bool awaits_names = activity->resolving > 0 &&
+                              activity->resolving >= activity->active_hosts &&
+                              loop->transfers == 0 && !loop->never_ends && !wants_seeds(loop);
+    return stall_check(&loop->stall, now, resolver_outage(loop->resolver), awaits_names, error);
+}
+
 static bool turn_until_over(Loop *loop, GError **error)
 {
     Activity *activity = crawl_activity(loop->crawl);
@@ -353,6 +371,8 @@ static bool turn_until_over(Loop *loop, GError **error)
         activity->longest_turn = MAX(activity->longest_turn, handling + now - start);
         if (is_over(loop, now))
             break;
+        if (!can_go_on(loop, now, error))
+            return false;
         progress_show(&loop->progress, loop->db, activity, now);
         handling = wait_and_handle_events(loop, now);
     }
@@ -374,6 +394,7 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
     setup.websub = loop->websub ? websub_callback_prefix(loop->websub) : NULL;
     loop->db = setup.db;
     loop->feed = feed;
+    loop->never_ends = setup.recrawl & RECRAWL_FOREVER;
     if (loop->settings->warc) {
         loop->archive = archive_open(loop->db, loop->settings, error);
         if (!loop->archive)

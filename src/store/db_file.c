@@ -119,6 +119,11 @@ bool db_file_open(DbFile *file, const char *path, DbMode mode, GError **error)
     if (file->fd < 0)
         return error_failed(error, "cannot %s %s: %s", mode == DB_READ ? "read" : "write", path,
                             g_strerror(errno));
+    struct stat status;
+    if (fstat(file->fd, &status) == 0 && !S_ISREG(status.st_mode))
+        return error_failed(error, "cannot use %s: %s", path,
+                            S_ISDIR(status.st_mode) ? g_strerror(EISDIR)
+                                                    : "it is no ordinary file");
     file->real_path = real_path_of(path);
     file->wal_path = g_strconcat(file->real_path, "-wal", NULL);
 

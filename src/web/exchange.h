@@ -81,5 +81,6 @@ static inline Span response_field(const Response *response, Span name)
 typedef struct {
     AddressList addresses; /* empty if it failed; IPv4 first, in an order that is always the same */
     Usec ttl;
-    bool no_such_name; /* the failure is an answer, which asking again will not change */
+    bool no_such_name;     /* the failure is an answer, which asking again will not change */
+    bool resolver_is_down; /* the failure says nothing about the name */
 } Resolution;

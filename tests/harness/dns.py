@@ -14,7 +14,7 @@ from .loop import ServerThread
 T = TypeVar("T")
 
 TYPE_OF_VERSION = {4: 1, 6: 28}  # A and AAAA
-SERVFAIL, NXDOMAIN = 2, 3
+SERVFAIL, NXDOMAIN, REFUSED = 2, 3, 5
 HEADER = struct.Struct("!2sHHHHH")
 RESPONSE_FLAGS = 0x8580  # an authoritative response, recursion desired and available
 NAME_OF_QUESTION = 0xC00C  # a compression pointer
@@ -52,6 +52,7 @@ class Dns:
         self.queries: list[Query] = []
         self._thread = thread
         self._records: dict[str, Record] = {}
+        self._outage: Record | None = None
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 << 20)
         self._socket.bind(("127.0.0.1", 0))
@@ -71,6 +72,13 @@ class Dns:
         """Queries for the name get no answer at all."""
         self._records[name] = Record(delay=float("inf"))
 
+    def go_down(self, code: int | None) -> None:
+        """Every query gets that error, or with None no answer, until come_back()."""
+        self._outage = Record(delay=float("inf")) if code is None else Record(code=code)
+
+    def come_back(self) -> None:
+        self._outage = None
+
     def lookups(self, name: str) -> list[Query]:
         """The queries for its IPv4 address: one for each time that it was resolved."""
         return [q for q in self.queries if (q.name, q.type) == (name, TYPE_OF_VERSION[4])]
@@ -85,7 +93,7 @@ class Dns:
     def _answer(self, packet: bytes, client: tuple[str, int]) -> None:
         query, question = _parse_question(packet)
         self.queries.append(query)
-        record = lookup_by_name(self._records, query.name) or Record(code=NXDOMAIN)
+        record = self._outage or lookup_by_name(self._records, query.name) or Record(code=NXDOMAIN)
         answers = [
             struct.pack("!HHHIH", NAME_OF_QUESTION, query.type, 1, record.ttl, len(address.packed))
             + address.packed

@@ -1,0 +1,32 @@
+/* Tells a DNS server that is down from a name that is broken: both give silence, or an error.
+ *
+ * The server is up while it answers anything. In doubt it is asked about the root, which no site
+ * can break, and about the last name that resolved, since some servers know only inside names. */
+#pragma once
+
+#include "net/dns_channel.h"
+
+typedef enum {
+    DNS_SERVER_UP,
+    DNS_SERVER_DOWN,
+    DNS_SERVER_IN_DOUBT, /* it is being checked: ask again soon */
+} DnsVerdict;
+
+/* Zeroed, it knows nothing. Must outlive the channel. */
+typedef struct {
+    Usec answered_at;     /* 0 if it never has */
+    Usec check_failed_at; /* the latest */
+    Usec down_since;      /* 0 while it is up */
+    char *known_name;
+    DnsQuestion about_root;
+    DnsQuestion about_known_name;
+    unsigned unanswered;
+    Usec check_began_at;
+} DnsHealth;
+
+void dns_health_clear(DnsHealth *health);
+
+void dns_health_note(DnsHealth *health, const char *name, const DnsAnswer *answer);
+
+/* For a question of that time which has failed. */
+DnsVerdict dns_health_judge(DnsHealth *health, DnsChannel *channel, Usec asked_at);
