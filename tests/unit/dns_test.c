@@ -14,7 +14,8 @@ enum {
     QUESTION_TAIL = 4,
     FLAGS_AT = 2,
     CODE_AT = 3,
-    ANSWER_COUNT_AT = 7
+    ANSWER_COUNT_AT = 7,
+    ADDITIONAL_COUNT_AT = 11
 };
 
 typedef struct {
@@ -60,9 +61,11 @@ static void on_question(evutil_socket_t fd, short events G_GNUC_UNUSED, void *us
     uint8_t query[NS_PACKETSZ];
     struct sockaddr_in client;
     socklen_t size = sizeof client;
-    ssize_t length = 0;
-    while ((length = recvfrom(fd, query, sizeof query, 0, (struct sockaddr *)&client, &size)) > 0) {
+    while (recvfrom(fd, query, sizeof query, 0, (struct sockaddr *)&client, &size) > 0) {
         names->questions++;
+        /* The answer leaves out what follows the question: newer c-ares adds an EDNS record. */
+        const size_t length = NS_HFIXEDSZ + strlen((char *)query + NS_HFIXEDSZ) + 1 + QUESTION_TAIL;
+        query[ADDITIONAL_COUNT_AT] = 0;
         g_autofree char *label = g_strndup((char *)query + NS_HFIXEDSZ + 1, query[NS_HFIXEDSZ]);
         g_autoptr(GByteArray) packet = g_byte_array_append(g_byte_array_new(), query, length);
         packet->data[FLAGS_AT] |= 0x80;
