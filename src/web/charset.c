@@ -6,6 +6,7 @@
 static const Amendment koi8_u[] = {{0xAE, 1, 0x045E}, {0xBE, 1, 0x040E}, {0}};
 static const Amendment windows_874[] = {
     {0xDB, 4, REPLACEMENT_CHARACTER}, {0xFC, 4, REPLACEMENT_CHARACTER}, {0}};
+static const Amendment euc_jp[] = {{0x8EE0, 3, REPLACEMENT_CHARACTER}, {0}};
 static const Amendment windows_1253[] = {{0xAA, 1, REPLACEMENT_CHARACTER}, {0}};
 static const Amendment windows_1255[] = {{0xCA, 1, 0x05BA}, {0}};
 
@@ -27,80 +28,78 @@ static const Amendment iso_8859_16[] = {
 
 /* The names of several encodings mean a narrower table to ICU than to a browser. */
 static const Charset UTF_8 = {"UTF-8", .family = FAMILY_UTF8};
-static const Charset IBM866 = {"IBM866", .family = FAMILY_SINGLE_BYTE, .decoder = "IBM866"};
+static const Charset IBM866 = {"IBM866", .family = FAMILY_SINGLE_BYTE, .converter = "IBM866"};
 static const Charset ISO_8859_2 = {"ISO-8859-2", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-2"};
+                                   .converter = "ISO-8859-2"};
 static const Charset ISO_8859_3 = {"ISO-8859-3", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-3"};
+                                   .converter = "ISO-8859-3"};
 static const Charset ISO_8859_4 = {"ISO-8859-4", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-4"};
+                                   .converter = "ISO-8859-4"};
 static const Charset ISO_8859_5 = {"ISO-8859-5", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-5"};
+                                   .converter = "ISO-8859-5"};
 static const Charset ISO_8859_6 = {"ISO-8859-6", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-6"};
+                                   .converter = "ISO-8859-6"};
 static const Charset ISO_8859_7 = {"ISO-8859-7", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-7"};
+                                   .converter = "ISO-8859-7"};
 static const Charset ISO_8859_8 = {"ISO-8859-8", .family = FAMILY_SINGLE_BYTE,
-                                   .decoder = "ISO-8859-8"};
+                                   .converter = "ISO-8859-8"};
 static const Charset ISO_8859_8_I = {"ISO-8859-8-I", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "ISO-8859-8"};
+                                     .converter = "ISO-8859-8"};
 static const Charset ISO_8859_10 = {"ISO-8859-10", .family = FAMILY_SINGLE_BYTE,
-                                    .decoder = "ISO-8859-10"};
+                                    .converter = "ISO-8859-10"};
 static const Charset ISO_8859_13 = {"ISO-8859-13", .family = FAMILY_SINGLE_BYTE,
-                                    .decoder = "ISO-8859-13"};
+                                    .converter = "ISO-8859-13"};
 static const Charset ISO_8859_14 = {"ISO-8859-14", .family = FAMILY_SINGLE_BYTE,
-                                    .decoder = "ISO-8859-14"};
+                                    .converter = "ISO-8859-14"};
 static const Charset ISO_8859_15 = {"ISO-8859-15", .family = FAMILY_SINGLE_BYTE,
-                                    .decoder = "ISO-8859-15"};
+                                    .converter = "ISO-8859-15"};
 static const Charset ISO_8859_16 = {"ISO-8859-16", .family = FAMILY_SINGLE_BYTE,
-                                    .decoder = "ISO-8859-15", .amendments = iso_8859_16};
-static const Charset KOI8_R = {"KOI8-R", .family = FAMILY_SINGLE_BYTE, .decoder = "KOI8-R"};
-static const Charset KOI8_U = {"KOI8-U", .family = FAMILY_SINGLE_BYTE, .decoder = "KOI8-U",
+                                    .converter = "ISO-8859-15", .amendments = iso_8859_16};
+static const Charset KOI8_R = {"KOI8-R", .family = FAMILY_SINGLE_BYTE, .converter = "KOI8-R"};
+static const Charset KOI8_U = {"KOI8-U", .family = FAMILY_SINGLE_BYTE, .converter = "KOI8-U",
                                .amendments = koi8_u};
 static const Charset MACINTOSH = {"macintosh", .family = FAMILY_SINGLE_BYTE,
-                                  .decoder = "macintosh"};
+                                  .converter = "macintosh"};
 static const Charset WINDOWS_874 = {"windows-874", .family = FAMILY_SINGLE_BYTE,
-                                    .decoder = "windows-874", .amendments = windows_874};
+                                    .converter = "windows-874", .amendments = windows_874};
 static const Charset WINDOWS_1250 = {"windows-1250", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1250"};
+                                     .converter = "windows-1250"};
 static const Charset WINDOWS_1251 = {"windows-1251", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1251"};
+                                     .converter = "windows-1251"};
 static const Charset WINDOWS_1252 = {"windows-1252", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1252"};
+                                     .converter = "windows-1252"};
 static const Charset WINDOWS_1253 = {"windows-1253", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1253", .amendments = windows_1253};
+                                     .converter = "windows-1253", .amendments = windows_1253};
 static const Charset WINDOWS_1254 = {"windows-1254", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1254"};
+                                     .converter = "windows-1254"};
 static const Charset WINDOWS_1255 = {"windows-1255", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1255", .amendments = windows_1255};
+                                     .converter = "windows-1255", .amendments = windows_1255};
 static const Charset WINDOWS_1256 = {"windows-1256", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1256"};
+                                     .converter = "windows-1256"};
 static const Charset WINDOWS_1257 = {"windows-1257", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1257"};
+                                     .converter = "windows-1257"};
 static const Charset WINDOWS_1258 = {"windows-1258", .family = FAMILY_SINGLE_BYTE,
-                                     .decoder = "windows-1258"};
+                                     .converter = "windows-1258"};
 static const Charset X_MAC_CYRILLIC = {"x-mac-cyrillic", .family = FAMILY_SINGLE_BYTE,
-                                       .decoder = "x-mac-cyrillic"};
-static const Charset GBK = {"GBK", .family = FAMILY_GB, .decoder = "gb18030",
-                            .encoder = "windows-936-2000"};
-static const Charset GB18030 = {"gb18030", .family = FAMILY_GB, .decoder = "gb18030",
-                                .encoder = "gb18030"};
-static const Charset BIG5 = {"Big5", .family = FAMILY_DOUBLE_BYTE, .decoder = "Big5-HKSCS",
-                             .encoder = "windows-950-2000"};
-static const Charset EUC_JP = {"EUC-JP", .family = FAMILY_JIS, .decoder = "euc-jp-2007",
-                               .encoder = "euc-jp-2007"};
+                                       .converter = "x-mac-cyrillic"};
+static const Charset GBK = {"GBK", .family = FAMILY_GBK, .converter = "gb18030",
+                            .amendments = charset_gb_amendments};
+static const Charset GB18030 = {"gb18030", .family = FAMILY_GB18030, .converter = "gb18030",
+                                .amendments = charset_gb_amendments};
+static const Charset BIG5 = {"Big5", .family = FAMILY_BIG5, .converter = "Big5-HKSCS",
+                             .amendments = charset_big5_amendments};
+static const Charset EUC_JP = {"EUC-JP", .family = FAMILY_EUC_JP, .converter = "euc-jp-2007",
+                               .amendments = euc_jp};
 static const Charset ISO_2022_JP = {"ISO-2022-JP", .family = FAMILY_ISO_2022_JP,
-                                    .decoder = "ISO_2022,locale=ja,version=0",
-                                    .encoder = "euc-jp-2007"};
-static const Charset SHIFT_JIS = {"Shift_JIS", .family = FAMILY_JIS, .decoder = "windows-31j",
-                                  .encoder = "windows-31j"};
-static const Charset EUC_KR = {"EUC-KR", .family = FAMILY_DOUBLE_BYTE,
-                               .decoder = "windows-949-2000", .encoder = "windows-949-2000"};
+                                    .converter = "ISO_2022,locale=ja,version=0"};
+static const Charset SHIFT_JIS = {"Shift_JIS", .family = FAMILY_SHIFT_JIS,
+                                  .converter = "windows-31j"};
+static const Charset EUC_KR = {"EUC-KR", .family = FAMILY_EUC_KR, .converter = "windows-949-2000"};
 static const Charset REPLACEMENT = {"replacement", .family = FAMILY_REPLACEMENT};
-static const Charset UTF_16BE = {"UTF-16BE", .family = FAMILY_UTF16, .decoder = "UTF-16BE"};
-static const Charset UTF_16LE = {"UTF-16LE", .family = FAMILY_UTF16, .decoder = "UTF-16LE"};
+static const Charset UTF_16BE = {"UTF-16BE", .family = FAMILY_UTF16, .converter = "UTF-16BE"};
+static const Charset UTF_16LE = {"UTF-16LE", .family = FAMILY_UTF16, .converter = "UTF-16LE"};
 static const Charset X_USER_DEFINED = {"x-user-defined", .family = FAMILY_SINGLE_BYTE,
-                                       .decoder = "ISO-8859-1", .amendments = user_defined};
+                                       .converter = "ISO-8859-1", .amendments = user_defined};
 
 typedef struct {
     const char *text;

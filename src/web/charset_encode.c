@@ -1,5 +1,5 @@
-/* UTF-8 to a page's legacy encoding, which only the query of a URL needs. ICU's tables are asked
- * one character at a time, since the standard's encoders use less of them than ICU would. */
+/* UTF-8 to a page's legacy encoding, which only the query of a URL needs. As in the standard, an
+ * encoder is its decoder turned round, less some codes that are read but never written. */
 #include "web/charset_internal.h"
 
 #include <unicode/utf16.h>
@@ -11,9 +11,11 @@ enum {
     ESCAPE = 0x1B,
     YEN_SIGN = 0xA5,
     OVERLINE = 0x203E,
+    EURO_SIGN = 0x20AC,
     MINUS_SIGN = 0x2212,
     FULLWIDTH_HYPHEN = 0xFF0D,
-    GB_UNENCODABLE = 0xE5E5, /* its bytes decode to U+3000 */
+    GB_UNENCODABLE = 0xE5E5,         /* its bytes decode to U+3000 */
+    CHARACTERS_WITH_CODES = 0x30000, /* of one or two bytes */
 };
 
 /* The character sets of ISO-2022-JP. The other encodings stay in the first. */
@@ -24,15 +26,14 @@ typedef enum {
 } Mode;
 
 typedef struct {
-    const Charset *charset;
-    UConverter *converter; /* NULL for a single-byte encoding */
+    CodeTable *table;
     Mode mode;
     GString *bytes;
 } Encoder;
 
 /* One character's bytes; none if the encoding lacks it. */
 typedef struct {
-    char bytes[8];
+    char bytes[4];
     int32_t length;
 } Code;
 
@@ -41,59 +42,94 @@ static Code one_byte(gunichar byte)
     return (Code){{(char)byte}, 1};
 }
 
-static Code single_byte_code(const Charset *charset, gunichar character)
+static bool is_written(Family family, uint8_t lead)
 {
-    const uint16_t *upper_half = charset_upper_half(charset);
-    for (unsigned i = 0; i < UPPER_HALF && character != REPLACEMENT_CHARACTER; i++) {
-        if (upper_half[i] == character)
-            return one_byte(UPPER_HALF + i);
-    }
-    return (Code){0};
+    if (family == FAMILY_BIG5)
+        return lead >= 0xA1; /* Hong Kong's characters come before */
+    /* In Shift_JIS, these rows repeat later ones or are for private use. */
+    return family != FAMILY_SHIFT_JIS || lead < 0xED || lead > 0xF9;
 }
 
-static Code icu_code(UConverter *converter, gunichar character)
+/* Of several codes for a character the first is written, but for these. */
+static bool takes_last_code(Family family, gunichar character)
 {
+    return family == FAMILY_BIG5 &&
+           (character == 0x2550 || character == 0x255E || character == 0x2561 ||
+            character == 0x256A || character == 0x5341 || character == 0x5345);
+}
+
+static void list_code(CodeTable *table, const uint8_t *bytes, size_t length)
+{
+    const gunichar character = code_table_get(table, bytes, length);
+    if (character == REPLACEMENT_CHARACTER || character >= CHARACTERS_WITH_CODES)
+        return;
+    if (table->codes[character] == 0 || takes_last_code(table->charset->family, character))
+        table->codes[character] = length == 1 ? bytes[0] : (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+static void list_codes(CodeTable *table)
+{
+    const Family family = table->charset->family;
+    table->codes = g_new0(uint16_t, CHARACTERS_WITH_CODES);
+    for (unsigned lead = UPPER_HALF; lead <= UINT8_MAX; lead++) {
+        if (family == FAMILY_SINGLE_BYTE ||
+            (family == FAMILY_SHIFT_JIS && lead > 0xA0 && lead < 0xE0))
+            list_code(table, &(uint8_t){(uint8_t)lead}, 1);
+        else if (is_written(family, (uint8_t)lead))
+            for (unsigned trail = '@'; trail < UINT8_MAX; trail++)
+                list_code(table, (uint8_t[]){(uint8_t)lead, (uint8_t)trail}, 2);
+    }
+}
+
+static Code listed_code(CodeTable *table, gunichar character)
+{
+    if (!table->codes)
+        list_codes(table);
+    const unsigned code = character < CHARACTERS_WITH_CODES ? table->codes[character] : 0;
+    if (code > UINT8_MAX)
+        return (Code){{(char)(code >> 8), (char)code}, 2};
+    return code > 0 ? one_byte(code) : (Code){0};
+}
+
+static Code gb_code(CodeTable *table, gunichar character)
+{
+    const bool is_gbk = table->charset->family == FAMILY_GBK;
+    if (is_gbk && character == EURO_SIGN)
+        return one_byte(0x80);
+    Code code = listed_code(table, character);
+    if (code.length > 0 || character == GB_UNENCODABLE)
+        return code;
     UChar units[U16_MAX_LENGTH];
     int32_t count = 0;
     U16_APPEND_UNSAFE(units, count, character);
-    Code code = {0};
     UErrorCode status = U_ZERO_ERROR;
-    code.length = ucnv_fromUChars(converter, code.bytes, sizeof code.bytes, units, count, &status);
-    return U_SUCCESS(status) ? code : (Code){0};
+    code.length =
+        ucnv_fromUChars(table->converter, code.bytes, sizeof code.bytes, units, count, &status);
+    return U_FAILURE(status) || (is_gbk && code.length > 2) ? (Code){0} : code;
 }
 
-/* Windows assigns bytes to private-use characters and C1 controls; the standard does not. */
-static Code double_byte_code(UConverter *converter, gunichar character)
-{
-    const GUnicodeType type = g_unichar_type(character);
-    if (type == G_UNICODE_PRIVATE_USE || type == G_UNICODE_CONTROL)
-        return (Code){0};
-    return icu_code(converter, character);
-}
-
-static Code jis_code(UConverter *converter, gunichar character)
+static Code jis_code(CodeTable *table, gunichar character)
 {
     if (character == YEN_SIGN || character == OVERLINE)
         return one_byte(character == YEN_SIGN ? '\\' : '~');
-    const Code code =
-        double_byte_code(converter, character == MINUS_SIGN ? FULLWIDTH_HYPHEN : character);
-    /* Three bytes are JIS X 0212, which is read but never written. */
-    return code.length <= 2 ? code : (Code){0};
+    if (character == 0x80 && table->charset->family == FAMILY_SHIFT_JIS)
+        return one_byte(character);
+    return listed_code(table, character == MINUS_SIGN ? FULLWIDTH_HYPHEN : character);
 }
 
 static Code code_of(const Encoder *encoder, gunichar character)
 {
     if (character < UPPER_HALF)
         return one_byte(character);
-    switch (encoder->charset->family) {
-    case FAMILY_SINGLE_BYTE:
-        return single_byte_code(encoder->charset, character);
-    case FAMILY_GB:
-        return character == GB_UNENCODABLE ? (Code){0} : icu_code(encoder->converter, character);
-    case FAMILY_DOUBLE_BYTE:
-        return double_byte_code(encoder->converter, character);
+    switch (encoder->table->charset->family) {
+    case FAMILY_GBK:
+    case FAMILY_GB18030:
+        return gb_code(encoder->table, character);
+    case FAMILY_EUC_JP:
+    case FAMILY_SHIFT_JIS:
+        return jis_code(encoder->table, character);
     default:
-        return jis_code(encoder->converter, character);
+        return listed_code(encoder->table, character);
     }
 }
 
@@ -108,9 +144,9 @@ static void enter_mode(Encoder *encoder, Mode mode)
 
 static void append_code(Encoder *encoder, Code code, gunichar character)
 {
-    if (code.length > 0)
-        g_string_append_len(encoder->bytes, code.bytes, code.length);
-    else
+    for (int32_t i = 0; i < code.length; i++)
+        g_string_append_c(encoder->bytes, code.bytes[i]);
+    if (code.length == 0)
         g_string_append_printf(encoder->bytes, "%%26%%23%u%%3B", character);
 }
 
@@ -142,16 +178,6 @@ static void append_iso_2022_jp(Encoder *encoder, gunichar character)
     append_code(encoder, code, character);
 }
 
-static UConverter *open_encoder(const Charset *charset)
-{
-    if (!charset->encoder)
-        return NULL;
-    UConverter *converter = charset_open_converter(charset->encoder);
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_setFromUCallBack(converter, UCNV_FROM_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
-    return converter;
-}
-
 void charset_encode_query(const Charset *charset, Span utf8, GString *bytes)
 {
     const Family family = charset->family;
@@ -159,8 +185,9 @@ void charset_encode_query(const Charset *charset, Span utf8, GString *bytes)
         charset_decode(charset_utf8(), utf8, bytes);
         return;
     }
-    g_autoptr(UConverter) converter = open_encoder(charset);
-    Encoder encoder = {charset, converter, MODE_ASCII, bytes};
+    if (family == FAMILY_ISO_2022_JP)
+        charset = charset_for_label(SPAN("euc-jp"));
+    Encoder encoder = {code_table_of(charset), MODE_ASCII, bytes};
     const uint8_t *data = (const uint8_t *)utf8.data;
     for (size_t i = 0; i < utf8.length;) {
         UChar32 character = 0;

@@ -88,3 +88,29 @@ def test_labels_mean_what_they_mean_to_browsers(read, label, word, expected):
 def test_a_bad_byte_swallows_no_markup(read, label):
     body = b'<p>\x81<a href="/after">x</a>\xe3<a href="/last">x</a>\xe3'
     assert read(html(body, type=f"text/html; charset={label}")).targets == ["/after", "/last"]
+
+
+LEGACY = ["big5", "euc-kr", "gbk", "gb18030", "shift_jis", "euc-jp", "windows-1251", "iso-8859-16"]
+# Chromium garbles the four codes of Big5 that are two characters, and the code after a bad one of
+# EUC-JP that starts with 0x8F. The unit tests have those.
+MISREAD = {"big5": (b"\x88\x62", b"\x88\x64", b"\x88\xa3", b"\x88\xa5"), "euc-jp": (b"\x8f",)}
+
+
+@pytest.mark.parametrize("label", LEGACY)
+def test_every_pair_of_bytes_is_read_and_written_as_chromium_does(web, evcrawl, browser, label):
+    """Each row of codes is the anchor of a link, and its query."""
+    links = []
+    for lead in range(0x80, 0x100):
+        codes = (bytes([lead, trail]) for trail in range(0x40, 0x100))
+        row = b".".join(code for code in codes if not code.startswith(MISREAD.get(label, ())))
+        links.append(b'<a href="http://other.test/%d?%s.">%s.</a>' % (lead, row, row))
+    page = b"<meta charset=%s>%s" % (label.encode(), b"".join(links))
+    site = web.site("site.test", {"/": html(page, type="text/html")})
+    evcrawl.crawl(site.url("/"))
+
+    saved = evcrawl.folder / "page.html"
+    saved.write_bytes(page)
+    browser.open(saved)
+    expected = browser.run("return Array.from(document.links, a => [a.href, a.textContent])")
+    assert len(expected) == len(links)
+    assert [[link.target, link.anchor] for link in evcrawl.db.links(site.url("/"))] == expected

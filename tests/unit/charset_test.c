@@ -51,6 +51,10 @@ TEST(charset, decodes_as_a_browser_does)
         {"utf-8", "\xE2\x82<\xED\xA0", "\uFFFD<\uFFFD\uFFFD"},
         {"iso-8859-16", "\xAA", "Ș"},
         {"koi8-u", "\xAE", "ў"},
+        {"sjis", "\x82\xA0\x1A\x1C\x7F\x80", "あ\x1A\x1C\x7F\xC2\x80"},
+        {"big5", "\x88\x62\x88\xA5\x8E\x69\xA3\xC0\x81@", "Ê\u0304ê\u030C箸␀\uFFFD@"},
+        {"gbk", "\xA3\xA0\xFE\x59\x81\x30<\x81\x30\x81", "\u3000\u9FB4\uFFFD0<\uFFFD"},
+        {"euc-jp", "\x8F\xB0\xA1\x8F\xF3\xA1\x8F\xB0<\x85", "丂\uFFFD\uFFFD<\uFFFD"},
         {"iso-2022-kr", "<a>", "\uFFFD"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
