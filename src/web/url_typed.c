@@ -129,8 +129,6 @@ static const char *authority_fault(const Authority *authority)
     uint16_t port = HTTP_PORT;
     if (authority->host.length == 0)
         return "it has no host";
-    if (is_web_scheme(authority->host))
-        return "it must start with http:// or https://, once";
     if (contains(authority->host, " "))
         return "its host holds a space";
     if (!url_parse_port(authority->port, &port) || port == 0)
@@ -164,6 +162,8 @@ static const char *host_fault(const Url *url, const Authority *authority, bool b
 {
     if (url->host.data[0] == '[')
         return NULL;
+    if (is_web_scheme(url->host))
+        return "it must start with http:// or https://, once";
     if (!url_host_ends_in_number(url->host))
         return name_fault(url->host);
     /* By the standard, a rank such as "17" or a price such as "1.50" is an IPv4 address. */

@@ -118,6 +118,27 @@ TEST(url, web_platform_query_encodings)
     }
 }
 
+/* One character from each row of the revised mappings, and what UTS 46 now makes of it. */
+TEST(url, revised_host_mappings)
+{
+    static const gunichar cases[][2] = {
+        {0x04C0, 0x04CF},  {0x10C5, 0x2D25},  {0x1160, 0},       {0x17B4, 0},
+        {0x180E, 0},       {0x1E9E, 0x00DF},  {0x2063, 0},       {0x206F, 0},
+        {0x2132, 0x214E},  {0x2183, 0x2184},  {0x3164, 0},       {0xFFA0, 0},
+        {0x1D17A, 0},      {0x2F868, 0x36FC}, {0x2F874, 0x5F53}, {0x2F91F, 0x243AB},
+        {0x2F95F, 0x7AEE}, {0x2F9BF, 0x45D7},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GString) given = g_string_append_unichar(g_string_new("http://é"), cases[i][0]);
+        g_autoptr(GString) mapped = g_string_new("http://é");
+        if (cases[i][1] != 0)
+            g_string_append_unichar(mapped, cases[i][1]);
+        g_autofree char *expected = resolve(span_of_string(mapped), (Span){0}, NULL);
+        g_assert_nonnull(expected);
+        assert_link(given->str, NULL, expected);
+    }
+}
+
 TEST(url, links_resolve_as_in_a_browser)
 {
     static const char *const cases[][2] = {
@@ -226,6 +247,7 @@ TEST(url, typed_slips_are_named_without_the_password)
         {"ftp://me:secret@s.test", "scheme"},
         {"http//s.test", "must start"},
         {"http://https://s.test", "once"},
+        {"http\u00ADs:/s.test", "once"},
         {"http://me:secret/x@s.test", "port"},
         {"me@s.test", "e-mail"},
         {"17", "number"},
