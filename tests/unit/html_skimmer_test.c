@@ -117,6 +117,15 @@ TEST(html_skimmer, leaves_text_that_gumbo_reorders)
     g_assert_false(compare(reader, SPAN("<i>1<b><x><y><z><div>2</i></div>3"), 0));
 }
 
+TEST(html_skimmer, a_nul_makes_an_attribute_another)
+{
+    g_autoptr(HtmlReader) reader = html_reader_new();
+    const Span page = SPAN("<a \0href=1 href=2\0x>a\0b</a><a \0\0href=3></a><a b \0href=4>");
+    g_assert_true(compare(reader, page, 1));
+    g_autofree char *facts = html_describe(reader, page, &(HtmlOptions){.gumbo_only = true}, NULL);
+    g_assert_cmpstr(strchr(facts, '\n'), ==, "\na 2\uFFFDx [ab]\n");
+}
+
 TEST(html_skimmer, takes_the_sloppiness_of_real_sites)
 {
     static const char *const pages[] = {

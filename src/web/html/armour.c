@@ -6,6 +6,7 @@
 #define MARK_CHARACTER 0x10FFFD
 #define MARK_LENGTH (sizeof MARK - 1)
 #define DIGITS 6
+#define NOTHING MARK "000000"
 
 /* So that a binary file served as a page does not grow tenfold. gumbo replaces the rest. */
 #define MAX_DISGUISED 1000000
@@ -35,6 +36,11 @@ Span armour_put_on(Span utf8, GString *copy)
         if (needs_armour(character)) {
             g_string_append_len(copy, copied, at - copied);
             g_string_append_printf(copy, MARK "%0*x", DIGITS, character);
+            copied = next;
+            disguised++;
+        } else if (character == 0 && next < end && g_ascii_isalpha(*next)) {
+            g_string_append_len(copy, copied, next - copied);
+            g_string_append(copy, NOTHING);
             copied = next;
             disguised++;
         }
@@ -67,6 +73,8 @@ Span armour_take_off(char *text)
         if (character) {
             kept += g_unichar_to_utf8(character, kept);
             at += MARK_LENGTH + DIGITS;
+        } else if (strncmp(at, NOTHING, strlen(NOTHING)) == 0) {
+            at += strlen(NOTHING);
         } else {
             *kept++ = *at++;
         }

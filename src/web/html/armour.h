@@ -1,5 +1,8 @@
 /* gumbo replaces control characters and noncharacters with U+FFFD, where browsers keep them. They
- * pass through it in disguise: a private-use character and their number. */
+ * pass through it in disguise: a private-use character and their number.
+ *
+ * It also drops a NUL at the start of an attribute's name, and so takes "\0href" for "href". A
+ * disguise that stands for nothing, put between a NUL and a letter, keeps such names apart. */
 #pragma once
 
 #include "base/span.h"

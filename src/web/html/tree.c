@@ -15,8 +15,7 @@ static Span text_of(const char *text)
     return armour_take_off((char *)text);
 }
 
-/* Mends two faults of gumbo's. After a repeated attribute without a value, it joins that name to
- * the next one. And it drops a NUL at the start of a name, which should make it another name. */
+/* After a repeated attribute without a value, gumbo joins that name to the next one. */
 static Attribute named_in_source(const GumboAttribute *attribute)
 {
     const char *end = attribute->original_name.data + attribute->original_name.length;
@@ -25,7 +24,7 @@ static Attribute named_in_source(const GumboAttribute *attribute)
         start--;
     Span name = span_of(attribute->name);
     const size_t length = (size_t)(end - start);
-    if (name.length == 0 || (length > 0 && (start[-1] == '\0' || start[0] == '\0')))
+    if (name.length == 0)
         return ATTRIBUTE_OTHER;
     if (start > attribute->original_name.data && length > 0 && length < name.length)
         name = span_slice(name, name.length - length, name.length);
