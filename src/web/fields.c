@@ -6,11 +6,6 @@
 
 #define MAX_RETRY_AFTER DAYS(365)
 
-bool fields_parse_date(Span value, Usec *moment)
-{
-    return date_parse_message(value, moment);
-}
-
 static Usec wait_stated(Span value, const Response *response, Usec now)
 {
     Usec wait = 0;
@@ -19,10 +14,10 @@ static Usec wait_stated(Span value, const Response *response, Usec now)
     if (date_take_seconds(&rest, &wait) && (rest.length == 0 || rest.data[0] == ','))
         return wait;
     Usec until = 0;
-    if (!fields_parse_date(value, &until))
+    if (!date_parse_message(value, &until))
         return -1;
     Usec sent = 0;
-    if (!fields_parse_date(response_field(response, SPAN("Date")), &sent))
+    if (!date_parse_message(response_field(response, SPAN("Date")), &sent))
         sent = now;
     return MAX(until - sent, 0);
 }

@@ -5,9 +5,6 @@
 #include "web/exchange.h"
 #include "web/link.h"
 
-/* An HTTP date in any of its three forms; false if it is none. */
-bool fields_parse_date(Span value, Usec *moment);
-
 /* How long Retry-After asks us to wait; negative if it is absent or unreadable. A date is measured
  * from the response's own Date, since the server's clock need not agree with ours. */
 Usec fields_retry_after(const Response *response, Usec now);

@@ -176,7 +176,8 @@ static bool looks_like_url(Span line)
     Span rest = line;
     const Span scheme = span_cut(&rest, ':');
     return (span_equal_nocase(scheme, SPAN("http")) || span_equal_nocase(scheme, SPAN("https"))) &&
-           span_has_prefix(rest, SPAN("//")) && !memchr(line.data, '<', line.length);
+           span_has_prefix(rest, SPAN("//")) && !memchr(line.data, '<', line.length) &&
+           !memchr(line.data, '\0', line.length);
 }
 
 /* `text` ends inside a line only at the end of the file, or if that line is not worth keeping. */

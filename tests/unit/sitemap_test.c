@@ -100,6 +100,7 @@ TEST(sitemap, mistakes_of_generators)
 
 TEST(sitemap, text)
 {
+    check_bytes(SPAN("http://a/\0\0\0\nhttp://a/1"), "[http://a/1]", REASON_NONE);
     check("\xef\xbb\xbfhttp://a.test/a\r\n\r\n# note\r HTTPS://a.test/b?x=1&y=2",
           "[http://a.test/a][HTTPS://a.test/b?x=1&y=2]");
     g_autofree char *endless =
