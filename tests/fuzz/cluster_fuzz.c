@@ -1,0 +1,100 @@
+/* What a node hears from Redis. The input is a line with a reply in JSON, then a parcel of notes.
+ */
+#include "fuzz.h"
+
+#include "crawl/cluster/node.h"
+
+#define NOW DAYS(20000)
+
+typedef struct {
+    Db *db;
+    Settings *settings;
+    GPtrArray *seeds;
+    CookieJar *cookies;
+} Setup;
+
+/* The schema is made once, and each input's transaction is rolled back. */
+static Crawl *start_node(void)
+{
+    static Setup kept;
+    if (!kept.settings) {
+        g_autoptr(GPtrArray) list = setting_list_new();
+        setting_list_add(list, "cluster", "redis://127.0.0.1/");
+        kept.settings = settings_new(list, NULL);
+        kept.seeds = g_ptr_array_new();
+        kept.cookies = cookie_jar_new();
+    }
+    if (kept.db && db_check(kept.db, NULL)) {
+        db_script(kept.db, "ROLLBACK");
+    } else {
+        g_clear_pointer(&kept.db, db_close);
+        kept.db = db_open(":memory:", DB_CREATE, NULL);
+    }
+    const CrawlSetup setup = {.db = kept.db,
+                              .settings = kept.settings,
+                              .typed_seeds = kept.seeds,
+                              .cookies = kept.cookies};
+    Crawl *crawl = crawl_new(&setup, NOW);
+    g_assert_true(db_check(kept.db, NULL));
+    return crawl;
+}
+
+static char *describe_urls(Crawl *crawl)
+{
+    GString *facts = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    urls_flush(crawl->urls);
+    for (UrlId id = 1; id <= urls_last_id(crawl->urls); id++) {
+        UrlRow row;
+        if (!urls_get(crawl->urls, id, &row, text))
+            continue;
+        fuzz_assert_canonical(span_of_string(text));
+        g_string_append_printf(facts, "%s %u %u\n", text->str, row.depth, row.flags & SHARED_FLAGS);
+    }
+    return g_string_free(facts, FALSE);
+}
+
+/* A note may name a URL that only a later one brings, so it is the third hearing that must change
+ * nothing. */
+static void check_repeats(Crawl *crawl, Span notes)
+{
+    inbox_read(crawl, notes);
+    g_autofree char *before = describe_urls(crawl);
+    inbox_read(crawl, notes);
+    g_autofree char *after = describe_urls(crawl);
+    g_assert_cmpstr(before, ==, after);
+}
+
+/* Whatever it has heard, a node says only what the others can read. */
+static void check_answer(Crawl *crawl)
+{
+    crawl_work(crawl, NOW);
+    crawl_next(crawl, NOW);
+    g_autoptr(GString) notes = g_string_new(NULL);
+    for (unsigned log = 0; log < LOGS; log++) {
+        g_string_append(notes, crawl->node->logs[log].news->str);
+        g_string_append(notes, crawl->node->logs[log].outcomes->str);
+    }
+    inbox_read(crawl, span_of_string(notes));
+    g_auto(ClusterReport) report = cluster_report(crawl, NOW, false);
+    g_assert_true(json_is_object(report.fields));
+    g_autoptr(GError) error = NULL;
+    db_check(crawl->db, &error);
+    g_assert_no_error(error);
+}
+
+void fuzz_one(Span input)
+{
+    const Span line = fuzz_take_line(&input);
+    json_auto_t *reply = json_loadb(line.data, line.length, 0, NULL);
+    if (!reply)
+        reply = json_pack("{sssi}", "marks", "1111111111111111122", "lease", 10000);
+    g_autoptr(Crawl) crawl = start_node();
+    cluster_joined(crawl, NOW, reply);
+    cluster_take_reply(crawl, NOW, reply, &input, 1);
+    inbox_read(crawl, input);
+    if (!db_check(crawl->db, NULL))
+        return;
+    check_repeats(crawl, input);
+    check_answer(crawl);
+}
