@@ -1,7 +1,7 @@
 #include "crawl/explain.h"
 
 #include "base/units.h"
-#include "frontier/pattern.h"
+#include "crawl/traps.h"
 #include "store/cluster.h"
 #include "store/hosts.h"
 #include "store/labels.h"
@@ -85,7 +85,7 @@ static char *filter_rule(const Settings *settings, const Url *url)
 static char *trap_rule(const Settings *settings, const Url *url, const UrlRow *row)
 {
     GString *pattern = g_string_new(NULL);
-    pattern_of(url, row->flags & URL_GROWN, settings_join_subdomains(settings), pattern);
+    traps_pattern(settings, url, row->flags, pattern);
     return g_string_free(g_string_prepend(pattern, "the pattern "), FALSE);
 }
 

@@ -3,13 +3,20 @@
 #include "base/hash.h"
 #include "store/patterns.h"
 
+#define PAIR_SLOTS ((size_t)1 << 18)
+
 enum {
     MAX_CACHED_PATTERNS = 50000,
-    MAX_ANCHORS = 1000
+    MAX_ANCHORS = 1000,
+    /* A site may well serve itself this many times, once for each country. */
+    HARMLESS_COPIES = 16,
+    /* A host costs its robots.txt and some pages before any is known to be barren. */
+    PAGES_OF_A_COPIED_HOST = 8,
 };
 
 typedef struct {
-    TrapRecord record; /* first, so that a record of ours is its Pattern */
+    TrapRecord record;   /* first, so that a record of ours is its Pattern */
+    int64_t first_visit; /* the one during which it came into memory */
     bool dirty;
     char text[];
 } Pattern;
@@ -18,6 +25,9 @@ typedef struct {
 struct Traps {
     GHashTable *patterns;
     GPtrArray *dirty;
+    int64_t visits;
+    Copies *copies;
+    Memo word_pairs;
     GString *text;
 };
 
@@ -26,6 +36,8 @@ Traps *traps_new(void)
     Traps *traps = g_new0(Traps, 1);
     traps->patterns = g_hash_table_new_full(hash_string, g_str_equal, NULL, g_free);
     traps->dirty = g_ptr_array_new();
+    traps->copies = copies_new();
+    memo_init(&traps->word_pairs, PAIR_SLOTS);
     traps->text = g_string_new(NULL);
     return traps;
 }
@@ -34,6 +46,8 @@ void traps_free(Traps *traps)
 {
     g_hash_table_unref(traps->patterns);
     g_ptr_array_unref(traps->dirty);
+    copies_free(traps->copies);
+    memo_clear(&traps->word_pairs);
     g_string_free(traps->text, TRUE);
     g_free(traps);
 }
@@ -43,7 +57,7 @@ void traps_flush(Crawl *crawl)
     Traps *traps = crawl->traps;
     for (guint i = 0; i < traps->dirty->len; i++) {
         Pattern *pattern = traps->dirty->pdata[i];
-        if (pattern->record.pages >= TRAP_YOUNG_PAGES)
+        if (MAX(pattern->record.pages, pattern->record.barren) >= TRAP_YOUNG_PAGES)
             patterns_write(crawl->db, pattern->text, &pattern->record);
         pattern->dirty = false;
     }
@@ -60,11 +74,18 @@ static void touch(Crawl *crawl, TrapRecord *record)
     pattern->dirty = true;
 }
 
-/* NULL if the URL has no pattern. */
-static TrapRecord *record_of(Crawl *crawl, const Url *url, bool grown, PatternShape *shape)
+PatternShape traps_pattern(const Settings *settings, const Url *url, unsigned flags, GString *text)
+{
+    const bool join_subdomains = settings_join_subdomains(settings);
+    return flags & URL_FROM_COPY ? pattern_of_copies(url, join_subdomains, text)
+                                 : pattern_of(url, flags & URL_GROWN, join_subdomains, text);
+}
+
+/* NULL if the URL has no pattern. Leaves the pattern in traps->text. */
+static TrapRecord *record_of(Crawl *crawl, const Url *url, unsigned flags, PatternShape *shape)
 {
     Traps *traps = crawl->traps;
-    *shape = pattern_of(url, grown, settings_join_subdomains(crawl->settings), traps->text);
+    *shape = traps_pattern(crawl->settings, url, flags, traps->text);
     if (shape->kind == PATTERN_NONE)
         return NULL;
     Pattern *pattern = g_hash_table_lookup(traps->patterns, traps->text->str);
@@ -72,6 +93,7 @@ static TrapRecord *record_of(Crawl *crawl, const Url *url, bool grown, PatternSh
         pattern = g_malloc0(sizeof *pattern + traps->text->len + 1);
         memcpy(pattern->text, traps->text->str, traps->text->len);
         pattern->record = patterns_read(crawl->db, pattern->text);
+        pattern->first_visit = traps->visits;
         g_hash_table_insert(traps->patterns, pattern->text, pattern);
     }
     return &pattern->record;
@@ -87,14 +109,14 @@ bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row)
     if (row->flags & (URL_VOUCHED | URL_SITEMAP | URL_DUE))
         return false;
     PatternShape shape;
-    const TrapRecord *record = record_of(crawl, url, row->flags & URL_GROWN, &shape);
+    const TrapRecord *record = record_of(crawl, url, row->flags, &shape);
     return record && trap_is_exhausted(record, &shape) && !is_exempt(crawl, url);
 }
 
 void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change)
 {
     PatternShape shape;
-    TrapRecord *record = record_of(crawl, url, row->flags & URL_GROWN, &shape);
+    TrapRecord *record = record_of(crawl, url, row->flags, &shape);
     if (!record)
         return;
     record->cut = MAX(record->cut + change, 0);
@@ -103,70 +125,172 @@ void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change
     touch(crawl, record);
 }
 
+static bool is_known_in_another_order(Crawl *crawl, const Url *url)
+{
+    GString *text = crawl->traps->text;
+    if (!pattern_swap_last_two(url, text))
+        return false;
+    const Url swapped = url_view(span_of_string(text));
+    UrlRow row;
+    return admit_find(crawl, &swapped, &row);
+}
+
+static Mixture mixture_of(Crawl *crawl, const TrapVisit *visit, const UrlRow *row)
+{
+    if (!pattern_combines(&visit->shape) || !(row->flags & URL_GROWN))
+        return MIXTURE_NONE;
+    if (visit->shape.kind == PATTERN_PATHS)
+        return is_known_in_another_order(crawl, visit->url) ? MIXTURE_LIKELY : MIXTURE_NONE;
+    if (row->flags & URL_VOUCHED)
+        return MIXTURE_NONE;
+    return visit->shape.values > 2 && is_known_in_another_order(crawl, visit->url) ? MIXTURE_CERTAIN
+                                                                                   : MIXTURE_LIKELY;
+}
+
 TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, const UrlRow *row)
 {
+    Traps *traps = crawl->traps;
     const bool again = row->flags & URL_DUE;
-    TrapVisit visit = {.url = url, .again = again, .novelty.text = !again};
-    if (!is_exempt(crawl, url))
-        visit.record = record_of(crawl, url, row->flags & URL_GROWN, &visit.shape);
+    TrapVisit visit = {
+        .url = url, .again = again, .is_exempt = is_exempt(crawl, url), .novelty.text = !again};
+    if (visit.is_exempt)
+        return visit;
+    visit.record = record_of(crawl, url, row->flags, &visit.shape);
+    visit.place = copies_place(url, &visit.shape, span_of_string(traps->text));
+    traps->visits++;
     if (visit.record && !again) {
-        visit.wants_text = trap_wants_text(visit.record, &visit.shape);
+        visit.mixture = mixture_of(crawl, &visit, row);
+        visit.judges_text = visit.shape.kind != PATTERN_COPIES &&
+                            (visit.mixture || trap_wants_text(visit.record, &visit.shape));
         touch(crawl, visit.record);
     }
+    visit.wants_text = visit.judges_text || copies_wants_text(traps->copies, &visit.place);
     return visit;
 }
 
-static bool has_new_anchor(Crawl *crawl, const TrapVisit *visit, const HtmlPage *page,
+static bool has_new_anchor(Crawl *crawl, const Wording *wording, const HtmlPage *page,
                            uint64_t seed)
 {
     bool any_new = false;
     for (size_t i = 0; i < MIN(page->link_count, MAX_ANCHORS); i++)
-        any_new |= patterns_add_text(
-            crawl->db, trap_text_digest(page->links[i].anchor, visit->url, &visit->shape, seed));
+        any_new |=
+            patterns_add_text(crawl->db, wording_digest(wording, page->links[i].anchor, seed));
     return any_new;
 }
 
 /* A filter page links to the filters not yet chosen, and a calendar has its teasers, so that the
  * whole text differs on every one. There, the prose or an anchor has to be new by itself. */
+static bool has_new_text(Crawl *crawl, const TrapVisit *visit, const HtmlPage *page)
+{
+    if (visit->mixture == MIXTURE_CERTAIN)
+        return false;
+    const bool in_parts = pattern_combines(&visit->shape) || visit->shape.year != 0;
+    const Span text = in_parts ? page->prose : page->text;
+    const Wording wording = trap_wording(visit->url, &visit->shape);
+    const uint64_t seed = hash_fingerprint(span_of(((const Pattern *)visit->record)->text));
+    const uint64_t title = wording_digest(&wording, page->title, seed);
+    const bool is_new = visit->mixture
+                            ? wording_has_new_passage(&wording, text, &crawl->traps->word_pairs,
+                                                      seed ^ hash_secret())
+                            : patterns_add_text(crawl->db, wording_digest(&wording, text, title));
+    return is_new || (in_parts && has_new_anchor(crawl, &wording, page, seed));
+}
+
 void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page)
 {
-    if (!visit->wants_text)
+    if (visit->is_exempt)
         return;
-    const bool in_parts = pattern_combines(&visit->shape) || visit->shape.year != 0;
-    const uint64_t seed = hash_fingerprint(span_of(((const Pattern *)visit->record)->text));
-    uint64_t digest = trap_text_digest(page->title, visit->url, &visit->shape, seed);
-    digest =
-        trap_text_digest(in_parts ? page->prose : page->text, visit->url, &visit->shape, digest);
-    visit->novelty.text = patterns_add_text(crawl->db, digest) ||
-                          (in_parts && has_new_anchor(crawl, visit, page, seed));
+    visit->copy = copies_note(crawl->traps->copies, &visit->place, visit->url, &visit->shape, page);
+    if (visit->judges_text)
+        visit->novelty.text = has_new_text(crawl, visit, page);
+    if (visit->shape.kind == PATTERN_COPIES)
+        visit->novelty = (Novelty){.text = !visit->copy.number, .is_harmless = true};
 }
+
+/* A link of a page, with the record that its target falls under. */
+typedef struct {
+    const Url *url;
+    Arrival arrival;
+    PatternShape shape;
+    TrapRecord *record;
+} Target;
 
 /* New hosts are all fetched at once, so waiting for their pages would cut a trap of subdomains far
  * too late. They count as barren when they are found; one fruitful page undoes that. */
-static Admitted admit_subdomain(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival)
+static Admitted admit_subdomain(Crawl *crawl, Target *target, TrapRecord *record, int pages)
 {
-    arrival.cut_as_trap =
-        trap_is_exhausted(visit->record, &visit->shape) && !is_exempt(crawl, target);
-    const Admitted admitted = admit(crawl, target, &arrival);
-    visit->record->barren += admitted.newly_queued;
+    target->arrival.cut_as_trap =
+        trap_is_exhausted(record, &target->shape) && !is_exempt(crawl, target->url);
+    const Admitted admitted = admit(crawl, target->url, &target->arrival);
+    record->barren += admitted.newly_queued ? pages : 0;
+    touch(crawl, record);
     return admitted;
 }
 
-Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival)
+static bool is_another_subdomain(const TrapVisit *visit, const Target *target)
 {
-    PatternShape shape;
-    const TrapRecord *record = record_of(crawl, target, arrival.grown, &shape);
-    const bool within =
-        record && visit->record &&
-        (record == visit->record || trap_link_is_hollow(&visit->shape, &shape, record));
-    if (within && !visit->novelty.text && shape.any_subdomain &&
-        !span_equal(target->host, visit->url->host))
-        return admit_subdomain(crawl, visit, target, arrival);
-    if (!within || (visit->novelty.text && trap_text_vouches(&visit->shape, &shape)))
-        arrival.flags |= URL_VOUCHED;
-    const Admitted admitted = admit(crawl, target, &arrival);
+    return visit->shape.any_subdomain && target->shape.any_subdomain &&
+           !span_equal(target->url->host, visit->url->host);
+}
+
+/* Whether the target may have been made up for this one answer: no pattern would hold its like. */
+static bool may_be_made_up(const Crawl *crawl, const TrapVisit *visit, const Target *target)
+{
+    if (!target->record || (target->shape.codes && target->shape.codes != visit->shape.codes) ||
+        (visit->copy.of_other_host && is_another_subdomain(visit, target)))
+        return true;
+    const Pattern *pattern = (const Pattern *)target->record;
+    return pattern->record.pages == 0 && pattern->first_visit == crawl->traps->visits;
+}
+
+/* A copy does not vouch for such a URL, and those that it is the first to name are one pattern. */
+static Admitted admit_from_copy(Crawl *crawl, TrapVisit *visit, Target *target)
+{
+    UrlRow row;
+    if (admit_find(crawl, target->url, &row))
+        return admit(crawl, target->url, &target->arrival);
+    target->arrival.flags |= URL_FROM_COPY;
+    TrapRecord *record = record_of(crawl, target->url, URL_FROM_COPY, &target->shape);
+    if (visit->copy.of_other_host && is_another_subdomain(visit, target))
+        return admit_subdomain(crawl, target, record, PAGES_OF_A_COPIED_HOST);
+
+    const Admitted admitted = admit(crawl, target->url, &target->arrival);
+    if (admitted.newly_queued && record == visit->record)
+        visit->novelty.is_harmless = visit->copy.number < HARMLESS_COPIES;
+    else if (admitted.newly_queued && !trap_is_exhausted(record, &target->shape))
+        visit->novelty.links = true;
+    return admitted;
+}
+
+static bool stays_within(const TrapVisit *visit, const Target *target)
+{
+    return target->record && visit->record &&
+           (target->record == visit->record ||
+            trap_link_is_hollow(&visit->shape, &target->shape, target->record));
+}
+
+static bool text_vouches(const TrapVisit *visit, const Target *target)
+{
+    const bool may_be_one_more_filter = visit->mixture && visit->shape.kind == PATTERN_PATHS;
+    return visit->novelty.text && !may_be_one_more_filter &&
+           trap_text_vouches(&visit->shape, &target->shape);
+}
+
+Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *url, Arrival arrival)
+{
+    Target target = {.url = url, .arrival = arrival};
+    target.record = record_of(crawl, url, arrival.grown ? URL_GROWN : 0, &target.shape);
+    if (visit->copy.number && may_be_made_up(crawl, visit, &target))
+        return admit_from_copy(crawl, visit, &target);
+    const bool within = stays_within(visit, &target);
+    if (within && !visit->novelty.text && is_another_subdomain(visit, &target))
+        return admit_subdomain(crawl, &target, visit->record, 1);
+    if (!within || text_vouches(visit, &target))
+        target.arrival.flags |= URL_VOUCHED;
+    const Admitted admitted = admit(crawl, url, &target.arrival);
     visit->novelty.links |= admitted.newly_queued && !within;
-    visit->novelty.hollow_links |= admitted.newly_queued && within && record != visit->record;
+    visit->novelty.hollow_links |=
+        admitted.newly_queued && within && target.record != visit->record;
     return admitted;
 }
 

@@ -2,15 +2,26 @@
 #pragma once
 
 #include "crawl/admit.h"
+#include "frontier/copies.h"
 #include "frontier/trap.h"
 
 Traps *traps_new(void);
 void traps_free(Traps *traps);
 void traps_flush(Crawl *crawl);
 
+/* As pattern_of(), for a URL with these flags. */
+PatternShape traps_pattern(const Settings *settings, const Url *url, unsigned flags, GString *text);
+
 /* Whether a URL whose turn has come is to be cut. */
 bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row);
 void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change);
+
+/* Facets show the same goods in ever new choices, so their text must pass a harder test. */
+typedef enum {
+    MIXTURE_NONE,
+    MIXTURE_LIKELY,  /* it must have a new passage */
+    MIXTURE_CERTAIN, /* its text does not count */
+} Mixture;
 
 /* A page while its links are admitted. */
 typedef struct {
@@ -18,7 +29,12 @@ typedef struct {
     PatternShape shape;
     TrapRecord *record; /* NULL if the URL has no pattern */
     bool again;
+    bool is_exempt;
     bool wants_text;
+    bool judges_text; /* within its pattern */
+    Mixture mixture;
+    CopyPlace place;
+    Copy copy;
     Novelty novelty;
 } TrapVisit;
 
@@ -29,7 +45,10 @@ void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page);
 /* Whether every link of the page is beyond suspicion. If not, they go through traps_admit(). */
 static inline bool traps_vouches_for_all(const TrapVisit *visit)
 {
-    return !visit->record || (visit->novelty.text && visit->shape.kind == PATTERN_PLAIN);
+    const PatternKind kind = visit->shape.kind;
+    return !visit->copy.number &&
+           (!visit->record ||
+            (visit->novelty.text && (kind == PATTERN_PLAIN || kind == PATTERN_COPIES)));
 }
 
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival);

@@ -1,5 +1,6 @@
 #include "frontier/pattern.h"
 
+#include "base/memo.h"
 #include "web/domain.h"
 
 #define GROWING_PATHS "/(growing paths)"
@@ -8,6 +9,8 @@ enum {
     /* Real paths repeat a segment now and then, as in /docs/api/docs/; few do it twice. */
     MAX_REPEATS = 1,
     MAX_SEGMENTS = 24,
+    LEAST_CODE = 4,
+    LEAST_DECIMAL_CODE = 6,
     LEAST_HEX_TOKEN = 8,
     LEAST_TOKEN = 16,
     LONGEST_MONTH = 24, /* in a URL, escapes included */
@@ -179,15 +182,46 @@ static bool repeats_segments(Span path)
     return repeats > MAX_REPEATS;
 }
 
+/* Such as "3fa2" or "x7kq", but not "page7"; or a long number that is a folder. */
+static bool is_code(Span word, bool is_folder)
+{
+    if (word.length < LEAST_CODE || is_month(word))
+        return false;
+    const size_t letters = strspn(word.data, G_CSET_a_2_z G_CSET_A_2_Z);
+    const size_t digits = strspn(word.data + letters, G_CSET_DIGITS);
+    if (digits == word.length)
+        return is_folder && digits >= LEAST_DECIMAL_CODE;
+    return letters + digits < word.length || is_variable(word);
+}
+
+static uint64_t read_codes(Span path)
+{
+    uint64_t codes = 0;
+    for (size_t at = 0; at < path.length;) {
+        const Span piece = piece_at(path, at);
+        at += piece.length;
+        if (is_code(piece, at + 1 < path.length && path.data[at] == '/'))
+            codes = memo_key(piece, codes);
+    }
+    return codes;
+}
+
+static bool is_separator(Span piece)
+{
+    static const char *const separators[] = {"&", ",", ";", "|", "+", "%2C", "%7C", "%2B", "%20"};
+    for (size_t i = 0; i < G_N_ELEMENTS(separators) && !g_ascii_isalnum(piece.data[0]); i++)
+        if (span_equal_nocase(piece, span_of(separators[i])))
+            return true;
+    return false;
+}
+
 /* "a=1&b=2" has two, and so has a list such as "f=red,large". */
 static unsigned count_values(Span query)
 {
-    static const char *const separators[] = {"&", ",", ";", "|", "+", "%2C", "%7C", "%2B", "%20"};
     unsigned values = query.data != NULL;
     for (size_t at = 0; query.data && at < query.length;) {
         const Span piece = piece_at(query, at);
-        for (size_t i = 0; i < G_N_ELEMENTS(separators) && !g_ascii_isalnum(piece.data[0]); i++)
-            values += span_equal_nocase(piece, span_of(separators[i]));
+        values += is_separator(piece);
         at += piece.length;
     }
     return values;
@@ -243,8 +277,12 @@ static PatternKind append_target(GString *pattern, const Url *url, bool grown, P
 bool pattern_grows(const Url *source, const Url *target)
 {
     const Span stem = span_slice(source->text, 0, source->origin.length + source->path.length);
-    return source->path.length > 1 && target->path.length > source->path.length &&
-           span_has_prefix(target->text, stem);
+    if (target->text.length <= stem.length || !span_has_prefix(target->text, stem))
+        return false;
+    if (target->path.length > source->path.length)
+        return source->path.length > 1;
+    return source->query.data && target->query.length > source->query.length &&
+           count_values(target->query) > count_values(source->query);
 }
 
 PatternShape pattern_of(const Url *url, bool grown, bool join_subdomains, GString *pattern)
@@ -255,5 +293,43 @@ PatternShape pattern_of(const Url *url, bool grown, bool join_subdomains, GStrin
         .values = count_values(url->query),
     };
     shape.kind = append_target(pattern, url, grown, &shape);
+    if ((shape.kind == PATTERN_PLAIN || shape.kind == PATTERN_QUERIES) && !shape.year)
+        shape.codes = read_codes(url->path);
     return shape;
+}
+
+PatternShape pattern_of_copies(const Url *url, bool join_subdomains, GString *pattern)
+{
+    g_string_truncate(pattern, 0);
+    const bool any_subdomain = append_host(pattern, url->host, join_subdomains);
+    g_string_append(pattern, "/(found on copies)");
+    return (PatternShape){.kind = PATTERN_COPIES, .any_subdomain = any_subdomain};
+}
+
+bool pattern_swap_last_two(const Url *url, GString *swapped)
+{
+    const Span list = url->query.data ? url->query : url->path;
+    Span first = {0};
+    Span last = {0};
+    for (size_t at = 0, start = 0; at < list.length;) {
+        const Span piece = piece_at(list, at);
+        at += piece.length;
+        if (is_separator(piece) || piece.data[0] == '/') {
+            start = at;
+            continue;
+        }
+        if (last.data != list.data + start)
+            first = last;
+        last = span_slice(list, start, at);
+    }
+    if (!first.data || span_equal(first, last))
+        return false;
+    const char *after_first = first.data + first.length;
+    g_string_truncate(swapped, 0);
+    append_span(swapped, (Span){url->text.data, (size_t)(first.data - url->text.data)});
+    append_span(swapped, last);
+    append_span(swapped, (Span){after_first, (size_t)(last.data - after_first)});
+    append_span(swapped, first);
+    g_string_append(swapped, last.data + last.length);
+    return true;
 }

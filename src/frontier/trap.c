@@ -1,7 +1,5 @@
 #include "frontier/trap.h"
 
-#include "base/memo.h"
-
 enum {
     /* Patience with barren pages. It is less for the shapes that are nearly always traps. */
     BARREN_LIMIT = 600,
@@ -18,7 +16,6 @@ enum {
     /* With this many, it is known to hold real pages. */
     PROVEN_RUN = 48,
     HOLLOW_FED_BY_LINKS = 100,
-    MAX_URL_WORDS = 64,
 };
 
 /* Whether it went on for long with nothing new but links. */
@@ -29,7 +26,8 @@ static bool was_fed_by_links(const TrapRecord *record)
 
 static bool is_suspect(const PatternShape *shape)
 {
-    return pattern_combines(shape) || shape->any_subdomain || shape->year != 0;
+    return pattern_combines(shape) || shape->kind == PATTERN_COPIES || shape->any_subdomain ||
+           shape->year != 0;
 }
 
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
@@ -38,80 +36,26 @@ bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape)
            (is_suspect(shape) || was_fed_by_links(record) ? SUSPECT_LIMIT : BARREN_LIMIT);
 }
 
+bool trap_samples(int64_t run)
+{
+    return run < TRUSTED_RUN || run % SAMPLE_EVERY == 0;
+}
+
 bool trap_wants_text(const TrapRecord *record, const PatternShape *shape)
 {
-    return record->pages >= (is_suspect(shape) || shape->kind == PATTERN_TOKEN
-                                 ? SUSPECT_YOUNG_PAGES
-                                 : PLAIN_YOUNG_PAGES) &&
-           (record->wordy < TRUSTED_RUN || record->wordy % SAMPLE_EVERY == 0);
+    const bool is_watched = is_suspect(shape) || shape->kind == PATTERN_TOKEN;
+    return record->pages >= (is_watched ? SUSPECT_YOUNG_PAGES : PLAIN_YOUNG_PAGES) &&
+           trap_samples(record->wordy);
 }
 
-static bool is_letter(char c)
+Wording trap_wording(const Url *url, const PatternShape *shape)
 {
-    return g_ascii_isalpha(c) || (unsigned char)c >= 0x80;
-}
-
-static size_t skip_other_than_words(Span text, size_t at)
-{
-    while (at < text.length && !is_letter(text.data[at]))
-        at++;
-    return at;
-}
-
-static bool touches_a_digit(Span text, size_t start, size_t end)
-{
-    return (start > 0 && g_ascii_isdigit(text.data[start - 1])) ||
-           (end < text.length && g_ascii_isdigit(text.data[end]));
-}
-
-/* The next run of letters from `*at` on; empty at the end of the text. With `skip_codes`, the
- * letters of a request id or the like are passed over. */
-static Span next_word(Span text, size_t *at, bool skip_codes)
-{
-    for (;;) {
-        const size_t start = skip_other_than_words(text, *at);
-        for (*at = start; *at < text.length && is_letter(text.data[*at]);)
-            ++*at;
-        if (*at == start)
-            return (Span){0};
-        if (!skip_codes || !touches_a_digit(text, start, *at))
-            return span_slice(text, start, *at);
-    }
-}
-
-typedef struct {
-    Span words[MAX_URL_WORDS];
-    size_t count;
-} Echoes;
-
-static bool is_echo(const Echoes *echoes, Span word)
-{
-    for (size_t i = 0; i < echoes->count; i++)
-        if (span_equal_nocase(echoes->words[i], word))
-            return true;
-    return false;
-}
-
-static void collect_echoes(Echoes *echoes, Span text)
-{
-    size_t at = 0;
-    for (Span word; (word = next_word(text, &at, false)).length > 0;)
-        if (echoes->count < MAX_URL_WORDS && !is_echo(echoes, word))
-            echoes->words[echoes->count++] = word;
-}
-
-uint64_t trap_text_digest(Span text, const Url *url, const PatternShape *shape, uint64_t seed)
-{
-    Echoes echoes = {0};
+    Wording wording = {.skips_codes = is_suspect(shape)};
     if (pattern_combines(shape))
-        collect_echoes(&echoes, url_target(url));
+        wording_ignore(&wording, url_target(url));
     if (shape->any_subdomain)
-        collect_echoes(&echoes, url->host);
-    size_t at = 0;
-    for (Span word; (word = next_word(text, &at, is_suspect(shape))).length > 0;)
-        if (!is_echo(&echoes, word))
-            seed = memo_key(word, seed);
-    return seed;
+        wording_ignore(&wording, url->host);
+    return wording;
 }
 
 bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
@@ -131,15 +75,19 @@ bool trap_text_vouches(const PatternShape *source, const PatternShape *target)
     return source->kind != PATTERN_TOKEN;
 }
 
+static bool recovers_slowly(const PatternShape *shape)
+{
+    return pattern_combines(shape) || shape->year ||
+           (shape->kind == PATTERN_COPIES && !shape->any_subdomain);
+}
+
 void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novelty)
 {
     record->pages++;
     record->wordy = novelty.text ? record->wordy + 1 : 0;
-    record->wordless = novelty.text ? 0 : record->wordless + 1;
     record->leading = novelty.text ? 0 : record->leading + (novelty.links || novelty.hollow_links);
-    if (!novelty.text && !novelty.links)
-        record->barren++;
+    if (novelty.text || novelty.links)
+        record->barren = recovers_slowly(shape) ? MAX(record->barren - RELIEF, 0) : 0;
     else
-        record->barren =
-            pattern_combines(shape) || shape->year ? MAX(record->barren - RELIEF, 0) : 0;
+        record->barren += !novelty.is_harmless;
 }
