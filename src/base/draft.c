@@ -25,7 +25,7 @@ struct Draft {
     Draft *next;
 };
 
-static const int fatal_signals[] = {SIGABRT, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXCPU};
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXCPU};
 
 /* Changed only while those signals are blocked. */
 static Draft *drafts;

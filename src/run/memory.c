@@ -4,24 +4,40 @@
 #include "base/error.h"
 #include "base/log.h"
 
+#include <errno.h>
 #include <event2/event.h>
 #include <jansson.h>
 #include <openssl/crypto.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-/* GLib's allocator reports through g_error(). Nothing here allocates. */
-static void on_fatal_error(const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
-                           const char *message, G_GNUC_UNUSED void *user)
+#define OUT_OF_MEMORY "out of memory"
+
+/* Allocates nothing. */
+static void die(const char *message)
 {
-    const bool is_glibs = domain != NULL;
     log_progress_end();
-    fputs(is_glibs ? "evcrawl: out of memory: " : "evcrawl: ", stderr);
-    const char *size = is_glibs ? strstr(message, "failed to allocate") : NULL;
-    fputs(size ? size : message, stderr);
+    fputs("evcrawl: ", stderr);
+    fputs(message, stderr);
     fputc('\n', stderr);
     draft_remove_all();
     _exit(ERROR_FAILED);
+}
+
+/* GLib's allocator reports through g_error(), as does our code that starts other libraries. */
+static void on_fatal_error(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                           const char *message, G_GNUC_UNUSED void *user)
+{
+    die(strstr(message, "failed to allocate") ? OUT_OF_MEMORY : message);
+}
+
+/* With too little left even for that, GLib calls abort(), and so this is no interruption. */
+static void on_abort(G_GNUC_UNUSED int signal_number)
+{
+    if (errno == ENOMEM)
+        die(OUT_OF_MEMORY);
+    draft_remove_all();
 }
 
 static void *crypto_take(size_t size, G_GNUC_UNUSED const char *file, G_GNUC_UNUSED int line)
@@ -40,12 +56,22 @@ static void crypto_give_back(void *block, G_GNUC_UNUSED const char *file, G_GNUC
     g_free(block);
 }
 
+/* GLib needs memory and a descriptor to make such a text, and then keeps it. The function is
+ * declared const, so its result must be seen to be used. */
+static void prepare_text_of(int number)
+{
+    G_GNUC_UNUSED const char *volatile text = g_strerror(number);
+}
+
 /* libcurl is told in net/fetch.c, as it is started. SQLite reports a shortage like any error. */
 void memory_make_shortage_fatal(void)
 {
     const GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL;
     g_log_set_handler("GLib", fatal, on_fatal_error, NULL);
     g_log_set_handler(NULL, fatal, on_fatal_error, NULL);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = SA_RESETHAND}, NULL);
+    prepare_text_of(ENOMEM);
+    prepare_text_of(EMFILE);
     json_set_alloc_funcs(g_malloc, g_free);
     event_set_mem_functions(g_malloc, g_realloc, g_free);
     CRYPTO_set_mem_functions(crypto_take, crypto_resize, crypto_give_back);

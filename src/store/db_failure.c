@@ -79,8 +79,7 @@ char *db_failure_describe(sqlite3 *handle, const char *path)
     case SQLITE_BUSY:
         return g_strdup_printf("%s is in use: another program keeps it locked", path);
     case SQLITE_READONLY:
-        return g_strdup_printf(
-            "cannot write %s: its folder, or its -wal or -shm file, is read-only", path);
+        return g_strdup_printf("cannot write %s: its -wal or -shm file is read-only", path);
     default:
         return g_strdup_printf("%s: %s", path, message);
     }

@@ -107,6 +107,12 @@ static bool check_header(const DbFile *file, const char *path, GError **error)
                                   header_number(header, HEADER_USER_VERSION), error);
 }
 
+static bool may_write_beside(const DbFile *file)
+{
+    g_autofree char *folder = g_path_get_dirname(file->real_path);
+    return access(folder, W_OK) == 0;
+}
+
 bool db_file_open(DbFile *file, const char *path, DbMode mode, GError **error)
 {
     static const int flags[] = {
@@ -127,6 +133,9 @@ bool db_file_open(DbFile *file, const char *path, DbMode mode, GError **error)
     file->real_path = real_path_of(path);
     file->wal_path = g_strconcat(file->real_path, "-wal", NULL);
 
+    if (mode != DB_READ && !may_write_beside(file))
+        return error_failed(error, "cannot write %s: its log needs a folder that is not read-only",
+                            path);
     if (mode != DB_READ && !lock_for_writing(file, path, error))
         return false;
     if (mode == DB_CREATE && lseek(file->fd, 0, SEEK_END) == 0)
@@ -145,10 +154,9 @@ void db_file_close(DbFile *file)
 /* Root may write any file, but logs take on its permissions, and would keep its owner out. */
 bool db_file_is_writable(const DbFile *file)
 {
-    g_autofree char *folder = g_path_get_dirname(file->real_path);
     struct stat status;
     return fstat(file->fd, &status) == 0 && status.st_mode & S_IWUSR &&
-           access(file->real_path, W_OK) == 0 && access(folder, W_OK) == 0;
+           access(file->real_path, W_OK) == 0 && may_write_beside(file);
 }
 
 void db_file_note_state(DbFile *file)

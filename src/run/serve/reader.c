@@ -10,7 +10,8 @@ void reader_close(Reader *reader)
 static bool is_current(const Reader *reader, const struct stat *file)
 {
     return file->st_dev == reader->file.st_dev && file->st_ino == reader->file.st_ino &&
-           db_meta(reader->db, META_STARTED_AT) == reader->crawl_started_at;
+           db_meta(reader->db, META_STARTED_AT) == reader->crawl_started_at &&
+           db_check(reader->db, NULL);
 }
 
 bool reader_begin(Reader *reader, GError **error)

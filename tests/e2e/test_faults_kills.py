@@ -1,0 +1,126 @@
+"""Signals at seeded system calls, and too little memory. strace and a limit on the address space
+both rule out the sanitizers."""
+
+import os
+import random
+import re
+import signal
+
+import pytest
+from fault_rig import CHANGERS, MAKERS, contents, copy_database, crawl_orchard, empty, files_in, last_line
+
+COMMANDS = {**MAKERS, **CHANGERS}
+CALLS = "write,pwrite64,fsync,fdatasync,rename,unlink,ftruncate,fallocate"
+ROUNDS = int(os.environ.get("EVCRAWL_KILL_ROUNDS", "2"))
+
+
+class Trial:
+    """Runs a command again and again from the same start."""
+
+    def __init__(self, evcrawl, command):
+        self.evcrawl, self.command = evcrawl, command
+        self.out = evcrawl.folder / "out"
+        self.out.mkdir()
+        self.reset()
+        self.before = files_in(self.out)
+        self.output = self.run(*self.strace()).output
+        self.whole = files_in(self.out)
+        self.calls = re.findall(r"^(\w+)\(", (evcrawl.folder / "trace").read_text(), re.M)
+
+    def reset(self):
+        empty(self.out)
+        if self.command in CHANGERS.values():
+            copy_database(self.evcrawl.db.path, self.out / "crawl.db")
+
+    def strace(self, *options):
+        return ["strace", "-qq", "-o", "trace", "-e", f"trace={CALLS}", *options]
+
+    def run(self, *under, status=0):
+        return self.evcrawl.run(*self.command, under=under, plain=True, status=status)
+
+    def signal_at(self, number, index):
+        call = self.calls[index]
+        when = self.calls[: index + 1].count(call)
+        return self.run(*self.strace(f"--inject={call}:signal={number}:when={when}"), status=None)
+
+    def assert_next_run_completes(self):
+        made = [name for name in self.whole if (self.out / name).exists()]
+        if made and self.command[0] == "simulate":
+            pass
+        elif made and "--edges" in self.command:
+            self.evcrawl.run("analyze", "--db", "out/edges.db", plain=True)
+        else:
+            assert self.run().output == self.output
+        assert files_in(self.out) == self.whole
+
+    def assert_nothing_is_half_written(self):
+        """A crawl saves as it goes, and an import before it is analysed."""
+        for name in self.whole:
+            if (self.out / name).exists():
+                found = contents(self.out / name)
+                in_steps = self.command[0] == "crawl" or "--edges" in self.command
+                assert in_steps or found in (self.before.get(name), self.whole[name]), name
+
+    def litter(self):
+        return [path.name for path in self.out.iterdir() if path.name.startswith(".")]
+
+
+@pytest.fixture(params=COMMANDS)
+def trial(request, web, evcrawl):
+    crawl_orchard(web, evcrawl)
+    return Trial(evcrawl, COMMANDS[request.param])
+
+
+def test_a_signal_at_any_point_costs_nothing(trial):
+    rng = random.Random(str(trial.command))
+    statuses = set()
+    for number in [signal.SIGKILL, signal.SIGTERM, signal.SIGINT] * ROUNDS:
+        trial.reset()
+        # Each kind of call is as likely: the few syncs and renames are where things change.
+        call = rng.choice(sorted(set(trial.calls)))
+        index = rng.choice([at for at, name in enumerate(trial.calls) if name == call])
+        result = trial.signal_at(number, index)
+        statuses.add(result.status)
+        assert result.status in (0, -number, 128 + number), result.stderr
+        assert number == signal.SIGKILL or trial.litter() == [], (call, index)
+        trial.assert_nothing_is_half_written()
+        trial.assert_next_run_completes()
+    assert -signal.SIGKILL in statuses
+
+
+def least_address_space(evcrawl):
+    """What the program needs just to be loaded, to 64 KiB."""
+    low, high = 0, 1 << 14
+    while high - low > 1:
+        middle = (low + high) // 2
+        under = ["prlimit", f"--as={middle << 16}", "--core=0"]
+        starts = evcrawl.run("--version", under=under, plain=True, status=None).status == 0
+        low, high = (low, middle) if starts else (middle, high)
+    return high << 16
+
+
+def test_too_little_memory_is_named_and_costs_nothing(trial):
+    least = least_address_space(trial.evcrawl)
+    failures = 0
+    for step in range(60):
+        trial.reset()
+        limit = least + int(50_000 * 1.5**step)
+        result = trial.run("prlimit", f"--as={limit}", "--core=0", status=None)
+        if result.status == 0:
+            break
+        failures += 1
+        assert result.status == 1 and "memory" in last_line(result), (limit, result.stderr)
+        assert trial.litter() == []
+        trial.assert_nothing_is_half_written()
+    trial.assert_next_run_completes()
+    assert failures > 0
+
+
+def test_a_draft_in_use_is_not_swept(evcrawl):
+    evcrawl.run("simulate", "--pages", 100)
+    pause = ["strace", "-qq", "-o", "trace", "--inject=fsync:delay_enter=1500ms"]
+    slow = evcrawl.start("export", "-o", "slow.csv", under=pause, plain=True)
+    slow.wait_until(lambda: [path for path in evcrawl.folder.glob(".evc*") if path.stat().st_size])
+    evcrawl.run("export", "-o", "quick.csv", plain=True)
+    slow.wait()
+    assert contents(evcrawl.folder / "slow.csv") == contents(evcrawl.folder / "quick.csv")
