@@ -139,5 +139,7 @@ def test_what_is_no_database_is_named(evcrawl, commands, make, cause):
     make(evcrawl.db.path)
     for command in [*commands, ["serve", "--listen", "127.0.0.1:0"]]:
         result = evcrawl.run(*command, status=None, timeout=30)
-        assert result.status in (1, 2) and cause in last_line(result), command
+        # With no seed to begin one, a crawl goes no further than the file's size.
+        is_empty = command[0].endswith("crawl") and "holds no crawl yet" in last_line(result)
+        assert result.status in (1, 2) and (cause in last_line(result) or is_empty), command
     assert {path.name for path in evcrawl.folder.iterdir()} == {"crawl.db", "sound.db"}

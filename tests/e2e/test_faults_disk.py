@@ -93,7 +93,7 @@ def test_an_archive_on_a_full_disk_loses_nothing(web, evcrawl, disk):
 @pytest.mark.parametrize("view", ["links", "scores"])
 def test_a_full_temporary_folder_is_named(evcrawl, disk, view):
     """Each is too large to be sorted in memory: one by us, and one by SQLite."""
-    edges = "".join(f"{n:0300} {(n * 7 + 1) % 30_000:0300}\n" for n in range(30_000))
+    edges = "".join(f"n{n:0300} n{(n * 7 + 1) % 30_000:0300}\n" for n in range(30_000))
     evcrawl.run("analyze", "--edges", evcrawl.file("edges", edges), plain=True)
     disk.leave_free(0)
     command = ["export", "--table", view, "-o", "a.csv"]
