@@ -1,4 +1,4 @@
-# Installing and building, for contrib/run and contrib/check.
+# Installing and building, for the scripts of contrib/ and tests/bench.
 # shellcheck shell=bash
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -26,9 +26,15 @@ install_packages() {
     local missing as_root=()
     mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]} > 0)) || return 0
-    say "installing ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" "$top/contrib/install-packages" "${missing[@]}" >&2
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        say "packages are missing, and so is sudo; as root, run:"
+        say "$top/contrib/install-packages ${missing[*]}"
+        exit 1
+    fi
+    say "installing ${missing[*]}"
+    # Standard input may be a list that is meant for evcrawl.
+    "${as_root[@]}" "$top/contrib/install-packages" "${missing[@]}" </dev/null >&2
 }
 
 # configure_build NAME [CONFIGURE-ARGUMENT...]: sets up .build/NAME, unless it is there.

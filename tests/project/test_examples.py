@@ -24,7 +24,7 @@ FILES = {"keyword,": "pool.csv", "bind ": "redis.conf"}
 
 # A query that finds nothing is a broken example too, and so is a failure in the background.
 PRELUDE = f"""
-evcrawl() {{ command evcrawl "$@" || {{ echo "evcrawl $*: status $?" | tee -a failures; false; }}; }}
+evcrawl() {{ command evcrawl "$@" || {{ echo "$*: status $?" | tee -a failures; false; }}; }}
 sqlite3() {{ command sqlite3 "$@" | grep .; }}
 jq() {{ command jq "$@" | grep -vx null; }}
 curl() {{ command curl --fail "$@"; }}
