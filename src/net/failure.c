@@ -73,6 +73,15 @@ static bool is_tls_error(CURLcode result)
            result == CURLE_SSL_CLIENTCERT;
 }
 
+/* An HTTPS proxy has a handshake of its own, which comes before it opens the tunnel. */
+static bool reached_the_site(const Transfer *transfer)
+{
+    const Proxy *proxy = transfer->easy.proxy;
+    long status = 0;
+    curl_easy_getinfo(transfer->easy.handle, CURLINFO_HTTP_CONNECTCODE, &status);
+    return !proxy || proxy->type != CURLPROXY_HTTPS || status / 100 == 2;
+}
+
 static Failure before_sending(const Transfer *transfer, CURLcode result)
 {
     const bool proxied = transfer->easy.proxy != NULL;
@@ -85,7 +94,7 @@ static Failure before_sending(const Transfer *transfer, CURLcode result)
         return unanswered(REASON_TIMEOUT, "no connection was made in time");
     if (result == CURLE_URL_MALFORMAT)
         return unanswered(REASON_DNS, "the host's name has a character that none may have");
-    if (is_tls_error(result) && transfer->request->url.https)
+    if (is_tls_error(result) && transfer->request->url.https && reached_the_site(transfer))
         return unanswered(REASON_TLS, detail);
     if (proxied)
         return unanswered(REASON_PROXY, detail);
