@@ -47,16 +47,20 @@ static bool read_lease(ServerRequest *request, Usec *lease)
     return true;
 }
 
-static void verify(const Websub *websub, ServerRequest *request, const char *topic)
+static void verify(const Websub *websub, ServerRequest *request, const char *topic, bool subscribes)
 {
     g_autofree char *challenge = server_request_parameter(request, "hub.challenge");
     Usec lease = 0;
-    if (!challenge || strlen(challenge) > MAX_CHALLENGE_BYTES || !read_lease(request, &lease))
+    if (!challenge || strlen(challenge) > MAX_CHALLENGE_BYTES ||
+        (subscribes && !read_lease(request, &lease))) {
         reply(request, STATUS_BAD_REQUEST, "");
-    else if (callbacks_verify(websub->crawl, clock_now(), token_of(request), topic, lease))
-        reply(request, STATUS_OK, challenge);
-    else
-        reply(request, STATUS_NOT_FOUND, "");
+        return;
+    }
+    const char *token = token_of(request);
+    const bool is_meant = subscribes
+                              ? callbacks_verify(websub->crawl, clock_now(), token, topic, lease)
+                              : callbacks_verify_leaving(websub->crawl, token, topic);
+    reply(request, is_meant ? STATUS_OK : STATUS_NOT_FOUND, is_meant ? challenge : "");
 }
 
 static void take_denial(const Websub *websub, ServerRequest *request, const char *topic)
@@ -75,7 +79,6 @@ static void take_notice(const Websub *websub, ServerRequest *request)
     reply(request, known ? STATUS_OK : STATUS_GONE, "");
 }
 
-/* We never ask to unsubscribe, so no such intent is confirmed. */
 static void on_request(ServerRequest *request, void *user)
 {
     const Websub *websub = user;
@@ -84,7 +87,9 @@ static void on_request(ServerRequest *request, void *user)
     if (!server_request_reads(request))
         take_notice(websub, request);
     else if (topic && g_strcmp0(mode, "subscribe") == 0)
-        verify(websub, request, topic);
+        verify(websub, request, topic, true);
+    else if (topic && g_strcmp0(mode, "unsubscribe") == 0)
+        verify(websub, request, topic, false);
     else if (topic && g_strcmp0(mode, "denied") == 0)
         take_denial(websub, request, topic);
     else

@@ -7,10 +7,16 @@ char *websub_form(const WebsubRequest *request)
 {
     g_autofree char *callback = g_uri_escape_string(request->callback, NULL, false);
     g_autofree char *topic = g_uri_escape_string(request->topic, NULL, false);
-    g_autofree char *secret = g_uri_escape_string(request->secret, NULL, false);
-    return g_strdup_printf("hub.mode=subscribe&hub.callback=%s&hub.topic=%s&hub.secret=%s"
-                           "&hub.lease_seconds=%" G_GINT64_FORMAT,
-                           callback, topic, secret, request->lease / SECONDS(1));
+    GString *form = g_string_new(NULL);
+    g_string_printf(form, "hub.mode=%s&hub.callback=%s&hub.topic=%s",
+                    request->lease > 0 ? "subscribe" : "unsubscribe", callback, topic);
+    if (request->lease > 0)
+        g_string_append_printf(form, "&hub.lease_seconds=%" G_GINT64_FORMAT,
+                               request->lease / SECONDS(1));
+    if (request->lease > 0 && request->secret)
+        g_string_append_uri_escaped(g_string_append(form, "&hub.secret="), request->secret, NULL,
+                                    false);
+    return g_string_free(form, false);
 }
 
 /* NULL unless it is one that the recommendation lists. */

@@ -7,8 +7,8 @@
 typedef struct {
     const char *callback;
     const char *topic;
-    const char *secret;
-    Usec lease;
+    const char *secret; /* may be NULL */
+    Usec lease;         /* 0 to unsubscribe */
 } WebsubRequest;
 
 /* The body of a subscription request, form-encoded. */

@@ -17,6 +17,13 @@ def hub():
         yield server
 
 
+@pytest.fixture
+def https_hub(authority):
+    with closing(Hub(authority.server_context())) as server:
+        server.trust = ["--cacert", authority.certificate]
+        yield server
+
+
 def listening(evcrawl, *args):
     place = f"127.0.0.1:{free_port()}"
     return evcrawl.start("recrawl", "--websub", f"http://{place}/push", "--listen", place, *args)
@@ -91,8 +98,9 @@ def test_discovery(web, evcrawl, hub, way):
 
 
 @pytest.mark.parametrize("method", ["sha1", "sha256", "sha384", "sha512"])
-def test_a_signed_notice_brings_a_visit_and_nothing_else(web, evcrawl, hub, method):
-    site, running, home, _ = subscribed(web, evcrawl, hub)
+def test_a_signed_notice_brings_a_visit_and_nothing_else(web, evcrawl, https_hub, method):
+    hub = https_hub
+    site, running, home, _ = subscribed(web, evcrawl, hub, *hub.trust)
     site.routes["/"] = naming(hub.url(), "/new", title="True")
     forged = b"<title>False</title><a href=/false>x</a>".ljust(1 << 20)
     assert home.notify(forged, method) == 200
@@ -102,8 +110,8 @@ def test_a_signed_notice_brings_a_visit_and_nothing_else(web, evcrawl, hub, meth
     assert evcrawl.db.page(site.url()).title == "True"
 
 
-def test_notices_that_are_not_signed_right_do_nothing(web, evcrawl, hub):
-    site, running, home, other = subscribed(web, evcrawl, hub)
+def test_notices_that_are_not_signed_right_do_nothing(web, evcrawl, https_hub):
+    site, running, home, other = subscribed(web, evcrawl, https_hub, *https_hub.trust)
     right = home.sign(b"news")
     wrong = [None, "sha256", "sha256=", right[:-2], right + "00", right + "0", right[:-1] + "z"]
     wrong += [
@@ -117,6 +125,28 @@ def test_notices_that_are_not_signed_right_do_nothing(web, evcrawl, hub):
     running.wait_until(site.pages_asked)
     running.stop()
     assert site.pages_asked() == ["/other"]
+
+
+def test_a_hub_that_is_reached_by_http_gets_no_secret(web, evcrawl, hub):
+    site, running, home, _ = subscribed(web, evcrawl, hub)
+    assert set(home.form) == {"hub.mode", "hub.callback", "hub.topic", "hub.lease_seconds"}
+    assert home.post(b"news", None) == 200
+    running.wait_until(site.pages_asked)
+    running.stop()
+
+
+def test_a_hub_that_is_no_longer_named_is_asked_to_unsubscribe(web, evcrawl, hub):
+    site, running, home, _ = subscribed(web, evcrawl, hub)
+    site.routes["/"] = page("/other", title="No hub")
+    home.notify()
+    running.wait_until(lambda: evcrawl.db.urls("title = 'No hub'"))
+    home.verify(lease_seconds="1")
+    last = requests_of(running, hub, 3)[-1]
+    same = {name: home.form[name] for name in ("hub.callback", "hub.topic")}
+    assert last.form == {"hub.mode": "unsubscribe", **same}
+    assert last.verify(mode="unsubscribe", lease_seconds="") == (200, b"<a> &+1")
+    assert (last.verify()[0], last.notify()) == (404, 410)
+    running.stop()
 
 
 def test_an_oversized_notice_is_refused(web, evcrawl, hub):
@@ -221,11 +251,12 @@ def test_hubs_are_paced(web, evcrawl, hub):
     assert_spaced(requests, 0.3)
 
 
-def test_no_secret_reaches_a_hub_or_a_file(web, evcrawl, hub):
+def test_no_secret_reaches_a_hub_or_a_file(web, evcrawl, https_hub):
+    hub = https_hub
     home = naming(hub.url(host="site.test"), headers={"Set-Cookie": "id=hush"})
     site = web.site("site.test", {"/": home})
     secrets = ("--user", "me:hush", "--header", "X-Key: hush", "--warc", "site.warc")
-    evcrawl.crawl(site.url(), *secrets)
+    evcrawl.crawl(site.url(), *secrets, *hub.trust)
     site.requests.clear()
     hub.answer = lambda _: (202, {"Set-Cookie": "from=hub"})
     for run in (1, 2):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hmac
 import http.client
+import ssl
 import threading
 import time
 from dataclasses import dataclass
@@ -45,13 +46,14 @@ class Subscription:
         return self._call({}, body, {"X-Hub-Signature": signature} if signature else {})[0]
 
     def notify(self, body: bytes = b"news", method: str = "sha256") -> int:
-        return self.post(body, self.sign(body, method))
+        return self.post(body, self.sign(body, method) if "hub.secret" in self.form else None)
 
 
 class Hub:
     """`answer` gives the status and the headers for each request."""
 
-    def __init__(self) -> None:
+    def __init__(self, tls: ssl.SSLContext | None = None) -> None:
+        self._scheme = "https" if tls else "http"
         self.requests: list[Subscription] = []
         self.answer: Callable[[Subscription], tuple[int, dict[str, str]]] = lambda _: (202, {})
         hub = self
@@ -69,10 +71,12 @@ class Hub:
                 self.end_headers()
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
 
     def url(self, path: str = "/hub", host: str = "127.0.0.1") -> str:
-        return f"http://{host}:{self._server.server_port}{path}"
+        return f"{self._scheme}://{host}:{self._server.server_port}{path}"
 
     def close(self) -> None:
         self._server.shutdown()

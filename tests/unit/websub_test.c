@@ -11,6 +11,7 @@ typedef struct {
     Usec page_wait;
     const char *token;
     const char *secret;
+    const char *mode;
 } World;
 
 static void read_form(Rig *rig, World *world)
@@ -19,7 +20,10 @@ static void read_form(Rig *rig, World *world)
         g_uri_parse_params(rig->request->form, -1, "&", G_URI_PARAMS_WWW_FORM, NULL);
     const char *callback = g_hash_table_lookup(form, "hub.callback");
     world->token = rig_text(rig, "%s", strrchr(callback, '/') + 1);
-    world->secret = rig_text(rig, "%s", (const char *)g_hash_table_lookup(form, "hub.secret"));
+    world->mode = rig_text(rig, "%s", (const char *)g_hash_table_lookup(form, "hub.mode"));
+    const char *secret = g_hash_table_lookup(form, "hub.secret");
+    if (secret)
+        world->secret = rig_text(rig, "%s", secret);
 }
 
 static Reply serve(Rig *rig, const Url *url)
@@ -32,7 +36,7 @@ static Reply serve(Rig *rig, const Url *url)
     if (span_equal(url->path, SPAN("/robots.txt")))
         return (Reply){.status = 404};
     return (Reply){.status = 200,
-                   .body = world->names_hub ? "<link rel=hub href=http://hub.test/>" : "",
+                   .body = world->names_hub ? "<link rel=hub href=https://hub.test/>" : "",
                    .wait = world->page_wait};
 }
 
@@ -138,14 +142,38 @@ TEST(websub, a_notice_during_a_visit_brings_another)
     g_assert_cmpuint(visits(rig), ==, 2);
 }
 
-TEST(websub, a_hub_that_is_no_longer_named_is_dropped)
+static Rig *leaving(World *world)
+{
+    Rig *rig = called_once(world);
+    g_assert_true(verify(rig, HOURS(1)));
+    world->names_hub = false;
+    g_assert_true(notify(rig));
+    g_assert_false(callbacks_verify_leaving(rig->crawl, world->token, TOPIC));
+    wait_for(rig, MINUTES(46));
+    g_assert_cmpstr(world->mode, ==, "unsubscribe");
+    return rig;
+}
+
+TEST(websub, a_hub_that_is_no_longer_named_is_asked_once_to_unsubscribe)
 {
     World world = {.hub_status = 202};
-    g_autoptr(Rig) rig = called_once(&world);
-    g_assert_true(verify(rig, HOURS(1)));
-    world.names_hub = false;
-    g_assert_true(notify(rig));
-    wait_for(rig, DAYS(1));
-    g_assert_cmpuint(rig_count(rig, "hub.test"), ==, 1);
+    g_autoptr(Rig) rig = leaving(&world);
+    g_assert_true(callbacks_verify_leaving(rig->crawl, world.token, TOPIC));
+    g_assert_false(verify(rig, HOURS(1)));
     g_assert_false(notify(rig));
+    wait_for(rig, DAYS(1));
+    g_assert_cmpuint(rig_count(rig, "hub.test"), ==, 2);
+    g_assert_false(callbacks_verify_leaving(rig->crawl, world.token, TOPIC));
+}
+
+TEST(websub, a_hub_that_is_named_again_is_subscribed_at_again)
+{
+    World world = {.hub_status = 202};
+    g_autoptr(Rig) rig = leaving(&world);
+    world.names_hub = true;
+    const Url topic = url_view(SPAN(TOPIC));
+    g_assert_true(crawl_make_due(rig->crawl, rig->now, &topic));
+    wait_for(rig, MINUTES(5));
+    g_assert_cmpstr(world.mode, ==, "subscribe");
+    g_assert_true(verify(rig, HOURS(1)));
 }

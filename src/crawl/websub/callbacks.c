@@ -18,17 +18,24 @@ static Subscription *find(const Crawl *crawl, const char *token)
 bool callbacks_verify(Crawl *crawl, Usec now, const char *token, const char *topic, Usec lease)
 {
     Subscription *subscription = find(crawl, token);
-    if (!subscription || !g_str_equal(subscription->topic, topic))
+    if (!subscription || subscription->is_leaving || !g_str_equal(subscription->topic, topic))
         return false;
     if (!subscription->host->has_verified)
         log_info("Subscribed at the hub %s.", subscription->hub);
     subscription->host->has_verified = true;
+    subscription->was_verified = true;
     subscription->unverified_calls = 0;
     /* The last quarter leaves time to wait in line, and to try again. */
     subscription->renew_at = now + MAX(MIN(lease, LONGEST_LEASE) / 4 * 3, SOONEST_RENEWAL);
     if (!subscription->calling)
         heap_set(&crawl->subscriptions->calls, &subscription->call_timer, subscription->renew_at);
     return true;
+}
+
+bool callbacks_verify_leaving(const Crawl *crawl, const char *token, const char *topic)
+{
+    const Subscription *subscription = find(crawl, token);
+    return subscription && subscription->is_leaving && g_str_equal(subscription->topic, topic);
 }
 
 bool callbacks_deny(Crawl *crawl, const char *token, const char *topic, const char *reason)
@@ -46,10 +53,11 @@ bool callbacks_deny(Crawl *crawl, const char *token, const char *topic, const ch
 bool callbacks_notify(Crawl *crawl, Usec now, const char *token, const char *signature, Span body)
 {
     Subscription *subscription = find(crawl, token);
-    if (!subscription)
+    if (!subscription || subscription->is_leaving)
         return false;
+    const char *secret = subscription_secret(subscription);
     if (!heap_holds(&subscription->visit_timer) &&
-        websub_is_signed(signature, subscription->secret.text, body))
+        (!secret || websub_is_signed(signature, secret, body)))
         heap_set(&crawl->subscriptions->visits, &subscription->visit_timer, now);
     return true;
 }

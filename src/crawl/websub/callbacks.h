@@ -7,8 +7,12 @@
 /* True if the subscription is wanted, and the challenge is to be echoed. */
 bool callbacks_verify(Crawl *crawl, Usec now, const char *token, const char *topic, Usec lease);
 
+/* The same for the end of a subscription. */
+bool callbacks_verify_leaving(const Crawl *crawl, const char *token, const char *topic);
+
 /* `reason` may be NULL. */
 bool callbacks_deny(Crawl *crawl, const char *token, const char *topic, const char *reason);
 
-/* With a valid `signature`, which may be NULL, the topic falls due. The body is only checked. */
+/* The topic falls due, unless the hub has a secret and `signature` is wrong or NULL. The body is
+ * only checked. */
 bool callbacks_notify(Crawl *crawl, Usec now, const char *token, const char *signature, Span body);

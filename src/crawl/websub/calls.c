@@ -52,6 +52,8 @@ static void schedule_host(Crawl *crawl, HubHost *host)
 
 static void warn_once(const Subscription *subscription, const char *trouble)
 {
+    if (subscription->is_leaving)
+        return;
     if (!subscription->host->has_warned)
         log_warning("no subscription to %s at the hub %s: %s", subscription->topic,
                     subscription->hub, trouble);
@@ -84,8 +86,12 @@ void calls_start(Crawl *crawl, HubHost *host)
     Job *errand = job_new(sites_get(crawl, span_of(host->name)), span_of(subscription->hub));
     errand->subscription = subscription;
     errand->probe = true;
-    errand->request.form = websub_form(
-        &(WebsubRequest){callback, subscription->topic, subscription->secret.text, WANTED_LEASE});
+    errand->request.form = websub_form(&(WebsubRequest){
+        .callback = callback,
+        .topic = subscription->topic,
+        .secret = subscription_secret(subscription),
+        .lease = subscription->is_leaving ? 0 : WANTED_LEASE,
+    });
     send_errand(crawl, errand);
 }
 

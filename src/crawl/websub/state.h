@@ -32,12 +32,21 @@ struct Subscription {
     HeapNode call_timer; /* outside while it is `calling` */
     bool calling;        /* it waits at its host, or its request is under way */
     bool denied;
+    bool was_verified;
+    bool is_leaving; /* its latest call is to unsubscribe */
     unsigned unverified_calls;
     Usec renew_at; /* 0 unless it has been verified since its latest call */
 
     HeapNode visit_timer; /* while a notice has not been acted on */
     Usec visits_paid_until;
 };
+
+/* NULL for a hub that is reached by http, to which the recommendation has none sent. The callback
+ * URL, which cannot be guessed, is then all that vouches for a notice. */
+static inline const char *subscription_secret(const Subscription *subscription)
+{
+    return g_str_has_prefix(subscription->hub, "https:") ? subscription->secret.text : NULL;
+}
 
 struct Subscriptions {
     GHashTable *by_token; /* owns them */

@@ -126,10 +126,16 @@ static void call_or_drop(Crawl *crawl, Subscription *subscription)
 {
     g_autoptr(GPtrArray) pages =
         hubs_pages_of(crawl->db, subscription->hub, subscription->topic, 1);
-    if (pages->len > 0)
-        calls_queue(crawl, subscription);
-    else
+    /* The hub is asked once to let go, and has until the call would be repeated to verify that. */
+    const bool must_leave = subscription->was_verified && !subscription->is_leaving;
+    if (pages->len == 0 && !must_leave) {
         drop(crawl->subscriptions, subscription);
+        return;
+    }
+    if (subscription->is_leaving)
+        subscription->unverified_calls = 0;
+    subscription->is_leaving = pages->len == 0;
+    calls_queue(crawl, subscription);
 }
 
 /* An answer that is on its way may be older than the notice, and would end the visit. */
