@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/log.h"
 #include "base/units.h"
 #include "cli/args.h"
 #include "cli/search_output.h"
@@ -82,14 +83,16 @@ static bool search(const Args *args, SearchStyle style, GError **error)
         return false;
     options.keywords = keywords;
 
-    g_autoptr(Db) db = search_open(args_db(args), error);
+    g_autoptr(Db) db = search_open(args_db(args), options.now, error);
     if (!db)
         return false;
     db_begin(db);
     g_autoptr(SearchResults) results = search_run(db, query, &options, error);
-    if (results)
-        search_output_results(results, options.offset, style);
-    return results != NULL;
+    if (!results || !db_commit(db, error))
+        return false;
+    search_output_results(results, options.offset, style);
+    search_pass_on(db, results);
+    return true;
 }
 
 static bool list_near_duplicates(const Args *args, SearchStyle style, GError **error)
@@ -103,9 +106,10 @@ static bool list_near_duplicates(const Args *args, SearchStyle style, GError **e
     if (!db)
         return false;
     g_auto(NearDuplicates) found = near_duplicates_find(db);
+    log_progress_end();
     if (!db_check(db, error))
         return false;
-    if (found.compared == 0)
+    if (!found.has_text)
         return error_failed(error, "%s holds no text to compare; crawl with --text", db_path(db));
     search_output_clusters(db, &found, style);
     return db_check(db, error);

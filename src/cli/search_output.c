@@ -103,6 +103,9 @@ static void report_totals(const SearchResults *results, size_t offset)
     else if (results->pages_with_text < results->pages)
         log_info("Searched the content of the %s with text, and the title, URL and anchors of all.",
                  units_count((int64_t)results->pages_with_text).text);
+    if (results->lag > 0)
+        log_info("The crawl is running, and the pages of its last %s are not in the index yet.",
+                 units_duration(results->lag).text);
     if (results->pages_cut > 0)
         log_info("Long texts that were only searched in their first 2 MiB: %s.",
                  units_count((int64_t)results->pages_cut).text);

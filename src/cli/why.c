@@ -97,7 +97,7 @@ static bool explain(Db *db, const TypedUrl *typed, bool json, GError **error)
                             typed->url);
 
     log_step("tracing the path");
-    g_autoptr(GPtrArray) path = explain_path(db, urls, row.id);
+    g_autoptr(GPtrArray) path = explain_path(db, urls, row.id, UINT32_MAX, &(uint32_t){0});
     if (!db_check(db, error))
         return false;
     const PathStep *subject = path->pdata[path->len - 1];

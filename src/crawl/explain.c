@@ -43,7 +43,7 @@ static void describe_link(Db *db, PathStep *step, GArray *links)
     }
 }
 
-GPtrArray *explain_path(Db *db, UrlTable *urls, UrlId id)
+GPtrArray *explain_path(Db *db, UrlTable *urls, UrlId id, uint32_t most, uint32_t *earlier)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
@@ -52,11 +52,14 @@ GPtrArray *explain_path(Db *db, UrlTable *urls, UrlId id)
     UrlRow row;
     for (; id && g_hash_table_add(visited, GUINT_TO_POINTER(id)) && urls_get(urls, id, &row, url);
          id = row.parent) {
+        if (steps.length == most)
+            continue;
         PathStep *step = g_new(PathStep, 1);
         *step = (PathStep){.url = g_strdup(url->str), .row = row};
         describe_link(db, step, links);
         g_queue_push_head(&steps, step);
     }
+    *earlier = g_hash_table_size(visited) - MIN(g_hash_table_size(visited), most);
     GPtrArray *path = g_ptr_array_new_with_free_func(step_free);
     while (!g_queue_is_empty(&steps))
         g_ptr_array_add(path, g_queue_pop_head(&steps));

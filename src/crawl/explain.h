@@ -12,8 +12,9 @@ typedef struct {
 } PathStep;
 
 /* The PathSteps from a seed, by the fewest clicks, to `id`. If no seed leads there, the path is the
- * one by which it was first found, from a sitemap or a list. */
-GPtrArray *explain_path(Db *db, UrlTable *urls, UrlId id);
+ * one by which it was first found, from a sitemap or a list. Only the last `most` are given;
+ * `earlier` gets the number of the others. */
+GPtrArray *explain_path(Db *db, UrlTable *urls, UrlId id, uint32_t most, uint32_t *earlier);
 
 /* The very rule that kept the URL out, such as a line of robots.txt; NULL if its reason says all.
  */

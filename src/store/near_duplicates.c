@@ -23,7 +23,7 @@ static void learn_boilerplate(const Hashing *hashing, const GArray *pages)
 {
     simhasher_start_site(hashing->hasher);
     const size_t size = MIN(pages->len, SIMHASH_SAMPLE_PAGES);
-    for (size_t i = 0; i < size && size > 1; i++) {
+    for (size_t i = 0; i < size && size >= SIMHASH_LEAST_SAMPLE; i++) {
         g_autoptr(DbRows) rows =
             query_text(hashing->db, g_array_index(pages, UrlId, i * pages->len / size));
         if (db_next(hashing->db, rows))
@@ -100,10 +100,12 @@ NearDuplicates near_duplicates_find(Db *db)
     g_autoptr(Simhasher) hasher = simhasher_new();
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
     g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    log_step("comparing texts");
     hash_pages(&(Hashing){db, hasher, ids, hashes});
-    log_progress_end();
 
-    const NearDuplicates found = {g_ptr_array_new_with_free_func(free_cluster), ids->len};
+    const NearDuplicates found = {
+        g_ptr_array_new_with_free_func(free_cluster), ids->len,
+        db_scalar(db, "SELECT EXISTS (SELECT 1 FROM page_text)", DB_NO_ARGS)};
     g_autofree uint32_t *leaders =
         near_hashes_group((const uint64_t *)(void *)hashes->data, ids->len);
     collect_clusters(ids, leaders, found.clusters);

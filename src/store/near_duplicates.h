@@ -9,11 +9,11 @@
 typedef struct {
     /* Each is a GArray of two or more UrlIds, by host and then by URL. Largest first. */
     GPtrArray *clusters;
-    size_t compared; /* how many pages took part: 0 without --text */
+    size_t compared; /* how many pages took part */
+    bool has_text;   /* any was kept, however short */
 } NearDuplicates;
 
-/* Only reads, within the caller's transaction, in time linear in the text. Failures stick to `db`.
- */
+/* Only reads, within the caller's transaction, in linear time. Failures stick to `db`. */
 NearDuplicates near_duplicates_find(Db *db);
 void near_duplicates_clear(NearDuplicates *found);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NearDuplicates, near_duplicates_clear)

@@ -7,6 +7,7 @@
 #include "store/schema.h"
 
 #define SURVEY_EXAMPLES 5
+#define SURVEY_ROWS 1000 /* nobody is shown more */
 
 typedef struct {
     const char *name;
@@ -14,6 +15,8 @@ typedef struct {
     /* How a user gets every row: a query of the public views, or the arguments of evcrawl. NULL if
      * rows are few. */
     const char *rest;
+    /* If not NULL, `sql` stops at SURVEY_ROWS, and this counts them all for far less. */
+    const char *count;
 } Survey;
 
 /* What may need fixing, and what the charts show. Each list ends in an empty entry. */
@@ -25,14 +28,14 @@ extern const Survey survey_timeline;
 extern const Survey survey_page;
 extern const Survey survey_links_out;
 
-/* The `rest` of the pages with one incoming link, which come from the graph and not from a query.
- */
+/* The `rest` of the pages with one incoming link, which come from the graph. */
 extern const char survey_single_link_rest[];
 
 bool survey_rest_is_query(const char *rest);
 
-DbRows *survey_rows(Db *db, const Survey *survey);
-DbRows *survey_rows_of(Db *db, const Survey *survey, int64_t number);
+/* `number` is for the surveys that take one; it is 0 for the others. */
+DbRows *survey_rows(Db *db, const Survey *survey, int64_t number);
+int64_t survey_count(Db *db, const Survey *survey, int64_t number);
 
 /* Ends in NULL. Empty if the database has failed. */
 GStrv survey_columns(DbRows *rows);

@@ -52,7 +52,7 @@ int main(int argc, char **argv)
     if (argc != 5)
         g_error("usage: search-bench CRAWL QUERY BARE EXPRESSION");
     g_autoptr(GError) error = NULL;
-    g_autoptr(Db) db = search_open(argv[1], &error);
+    g_autoptr(Db) db = search_open(argv[1], clock_now(), &error);
     g_assert_no_error(error);
 
     sqlite3 *bare = NULL;

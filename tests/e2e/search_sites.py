@@ -1,12 +1,18 @@
-"""Sites for the tests of search, and its output as Python values."""
+"""Sites and states for the tests of search and serve, and their output as Python values."""
 
 from __future__ import annotations
 
+import fcntl
 import json
+import os
 import random
-from typing import Any, Mapping
+import signal
+import struct
+from contextlib import contextmanager
+from typing import Any, Iterator, Mapping
 
 from harness import Evcrawl, Reply, Route, Site, Web, page
+from harness.browser import Served
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
@@ -42,3 +48,30 @@ def found(evcrawl: Evcrawl, *arguments: object, **run: Any) -> list[str]:
 
 def highlighted(hit: Mapping[str, Any]) -> list[str]:
     return [hit["snippet"][start:end] for start, end in hit["highlights"]]
+
+
+@contextmanager
+def as_if_crawling(evcrawl: Evcrawl) -> Iterator[None]:
+    """Holds the lock of the database's one writer."""
+    with open(evcrawl.db.path, "r+b") as file:
+        lock = struct.pack("hhqqi4x", fcntl.F_WRLCK, os.SEEK_SET, 1 << 62, 1, 0)
+        fcntl.fcntl(file, fcntl.F_OFD_SETLK, lock)
+        yield
+
+
+def workers(served: Served) -> list[int]:
+    with open(f"/proc/{served.running.pid}/task/{served.running.pid}/children") as file:
+        return [int(word) for word in file.read().split()]
+
+
+@contextmanager
+def stalled(served: Served, path: str, **query: object) -> Iterator[None]:
+    """Makes that kind of page endlessly slow. It must not have been asked for yet."""
+    before = set(workers(served))
+    assert served.get(path, **query).status == 200
+    (worker,) = set(workers(served)) - before
+    os.kill(worker, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(worker, signal.SIGCONT)

@@ -3,8 +3,10 @@
 import asyncio
 import re
 import threading
+import time
 from html import escape
 
+from search_sites import stalled
 from selenium.webdriver.common.keys import Keys
 
 from harness import page, status
@@ -120,6 +122,20 @@ def test_a_live_crawl_is_watched_and_searched(web, evcrawl, serve, browser):
     crawl.wait()
     assert served.get("/api/search", q="egret").json()["matches"] == 1
     assert browser.complaints() == []
+
+
+def test_a_slow_page_says_that_it_is_coming_and_then_comes(web, evcrawl, serve, browser):
+    evcrawl.crawl(web.site("site.test", {"/": page(title="Heron")}).url())
+    served = serve()
+    with stalled(served, "/api/search", q="egret"):
+        assert served.ask("GET", "/search?q=heron", {"Accept": "text/html"}).status == 202
+        browser.driver.get("about:blank")
+        visit = threading.Thread(target=browser.driver.get, args=[served.url("/search", q="heron")])
+        visit.start()
+        time.sleep(5)
+    visit.join()
+    browser.wait_for("h1", "1 result for heron")
+    assert browser.run("return performance.getEntriesByType('navigation')[0].type") == "reload"
 
 
 def test_a_recrawl_adds_its_changes(web, evcrawl, browser):

@@ -61,3 +61,8 @@ def test_exact_copies_noindex_and_empty_pages_make_no_cluster(web, evcrawl):
 def test_without_text_it_says_what_is_needed(web, evcrawl):
     crawl_site(web, evcrawl, versions("pair", 2), text=False)
     assert "crawl with --text" in evcrawl.run("search", "--near-duplicates", status=1).stderr
+
+
+def test_texts_too_short_to_compare_are_no_failure(web, evcrawl):
+    crawl_site(web, evcrawl, {"/a": "one", "/b": "two"})
+    assert clusters(evcrawl) == []

@@ -4,10 +4,11 @@ import itertools
 import os
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
-from search_sites import crawl_site, found, hits
+from search_sites import as_if_crawling, crawl_site, found, hits
 
 from harness import hang, page, status
 
@@ -43,9 +44,55 @@ def test_pages_are_found_while_the_crawl_runs(web, evcrawl, options, query):
     crawl.wait_until(lambda: evcrawl.db.urls("title = 'Orchard'"))
     during = hits(evcrawl, query)
     assert [hit["url"] for hit in during] == [site.url("/a")]
-    assert "search_name" not in tables(evcrawl)
+    assert "search_name" not in tables(evcrawl) and not list(evcrawl.folder.glob("*-search"))
     crawl.kill()
     assert hits(evcrawl, query) == during
+
+
+def test_beside_a_large_crawl_searches_share_an_index_for_its_life(web, evcrawl):
+    def change(name, sql):
+        with closing(sqlite3.connect(evcrawl.folder / name)) as db:
+            db.executescript(sql)
+
+    def add_title(word):
+        change(
+            "crawl.db",
+            f"UPDATE answer SET title = '{word}' WHERE id = 1;"
+            "REPLACE INTO meta VALUES ('revision', abs(random() / 2))",
+        )
+
+    def set_age(seconds):
+        made_at = int((time.time() - seconds) * 1e6)
+        change("crawl.db-search", f"UPDATE search_summary SET made_at = {made_at}")
+
+    evcrawl.run("simulate", "--pages", 2000, "--seed", 1)
+    spare = evcrawl.folder / "crawl.db-search"
+    evcrawl.db.path.chmod(0o600)
+    add_title("apple")
+    with as_if_crawling(evcrawl):
+        first = hits(evcrawl, "apple")
+        made = spare.stat()
+        assert len(first) == 1 and made.st_mode & 0o777 == 0o600
+        assert hits(evcrawl, "apple") == first and spare.stat().st_ino == made.st_ino
+
+        # At a second for each 1,000 pages, these make a life of 100 seconds, and then of 300.
+        for pages, life, word in [(100_000, 100, "pear"), (900_000, 300, "plum")]:
+            add_title(word)
+            change("crawl.db-search", f"UPDATE search_summary SET pages = {pages}")
+            set_age(life - 30)
+            lagging = evcrawl.run("search", word)
+            assert lagging.stdout == "" and "not in the index yet" in lagging.stderr
+            set_age(life + 1)
+            fresh = evcrawl.run("search", word)
+            assert word in fresh.stdout and "not in the index yet" not in fresh.stderr
+
+        spare.write_bytes(spare.read_bytes()[:5000])
+        assert len(hits(evcrawl, "plum")) == 1
+    assert len(hits(evcrawl, "plum")) == 1 and not spare.exists()
+
+    spare.touch()
+    evcrawl.crawl(web.site().url(), "--fresh")
+    assert not spare.exists()
 
 
 def test_a_read_only_file_gives_the_same_results(web, evcrawl):

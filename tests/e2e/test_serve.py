@@ -1,13 +1,20 @@
 """`serve`, over plain HTTP. test_browser.py looks at what is drawn."""
 
+import os
 import random
+import signal
 import socket
 import sqlite3
+import time
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
+from search_sites import as_if_crawling, stalled, workers
 
 from harness import page, status, text
+from harness.browser import Served
+from harness.process import wait_until
 
 
 @pytest.fixture
@@ -50,6 +57,8 @@ def test_a_long_path_is_cut_to_its_last_steps(web, evcrawl, serve):
     view = serve().get("/api/page", url=site.url("/110")).json()
     assert view["earlier_steps"] == 11
     assert [step["url"] for step in view["path"]] == [site.url(f"/{n}") for n in range(11, 111)]
+    whole = serve().get("/api/page", url=site.url("/99")).json()
+    assert (whole["earlier_steps"], len(whole["path"])) == (0, 100)
 
 
 def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, serve):
@@ -71,12 +80,20 @@ def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, se
             sql = "SELECT source, count(*) FROM links WHERE target = ? GROUP BY 1 ORDER BY 1"
             assert found == evcrawl.db.query(sql, url)
 
-    check(indexed=False)
-    evcrawl.run("analyze")
+    with as_if_crawling(evcrawl):
+        check(indexed=False)
     check(indexed=True)
+    evcrawl.run("analyze")
+    served = serve()
+    with as_if_crawling(evcrawl):
+        check(indexed=True)
     assert evcrawl.db.value("SELECT count(*) FROM incoming") > 1
     evcrawl.crawl("--max-pages", 200)
-    check(indexed=False)
+    with as_if_crawling(evcrawl):
+        check(indexed=False)
+    check(indexed=True)
+    evcrawl.crawl("--add", web.site("other.test", {"/": page(site.url())}).url())
+    check(indexed=True)
 
 
 def test_search_changes_nothing_and_leaves_no_snapshot_open(site, evcrawl, serve):
@@ -142,7 +159,6 @@ def test_every_answer_is_confined_and_bad_requests_name_their_cause(site, serve)
         policy = answer.headers["Content-Security-Policy"]
         assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
         assert "unsafe" not in policy and answer.headers["X-Content-Type-Options"] == "nosniff"
-    assert served.ask("GET", "/", {"Padding": "x" * 33_000}).status in (400, 413)
 
     with connect(served) as client:
         client.sendall(b"HEAD / HTTP/1.0\r\nHost: localhost\r\n\r\n")
@@ -150,10 +166,105 @@ def test_every_answer_is_confined_and_bad_requests_name_their_cause(site, serve)
     assert b" 200 " in head and head.endswith(b"\r\n\r\n")
 
 
+def status_for_bytes(served, request):
+    with connect(served) as client:
+        client.sendall(request)
+        return int(client.makefile("rb").readline().split()[1])
+
+
+def test_headers_and_a_body_may_have_32_kib(site, serve):
+    served = serve()
+    head = b"GET /api/progress HTTP/1.1\r\nHost: localhost\r\n%s\r\n\r\n"
+    fixed = len((head % b"Padding: ").replace(b"\r\n", b""))
+    for more, statuses in [(0, [200]), (1, [400, 413])]:
+        size = (32 << 10) + more
+        assert status_for_bytes(served, head % (b"Padding: " + b"x" * (size - fixed))) in statuses
+        body = b"" if more else b"x" * size  # it is refused before it is sent
+        assert status_for_bytes(served, head % (b"Content-Length: %d" % size) + body) in statuses
+
+
+def test_a_silent_connection_is_closed_after_15_seconds(site, serve):
+    served = serve()
+    start = time.monotonic()
+    with connect(served) as client:
+        assert client.recv(1) == b""
+    assert time.monotonic() - start > 14.9
+
+
+def test_requests_past_the_rate_are_refused_until_it_has_fallen(site, serve):
+    served = serve("--max-rate", 5)
+    start = time.monotonic()
+    answers = [served.get("/api/nothing") for _ in range(100)]
+    admitted = sum(answer.status == 404 for answer in answers)
+    assert [answer.status for answer in answers[:5]] == [404] * 5
+    assert admitted <= 5 + 5 * (time.monotonic() - start)
+    refusal = next(answer for answer in answers if answer.status == 429)
+    assert "--max-rate" in refusal.json()["error"] and refusal.headers["Retry-After"] == "1"
+    time.sleep(0.25)
+    assert served.get("/api/progress").status == 200
+
+
+def test_a_slow_request_holds_up_no_other_kind_and_ends_at_its_deadline(site, serve):
+    served = serve("--timeout", "3s")
+    with stalled(served, "/api/search", q="swan"):
+        start = time.monotonic()
+        late = served.get("/api/search", q="heron")
+        assert late.status == 503 and "--timeout of 3" in late.json()["error"]
+        assert time.monotonic() - start > 2.9
+        assert served.get("/api/progress").status == 200
+        assert served.get("/api/page", url=site.url()).status == 200
+    assert served.get("/api/search", q="heron").json()["matches"] == 1
+    assert served.get("/api/search", q="egret").json()["matches"] == 0
+
+
+def test_128_requests_may_wait_and_each_gets_its_own_answer(site, serve):
+    served = serve()
+    with ExitStack() as stack:
+        clients = [stack.enter_context(connect(served)) for _ in range(128)]
+        with stalled(served, "/api/search", q="swan"):
+            for number, client in enumerate(clients):
+                line = b"GET /api/search?q=w%d HTTP/1.0\r\nHost: localhost\r\n\r\n"
+                client.sendall(line % (number % 50))
+            assert served.get("/api/progress").status == 200  # so those have been read
+            refusal = served.get("/api/search", q="heron")
+            assert refusal.status == 503 and "128 requests" in refusal.json()["error"]
+        for number, client in enumerate(clients):
+            assert b'"query":"w%d"' % (number % 50) in client.makefile("rb").read()
+
+
+def test_a_worker_that_dies_is_replaced_and_none_outlives_the_server(site, evcrawl, serve):
+    served = serve()
+    served.get("/api/search", q="heron")
+    (first,) = workers(served)
+    os.kill(first, signal.SIGSTOP)
+    with connect(served) as client:
+        client.sendall(b"GET /api/search?q=swan HTTP/1.0\r\nHost: localhost\r\n\r\n")
+        assert served.get("/api/progress").status == 200  # so that has been read
+        os.kill(first, signal.SIGKILL)
+        assert b" 500 " in client.makefile("rb").readline()
+    assert served.get("/api/search", q="heron").json()["matches"] == 1
+
+    killed = Served(evcrawl)
+    killed.get("/api/report")
+    (orphan,) = workers(killed)
+    os.kill(orphan, signal.SIGSTOP)
+    killed.running.kill()
+    wait_until(lambda: has_ended(orphan), "the worker's end")
+
+
+def has_ended(pid):
+    try:
+        return "(zombie)" in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
 def test_clients_beyond_the_limit_wait_their_turn(site, serve, request):
     served = serve()
     with ExitStack() as crowd:
-        for _ in range(300):
+        for count in range(300):
+            if count == 230:
+                assert served.get("/api/progress").status == 200
             crowd.enter_context(connect(served))
         late = connect(served)
         request.addfinalizer(late.close)
@@ -182,4 +293,6 @@ def test_errors_at_the_start_name_their_cause(site, evcrawl, serve):
     taken = f"127.0.0.1:{serve().port}"
     assert "in use" in evcrawl.run("serve", "--listen", taken, status=1).stderr
     assert "does not exist" in evcrawl.run("serve", "--db", "none.db", status=1).stderr
+    for option in ["--timeout", "--max-rate"]:
+        assert option in evcrawl.run("serve", option, 0, status=2).stderr
     assert "without a scheme" in evcrawl.run("serve", "--allow-host", "a:80", status=2).stderr

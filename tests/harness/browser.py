@@ -56,6 +56,7 @@ class Browser:
         self.driver.get("about:blank")
         self.complaints()
         self.driver.get(place.as_uri() if isinstance(place, Path) else place)
+        wait_until(lambda: self.texts("main:not([data-view=waiting])"), "the end of the wait")
         assert self.complaints() == []
 
     def complaints(self) -> list[str]:

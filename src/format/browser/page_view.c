@@ -3,7 +3,6 @@
 #include "crawl/explain.h"
 #include "format/browser/report.h"
 #include "format/browser/table.h"
-#include "store/incoming.h"
 #include "store/labels.h"
 #include "store/link_list.h"
 #include "store/scores.h"
@@ -16,10 +15,10 @@ enum {
 
 static void add_path(json_t *view, Db *db, UrlTable *urls, UrlId id)
 {
-    g_autoptr(GPtrArray) path = explain_path(db, urls, id);
-    const guint earlier = path->len - MIN(path->len, MAX_STEPS);
+    uint32_t earlier = 0;
+    g_autoptr(GPtrArray) path = explain_path(db, urls, id, MAX_STEPS, &earlier);
     json_t *steps = json_array();
-    for (guint i = earlier; i < path->len; i++) {
+    for (guint i = 0; i < path->len; i++) {
         const PathStep *step = path->pdata[i];
         json_array_append_new(steps,
                               json_pack("{so ss so}", "url", table_text(span_of(step->url)), "via",
@@ -67,9 +66,10 @@ static json_t *source_cells(Db *db, UrlTable *urls, UrlId source, UrlId target, 
                      (int)shown.nofollow, count);
 }
 
-static json_t *links_in_json(Db *db, UrlTable *urls, UrlId id, uint32_t offset)
+static json_t *links_in_json(Db *db, const Incoming *incoming, UrlTable *urls, UrlId id,
+                             uint32_t offset)
 {
-    g_autoptr(GArray) sources = incoming_sources(db, id);
+    g_autoptr(GArray) sources = incoming_sources(db, incoming, id);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
     Table *table = table_new(
         (const char *const[]){"url", "anchor", "kind", "region", "nofollow", "links", NULL});
@@ -78,7 +78,7 @@ static json_t *links_in_json(Db *db, UrlTable *urls, UrlId id, uint32_t offset)
             table_add(table, source_cells(db, urls, g_array_index(sources, UrlId, i), id, links));
     return json_pack("{so sI sI si sb}", "table", table_finish(table, db, NULL), "total",
                      (json_int_t)sources->len, "offset", (json_int_t)offset, "at_once",
-                     SOURCES_AT_ONCE, "indexed", incoming_is_indexed(db));
+                     SOURCES_AT_ONCE, "indexed", incoming || incoming_is_stored(db));
 }
 
 static bool find_page(UrlTable *urls, const char *text, UrlRow *row)
@@ -89,12 +89,7 @@ static bool find_page(UrlTable *urls, const char *text, UrlRow *row)
     return url_parse_typed(span_of(text), &typed, NULL) && urls_find(urls, span_of(typed.url), row);
 }
 
-static json_t *table_of_page(Db *db, const Survey *survey, UrlId id)
-{
-    return table_of_survey(db, survey, survey_rows_of(db, survey, id));
-}
-
-json_t *page_view_json(Db *db, const char *url, uint32_t offset)
+json_t *page_view_json(Db *db, const Incoming *incoming, const char *url, uint32_t offset)
 {
     g_autoptr(UrlTable) urls = urls_open(db);
     g_autoptr(GString) whole_url = g_string_new(NULL);
@@ -102,11 +97,11 @@ json_t *page_view_json(Db *db, const char *url, uint32_t offset)
     if (!find_page(urls, url, &row) || !urls_get(urls, row.id, &row, whole_url))
         return NULL;
     json_t *view = json_pack("{so}", "meanings", report_reasons_json());
-    json_object_set_new(view, "facts", table_of_page(db, &survey_page, row.id));
+    json_object_set_new(view, "facts", table_of_survey(db, &survey_page, row.id));
     json_object_set_new(view, "rule", rule_json(db, whole_url->str, &row));
     json_object_set_new(view, "score", score_json(db, row.id));
     add_path(view, db, urls, row.id);
-    json_object_set_new(view, "links_in", links_in_json(db, urls, row.id, offset));
-    json_object_set_new(view, "links_out", table_of_page(db, &survey_links_out, row.id));
+    json_object_set_new(view, "links_in", links_in_json(db, incoming, urls, row.id, offset));
+    json_object_set_new(view, "links_out", table_of_survey(db, &survey_links_out, row.id));
     return view;
 }

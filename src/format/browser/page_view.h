@@ -2,10 +2,10 @@
  * links in and out. */
 #pragma once
 
-#include "store/db.h"
+#include "store/incoming.h"
 
 #include <jansson.h>
 
 /* `url` may be as a person types it; NULL if the crawl does not know it. The pages that link to it
- * are listed from the one at `offset`. The caller holds a transaction. */
-json_t *page_view_json(Db *db, const char *url, uint32_t offset);
+ * are listed from the one at `offset`. `incoming` may be NULL. The caller holds a transaction. */
+json_t *page_view_json(Db *db, const Incoming *incoming, const char *url, uint32_t offset);

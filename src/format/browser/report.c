@@ -18,8 +18,7 @@ static json_t *tables_json(Db *db, const Survey *surveys)
 {
     json_t *tables = json_object();
     for (const Survey *survey = surveys; survey->name; survey++)
-        json_object_set_new(tables, survey->name,
-                            table_of_survey(db, survey, survey_rows(db, survey)));
+        json_object_set_new(tables, survey->name, table_of_survey(db, survey, 0));
     return tables;
 }
 
@@ -36,7 +35,7 @@ static json_t *cluster_cells(Db *db, const GArray *ids)
 static json_t *similar_pages_json(Db *db)
 {
     g_auto(NearDuplicates) found = near_duplicates_find(db);
-    if (found.compared == 0)
+    if (!found.has_text)
         return NULL;
     Table *table = table_new((const char *const[]){"pages", "examples", NULL});
     for (guint i = 0; i < found.clusters->len; i++)
@@ -96,8 +95,7 @@ static Usec period_for(Usec span)
 static json_t *timeline_json(Db *db)
 {
     const Usec period = period_for(survey_time_span(db));
-    json_t *table =
-        table_of_survey(db, &survey_timeline, survey_rows_of(db, &survey_timeline, period));
+    json_t *table = table_of_survey(db, &survey_timeline, period);
     json_object_set_new(table, "period_ms", json_integer(period / MILLISECONDS(1)));
     return table;
 }

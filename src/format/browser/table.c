@@ -4,7 +4,6 @@
 #include "store/view_rows.h"
 
 enum {
-    MAX_ROWS = 1000,
     MAX_BYTES = 200 << 10,
     MAX_TEXT_BYTES = 2000
 };
@@ -27,7 +26,7 @@ Table *table_new(const char *const *columns)
 
 bool table_wants_row(Table *table)
 {
-    return table->total++ < MAX_ROWS && table->bytes < MAX_BYTES;
+    return table->total++ < SURVEY_ROWS && table->bytes < MAX_BYTES;
 }
 
 void table_add(Table *table, json_t *cells)
@@ -103,9 +102,9 @@ static json_t *cell_json(const char *column, DbValue value)
     }
 }
 
-json_t *table_of_survey(Db *db, const Survey *survey, DbRows *taken)
+json_t *table_of_survey(Db *db, const Survey *survey, int64_t number)
 {
-    g_autoptr(DbRows) rows = taken;
+    g_autoptr(DbRows) rows = survey_rows(db, survey, number);
     g_auto(GStrv) columns = survey_columns(rows);
     Table *table = table_new((const char *const *)columns);
     while (db_next(db, rows)) {
@@ -116,5 +115,7 @@ json_t *table_of_survey(Db *db, const Survey *survey, DbRows *taken)
             json_array_append_new(cells, cell_json(columns[column], view_cell(rows, column)));
         table_add(table, cells);
     }
+    if (survey->count && table->total == SURVEY_ROWS)
+        table->total = survey_count(db, survey, number);
     return table_finish(table, db, survey->rest);
 }

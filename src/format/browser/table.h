@@ -21,8 +21,8 @@ void table_add(Table *table, json_t *cells);
 /* Frees the table. `rest` is as in a Survey, and becomes a command for the database `db`. */
 json_t *table_finish(Table *table, Db *db, const char *rest);
 
-/* All of the above, for the rows of a survey, which it ends. */
-json_t *table_of_survey(Db *db, const Survey *survey, DbRows *taken);
+/* All of the above, for the rows of a survey. `number` is as in survey_rows(). */
+json_t *table_of_survey(Db *db, const Survey *survey, int64_t number);
 
 /* A clipped string, whatever bytes the text holds; null if it is absent. */
 json_t *table_text(Span text);

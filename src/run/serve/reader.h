@@ -1,4 +1,4 @@
-/* The server's one, read-only connection to the database. A transaction lasts for one request, so
+/* A worker's read-only connection to the database. A transaction lasts for one request, so
  * an idle server never holds back a crawl's checkpoints. The connection itself is kept, since
  * search may have built its index in temporary tables. */
 #pragma once

@@ -7,10 +7,12 @@
 
 enum {
     STATUS_OK = 200,
+    STATUS_ACCEPTED = 202,
     STATUS_BAD_REQUEST = 400,
     STATUS_FORBIDDEN = 403,
     STATUS_NOT_FOUND = 404,
     STATUS_BAD_METHOD = 405,
+    STATUS_TOO_MANY = 429,
     STATUS_FAILED = 500,
     STATUS_BUSY = 503
 };
@@ -20,9 +22,20 @@ enum {
 
 bool reply_wants_json(ServerRequest *request);
 
-/* The document of that view, or its JSON. */
-void reply_view(ServerRequest *request, int status, const char *view, const json_t *data);
+typedef struct {
+    int status;
+    GBytes *body; /* a document, or its data alone */
+} Reply;
 
+Reply reply_of_view(int status, const char *view, const json_t *data, bool as_json);
+Reply reply_of_error(int status, const char *message, bool as_json);
+
+void reply_clear(Reply *reply);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reply, reply_clear)
+
+void reply_send(ServerRequest *request, const Reply *reply);
+
+/* Makes an error's reply, and sends it. */
 void reply_error(ServerRequest *request, int status, const char *message);
 
 /* Plain text, for a client that is to learn nothing else. */

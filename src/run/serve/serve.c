@@ -2,9 +2,8 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "run/serve/reply.h"
-#include "run/serve/report_cache.h"
-#include "run/serve/views.h"
+#include "run/serve/lane.h"
+#include "run/serve/reader.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -12,8 +11,9 @@
 typedef struct {
     const ServeOptions *options;
     struct event_base *base;
-    Views views;
-    ReportCache *report;
+    Lane *lanes[VIEW_KINDS];
+    double allowance; /* how many requests may come at once, as of `allowance_at` */
+    Usec allowance_at;
     int signal;
 } Service;
 
@@ -21,10 +21,26 @@ static void route(Service *service, ServerRequest *request)
 {
     const char *path = server_request_path(request);
     const char *view_path = reply_wants_json(request) ? path + strlen(API_PREFIX) : path;
-    if (g_str_equal(view_path, "/report"))
-        report_cache_serve(service->report, request);
-    else if (!views_serve(&service->views, request, view_path))
-        reply_error(request, STATUS_NOT_FOUND, "there is nothing at this address");
+    const char *name = g_str_equal(view_path, "/") ? "/progress" : view_path;
+    for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
+        if (name[0] == '/' && g_str_equal(name + 1, view_name(kind))) {
+            lane_serve(service->lanes[kind], request);
+            return;
+        }
+    reply_error(request, STATUS_NOT_FOUND, "there is nothing at this address");
+}
+
+/* A token bucket that holds a second's requests. */
+static bool is_within_rate(Service *service)
+{
+    const Usec now = clock_now();
+    const double rate = (double)service->options->max_rate;
+    const double earned = rate * (double)(now - service->allowance_at) / SECONDS(1);
+    service->allowance = MIN(service->allowance + earned, rate);
+    service->allowance_at = now;
+    const bool is_allowed = service->allowance >= 1;
+    service->allowance -= is_allowed;
+    return is_allowed;
 }
 
 static void on_request(ServerRequest *request, void *user)
@@ -36,6 +52,8 @@ static void on_request(ServerRequest *request, void *user)
     } else if (!server_request_reads(request)) {
         server_add_header(request, "Allow", "GET, HEAD");
         reply_refusal(request, STATUS_BAD_METHOD, "This server is read-only.\n");
+    } else if (!is_within_rate(service)) {
+        reply_error(request, STATUS_TOO_MANY, "more requests a second than --max-rate allows");
     } else {
         route(service, request);
     }
@@ -65,22 +83,30 @@ static void run(Service *service, const Server *server)
     event_add(interrupt, NULL);
     event_add(terminate, NULL);
     signal(SIGPIPE, SIG_IGN);
-    service->report = report_cache_new(service->base, service->views.reader);
+    const ServeOptions *options = service->options;
+    for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
+        service->lanes[kind] = lane_new(service->base, options->db_path, kind, options->timeout);
     announce(server);
 
     event_base_dispatch(service->base);
 
-    report_cache_free(service->report);
+    for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
+        lane_free(service->lanes[kind]);
     event_free(interrupt);
     event_free(terminate);
 }
 
+static bool can_read(const char *db_path, GError **error)
+{
+    g_auto(Reader) reader = {.path = db_path};
+    return reader_begin(&reader, error) && reader_end(&reader, error);
+}
+
 int serve_until_signal(const ServeOptions *options, GError **error)
 {
-    g_auto(Reader) reader = {.path = options->db_path};
-    if (!reader_begin(&reader, error) || !reader_end(&reader, error))
+    if (!can_read(options->db_path, error))
         return 0;
-    Service service = {.options = options, .views.reader = &reader, .base = event_base_new()};
+    Service service = {.options = options, .base = event_base_new()};
     if (!service.base) {
         error_set(error, ERROR_FAILED, "cannot start the event loop");
         return 0;

@@ -1,26 +1,77 @@
 #include "run/serve/views.h"
 
 #include "base/error.h"
-#include "base/log.h"
 #include "base/units.h"
+#include "format/browser/document.h"
 #include "format/browser/page_view.h"
 #include "format/browser/report.h"
 #include "format/browser/search_view.h"
-#include "run/serve/reply.h"
+#include "run/serve/reader.h"
 #include "run/status.h"
 
-/* Beside a running crawl, one part in this many of our time may go to updating the index. */
-enum {
-    INDEXING_SHARE = 10
+#include <inttypes.h>
+
+struct Views {
+    Reader reader;
+    char *edition; /* of what is kept; it differs whenever that would */
+    json_t *report;
+    Incoming *incoming;
 };
 
 /* NULL, with `error` set: to a usage error if the request is at fault, and to any other if what it
  * asks for does not exist. */
-typedef json_t *ViewFn(Views *views, ServerRequest *request, GError **error);
+typedef json_t *ViewFn(Views *views, const json_t *question, GError **error);
 
-static bool read_offset(ServerRequest *request, int64_t *offset, GError **error)
+Views *views_new(const char *db_path)
 {
-    g_autofree char *text = server_request_parameter(request, "offset");
+    Views *views = g_new(Views, 1);
+    *views = (Views){.reader.path = db_path};
+    return views;
+}
+
+static void forget(Views *views)
+{
+    g_clear_pointer(&views->edition, g_free);
+    g_clear_pointer(&views->report, json_decref);
+    g_clear_pointer(&views->incoming, incoming_free);
+}
+
+void views_free(Views *views)
+{
+    forget(views);
+    reader_close(&views->reader);
+    g_free(views);
+}
+
+static void forget_if_outdated(Views *views, const Status *status)
+{
+    char *edition = g_strdup_printf(
+        "%" PRId64 " %" PRId64 " %" PRId64 " %d", views->reader.crawl_started_at,
+        db_meta(views->reader.db, META_REVISION), status->activity.updated_at, status->running);
+    if (g_strcmp0(edition, views->edition) != 0)
+        forget(views);
+    g_free(views->edition);
+    views->edition = edition;
+}
+
+char *view_question(ServerRequest *request)
+{
+    g_autofree char *query = server_request_parameter(request, "q");
+    g_autofree char *url = server_request_parameter(request, "url");
+    g_autofree char *offset = server_request_parameter(request, "offset");
+    json_auto_t *question = json_pack("{sb ss? ss? ss?}", "json", reply_wants_json(request), "q",
+                                      query, "url", url, "offset", offset);
+    return g_string_free(document_json(question), FALSE);
+}
+
+static const char *parameter(const json_t *question, const char *name)
+{
+    return json_string_value(json_object_get(question, name));
+}
+
+static bool read_offset(const json_t *question, int64_t *offset, GError **error)
+{
+    const char *text = parameter(question, "offset");
     *offset = 0;
     if (!text || units_parse_count(text, 0, SCHEMA_MAX_ID, offset, error))
         return true;
@@ -28,89 +79,97 @@ static bool read_offset(ServerRequest *request, int64_t *offset, GError **error)
     return false;
 }
 
-static json_t *progress_view(Views *views, G_GNUC_UNUSED ServerRequest *request,
+static json_t *progress_view(Views *views, G_GNUC_UNUSED const json_t *question,
                              G_GNUC_UNUSED GError **error)
 {
-    Db *db = views->reader->db;
+    Db *db = views->reader.db;
     const Status status = status_read(db);
     json_t *view = status_json(db, &status);
     json_object_set_new(view, "meanings", report_reasons_json());
     return view;
 }
 
-static json_t *page_view(Views *views, ServerRequest *request, GError **error)
+/* An index of incoming links costs as much as three views without it, and a running crawl would
+ * outdate it within a second. */
+static const Incoming *incoming_index(Views *views)
 {
-    g_autofree char *url = server_request_parameter(request, "url");
+    Db *db = views->reader.db;
+    const Status status = status_read(db);
+    forget_if_outdated(views, &status);
+    if (!views->incoming && !db_has_other_writer(db) && !incoming_is_stored(db))
+        views->incoming = incoming_new(db);
+    return views->incoming;
+}
+
+static json_t *page_view(Views *views, const json_t *question, GError **error)
+{
+    const char *url = parameter(question, "url");
     int64_t offset = 0;
     if (!url) {
         error_set(error, ERROR_USAGE, "name a page, as in /page?url=https://example.org/");
         return NULL;
     }
-    if (!read_offset(request, &offset, error))
+    if (!read_offset(question, &offset, error))
         return NULL;
-    json_t *view = page_view_json(views->reader->db, url, (uint32_t)offset);
+    json_t *view = page_view_json(views->reader.db, incoming_index(views), url, (uint32_t)offset);
     if (!view)
         error_set(error, ERROR_FAILED, "no seed, sitemap or fetched page names %s", url);
     return view;
 }
 
-static json_t *search_view(Views *views, ServerRequest *request, GError **error)
+static json_t *search_view(Views *views, const json_t *question, GError **error)
 {
-    g_autofree char *query = server_request_parameter(request, "q");
+    const char *query = parameter(question, "q") ? parameter(question, "q") : "";
     int64_t offset = 0;
-    if (!read_offset(request, &offset, error))
+    if (!read_offset(question, &offset, error))
         return NULL;
-    Db *db = views->reader->db;
-    const Usec start = clock_now();
-    SearchOptions options = search_default_options(start);
+    SearchOptions options = search_default_options(clock_now());
     options.offset = (size_t)offset;
-    options.may_lag = start < views->search_may_lag_until && db_has_other_writer(db);
-    g_autoptr(SearchResults) results = search_run(db, query ? query : "", &options, error);
-    log_progress_end();
-    if (!results)
-        return NULL;
-    if (results->caught_up)
-        views->search_may_lag_until = start + INDEXING_SHARE * (clock_now() - start);
-    return search_view_json(query ? query : "", &options, results);
+    g_autoptr(SearchResults) results = search_run(views->reader.db, query, &options, error);
+    return results ? search_view_json(query, &options, results) : NULL;
 }
 
-typedef struct {
-    const char *path;
+static json_t *report_view(Views *views, G_GNUC_UNUSED const json_t *question,
+                           G_GNUC_UNUSED GError **error)
+{
+    Db *db = views->reader.db;
+    const Status status = status_read(db);
+    forget_if_outdated(views, &status);
+    if (!views->report)
+        views->report = report_json(db, status_json(db, &status), clock_now());
+    return json_incref(views->report);
+}
+
+static const struct {
     const char *name;
     ViewFn *make;
-} Route;
-
-static const Route routes[] = {
-    {"/", "progress", progress_view},
-    {"/progress", "progress", progress_view},
-    {"/page", "page", page_view},
-    {"/search", "search", search_view},
+} kinds[VIEW_KINDS] = {
+    [VIEW_PROGRESS] = {"progress", progress_view},
+    [VIEW_PAGE] = {"page", page_view},
+    [VIEW_SEARCH] = {"search", search_view},
+    [VIEW_REPORT] = {"report", report_view},
 };
 
-static void serve(Views *views, const Route *route, ServerRequest *request)
+const char *view_name(ViewKind kind)
 {
-    g_autoptr(GError) failure = NULL;
-    if (!reader_begin(views->reader, &failure)) {
-        reply_error(request, STATUS_FAILED, failure->message);
-        return;
-    }
-    g_autoptr(GError) refusal = NULL;
-    json_auto_t *data = route->make(views, request, &refusal);
-    if (!reader_end(views->reader, &failure))
-        reply_error(request, STATUS_FAILED, failure->message);
-    else if (refusal)
-        reply_error(request, refusal->code == ERROR_USAGE ? STATUS_BAD_REQUEST : STATUS_NOT_FOUND,
-                    refusal->message);
-    else
-        reply_view(request, STATUS_OK, route->name, data);
+    return kinds[kind].name;
 }
 
-bool views_serve(Views *views, ServerRequest *request, const char *path)
+Reply views_answer(Views *views, ViewKind kind, const char *question)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
-        if (g_str_equal(routes[i].path, path)) {
-            serve(views, &routes[i], request);
-            return true;
-        }
-    return false;
+    json_auto_t *asked = json_loads(question, 0, NULL);
+    const bool as_json = json_is_true(json_object_get(asked, "json"));
+    g_autoptr(GError) failure = NULL;
+    if (!reader_begin(&views->reader, &failure))
+        return reply_of_error(STATUS_FAILED, failure->message, as_json);
+    g_autoptr(GError) refusal = NULL;
+    json_auto_t *data = kinds[kind].make(views, asked, &refusal);
+    if (!reader_end(&views->reader, &failure)) {
+        forget(views);
+        return reply_of_error(STATUS_FAILED, failure->message, as_json);
+    }
+    if (refusal)
+        return reply_of_error(refusal->code == ERROR_USAGE ? STATUS_BAD_REQUEST : STATUS_NOT_FOUND,
+                              refusal->message, as_json);
+    return reply_of_view(STATUS_OK, kinds[kind].name, data, as_json);
 }

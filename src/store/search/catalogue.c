@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-/* Ranks are stored in these steps, so that rounding errors do not decide between equal pages. */
-#define STEPS 1000000.0
 #define ANCHOR_DIVIDER " · "
 #define PROGRESS_INTERVAL 4096
 
@@ -18,6 +16,8 @@ typedef struct {
     GArray *anchors;
     GString *indexed; /* the anchors as they are searched */
     GString *shown;
+    PageFactsRow facts;
+    CatalogueTotals totals; /* with sums in place of the means */
 } Builder;
 
 static void create_tables(Db *db, const char *schema)
@@ -27,8 +27,10 @@ static void create_tables(Db *db, const char *schema)
         "DROP TABLE IF EXISTS %1$s.search_page;"
         "DROP TABLE IF EXISTS %1$s.search_anchor;"
         "CREATE VIRTUAL TABLE %1$s.search_name USING fts5(title, url, anchors, " FTS_OPTIONS ";"
-        "CREATE TABLE %1$s.search_page (id INTEGER PRIMARY KEY, place, title_words, url_words,"
-        " anchor_words, content_words, link_rank, type);"
+        /* With this much gathered in memory, FTS5 has little to merge. */
+        "INSERT INTO %1$s.search_name (search_name, rank)"
+        " VALUES ('hashsize', 8000000), ('automerge', 16), ('crisismerge', 32), ('pgsz', 8100);"
+        "CREATE TABLE %1$s.search_page (last INTEGER PRIMARY KEY, pages);"
         "CREATE TABLE %1$s.search_anchor (id INTEGER PRIMARY KEY, text)",
         schema);
     db_script(db, sql);
@@ -49,40 +51,62 @@ static void spell_anchors(Builder *builder, UrlId id)
     }
 }
 
-static uint64_t count_words(Span text)
+static uint32_t count_words(Span text)
 {
     Words words;
     words_start(&words, text);
-    uint64_t count = 0;
+    uint32_t count = 0;
     for (Word word; words_next(&words, &word);)
         count++;
     return count;
 }
 
+/* Indexes the page's names, and counts their words. */
+static void add_names(Builder *builder, Span url, Span title, PageFacts *page)
+{
+    g_autofree char *readable_url = page_name_readable(url);
+    spell_anchors(builder, page->id);
+    const uint64_t before = fts_words_read();
+    db_run(builder->db,
+           "INSERT OR FAIL INTO search_name (rowid, title, url, anchors) VALUES (?, ?, ?, ?)",
+           DB_ARGS(DB_INT(page->id), DB_SPAN(title), DB_TEXT(readable_url),
+                   DB_SPAN(span_of_string(builder->indexed))));
+    page->words[FIELD_TITLE] = count_words(title);
+    page->words[FIELD_URL] = count_words(span_of(readable_url));
+    page->words[FIELD_ANCHORS] =
+        (uint32_t)(fts_words_read() - before) - page->words[FIELD_TITLE] - page->words[FIELD_URL];
+    if (builder->shown->len > 0)
+        db_run(builder->db, "INSERT OR FAIL INTO search_anchor VALUES (?, ?)",
+               DB_ARGS(DB_INT(page->id), DB_SPAN(span_of_string(builder->shown))));
+}
+
 static void add_page(Builder *builder, DbRows *row, uint32_t place)
 {
-    Db *db = builder->db;
     const UrlId id = (UrlId)db_int(row, 0);
     const Span url = db_text(row, 1);
-    const Span title = db_text(row, 2);
-    g_autofree char *readable_url = page_name_readable(url);
-    spell_anchors(builder, id);
+    PageFacts page = {
+        .id = id,
+        .place = place,
+        .words[FIELD_CONTENT] = (uint32_t)db_int(row, 3),
+        .link_rank = (uint32_t)round(referrals_rank(builder->referrals, id) * PAGE_FACTS_ONE),
+        .type = (uint32_t)round(page_name_standing(url) * PAGE_FACTS_ONE),
+    };
+    add_names(builder, url, db_text(row, 2), &page);
+    page_facts_add(&builder->facts, &page);
 
-    const uint64_t before = fts_words_read();
-    db_run(db, "INSERT OR FAIL INTO search_name (rowid, title, url, anchors) VALUES (?, ?, ?, ?)",
-           DB_ARGS(DB_INT(id), DB_SPAN(title), DB_TEXT(readable_url),
-                   DB_SPAN(span_of_string(builder->indexed))));
-    const uint64_t title_words = count_words(title);
-    const uint64_t url_words = count_words(span_of(readable_url));
-    const uint64_t anchor_words = fts_words_read() - before - title_words - url_words;
-    db_run(db, "INSERT OR FAIL INTO search_page VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-           DB_ARGS(DB_INT(id), DB_INT(place), DB_INT(title_words), DB_INT(url_words),
-                   DB_INT(anchor_words), db_is_null(row, 3) ? DB_NULL : DB_INT(db_int(row, 3)),
-                   DB_INT(round(referrals_rank(builder->referrals, id) * STEPS)),
-                   DB_INT(round(page_name_standing(url) * STEPS))));
-    if (builder->shown->len > 0)
-        db_run(db, "INSERT OR FAIL INTO search_anchor VALUES (?, ?)",
-               DB_ARGS(DB_INT(id), DB_SPAN(span_of_string(builder->shown))));
+    builder->totals.pages++;
+    builder->totals.pages_with_text += !db_is_null(row, 3);
+    builder->totals.pages_cut += db_int(row, 4) != 0;
+    for (SearchField field = 0; field < FIELD_COUNT; field++)
+        builder->totals.mean_words[field] += page.words[field];
+}
+
+static CatalogueTotals with_means(CatalogueTotals totals)
+{
+    for (SearchField field = 0; field < FIELD_COUNT; field++)
+        totals.mean_words[field] /=
+            (double)MAX(field == FIELD_CONTENT ? totals.pages_with_text : totals.pages, 1);
+    return totals;
 }
 
 /* By UrlId, of uint32_t. */
@@ -98,41 +122,31 @@ static GArray *places_by_url(Db *db)
     return places;
 }
 
-void catalogue_build(Db *db, const char *schema)
+CatalogueTotals catalogue_build(Db *db, const char *schema)
 {
+    log_step("indexing links");
     create_tables(db, schema);
     g_autoptr(Referrals) referrals = referrals_read(db);
+    log_step("indexing titles and anchors");
     g_autoptr(GArray) places = places_by_url(db);
     g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(Anchor));
     g_autoptr(GString) indexed = g_string_new(NULL);
     g_autoptr(GString) shown = g_string_new(NULL);
-    Builder builder = {db, referrals, anchors, indexed, shown};
+    Builder builder = {db, referrals, anchors, indexed, shown, .facts.db = db};
 
-    g_autoptr(DbRows) rows =
-        db_query(db,
-                 "SELECT id, url, title, (SELECT words FROM search_entry e WHERE e.id = s.id)"
-                 " FROM searchable s WHERE id BETWEEN 1 AND ? ORDER BY id",
-                 DB_ARGS(DB_INT((int64_t)places->len - 1)));
+    /* These are the view `searchable`, which would look for each page's original once more. */
+    g_autoptr(DbRows) rows = db_query(db,
+                                      "SELECT id, url, title, words, is_cut"
+                                      " FROM search_candidate LEFT JOIN search_entry USING (id)"
+                                      " WHERE NOT noindex AND id BETWEEN 1 AND ? ORDER BY id",
+                                      DB_ARGS(DB_INT((int64_t)places->len - 1)));
     for (uint32_t done = 0; db_next(db, rows); done++) {
         if (done % PROGRESS_INTERVAL == 0)
             log_progress("indexing titles and anchors: %u pages", done);
-        add_page(&builder, rows, g_array_index(places, uint32_t, db_int(rows, 0)));
+        const UrlId id = (UrlId)db_int(rows, 0);
+        if (referrals_is_original(referrals, id))
+            add_page(&builder, rows, g_array_index(places, uint32_t, id));
     }
-}
-
-bool catalogue_read(Db *db, UrlId id, CataloguePage *page)
-{
-    g_autoptr(DbRows) rows =
-        db_query(db,
-                 "SELECT title_words, url_words, anchor_words, content_words, place, link_rank,"
-                 " type FROM search_page WHERE id = ?",
-                 DB_ARGS(DB_INT(id)));
-    if (!db_next(db, rows))
-        return false;
-    for (int field = 0; field < FIELD_COUNT; field++)
-        page->words[field] = (uint32_t)db_int(rows, field);
-    page->place = (uint32_t)db_int(rows, FIELD_COUNT);
-    page->link_rank = (double)db_int(rows, FIELD_COUNT + 1) / STEPS;
-    page->type = (double)db_int(rows, FIELD_COUNT + 2) / STEPS;
-    return true;
+    page_facts_flush(&builder.facts);
+    return with_means(builder.totals);
 }

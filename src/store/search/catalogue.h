@@ -2,28 +2,15 @@
  * link rank and type. Any new page can change these for any other, so it is always built whole. */
 #pragma once
 
-#include "store/db.h"
-#include "store/schema.h"
-
-/* These are also the order of the columns, and of the first ScoreParts. */
-typedef enum {
-    FIELD_TITLE,
-    FIELD_URL,
-    FIELD_ANCHORS,
-    FIELD_CONTENT,
-    FIELD_COUNT,
-} SearchField;
+#include "store/search/page_facts.h"
 
 typedef struct {
-    uint32_t place; /* in the order of URLs */
-    uint32_t words[FIELD_COUNT];
-    double link_rank; /* from 0 to 1 */
-    double type;      /* from 0 to 1 */
-} CataloguePage;
+    size_t pages;
+    size_t pages_with_text;
+    size_t pages_cut;
+    double mean_words[FIELD_COUNT];
+} CatalogueTotals;
 
 /* Replaces the tables search_name, search_page and search_anchor of `schema`, "main" or "temp". The
  * texts must have been indexed. */
-void catalogue_build(Db *db, const char *schema);
-
-/* False if a search does not show the page. */
-bool catalogue_read(Db *db, UrlId id, CataloguePage *page);
+CatalogueTotals catalogue_build(Db *db, const char *schema);

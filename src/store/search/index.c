@@ -1,63 +1,65 @@
 #include "store/search/index.h"
 
-#include "base/log.h"
 #include "store/search/texts.h"
 
 G_STATIC_ASSERT(FIELD_COUNT == FTS_MAX_COLUMNS);
 
+#define PAGES_FOR_A_SECOND_OF_LIFE 1000
+#define LONGEST_LIFE MINUTES(5)
+
 /* The columns of search_summary, the one row that is written with the catalogue. */
 enum {
-    SUMMARY_IS_CURRENT,
+    SUMMARY_STARTED_AT, /* tells the crawl from one that has replaced it */
+    SUMMARY_REVISION,
+    SUMMARY_MADE_AT,
+    SUMMARY_HAS_STORED_TEXTS,
+    SUMMARY_HAS_TEMPORARY_TEXTS,
     SUMMARY_PAGES,
     SUMMARY_PAGES_WITH_TEXT,
     SUMMARY_PAGES_CUT,
-    SUMMARY_HAS_STORED_TEXTS,
-    SUMMARY_HAS_TEMPORARY_TEXTS,
     SUMMARY_MEAN_WORDS
 };
 
-/* The start tells a crawl from one that replaced it with --fresh under a running reader. */
-#define CRAWL_STATE                                                                                \
-    "(SELECT group_concat(value) FROM meta"                                                        \
-    " WHERE key IN ('" META_REVISION "', '" META_STARTED_AT "'))"
-
-static void write_summary(Db *db, const char *schema, bool stored_texts, bool temporary_texts)
+static void write_summary(Db *db, const char *schema, const SearchIndex *index)
 {
     g_autofree char *sql = g_strdup_printf(
         "DROP TABLE IF EXISTS %1$s.search_summary;"
-        "CREATE TABLE %1$s.search_summary AS SELECT " CRAWL_STATE " AS state, count(*) AS pages,"
-        " count(content_words) AS pages_with_text, %2$d AS stored_texts, %3$d AS temporary_texts,"
-        " (SELECT count(*) FROM search_entry JOIN search_page USING (id) WHERE is_cut) AS cut,"
-        " avg(title_words) AS title, avg(url_words) AS url, avg(anchor_words) AS anchors,"
-        " avg(content_words) AS content FROM search_page",
-        schema, stored_texts, temporary_texts);
+        "CREATE TABLE %1$s.search_summary (started_at, revision, made_at, stored_texts,"
+        " temporary_texts, pages, pages_with_text, pages_cut, title, url, anchors, content)",
+        schema);
     db_script(db, sql);
-    log_progress_end();
+    const CatalogueTotals *totals = &index->totals;
+    const double *means = totals->mean_words;
+    db_run(db, "INSERT INTO search_summary VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           DB_ARGS(DB_INT(db_meta(db, META_STARTED_AT)), DB_INT(db_meta(db, META_REVISION)),
+                   DB_INT(index->made_at), DB_INT(index->has_stored_texts),
+                   DB_INT(index->has_temporary_texts), DB_INT(totals->pages),
+                   DB_INT(totals->pages_with_text), DB_INT(totals->pages_cut), DB_REAL(means[0]),
+                   DB_REAL(means[1]), DB_REAL(means[2]), DB_REAL(means[3])));
 }
 
-/* Returns whether there is an index at all. */
-static bool read_summary(Db *db, SearchIndex *index, bool *is_current)
+/* Returns whether this crawl has an index at all. */
+static bool read_summary(Db *db, SearchIndex *index)
 {
     if (!db_scalar(db,
                    "SELECT EXISTS (SELECT 1 FROM sqlite_temp_schema WHERE name = ?1)"
                    " OR EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?1)",
                    DB_ARGS(DB_TEXT("search_summary"))))
         return false;
-    g_autoptr(DbRows) rows =
-        db_query(db,
-                 "SELECT state IS " CRAWL_STATE ", pages, pages_with_text, cut, stored_texts,"
-                 " temporary_texts, title, url, anchors, content FROM search_summary",
-                 DB_NO_ARGS);
-    if (!db_next(db, rows))
+    g_autoptr(DbRows) rows = db_query(db, "SELECT * FROM search_summary", DB_NO_ARGS);
+    if (!db_next(db, rows) || db_int(rows, SUMMARY_STARTED_AT) != db_meta(db, META_STARTED_AT))
         return false;
-    *is_current = db_int(rows, SUMMARY_IS_CURRENT);
-    index->pages = (size_t)db_int(rows, SUMMARY_PAGES);
-    index->pages_with_text = (size_t)db_int(rows, SUMMARY_PAGES_WITH_TEXT);
-    index->pages_cut = (size_t)db_int(rows, SUMMARY_PAGES_CUT);
-    index->has_stored_texts = db_int(rows, SUMMARY_HAS_STORED_TEXTS);
-    index->has_temporary_texts = db_int(rows, SUMMARY_HAS_TEMPORARY_TEXTS);
+    *index = (SearchIndex){
+        .totals.pages = (size_t)db_int(rows, SUMMARY_PAGES),
+        .totals.pages_with_text = (size_t)db_int(rows, SUMMARY_PAGES_WITH_TEXT),
+        .totals.pages_cut = (size_t)db_int(rows, SUMMARY_PAGES_CUT),
+        .has_stored_texts = db_int(rows, SUMMARY_HAS_STORED_TEXTS),
+        .has_temporary_texts = db_int(rows, SUMMARY_HAS_TEMPORARY_TEXTS),
+        .made_at = db_int(rows, SUMMARY_MADE_AT),
+        .is_current = db_int(rows, SUMMARY_REVISION) == db_meta(db, META_REVISION),
+    };
     for (int field = 0; field < FIELD_COUNT; field++)
-        index->mean_words[field] = db_real(rows, SUMMARY_MEAN_WORDS + field);
+        index->totals.mean_words[field] = db_real(rows, SUMMARY_MEAN_WORDS + field);
     return true;
 }
 
@@ -69,36 +71,46 @@ static bool has_stored_texts(Db *db)
 bool search_index_is_current(Db *db)
 {
     SearchIndex index;
-    bool is_current = false;
-    return read_summary(db, &index, &is_current) && is_current;
+    return read_summary(db, &index) && index.is_current;
 }
 
-void search_index_store(Db *db)
+Usec search_index_life(size_t pages)
+{
+    return MIN(SECONDS(pages / PAGES_FOR_A_SECOND_OF_LIFE), LONGEST_LIFE);
+}
+
+void search_index_store(Db *db, Usec now)
 {
     fts_prepare(db);
     search_texts_complete(db);
-    catalogue_build(db, "main");
-    write_summary(db, "main", has_stored_texts(db), false);
+    SearchIndex index = {.has_stored_texts = has_stored_texts(db), .made_at = now};
+    index.totals = catalogue_build(db, "main");
+    write_summary(db, "main", &index);
 }
 
-static void catch_up_temporarily(Db *db)
+static SearchIndex catch_up_temporarily(Db *db, Usec now)
 {
-    const bool uses_stored_texts = has_stored_texts(db) && !search_texts_are_stale(db);
-    const bool added_texts = search_texts_supplement(db, !uses_stored_texts);
-    catalogue_build(db, "temp");
-    write_summary(db, "temp", uses_stored_texts, added_texts);
+    SearchIndex index = {.made_at = now, .is_current = true, .caught_up = true};
+    index.has_stored_texts = has_stored_texts(db) && !search_texts_are_stale(db);
+    index.has_temporary_texts = search_texts_supplement(db, !index.has_stored_texts);
+    index.totals = catalogue_build(db, "temp");
+    write_summary(db, "temp", &index);
+    return index;
 }
 
-SearchIndex search_index_open(Db *db, bool may_lag)
+static bool may_lag(const Db *db, const SearchIndex *index, Usec now)
+{
+    return index->made_at <= now && index->made_at > now - search_index_life(index->totals.pages) &&
+           db_has_other_writer(db);
+}
+
+SearchIndex search_index_open(Db *db, Usec now)
 {
     fts_prepare(db);
-    SearchIndex index = {0};
-    bool is_current = false;
-    if (!read_summary(db, &index, &is_current) || !(is_current || may_lag)) {
-        catch_up_temporarily(db);
-        index.caught_up = read_summary(db, &index, &is_current);
-    }
-    return index;
+    SearchIndex index;
+    if (read_summary(db, &index) && (index.is_current || may_lag(db, &index, now)))
+        return index;
+    return catch_up_temporarily(db, now);
 }
 
 static GArray *postings_new(guint room)
@@ -158,8 +170,9 @@ TermMatches search_index_find(Db *db, const SearchIndex *index, const Term *term
 GArray *search_index_pages(Db *db)
 {
     GArray *pages = postings_new(0);
-    g_autoptr(DbRows) rows = db_query(db, "SELECT id FROM search_page ORDER BY id", DB_NO_ARGS);
-    while (db_next(db, rows))
-        g_array_append_val(pages, ((Posting){.id = (UrlId)db_int(rows, 0)}));
+    PageFactsRow facts = {.db = db};
+    for (const PageFacts *page = page_facts_seek(&facts, 0); page && page->id <= SCHEMA_MAX_ID;
+         page = page_facts_seek(&facts, page->id + 1))
+        g_array_append_val(pages, ((Posting){.id = page->id}));
     return pages;
 }

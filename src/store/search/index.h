@@ -2,29 +2,34 @@
  *
  * Only a crawl with --text spends anything on it, and only on the texts. The rest is built by the
  * first search after a change: in the file if that search may write, and otherwise in temporary
- * tables of the same names, which SQLite then finds first. */
+ * tables of the same names, which SQLite then finds first. spare.h keeps those for later searches.
+ */
 #pragma once
 
+#include "base/clock.h"
 #include "store/search/catalogue.h"
 #include "store/search/fts.h"
 
 typedef struct {
-    size_t pages;
-    size_t pages_with_text;
-    size_t pages_cut;
-    double mean_words[FIELD_COUNT];
+    CatalogueTotals totals;
     bool has_stored_texts;
     bool has_temporary_texts;
-    bool caught_up;
+    Usec made_at;
+    bool is_current;
+    bool caught_up; /* it was made by search_index_open() just now */
 } SearchIndex;
 
 bool search_index_is_current(Db *db);
 
-/* Brings the file's index up to date, within the caller's transaction. */
-void search_index_store(Db *db);
+/* How old an index of so many pages may be beside a running crawl. Catching up reads every link, so
+ * the larger the crawl, the less often. */
+Usec search_index_life(size_t pages);
 
-/* For a reader: catches up in temporary tables, unless the index is current or `may_lag`. */
-SearchIndex search_index_open(Db *db, bool may_lag);
+/* Brings the file's index up to date, within the caller's transaction. */
+void search_index_store(Db *db, Usec now);
+
+/* For a reader: catches up in temporary tables, unless the index is current or young enough. */
+SearchIndex search_index_open(Db *db, Usec now);
 
 typedef struct {
     GArray *postings; /* of Posting, ascending; its counts are by SearchField */

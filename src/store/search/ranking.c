@@ -28,7 +28,7 @@ typedef struct {
 static void share_by_rarity(Scorer *scorer)
 {
     const Matches *matches = scorer->matches;
-    const double pages = (double)scorer->index->pages;
+    const double pages = (double)scorer->index->totals.pages;
     double sum = 0;
     for (size_t i = 0; i < matches->term_count; i++) {
         const double having = MIN((double)matches->terms[i].found.pages, pages);
@@ -39,17 +39,17 @@ static void share_by_rarity(Scorer *scorer)
 }
 
 /* From 0 towards 1: the more often and the shorter the field, the higher. */
-static double relevance(const Scorer *scorer, const CataloguePage *page, SearchField field,
+static double relevance(const Scorer *scorer, const PageFacts *page, SearchField field,
                         uint32_t count)
 {
     if (count == 0)
         return 0;
-    const double length = page->words[field] / MAX(scorer->index->mean_words[field], 1);
+    const double length = page->words[field] / MAX(scorer->index->totals.mean_words[field], 1);
     const double effect = shapes[field].length_effect;
     return count / (count + shapes[field].saturation * (1 - effect + effect * length));
 }
 
-static void score_text(const Scorer *scorer, const CataloguePage *page, RankedPage *ranked)
+static void score_text(const Scorer *scorer, const PageFacts *page, RankedPage *ranked)
 {
     Matches *matches = scorer->matches;
     for (size_t i = 0; i < matches->term_count; i++) {
@@ -63,13 +63,13 @@ static void score_text(const Scorer *scorer, const CataloguePage *page, RankedPa
         ranked->parts[PART_PHRASE] += relevance(scorer, page, field, counts[field]) / FIELD_COUNT;
 }
 
-static RankedPage score_page(const Scorer *scorer, UrlId id, const CataloguePage *page, Topic topic)
+static RankedPage score_page(const Scorer *scorer, const PageFacts *page, Topic topic)
 {
-    RankedPage ranked = {.id = id, .place = page->place, .category = topic.category};
+    RankedPage ranked = {.id = page->id, .place = page->place, .category = topic.category};
     score_text(scorer, page, &ranked);
-    ranked.parts[PART_LINKS] = page->link_rank;
+    ranked.parts[PART_LINKS] = page->link_rank / PAGE_FACTS_ONE;
     ranked.parts[PART_KEYWORDS] = topic.strength;
-    ranked.parts[PART_TYPE] = page->type;
+    ranked.parts[PART_TYPE] = page->type / PAGE_FACTS_ONE;
     for (ScorePart part = 0; part < PART_COUNT; part++)
         ranked.score += ranked.parts[part] *= scorer->weights[part];
     return ranked;
@@ -100,14 +100,15 @@ GArray *ranking_best(Db *db, const SearchIndex *index, Matches *matches,
     const size_t wanted = MIN(options->offset, SCHEMA_MAX_ID) + MIN(options->limit, SCHEMA_MAX_ID);
     GArray *best = g_array_new(FALSE, FALSE, sizeof(RankedPage));
     RankedPage bar = {.score = -INFINITY}; /* enough pages are at least this good */
+    PageFactsRow facts = {.db = db};
     *total = 0;
     for (guint i = 0; i < matches->pages->len; i++) {
         const UrlId id = g_array_index(matches->pages, Posting, i).id;
-        CataloguePage page;
-        if (!catalogue_read(db, id, &page))
+        const PageFacts *page = page_facts_seek(&facts, id);
+        if (!page || page->id != id)
             continue;
         ++*total;
-        const RankedPage ranked = score_page(&scorer, id, &page, topics ? topics[i] : (Topic){0});
+        const RankedPage ranked = score_page(&scorer, page, topics ? topics[i] : (Topic){0});
         if (better_first(&ranked, &bar) < 0)
             g_array_append_val(best, ranked);
         if (best->len > 2 * wanted + 1) {

@@ -15,11 +15,12 @@ enum {
     LABEL_CHUNK_SIZE = 65536
 };
 
-/* Past two million different votes the memo starts over, and a vote may then be counted in parts.
- */
-#define VOTE_SLOTS ((size_t)1 << 22)
+/* The memo of votes starts over between pages once it has this many, so that it stays in the
+ * processor's cache. Those that it must remember, a menu's, are few and come back at once. */
+#define REMEMBERED_VOTES 8000
+#define MAX_VOTE_SLOTS ((size_t)1 << 24)
 
-/* All links to one page with one label. */
+/* Links to one page with one label. There may be several such votes, each for other sources. */
 typedef struct {
     Node target;
     LabelId label;
@@ -139,6 +140,10 @@ static void read_page(Db *db, Reading *reading, Node source)
 {
     const Referrals *referrals = reading->referrals;
     const UrlId id = g_array_index(referrals->ids, UrlId, source);
+    if (reading->vote_places.count > REMEMBERED_VOTES) {
+        memo_clear(&reading->vote_places);
+        memo_init(&reading->vote_places, MAX_VOTE_SLOTS);
+    }
     link_list_read(db, id, reading->links);
     for (guint i = 0; i < reading->links->len; i++) {
         const StoredLink *link = &g_array_index(reading->links, StoredLink, i);
@@ -164,11 +169,11 @@ static Adjacency read_links(Db *db, Referrals *referrals)
         .targets = g_array_sized_new(FALSE, FALSE, sizeof(Node), 1),
         .links = links,
     };
-    memo_init(&reading.vote_places, VOTE_SLOTS);
+    memo_init(&reading.vote_places, MAX_VOTE_SLOTS);
     uint32_t *start = ARRAY_NEW(uint32_t, count + 1);
     for (Node node = 0; node < count; node++) {
         if (node % PROGRESS_INTERVAL == 0)
-            log_progress("indexing links: of %u of %u pages", node, count);
+            log_progress("indexing links: %u of %u pages", node, count);
         read_page(db, &reading, node);
         start[node + 1] = reading.targets->len;
     }
@@ -218,6 +223,12 @@ void referrals_free(Referrals *referrals)
     g_free(referrals);
 }
 
+bool referrals_is_original(const Referrals *referrals, UrlId page)
+{
+    const Node node = node_reached(referrals, page);
+    return node != NODE_NONE && g_array_index(referrals->ids, UrlId, node) == page;
+}
+
 double referrals_rank(const Referrals *referrals, UrlId page)
 {
     const Node node = node_reached(referrals, page);
@@ -227,13 +238,31 @@ double referrals_rank(const Referrals *referrals, UrlId page)
     return log1p(referrals->ranks[node] * count) / log1p(referrals->best_rank * count);
 }
 
-static int compare_anchors(gconstpointer first, gconstpointer second)
+static int by_text(gconstpointer first, gconstpointer second)
+{
+    return strcmp(((const Anchor *)first)->text, ((const Anchor *)second)->text);
+}
+
+static int more_pages_first(gconstpointer first, gconstpointer second)
 {
     const Anchor *a = first;
     const Anchor *b = second;
-    if (a->pages != b->pages)
-        return a->pages > b->pages ? -1 : 1;
-    return strcmp(a->text, b->text);
+    return (a->pages < b->pages) - (a->pages > b->pages);
+}
+
+/* Leaves them in the order of their texts. */
+static void join_equal_anchors(GArray *anchors)
+{
+    g_array_sort(anchors, by_text);
+    Anchor *all = (Anchor *)(void *)anchors->data;
+    guint count = 0;
+    for (guint i = 0; i < anchors->len; i++) {
+        if (count > 0 && by_text(&all[count - 1], &all[i]) == 0)
+            all[count - 1].pages += all[i].pages;
+        else
+            all[count++] = all[i];
+    }
+    g_array_set_size(anchors, count);
 }
 
 void referrals_anchors(const Referrals *referrals, UrlId page, GArray *anchors)
@@ -246,7 +275,8 @@ void referrals_anchors(const Referrals *referrals, UrlId page, GArray *anchors)
         const Vote *vote = &g_array_index(referrals->votes, Vote, *place);
         g_array_append_val(anchors, ((Anchor){referrals->labels->pdata[vote->label], vote->pages}));
     }
-    g_array_sort(anchors, compare_anchors);
+    join_equal_anchors(anchors);
+    g_array_sort(anchors, more_pages_first); /* which is stable */
     size_t bytes = 0;
     for (guint i = 0; i < anchors->len; i++) {
         bytes += strlen(g_array_index(anchors, Anchor, i).text);

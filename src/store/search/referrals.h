@@ -22,6 +22,9 @@ Referrals *referrals_read(Db *db);
 void referrals_free(Referrals *referrals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referrals, referrals_free)
 
+/* Whether links to the page count for itself. */
+bool referrals_is_original(const Referrals *referrals, UrlId page);
+
 /* PageRank on a logarithmic scale, on which the best page has 1. */
 double referrals_rank(const Referrals *referrals, UrlId page);
 

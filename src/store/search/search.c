@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "store/search/ranking.h"
+#include "store/search/spare.h"
 
 /* Chosen with tests/bench/cases/search_quality.py. Its queries seldom name a page, so the title and
  * the URL weigh more than it would advise. */
@@ -75,14 +76,15 @@ static void clear_hit(gpointer element)
     snippet_clear(&hit->snippet);
 }
 
-static SearchResults *results_new(const SearchIndex *index)
+static SearchResults *results_new(const SearchIndex *index, Usec now)
 {
     SearchResults *results = g_new(SearchResults, 1);
     *results = (SearchResults){
         .hits = g_array_new(FALSE, FALSE, sizeof(SearchHit)),
-        .pages = index->pages,
-        .pages_with_text = index->pages_with_text,
-        .pages_cut = index->pages_cut,
+        .pages = index->totals.pages,
+        .pages_with_text = index->totals.pages_with_text,
+        .pages_cut = index->totals.pages_cut,
+        .lag = index->is_current ? 0 : MAX(now - index->made_at, 1),
         .caught_up = index->caught_up,
     };
     g_array_set_clear_func(results->hits, clear_hit);
@@ -94,13 +96,15 @@ SearchResults *search_run(Db *db, const char *query, const SearchOptions *option
     g_autoptr(Query) parsed = query_parse(query, error);
     if (!parsed)
         return NULL;
-    const SearchIndex index = search_index_open(db, options->may_lag);
-    g_autoptr(SearchResults) results = results_new(&index);
+    const SearchIndex index = search_index_open(db, options->now);
+    log_step("searching");
+    g_autoptr(SearchResults) results = results_new(&index, options->now);
     g_auto(Matches) matches = {0};
     matches_find(&matches, db, &index, parsed, options->now);
     g_autoptr(GArray) best = ranking_best(db, &index, &matches, options, &results->matches);
     for (size_t i = options->offset; i < best->len; i++)
         add_hit(db, &g_array_index(best, RankedPage, i), parsed, results->hits);
+    log_progress_end();
     return db_check(db, error) ? g_steal_pointer(&results) : NULL;
 }
 
@@ -111,24 +115,36 @@ void search_results_free(SearchResults *results)
 }
 
 /* The search goes on without: a file that is busy or read-only is no error. */
-static void try_to_store_index(const char *path)
+static void try_to_store_index(const char *path, Usec now)
 {
     g_autoptr(Db) db = db_open(path, DB_WRITE, NULL);
     if (!db)
         return;
     db_begin(db);
-    search_index_store(db);
+    search_index_store(db, now);
+    log_step("saving the index");
     g_autoptr(GError) failure = NULL;
     if (!db_commit(db, &failure))
         log_info("The search index could not be saved: %s", failure->message);
 }
 
-Db *search_open(const char *path, GError **error)
+Db *search_open(const char *path, Usec now, GError **error)
 {
     Db *db = db_open(path, DB_READ, error);
-    if (!db || search_index_is_current(db) || db_has_other_writer(db))
+    if (!db || search_index_is_current(db))
         return db;
+    if (db_has_other_writer(db)) {
+        search_spare_load(db);
+        return db;
+    }
+    search_spare_remove(db);
     db_close(db);
-    try_to_store_index(path);
+    try_to_store_index(path, now);
     return db_open(path, DB_READ, error);
+}
+
+void search_pass_on(Db *db, const SearchResults *results)
+{
+    if (results->caught_up && search_index_life(results->pages) > 0 && db_has_other_writer(db))
+        search_spare_save(db);
 }

@@ -6,8 +6,6 @@
 #include "store/schema.h"
 #include "web/text/query.h"
 
-#define SEARCH_MAX_QUERY QUERY_MAX_LENGTH /* bytes */
-
 /* A score is the sum of these, each between 0 and 1 times its weight. */
 typedef enum {
     PART_TITLE,
@@ -36,9 +34,6 @@ typedef struct {
     Usec now; /* what "age:" counts back from */
     double weights[PART_COUNT];
     const GArray *keywords; /* of Keyword, those of a category together; NULL for none */
-    /* Make do with the index as it is, if there is one. Catching up reads every link, which a
-     * server beside a large running crawl cannot afford for each request. */
-    bool may_lag;
 } SearchOptions;
 
 /* The first ten results, by the default weights. */
@@ -64,7 +59,8 @@ typedef struct {
     size_t pages;
     size_t pages_with_text;
     size_t pages_cut; /* of their content, only the first 2 MiB */
-    bool caught_up;   /* this search had to index first, which is most of the time that it took */
+    Usec lag; /* beside a running crawl, the age of an index that lacks its latest pages; else 0 */
+    bool caught_up; /* this search made temporary tables */
 } SearchResults;
 
 /* Works on a DB_READ handle, within the caller's transaction. What the file's index lacks is
@@ -76,4 +72,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResults, search_results_free)
 
 /* Opens the file as DB_READ. First, if its index lags and this process can be its one writer, the
  * index is brought up to date for good. The process must not have the file open already. */
-Db *search_open(const char *path, GError **error);
+Db *search_open(const char *path, Usec now, GError **error);
+
+/* After the transaction of a search: beside a running crawl, leaves what it has indexed for the
+ * next search_open(). */
+void search_pass_on(Db *db, const SearchResults *results);

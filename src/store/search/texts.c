@@ -13,7 +13,12 @@
 /* Followed by a condition on the id. Given ascending rowids, FTS5 writes once for many pages. */
 #define SEARCHABLE_TEXTS "SELECT id, text FROM searchable CROSS JOIN page_text USING (id) WHERE "
 
-#define HAS_TEXT "id IN (SELECT id FROM page_text)"
+/* Nearly all pages have an entry already, so that is asked first, and before any text is read. */
+#define LACKING_TEXTS(schema)                                                                      \
+    SEARCHABLE_TEXTS "id IN (SELECT id FROM answer WHERE EXISTS (SELECT 1 FROM page_text)"         \
+                     " AND id NOT IN (SELECT id FROM " schema                                      \
+                     ".search_entry) AND +id IN (SELECT id FROM page_text)) ORDER BY id"
+
 #define IS_NEW "id NOT IN (SELECT id FROM main.search_entry)"
 
 /* Unlike db_text(), this spares a copy that only adds a NUL. */
@@ -80,20 +85,19 @@ void search_texts_flush(Db *db)
 
 void search_texts_complete(Db *db)
 {
+    log_step("indexing text");
     open_for_writing(db);
-    add_texts(db, SEARCHABLE_TEXTS HAS_TEXT " AND " IS_NEW " ORDER BY id", true);
+    add_texts(db, LACKING_TEXTS("main"), true);
     db_run(db, "DELETE FROM search_arrival", DB_NO_ARGS);
 }
 
 bool search_texts_supplement(Db *db, bool from_nothing)
 {
+    log_step("indexing text");
     db_script(db, "DROP TABLE IF EXISTS temp.search_text; DROP TABLE IF EXISTS temp.search_entry;"
                   "CREATE TABLE temp.search_entry (id INTEGER PRIMARY KEY, words, is_cut);");
     db_script(db, CREATE_INDEX("temp"));
     if (!from_nothing)
         db_script(db, "INSERT INTO temp.search_entry SELECT * FROM main.search_entry");
-    return add_texts(db,
-                     SEARCHABLE_TEXTS HAS_TEXT " AND id NOT IN (SELECT id FROM temp.search_entry)"
-                                               " ORDER BY id",
-                     true);
+    return add_texts(db, LACKING_TEXTS("temp"), true);
 }

@@ -4,11 +4,10 @@
 #include "web/text/words.h"
 
 enum {
-    RUN_LENGTH = 4,        /* words; shorter runs recur by chance */
-    MAX_WORDS = 1 << 18,   /* of a page; the rest is not compared */
-    SAMPLED_WORDS = 5000,  /* at each end of a page, which is where templates are */
-    MIN_SHARING_PAGES = 5, /* boilerplate is on this many pages, */
-    MIN_SHARING_PART = 4,  /* and on one in this many */
+    RUN_LENGTH = 4,       /* words; shorter runs recur by chance */
+    MAX_WORDS = 1 << 18,  /* of a page; the rest is not compared */
+    SAMPLED_WORDS = 5000, /* at each end of a page, which is where templates are */
+    MIN_SHARING_PART = 4, /* boilerplate is on one in this many pages */
     MIN_OWN_WORDS = 16,
     MIN_WORDS = 4,
     BITS = 64
@@ -17,7 +16,9 @@ enum {
 #define MAX_RUN_SLOTS ((size_t)1 << 22)
 
 struct Simhasher {
-    Memo runs; /* of the sample: how many pages have each, and above 32 bits the last that did */
+    Memo runs;   /* of the sample: how many pages have each, and above 32 bits the last that did */
+    Memo shared; /* those of SIMHASH_LEAST_SAMPLE or more, which are few enough to stay in the cache
+                  */
     uint32_t sampled_pages;
     size_t word_count;
     uint64_t words[MAX_WORDS]; /* hashes */
@@ -29,12 +30,14 @@ Simhasher *simhasher_new(void)
 {
     Simhasher *hasher = g_new0(Simhasher, 1);
     memo_init(&hasher->runs, MAX_RUN_SLOTS);
+    memo_init(&hasher->shared, MAX_RUN_SLOTS);
     return hasher;
 }
 
 void simhasher_free(Simhasher *hasher)
 {
     memo_clear(&hasher->runs);
+    memo_clear(&hasher->shared);
     g_free(hasher);
 }
 
@@ -44,6 +47,8 @@ void simhasher_start_site(Simhasher *hasher)
         return;
     memo_clear(&hasher->runs);
     memo_init(&hasher->runs, MAX_RUN_SLOTS);
+    memo_clear(&hasher->shared);
+    memo_init(&hasher->shared, MAX_RUN_SLOTS);
     hasher->sampled_pages = 0;
 }
 
@@ -72,19 +77,21 @@ void simhasher_learn(Simhasher *hasher, Span text)
         const uint64_t run = hash_of_run(hasher->words + at, RUN_LENGTH);
         uint64_t record = 0;
         memo_get(&hasher->runs, run, &record);
-        if (record >> 32 != page)
-            memo_put(&hasher->runs, run, page << 32 | ((uint32_t)record + 1));
+        if (record >> 32 == page)
+            continue;
+        const uint32_t pages = (uint32_t)record + 1;
+        memo_put(&hasher->runs, run, page << 32 | pages);
+        if (pages >= SIMHASH_LEAST_SAMPLE)
+            memo_put(&hasher->shared, run, pages);
     }
 }
 
 static bool is_boilerplate(const Simhasher *hasher, size_t at)
 {
-    if (hasher->sampled_pages < MIN_SHARING_PAGES || at + RUN_LENGTH > hasher->word_count)
-        return false;
-    uint64_t record = 0;
-    memo_get(&hasher->runs, hash_of_run(hasher->words + at, RUN_LENGTH), &record);
-    const uint32_t pages = (uint32_t)record;
-    return pages >= MIN_SHARING_PAGES && pages * MIN_SHARING_PART >= hasher->sampled_pages;
+    uint64_t pages = 0;
+    return hasher->shared.count > 0 && at + RUN_LENGTH <= hasher->word_count &&
+           memo_get(&hasher->shared, hash_of_run(hasher->words + at, RUN_LENGTH), &pages) &&
+           pages * MIN_SHARING_PART >= hasher->sampled_pages;
 }
 
 /* Collects the words that are in no run of boilerplate, and returns their number. */

@@ -10,6 +10,8 @@
 
 /* More pages than this teach little more. */
 #define SIMHASH_SAMPLE_PAGES 100
+/* Boilerplate is on at least this many pages, so fewer teach nothing. */
+#define SIMHASH_LEAST_SAMPLE 5
 
 typedef struct Simhasher Simhasher;
 

@@ -5,6 +5,18 @@ function errorView({error}) {
     return [pageHeading('Error', 'This cannot be shown'), html('p', {class: 'alert'}, error)];
 }
 
+/** @param {{view: string, ms: number}} data */
+function waitingView({view, ms}) {
+    /** @type {Record<string, string>} */
+    const tasks = {page: 'Reading the links', report: 'Making the report', search: 'Searching'};
+    setTimeout(() => location.reload(), 100);
+    return [
+        pageHeading('Please wait', tasks[view] ?? 'Reading the crawl',
+                    note(`${formatDuration(ms)} so far. It will be shown here when it is ready.`)),
+        html('progress', {'aria-label': 'At work'})
+    ];
+}
+
 /** @type {Record<string, (data: any) => Child[]>} */
 const VIEWS = {
     error: errorView,
@@ -12,6 +24,7 @@ const VIEWS = {
     progress: progressView,
     report: reportView,
     search: searchView,
+    waiting: waitingView,
 };
 
 function drawDocument() {

@@ -65,8 +65,7 @@ function linksInSection(url, links) {
              isPart &&
                  note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
              isPart && pagerLinks(address, links, end < links.total)),
-        !links.indexed &&
-            note('Finding these meant reading every link; evcrawl analyze stores an index.'));
+        !links.indexed && note('While the crawl runs, finding these means reading every link.'));
 }
 
 /** @param {PageData} data */

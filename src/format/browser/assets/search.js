@@ -9,6 +9,7 @@
  * @property {number} matches
  * @property {number} pages
  * @property {number} pages_with_text
+ * @property {number} lag_ms
  */
 
 /** @param {string[]} pieces  every second one is highlighted */
@@ -40,7 +41,10 @@ function searchView(data) {
     const address = (/** @type {number} */ from) => addressOf('/search', {q: query, offset: from});
     const found = matches > 0 ? counted(matches, 'result') : 'No results';
     return [
-        pageHeading('Search', `${found} for ${query}`, note(searchedSentence(data))),
+        pageHeading('Search', `${found} for ${query}`, note(searchedSentence(data)),
+                    data.lag_ms > 0 &&
+                        note(`The crawl is running, and the pages of its last ${
+                            formatDuration(data.lag_ms)} are not in the index yet.`)),
         html('ol', {class: 'hits', start: offset + 1}, ...hits.map(hitItem)),
         pagerLinks(address, data, offset + hits.length < matches),
     ];

@@ -1,0 +1,52 @@
+#include "store/search/spare.h"
+
+#include "base/draft.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *spare_path(const Db *db)
+{
+    return g_strconcat(db_path(db), "-search", NULL);
+}
+
+/* Between the connection's temporary tables and the file at `path`, whole or not at all. */
+static bool copy(Db *db, const char *path, bool to_file)
+{
+    /* A name that starts with a folder is never taken for a URI. */
+    g_autofree char *name = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
+    sqlite3 *file = NULL;
+    sqlite3_backup *backup = NULL;
+    const int flags = to_file ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    if (sqlite3_open_v2(name, &file, flags, NULL) == SQLITE_OK &&
+        sqlite3_exec(file, "PRAGMA journal_mode = OFF", NULL, NULL, NULL) == SQLITE_OK)
+        backup = to_file ? sqlite3_backup_init(file, "main", db_handle(db), "temp")
+                         : sqlite3_backup_init(db_handle(db), "temp", file, "main");
+    const bool copied = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    sqlite3_backup_finish(backup);
+    sqlite3_close(file);
+    return copied;
+}
+
+/* It holds the crawl's words, so it is for those who may read the database. */
+void search_spare_save(Db *db)
+{
+    g_autofree char *path = spare_path(db);
+    struct stat original;
+    g_autoptr(Draft) draft = stat(db_path(db), &original) == 0 ? draft_open(path) : NULL;
+    if (draft && fchmod(draft_descriptor(draft), original.st_mode & DEFFILEMODE) == 0 &&
+        copy(db, draft_path(draft), true) && db_has_other_writer(db))
+        draft_publish(draft);
+}
+
+void search_spare_load(Db *db)
+{
+    g_autofree char *path = spare_path(db);
+    copy(db, path, false);
+}
+
+void search_spare_remove(const Db *db)
+{
+    g_autofree char *path = spare_path(db);
+    unlink(path);
+}
