@@ -11,7 +11,8 @@
 #define MOST_RATE 1e3
 
 enum {
-    MAX_STEPS = 30
+    MAX_STEPS = 30,
+    PRIOR_REVISITS = 2
 };
 
 void change_history_add(ChangeHistory *history, double days, bool changed)
@@ -73,4 +74,10 @@ double change_rate(const ChangeHistory *history, double prior)
             break;
     }
     return rate;
+}
+
+double change_rate_to_plan_by(const ChangeHistory *history, double prior, int64_t revisits)
+{
+    const double trust = (double)revisits / (double)(revisits + PRIOR_REVISITS);
+    return prior * pow(change_rate(history, prior) / prior, trust);
 }

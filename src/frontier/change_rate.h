@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum {
     CHANGE_BANDS = 6
@@ -25,3 +26,7 @@ void change_history_add(ChangeHistory *history, double days, bool changed);
 
 /* `prior` weighs as much as one visit, and less once changes have been seen. */
 double change_rate(const ChangeHistory *history, double prior);
+
+/* The rate to plan by after so many `revisits`. The likeliest one strays far on a few sightings,
+ * and a plan loses more by its errors than it gains by its hits, so it is drawn towards `prior`. */
+double change_rate_to_plan_by(const ChangeHistory *history, double prior, int64_t revisits);

@@ -5,6 +5,7 @@
 
 #define LEAST_PRICE 1e-9
 #define MOST_PRICE 1e9
+#define GOLDEN_RATIO 1.6180339887498949
 
 enum {
     NEWTON_STEPS = 4,
@@ -52,6 +53,17 @@ double revisit_interval(const RevisitPlan *plan, PageOutlook page)
         return plan->max_days;
     const double days = changes_between_visits(share) / page.rate;
     return MIN(MAX(days, layers[revisit_layer(page)].least_days), plan->max_days);
+}
+
+double revisit_first_interval(const RevisitPlan *plan, PageOutlook page, uint32_t serial)
+{
+    /* Any run of multiples of the golden ratio has its fractions evenly spread. */
+    const double fraction = fmod(serial * GOLDEN_RATIO, 1);
+    /* The spread starts at the layer's bound, or the pages held up to it would fall due together
+     * after all. It narrows to nothing for pages that are visited as often as the bound allows. */
+    const double days = revisit_interval(plan, page);
+    const double least = MIN(layers[revisit_layer(page)].least_days, days);
+    return MIN(least + fraction * (days - least * least / days), plan->max_days);
 }
 
 double revisit_freshness(double rate, double days)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Stored. */
 typedef enum {
@@ -30,6 +31,10 @@ Layer revisit_layer(PageOutlook page);
 const char *revisit_layer_name(Layer layer);
 
 double revisit_interval(const RevisitPlan *plan, PageOutlook page);
+
+/* Pages that were crawled together would fall due together, and leave the budget unused until then.
+ * So the first revisits are spread evenly over the interval, by the page's `serial` number. */
+double revisit_first_interval(const RevisitPlan *plan, PageOutlook page, uint32_t serial);
 
 /* The share of the time that a copy is current, if it is renewed every `days`. */
 double revisit_freshness(double rate, double days);

@@ -54,11 +54,21 @@ TEST(revisit_plan, does_not_chase_a_page_that_changes_too_fast)
     g_assert_cmpfloat(revisit_interval(&plan, (PageOutlook){1000, 50}), <, 0.1);
 }
 
+TEST(revisit_plan, first_revisits_keep_to_the_bounds)
+{
+    const PageOutlook page = {1, 0.05};
+    for (uint32_t serial = 1; serial < 100; serial++) {
+        g_assert_cmpfloat(revisit_first_interval(&(RevisitPlan){1e-9, 60}, page, serial), ==, 1);
+        const double days = revisit_first_interval(&(RevisitPlan){1e9, 60}, page, serial);
+        g_assert_true(days >= 1 && days <= 60);
+    }
+}
+
 enum {
-    PAGES = 100000,
+    MAX_PAGES = 100000,
     FOLDER_SIZE = 100,
     SIMULATED_DAYS = 90,
-    BUDGET = PAGES / 10,
+    DAYS_A_ROUND = 10, /* the budget would visit every page in this time */
     SAMPLE = 500
 };
 
@@ -78,14 +88,26 @@ typedef struct {
     PageOutlook truth;
     PageOutlook belief;
     ChangeHistory history;
+    int revisits;
     double visited_at;
     double interval;
 } Page;
 
+/* Rates are log-normal; importance has PageRank's power law unless it is flat. */
 typedef struct {
+    size_t pages;
+    guint32 seed;
+    bool flat;
+    double median_days;   /* between changes */
+    double folder_spread; /* the two parts of the deviation of a rate's logarithm */
+    double page_spread;
+} Web;
+
+typedef struct {
+    Web web;
     Policy policy;
     Page *pages;
-    ChangeHistory folders[PAGES / FOLDER_SIZE];
+    ChangeHistory folders[MAX_PAGES / FOLDER_SIZE];
     RevisitPlan plan;
     Heap heap;
     double stale; /* importance times days */
@@ -96,34 +118,37 @@ static double normal(GRand *random)
     return sqrt(2 * exponential(random, 1)) * cos(2 * G_PI * g_rand_double(random));
 }
 
-/* Importance has PageRank's power law. Rates are log-normal around a change in three weeks, and a
- * folder explains half of their spread. */
-static void populate(World *world, bool flat)
+static void populate(World *world)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    const Web *web = &world->web;
+    g_autoptr(GRand) random = g_rand_new_with_seed(web->seed);
     double folder_effect = 0;
     double total = 0;
-    for (size_t i = 0; i < PAGES; i++) {
+    for (size_t i = 0; i < web->pages; i++) {
         if (i % FOLDER_SIZE == 0)
-            folder_effect = normal(random);
+            folder_effect = web->folder_spread * normal(random);
         const double importance = exp(exponential(random, 1.1));
-        world->pages[i].truth =
-            (PageOutlook){flat ? 1 : importance, exp(1.1 * (folder_effect + normal(random))) / 21};
+        const double rate =
+            exp(folder_effect + web->page_spread * normal(random)) / web->median_days;
+        world->pages[i].truth = (PageOutlook){web->flat ? 1 : importance, rate};
         total += world->pages[i].truth.importance;
     }
-    for (Page *page = world->pages; page < world->pages + PAGES; page++) {
-        page->truth.importance *= PAGES / total;
+    for (Page *page = world->pages; page < world->pages + web->pages; page++) {
+        page->truth.importance *= (double)web->pages / total;
         page->belief = page->truth;
         if (world->policy != ORACLE)
             page->belief.rate = CHANGE_RATE_UNKNOWN;
-        page->interval = (double)PAGES / BUDGET;
+        page->interval = DAYS_A_ROUND;
     }
 }
 
 static void schedule(World *world, Page *page)
 {
+    const uint32_t serial = (uint32_t)(page - world->pages);
     if (world->policy >= OURS)
-        page->interval = revisit_interval(&world->plan, page->belief);
+        page->interval = page->revisits
+                             ? revisit_interval(&world->plan, page->belief)
+                             : revisit_first_interval(&world->plan, page->belief, serial);
     heap_set(&world->heap, &page->due,
              (int64_t)((page->visited_at + page->interval) * TICKS_A_DAY));
 }
@@ -132,9 +157,9 @@ static void make_plan(World *world)
 {
     PageOutlook sample[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++)
-        sample[i] = world->pages[i * (PAGES / SAMPLE)].belief;
-    world->plan = revisit_plan_for(sample, SAMPLE, (double)BUDGET * SAMPLE / PAGES, MAX_DAYS);
-    for (Page *page = world->pages; page < world->pages + PAGES; page++)
+        sample[i] = world->pages[i * (world->web.pages / SAMPLE)].belief;
+    world->plan = revisit_plan_for(sample, SAMPLE, (double)SAMPLE / DAYS_A_ROUND, MAX_DAYS);
+    for (Page *page = world->pages; page < world->pages + world->web.pages; page++)
         schedule(world, page);
 }
 
@@ -152,12 +177,14 @@ static void visit(World *world, Page *page, double now, GRand *random)
     const bool changed = exponential(random, page->truth.rate) < days;
     add_staleness(world, page, days);
     page->visited_at = now;
+    page->revisits++;
     if (world->policy == NUTCH) /* its default factors and bounds */
         page->interval = CLAMP(page->interval * (changed ? 0.8 : 1.4), 1.0 / 1440, 365);
     if (world->policy == OURS) {
         ChangeHistory *folder = &world->folders[(page - world->pages) / FOLDER_SIZE];
         change_history_add(&page->history, days, changed);
-        page->belief.rate = change_rate(&page->history, change_rate(folder, CHANGE_RATE_UNKNOWN));
+        page->belief.rate = change_rate_to_plan_by(
+            &page->history, change_rate(folder, CHANGE_RATE_UNKNOWN), page->revisits);
         change_history_add(folder, days, changed);
     }
     schedule(world, page);
@@ -166,48 +193,54 @@ static void visit(World *world, Page *page, double now, GRand *random)
 /* The importance-weighted share of the time that copies are stale. The rivals spend every visit of
  * the budget, on the page that is due first; ours and the oracle only those that have fallen due.
  */
-static double staleness(Policy policy, bool flat)
+static double staleness(Policy policy, const Web *web)
 {
     g_autofree World *world = g_new0(World, 1);
-    g_autofree Page *pages = g_new0(Page, PAGES);
-    g_autoptr(GRand) random = g_rand_new_with_seed(11);
-    world->policy = policy;
-    world->pages = pages;
-    populate(world, flat);
-    for (int slot = 0; slot < SIMULATED_DAYS * BUDGET; slot++) {
-        if (slot == 0 || (policy == OURS && slot % (5 * BUDGET) == 0))
+    g_autofree Page *pages = g_new0(Page, web->pages);
+    g_autoptr(GRand) random = g_rand_new_with_seed(web->seed + 4);
+    *world = (World){.web = *web, .policy = policy, .pages = pages};
+    populate(world);
+    const size_t budget = web->pages / DAYS_A_ROUND;
+    for (size_t slot = 0; slot < SIMULATED_DAYS * budget; slot++) {
+        if (slot == 0 || (policy == OURS && slot % (5 * budget) == 0))
             make_plan(world);
-        const double now = (slot + 1.0) / BUDGET;
+        const double now = (double)(slot + 1) / (double)budget;
         HeapNode *first = heap_first(&world->heap);
         if (policy < OURS || (double)first->key <= now * TICKS_A_DAY)
             visit(world, HEAP_OWNER(first, Page, due), now, random);
     }
-    for (const Page *page = pages; page < pages + PAGES; page++)
+    for (const Page *page = pages; page < pages + web->pages; page++)
         add_staleness(world, page, SIMULATED_DAYS - page->visited_at);
     heap_clear(&world->heap);
-    return world->stale / PAGES / SIMULATED_DAYS;
+    return world->stale / (double)web->pages / SIMULATED_DAYS;
 }
 
-static void compare_policies(bool flat, double *results)
+static void compare_policies(Web web, double *results)
 {
     for (int policy = 0; policy < POLICIES; policy++)
-        results[policy] = staleness((Policy)policy, flat);
+        results[policy] = staleness((Policy)policy, &web);
     g_test_message("staleness: in turn %.4f, Nutch's rule %.4f, ours %.4f, oracle %.4f",
                    results[IN_TURN], results[NUTCH], results[OURS], results[ORACLE]);
     g_assert_cmpfloat(results[ORACLE], <=, results[OURS]);
+    g_assert_cmpfloat(results[OURS], <, results[IN_TURN]);
+    g_assert_cmpfloat(results[OURS], <, results[NUTCH]);
 }
 
 TEST(revisit_plan, halves_the_staleness_of_visiting_in_turn)
 {
     double results[POLICIES];
-    compare_policies(false, results);
+    compare_policies((Web){MAX_PAGES, 7, false, 21, 1.1, 1.1}, results);
     g_assert_cmpfloat(results[OURS], <=, results[IN_TURN] / 2);
-    g_assert_cmpfloat(results[OURS], <, results[NUTCH]);
 }
 
-TEST(revisit_plan, loses_little_where_importance_is_flat)
+TEST(revisit_plan, beats_visiting_in_turn_where_importance_is_flat)
 {
+    static const Web webs[] = {
+        {MAX_PAGES, 7, true, 21, 1.1, 1.1}, {5000, 1, true, 21, 0, 1.5},
+        {5000, 2, true, 21, 1.5, 0.3},      {5000, 3, true, 3, 1.1, 1.1},
+        {5000, 4, true, 100, 1.1, 1.1},
+    };
     double results[POLICIES];
-    compare_policies(true, results);
-    g_assert_cmpfloat(results[OURS], <, results[IN_TURN] * 1.1);
+    for (size_t i = 0; i < G_N_ELEMENTS(webs); i++)
+        compare_policies(webs[i], results);
 }

@@ -141,7 +141,7 @@ static void begin_planning(Crawl *crawl)
     recrawl->fresh_weight = recrawl->total_weight = 0;
 }
 
-static void add_to_summary(Recrawl *recrawl, const Page *page, Usec interval)
+static void add_to_summary(Recrawl *recrawl, const Page *page)
 {
     const PageOutlook outlook = page->revisit.outlook;
     if (page->row.flags & URL_SITEMAP)
@@ -149,14 +149,14 @@ static void add_to_summary(Recrawl *recrawl, const Page *page, Usec interval)
     recrawl->summary.pages[revisit_layer(outlook)]++;
     recrawl->total_weight += outlook.importance;
     recrawl->fresh_weight +=
-        outlook.importance * revisit_freshness(outlook.rate, to_days(interval));
+        outlook.importance *
+        revisit_freshness(outlook.rate, revisit_interval(&recrawl->plan, outlook));
 }
 
 static void plan_page(Crawl *crawl, Page *page)
 {
     Revisit *revisit = &page->revisit;
-    const Usec interval = timetable_interval(crawl, revisit, &page->row);
-    add_to_summary(crawl->recrawl, page, interval);
+    add_to_summary(crawl->recrawl, page);
     if (page->row.flags & URL_DUE)
         return;
     if (crawl->recrawl->queues_all && revisit->tried_at <= crawl->activity.run_started_at) {
@@ -166,6 +166,7 @@ static void plan_page(Crawl *crawl, Page *page)
     /* A failure of the first crawl has no time of its own. */
     if (revisit->tried_at == 0)
         revisit->tried_at = crawl->last_start;
+    const Usec interval = timetable_interval(crawl, revisit, &page->row);
     const Usec due = revisit->tried_at + interval;
     if (revisit->due && (revisit->hinted || ABS(due - revisit->due) < interval / 16))
         return;

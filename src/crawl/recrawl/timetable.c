@@ -68,7 +68,8 @@ void timetable_note_visit(Crawl *crawl, Revisit *revisit, const Url *url, bool c
         const double days = to_days(crawl->now - revisit->visited_at);
         Folder *folder = folder_of(crawl, url);
         change_history_add(&revisit->history, days, changed);
-        revisit->outlook.rate = change_rate(&revisit->history, prior_of(folder));
+        revisit->outlook.rate =
+            change_rate_to_plan_by(&revisit->history, prior_of(folder), revisit->visits - 1);
         change_history_add(&folder->history, days, changed);
         folder->dirty = true;
     }
@@ -81,7 +82,10 @@ Usec timetable_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow
     const RevisitPlan *plan = &crawl->recrawl->plan;
     if (row->flags & URL_SITEMAP)
         return MIN(SITEMAP_INTERVAL, crawl->settings->max_interval);
-    const Usec planned = (Usec)(revisit_interval(plan, revisit->outlook) * DAYS(1));
+    const double days = revisit->visits == 1
+                            ? revisit_first_interval(plan, revisit->outlook, row->id)
+                            : revisit_interval(plan, revisit->outlook);
+    const Usec planned = (Usec)(days * DAYS(1));
     const bool in_doubt = revisit->tried_at > revisit->visited_at && row->state == STATE_FETCHED;
     return in_doubt ? MIN(planned, FAILURE_INTERVAL) : planned;
 }
