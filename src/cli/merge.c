@@ -93,6 +93,7 @@ static bool print_summary(const char *path, size_t inputs, GError **error)
     g_autoptr(Db) db = db_open(path, DB_READ, error);
     if (!db)
         return false;
+    log_progress_end();
     log_info("Merged %zu %s into %s.", inputs, inputs == 1 ? "database" : "databases", path);
     g_autoptr(GPtrArray) lines = totals_lines(db);
     for (guint i = 0; i < lines->len; i++)

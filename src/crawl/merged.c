@@ -1,6 +1,7 @@
 #include "crawl/merged.h"
 
 #include "base/log.h"
+#include "base/units.h"
 #include "crawl/admit.h"
 #include "crawl/recrawl/depths.h"
 #include "store/scope_rules.h"
@@ -23,8 +24,9 @@ static bool find_depths(Crawl *crawl, GError **error)
     if (!scratch_open(&memory, crawl->db, depths_memory_size(crawl)))
         return db_check(crawl->db, error);
     Depths *depths = depths_new_in(crawl, memory.data);
+    log_step("working out depths");
     while (depths_step(depths, crawl))
-        log_progress("working out depths");
+        log_tick();
     depths_free(depths);
     admit_forget_seen(crawl);
     return db_check(crawl->db, error);
@@ -55,7 +57,8 @@ static bool review(Crawl *crawl, GError **error)
 {
     const UrlId last = scope_rules_exist(crawl->db) ? urls_last_id(crawl->urls) : 0;
     for (UrlId first = 1; first <= last; first += REVIEW_SLICE) {
-        log_progress("applying the rules: URL %u of %u", first, last);
+        log_progress("applying the rules: URL %s of %s", units_count(first).text,
+                     units_count(last).text);
         review_slice(crawl, first);
         if (!go_on(crawl, error))
             return false;
@@ -71,6 +74,7 @@ bool merged_settle(Db *db, const Settings *settings, Usec now, GError **error)
     g_autoptr(Crawl) crawl = crawl_new(&setup, now);
     if (!find_depths(crawl, error) || !review(crawl, error))
         return false;
+    log_step("indexing the texts");
     /* So that a resume looks for URLs that any input gave up while their server was down. */
     crawl->has_parked = true;
     crawl->activity = (Activity){0};

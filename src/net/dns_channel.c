@@ -83,9 +83,13 @@ static int start_ares(DnsChannel *channel)
         .sock_state_cb_data = channel,
         .socket_receive_buffer_size = RECEIVE_BUFFER_BYTES,
     };
-    return ares_init_options(&channel->ares, &options,
-                             ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES | ARES_OPT_SOCK_STATE_CB |
-                                 ARES_OPT_SOCK_RCVBUF);
+    int given = ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES | ARES_OPT_SOCK_STATE_CB | ARES_OPT_SOCK_RCVBUF;
+#ifdef ARES_OPT_QUERY_CACHE
+    /* A lifetime of 0 turns off the cache of c-ares 1.31 and later. It has no bound, and its
+     * answers would hide that the server is down. */
+    given |= ARES_OPT_QUERY_CACHE;
+#endif
+    return ares_init_options(&channel->ares, &options, given);
 }
 
 static void watch_free(void *watch)

@@ -1,5 +1,6 @@
 /* The links of the fetches that won. Only the labels that they use are brought along. */
 #include "base/log.h"
+#include "base/units.h"
 #include "store/labels.h"
 #include "store/merge/source.h"
 
@@ -41,7 +42,8 @@ void merge_links(MergeSource *source)
     for (unsigned pages = 1; db_next(source->input, rows); pages++) {
         const int64_t id = db_int(rows, 0);
         if (pages % PROGRESS_INTERVAL == 0)
-            log_progress("%s: the links of %u pages", db_path(source->input), pages);
+            log_progress("%s: the links of %s pages", db_path(source->input),
+                         units_count(pages).text);
         if (!(id_map_entry(&source->urls, id) & ID_WINS))
             continue;
         link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);

@@ -1,5 +1,6 @@
 #include "store/merge/merge.h"
 
+#include "base/log.h"
 #include "store/merge/source.h"
 
 static bool open_map(IdMap *map, const MergeSource *source, const char *last_id_sql)
@@ -20,9 +21,13 @@ void merge_add(Db *output, Db *input)
     if (open_map(&source.hosts, &source, "SELECT max(id) FROM host") &&
         open_map(&source.urls, &source, "SELECT max(id) FROM url") &&
         open_map(&source.labels, &source, "SELECT max(id) FROM label")) {
+        log_step("joining the hosts");
         merge_hosts(&source);
+        log_step("joining the URLs");
         merge_urls(&source);
+        log_step("joining the links");
         merge_links(&source);
+        log_step("joining the answers and texts");
         merge_tables(&source);
     }
     scratch_close(&source.hosts.memory);
@@ -32,6 +37,7 @@ void merge_add(Db *output, Db *input)
 
 void merge_recount(Db *output)
 {
+    log_step("counting");
     db_run(output,
            "UPDATE host SET pages = counted.pages, queued = counted.queued FROM"
            " (SELECT host, sum(state = ?1 AND NOT flags & ?2) AS pages,"

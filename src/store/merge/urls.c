@@ -1,6 +1,7 @@
 /* A URL that several inputs know gathers the claims of all, and keeps the outcome of one. */
 #include "store/urls.h"
 #include "base/log.h"
+#include "base/units.h"
 #include "store/answers.h"
 #include "store/merge/source.h"
 
@@ -98,7 +99,8 @@ void merge_urls(MergeSource *source)
     const bool is_first = urls_last_id(output) == 0;
     for (UrlId id = 1; id <= source->urls.last; id++) {
         if (id % PROGRESS_INTERVAL == 0)
-            log_progress("%s: URL %u of %u", db_path(source->input), id, source->urls.last);
+            log_progress("%s: URL %s of %s", db_path(source->input), units_count(id).text,
+                         units_count(source->urls.last).text);
         UrlRow theirs;
         UrlRow ours;
         if (!urls_get(input, id, &theirs, key) || !translate(source, &theirs, key))
