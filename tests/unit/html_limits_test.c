@@ -1,6 +1,7 @@
 /* Pages that break gumbo or reach a limit. Each must cost that page only. */
 #include "unit.h"
 
+#include "web/html/bound.h"
 #include "web/html/bytes.h"
 #include "web/html/html.h"
 
@@ -72,6 +73,22 @@ TEST(html_limits, quadratic_time)
 
     repeat(g_string_assign(page, "<p"), " a#", 60000);
     assert_breaks_gumbo(g_string_append(page, ">"));
+}
+
+TEST(html_limits, a_page_has_one_allowance_of_time)
+{
+    g_assert_cmpint(bound_time_for(0), ==, MILLISECONDS(250));
+    g_assert_cmpint(bound_time_for(17000000), ==, MILLISECONDS(1950));
+    g_assert_cmpint(bound_time_for(512 * MEBIBYTE), ==, SECONDS(2));
+
+    Arena arena = {0};
+    Usec left = MILLISECONDS(50);
+    g_assert_nonnull(bound_parse(&arena, SPAN("<p>"), &left));
+    g_autoptr(GString) page = g_string_new(NULL);
+    repeat(page, "<div>", 100000);
+    g_assert_null(bound_parse(&arena, span_of_string(page), &left));
+    g_assert_null(bound_parse(&arena, SPAN("<p>"), &left));
+    arena_clear(&arena);
 }
 
 TEST(html_limits, quadratic_memory)

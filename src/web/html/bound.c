@@ -2,8 +2,6 @@
  * all of its memory is the arena's. */
 #include "web/html/bound.h"
 
-#include "base/clock.h"
-
 #include <assert.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -15,8 +13,12 @@
 #define BASIC_MEMORY ((size_t)32 << 20)
 #define MEMORY_A_BYTE 96
 #define MAX_MEMORY ((size_t)640 << 20)
+
+/* gumbo's time goes by characters and tags, so a page's bytes measure it better than its UTF-8
+ * does. It reads 20 to 30 of them a microsecond, tables dense with tags included. */
 #define BASIC_TIME MILLISECONDS(250)
-#define BYTES_A_MICROSECOND 4
+#define BYTES_A_MICROSECOND 10
+#define MAX_TIME SECONDS(2)
 
 #define SIGNAL_STACK_SIZE 65536
 
@@ -60,15 +62,23 @@ static void deallocate(void *arena, void *block)
     arena_give_back(arena, block);
 }
 
-/* The timer counts the process's own CPU time, so a busy machine breaks no page. 0 stops it. */
-static void set_timer(Usec time)
+/* The timer counts the process's own CPU time, so a busy machine breaks no page. 0 stops it.
+ * Returns the time that it had left. */
+static Usec set_timer(Usec time)
 {
     const struct itimerval timer = {
         .it_value = {.tv_sec = time / SECONDS(1), .tv_usec = time % SECONDS(1)}};
-    setitimer(ITIMER_VIRTUAL, &timer, NULL);
+    struct itimerval old = {0};
+    setitimer(ITIMER_VIRTUAL, &timer, &old);
+    return SECONDS(old.it_value.tv_sec) + old.it_value.tv_usec;
 }
 
-static const GumboOutput *parse_or_leave(Arena *arena, Span utf8)
+Usec bound_time_for(size_t page_length)
+{
+    return MIN(BASIC_TIME + (Usec)(page_length / BYTES_A_MICROSECOND), MAX_TIME);
+}
+
+static const GumboOutput *parse_or_leave(Arena *arena, Span utf8, Usec time)
 {
     GumboOptions options = kGumboDefaultOptions;
     options.allocator = allocate;
@@ -79,14 +89,16 @@ static const GumboOutput *parse_or_leave(Arena *arena, Span utf8)
     if (sigsetjmp(way_out, true))
         return NULL;
     parsing = true;
-    set_timer(BASIC_TIME + (Usec)(utf8.length / BYTES_A_MICROSECOND));
+    set_timer(time);
     const GumboOutput *output = gumbo_parse_with_options(&options, utf8.data, utf8.length);
     parsing = false;
     return output;
 }
 
-const GumboOutput *bound_parse(Arena *arena, Span utf8)
+const GumboOutput *bound_parse(Arena *arena, Span utf8, Usec *time_left)
 {
+    if (*time_left == 0)
+        return NULL;
     static char signal_stack[SIGNAL_STACK_SIZE];
     const stack_t stack = {.ss_sp = signal_stack, .ss_size = sizeof signal_stack};
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};
@@ -99,9 +111,9 @@ const GumboOutput *bound_parse(Arena *arena, Span utf8)
     sigaction(SIGVTALRM, &action, &old_alarm);
     sigaction(SIGSEGV, &action, &old_fault);
 
-    const GumboOutput *output = parse_or_leave(arena, utf8);
+    const GumboOutput *output = parse_or_leave(arena, utf8, *time_left);
 
-    set_timer(0);
+    *time_left = set_timer(0);
     sigaction(SIGSEGV, &old_fault, NULL);
     sigaction(SIGVTALRM, &old_alarm, NULL);
     sigaltstack(&old_stack, NULL);

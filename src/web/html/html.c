@@ -1,5 +1,6 @@
 #include "web/html/html.h"
 
+#include "web/html/bound.h"
 #include "web/html/encoding.h"
 #include "web/html/extractor.h"
 #include "web/html/skimmer.h"
@@ -11,6 +12,7 @@ struct HtmlReader {
     Skimmer *skimmer;
     References references;
     Arena arena;
+    Usec gumbo_time_left;
     GString *decoded;   /* the page in UTF-8 */
     GString *respelled; /* XHTML as HTML */
     HtmlPage page;
@@ -78,7 +80,8 @@ static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions
     g_autoptr(GString) utf8 = g_string_sized_new(source.bytes.length);
     charset_decode(source.charset, source.bytes, utf8);
     extractor_start(reader->extractor, options, (Decoder){.charset = charset_utf8()}, utf8->len);
-    const bool read = tree_read(&reader->arena, span_of_string(utf8), reader->extractor);
+    const bool read = tree_read(&reader->arena, span_of_string(utf8), &reader->gumbo_time_left,
+                                reader->extractor);
     extractor_finish(reader->extractor, &reader->page);
     return read;
 }
@@ -103,6 +106,7 @@ const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *opti
         body.data = nothing;
     const Encoding encoding = encoding_sniff(body, options->charset, options->xhtml);
     body = span_slice(body, encoding.bom_length, body.length);
+    reader->gumbo_time_left = bound_time_for(body.length);
 
     extractor_assume_charset(reader->extractor, encoding.tentative ? encoding.charset : NULL);
     read_as(reader, body, encoding.charset, options);

@@ -87,10 +87,10 @@ static void walk(const GumboNode *document, Extractor *extractor)
     }
 }
 
-bool tree_read(Arena *arena, Span utf8, Extractor *extractor)
+bool tree_read(Arena *arena, Span utf8, Usec *time_left, Extractor *extractor)
 {
     g_autoptr(GString) armoured = g_string_new(NULL);
-    const GumboOutput *output = bound_parse(arena, armour_put_on(utf8, armoured));
+    const GumboOutput *output = bound_parse(arena, armour_put_on(utf8, armoured), time_left);
     arena_trim(arena);
     if (output)
         walk(output->document, extractor);
