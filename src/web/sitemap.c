@@ -152,23 +152,32 @@ static const Charset *detect_charset(GString *head)
     return declared_charset(span_of_string(head));
 }
 
-/* How much can be read now: up to the last '>' or line break, which splits neither a character nor
- * a reference. Failing that, all of it once a slice has gathered, so that memory stays bounded. */
-static size_t readable_length(const SitemapReader *reader)
+/* The length of what is pending up to the last of `marks`; 0 if it has none. */
+static size_t length_up_to(const SitemapReader *reader, const char *marks)
 {
     const GString *pending = reader->pending;
-    if (reader->exhausted)
-        return pending->len;
     const size_t width = is_utf16(reader->charset) ? 2 : 1;
     const size_t low = g_str_equal(charset_name(reader->charset), "UTF-16BE") ? 1 : 0;
-    const size_t whole = pending->len - pending->len % width;
-    for (size_t end = whole; end > 0; end -= width) {
+    for (size_t end = pending->len - pending->len % width; end > 0; end -= width) {
         const char *unit = pending->str + end - width;
-        const char c = unit[low];
-        if ((c == '>' || c == '\n' || c == '\r') && (width == 1 || unit[1 - low] == '\0'))
+        if (unit[low] != '\0' && strchr(marks, unit[low]) && (width == 1 || unit[1 - low] == '\0'))
             return end;
     }
-    return whole >= 2 * SLICE ? whole : 0;
+    return 0;
+}
+
+/* How much can be read now without splitting a character or a reference. A '>' ends no entry of a
+ * list, so it comes second. With neither, all goes once two slices have gathered, so that memory
+ * stays bounded. */
+static size_t readable_length(const SitemapReader *reader)
+{
+    const size_t all = reader->pending->len;
+    if (reader->exhausted)
+        return all;
+    size_t length = length_up_to(reader, reader->xml ? ">\n\r" : "\n\r");
+    if (length == 0)
+        length = length_up_to(reader, ">");
+    return length == 0 && all >= 2 * SLICE ? all - all % 2 : length;
 }
 
 static bool looks_like_url(Span line)

@@ -108,6 +108,12 @@ TEST(sitemap, text)
     check_bytes(span_of(endless), "[http://a.test/b]", REASON_TRUNCATED);
 }
 
+TEST(sitemap, a_slice_ends_inside_no_line_of_a_list)
+{
+    g_autofree char *late = g_strdup_printf("%*s\nhttp://a.test/a>b?c\n", 65536 - 18, "");
+    check(late, "[http://a.test/a>b?c]");
+}
+
 TEST(sitemap, other_documents_hold_nothing)
 {
     check(NULL, "");
