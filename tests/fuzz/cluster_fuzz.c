@@ -13,22 +13,27 @@ typedef struct {
     CookieJar *cookies;
 } Setup;
 
-/* The schema is made once, and each input's transaction is rolled back. */
+/* A failed database stays so, and a new one costs ten times the rest of an input. So the linker
+ * sends the node's refusal of a note here. */
+static bool has_refused;
+void note_refusal(Db *db, const char *message) __asm__("__wrap_db_fail");
+
+void note_refusal(G_GNUC_UNUSED Db *db, G_GNUC_UNUSED const char *message)
+{
+    has_refused = true;
+}
+
+/* Each input's transaction is rolled back. */
 static Crawl *start_node(void)
 {
     static Setup kept;
-    if (!kept.settings) {
-        g_autoptr(GPtrArray) list = setting_list_new();
-        setting_list_add(list, "cluster", "redis://127.0.0.1/");
-        kept.settings = settings_new(list, NULL);
-        kept.seeds = g_ptr_array_new();
-        kept.cookies = cookie_jar_new();
-    }
-    if (kept.db && db_check(kept.db, NULL)) {
+    if (kept.db) {
         db_script(kept.db, "ROLLBACK");
     } else {
-        g_clear_pointer(&kept.db, db_close);
-        kept.db = db_open(":memory:", DB_CREATE, NULL);
+        g_autoptr(GPtrArray) list = setting_list_new();
+        setting_list_add(list, "cluster", "redis://127.0.0.1/");
+        kept = (Setup){db_open(":memory:", DB_CREATE, NULL), settings_new(list, NULL),
+                       g_ptr_array_new(), cookie_jar_new()};
     }
     const CrawlSetup setup = {.db = kept.db,
                               .settings = kept.settings,
@@ -75,7 +80,9 @@ static void check_answer(Crawl *crawl)
         g_string_append(notes, crawl->node->logs[log].news->str);
         g_string_append(notes, crawl->node->logs[log].outcomes->str);
     }
+    has_refused = false;
     inbox_read(crawl, span_of_string(notes));
+    g_assert_false(has_refused);
     g_auto(ClusterReport) report = cluster_report(crawl, NOW, false);
     g_assert_true(json_is_object(report.fields));
     g_autoptr(GError) error = NULL;
@@ -93,8 +100,6 @@ void fuzz_one(Span input)
     cluster_joined(crawl, NOW, reply);
     cluster_take_reply(crawl, NOW, reply, &input, 1);
     inbox_read(crawl, input);
-    if (!db_check(crawl->db, NULL))
-        return;
     check_repeats(crawl, input);
     check_answer(crawl);
 }
