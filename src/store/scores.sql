@@ -13,9 +13,11 @@ CREATE TABLE score (
     outdegree INTEGER NOT NULL,
     bowtie INTEGER NOT NULL -- a BowtiePart of graph/bowtie.h
 );
+CREATE INDEX score_by_name ON score (name) WHERE name IS NOT NULL;
 
+-- In each half of the union the name is a plain column, so a join on it can use an index.
 CREATE VIEW scores AS
-SELECT coalesce(s.name, (SELECT url FROM url WHERE id = s.id)) AS url,
+SELECT s.url,
        s.pagerank,
        s.hub,
        s.authority,
@@ -28,4 +30,6 @@ SELECT coalesce(s.name, (SELECT url FROM url WHERE id = s.id)) AS url,
        (SELECT value FROM meta WHERE key = 'scores_revision') !=
            coalesce((SELECT value FROM meta WHERE key = 'revision'), 0) AS stale,
        (SELECT value FROM meta WHERE key = 'scores_graph') AS graph
-FROM score s;
+FROM (SELECT u.url, p.* FROM score p JOIN url u ON u.id = p.id WHERE p.name IS NULL
+      UNION ALL
+      SELECT name, * FROM score WHERE name IS NOT NULL) s;

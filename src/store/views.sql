@@ -22,8 +22,10 @@ SELECT u.id,
 FROM url u LEFT JOIN answer a ON a.id = u.id
 WHERE u.flags & 1 = 0;
 
--- One row a link, as numbers: the one place in SQL that knows how links are packed. CROSS JOIN
--- fixes the order of the loops, so that no plan unpacks the lists more than once.
+-- One row a link, as numbers: the one place in SQL that knows how links are packed.
+--
+-- Neither this view nor the next may say CROSS JOIN. It would also put every table that a user's
+-- query names before the view into an outer loop, with a pass over all links for each of its rows.
 CREATE VIEW link AS
 SELECT l.id AS source,
        (j.value >> 7) & ((1 << l.target_bits) - 1) AS target,
@@ -32,11 +34,13 @@ SELECT l.id AS source,
        (j.value >> 3) & 7 AS region,
        (j.value >> 6) & 1 AS nofollow,
        j.value >> (7 + l.target_bits) AS label
-FROM link_list l CROSS JOIN json_each(l.links) j;
+FROM link_list l JOIN json_each(l.links) j;
 
+-- The cast hides the index on a target's URL. No index leads on from there to the links, so a plan
+-- that began with the targets would take a pass for each.
 CREATE VIEW links AS
 SELECT s.url AS source,
-       t.url AS target,
+       CAST(t.url AS TEXT) AS target,
        k.ordinal,
        CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh' WHEN 3 THEN 'redirect'
             WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
@@ -45,19 +49,21 @@ SELECT s.url AS source,
        k.nofollow,
        CASE k.region WHEN 0 THEN 'content' WHEN 1 THEN 'nav' WHEN 2 THEN 'header'
             WHEN 3 THEN 'footer' ELSE 'aside' END AS region
-FROM link k JOIN url s ON s.id = k.source CROSS JOIN url t ON t.id = k.target;
+FROM link k JOIN url s ON s.id = k.source JOIN url t ON t.id = k.target;
 
 CREATE VIEW hosts AS
 SELECT name AS host, address, pages, queued, robots, reason, domain FROM host;
 
+-- Grouping by the source's name lets a condition on it spare the links of all other hosts.
 CREATE VIEW host_links AS
-SELECT (SELECT name FROM host WHERE id = s.host) AS source,
+SELECT h.name AS source,
        (SELECT name FROM host WHERE id = t.host) AS target,
        count(*) AS links,
        count(DISTINCT s.id) AS linking_pages
-FROM url s CROSS JOIN link k ON k.source = s.id CROSS JOIN url t ON t.id = k.target
+FROM url s CROSS JOIN host h ON h.id = s.host
+     CROSS JOIN link k ON k.source = s.id CROSS JOIN url t ON t.id = k.target
 WHERE s.host != t.host
-GROUP BY s.host, t.host;
+GROUP BY h.name, t.host;
 
 CREATE VIEW traps AS
 SELECT pattern, pages, cut FROM pattern WHERE cut > 0;
