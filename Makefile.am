@@ -63,6 +63,7 @@ queries_DATA = contrib/queries/heavy-pages.sql contrib/queries/links-to-redirect
 pkgdata_DATA = contrib/evcrawl-recrawl@.service
 
 .DELETE_ON_ERROR:
+.PRECIOUS: test-suite.log
 
 # For clangd and clang-tidy, which thereby reports clang's own warnings too.
 compile_flags.txt: Makefile | $(BUILT_SOURCES)

@@ -53,29 +53,35 @@ static void survey_folder(Survey *survey, const char *folder)
 /* With "-m thorough", every page is read. */
 static void check_folder(const char *folder, unsigned stride)
 {
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        g_test_skip_printf("%s is not installed", folder);
-        return;
-    }
     g_autoptr(HtmlReader) reader = html_reader_new();
     Survey survey = {.reader = reader, .stride = g_test_thorough() ? 1 : stride};
     survey_folder(&survey, folder);
     g_assert_cmpuint(survey.skimmed_bytes * 100, >, survey.bytes * 95);
 }
 
+/* The folder alone proves nothing: a program's package makes it too, for its copyright file. */
+static void check_manual(const char *folder, unsigned stride)
+{
+    g_autofree char *home = g_build_filename(folder, "index.html", NULL);
+    if (g_file_test(home, G_FILE_TEST_EXISTS))
+        check_folder(folder, stride);
+    else
+        g_test_skip_printf("%s is not installed", home);
+}
+
 TEST(html_skimmer, sqlite_manual)
 {
-    check_folder("/usr/share/doc/sqlite3", 7);
+    check_manual("/usr/share/doc/sqlite3", 7);
 }
 
 TEST(html_skimmer, python_manual)
 {
-    check_folder("/usr/share/doc/python3.11/html", 15);
+    check_manual("/usr/share/doc/python3.11/html", 15);
 }
 
 TEST(html_skimmer, jdk_manual)
 {
-    check_folder("/usr/share/doc/openjdk-17-jre-headless/api", 60);
+    check_manual("/usr/share/doc/openjdk-17-jre-headless/api", 60);
 }
 
 static void run(const char *const *command)
