@@ -1,5 +1,5 @@
 /* Quantities as people type and read them. The parsers' messages say what was expected; the caller
- * adds which option it was. */
+ * adds which option it was. A mark that may be for thousands or for decimals is refused as such. */
 #pragma once
 
 #include "base/clock.h"
@@ -10,15 +10,17 @@
 #define KIBIBYTES(n) ((int64_t)(n) << 10)
 #define MEBIBYTES(n) ((int64_t)(n) << 20)
 
-/* "250ms", "1.5s", "10m", "2h", "7d"; a bare number is seconds. At most ten years. */
+/* "250ms", "1.5s", "10m", "1h30m", "7d"; a bare number is seconds. At most ten years. */
 bool units_parse_duration(const char *text, Usec *duration, GError **error);
 
 /* "512K", "8M", "1G"; a bare number is bytes. */
 bool units_parse_size(const char *text, int64_t *bytes, GError **error);
 
+/* "1000", "1,000", "1 000", "1_000", "1e3", "1k", "1.5M". */
 bool units_parse_count(const char *text, int64_t least, int64_t most, int64_t *count,
                        GError **error);
 
+/* "0.5", "0,5", "50%". */
 bool units_parse_real(const char *text, double least, double most, double *real, GError **error);
 
 /* Returned by value, so `units_count(n).text` can stand among printf's arguments. */

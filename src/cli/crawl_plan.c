@@ -2,17 +2,13 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "base/units.h"
 #include "cli/crawl_options.h"
+#include "format/cookie_file.h"
 #include "run/archive/archive.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <sys/stat.h>
-
-#define MAX_COOKIE_FILE ((size_t)MEBIBYTES(16))
 
 static void typed_seed_free(gpointer seed)
 {
@@ -123,22 +119,20 @@ static bool settle_settings(CrawlPlan *plan, const GPtrArray *stored, const Args
 static bool load_cookies(CrawlPlan *plan, GError **error)
 {
     const char *path = plan->settings->cookies_file;
-    if (!path)
-        return true;
-    FILE *file = fopen(path, "re");
-    g_autofree char *bytes = g_malloc(MAX_COOKIE_FILE + 1);
-    const size_t length = file ? fread(bytes, 1, MAX_COOKIE_FILE + 1, file) : 0;
-    const int cause = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    /* Someone used to curl may have typed the cookies themselves. */
-    if (cause)
-        return error_usage(error, "--cookies: cannot read %s: %s",
-                           strchr(path, '=') ? "the file" : path, g_strerror(cause));
-    if (length > MAX_COOKIE_FILE)
-        return error_usage(error, "--cookies: %s is larger than 16 MiB", path);
-    return cookie_jar_import(plan->cookies, (Span){bytes, length}, clock_now(), error) ||
+    return !path || cookie_file_read(path, plan->cookies, clock_now(), error) ||
            args_blame("cookies", error);
+}
+
+/* Two readers would each get some of the lines. */
+static bool check_standard_input(const Args *args, GError **error)
+{
+    static const char *const readers[] = {"input", "known-urls", "cookies", NULL};
+    guint count = 0;
+    for (guint i = 0; i < args->given->len; i++) {
+        const GivenOption *given = &g_array_index(args->given, GivenOption, i);
+        count += g_strv_contains(readers, given->option->name) && g_str_equal(given->value, "-");
+    }
+    return count <= 1 || error_usage(error, "only one option can read standard input");
 }
 
 static bool apply_to_cluster(CrawlPlan *plan, const Args *args, GError **error)
@@ -161,8 +155,8 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
         return error_usage(error, "--add and --fresh cannot be used together");
 
     g_autoptr(GPtrArray) stored = NULL;
-    if (!read_typed_seeds(plan, args, error) || !open_lists(plan, args, "input", error) ||
-        !open_lists(plan, args, "known-urls", error) ||
+    if (!check_standard_input(args, error) || !read_typed_seeds(plan, args, error) ||
+        !open_lists(plan, args, "input", error) || !open_lists(plan, args, "known-urls", error) ||
         !open_existing(plan, args_db(args), error) || !recall(plan, args, &stored, error) ||
         !settle_settings(plan, stored, args, error) || !load_cookies(plan, error))
         return false;

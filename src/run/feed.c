@@ -211,7 +211,8 @@ static void report_bad_line(Source *source, const GError *problem)
 static void close_source(Source *source)
 {
     if (source->bad_lines > MAX_BAD_LINES_SHOWN)
-        log_warning("%s: %s bad lines in all were skipped", source->row.path,
+        log_warning("%s: %s bad lines in all were skipped",
+                    source->row.signature ? source->row.path : "standard input",
                     units_count(source->bad_lines).text);
     source->row.finished = true;
 }
@@ -225,6 +226,8 @@ static bool read_entry(Feed *feed, Source *source, Crawl *crawl, Db *db, Usec no
         return take_entry(source, &entry, crawl, db, now, error);
     case SEED_LIST_BAD:
         report_bad_line(source, problem);
+        return true;
+    case SEED_LIST_NOTHING:
         return true;
     case SEED_LIST_BLOCKED:
         feed->blocked_on = seed_list_fd(source->list);

@@ -4,9 +4,12 @@
 #include "web/domain.h"
 #include "web/field_syntax.h"
 
+#include <math.h>
+
 #define MAX_ATTRIBUTE_SIZE 1024
 #define MAX_LIFETIME DAYS(400)
 #define LONG_AGO INT64_MIN
+#define LAST_EXPIRY 1e11 /* seconds, in the year 5138 */
 
 typedef enum {
     COLUMN_DOMAIN,
@@ -190,14 +193,14 @@ static bool parse_flag(Span text, bool *flag)
     return *flag || span_equal_nocase(text, SPAN("FALSE"));
 }
 
-/* Exporters mark a session cookie with 0, with -1 or with nothing. */
+/* Exporters mark a session cookie with 0, with -1 or with nothing. Some write a real number. */
 static bool parse_expiry(Span text, Usec *expires)
 {
-    const bool negative = field_take_prefix(&text, SPAN("-"));
-    Usec moment = 0;
-    date_take_seconds(&text, &moment);
-    *expires = negative || moment == 0 ? USEC_NEVER : moment;
-    return text.length == 0;
+    g_autofree char *copy = span_dup(text.length > 0 ? text : SPAN("0"));
+    char *end = NULL;
+    const double seconds = g_ascii_strtod(copy, &end);
+    *expires = seconds > 0 && seconds < LAST_EXPIRY ? SECONDS(seconds) : USEC_NEVER;
+    return *end == '\0' && isfinite(seconds);
 }
 
 static bool parse_host(Span text, GString *buffer, Span *host)
@@ -220,7 +223,7 @@ static const char *read_columns(const Span *columns, GString *buffer, Cookie *co
     bool subdomains = false;
     if (!parse_flag(columns[COLUMN_SUBDOMAINS], &subdomains) ||
         !parse_flag(columns[COLUMN_SECURE], &cookie->secure))
-        return "its second and fourth columns must be TRUE or FALSE";
+        return "its second and fourth columns must be TRUE or FALSE, without quotes";
     cookie->host_only = !subdomains;
     Span domain = columns[COLUMN_DOMAIN];
     field_take_prefix(&domain, SPAN("."));
@@ -247,7 +250,7 @@ Cookie *cookie_from_netscape_line(Span line, const char **fault)
     if (has_control(line))
         *fault = "it holds a control character";
     else if (!split_columns(line, columns))
-        *fault = "it lacks the seven columns of a Netscape cookies.txt";
+        *fault = "it lacks the seven tab-separated columns of a Netscape cookies.txt";
     else
         *fault = read_columns(columns, buffer, &cookie);
     return *fault ? NULL : cookie_copy(&cookie);

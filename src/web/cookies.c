@@ -2,11 +2,8 @@
  * cookies, and the values that servers give them later, stand outside the budget. */
 #include "web/cookies.h"
 
-#include "base/error.h"
 #include "base/hash.h"
-#include "web/cookie.h"
 #include "web/domain.h"
-#include "web/lines.h"
 
 /* Roughly what a site costs beside its cookies: the structures, the name and a slot in the table.
  */
@@ -151,25 +148,20 @@ static guint place_for(const Site *site, const Cookie *cookie)
     return index;
 }
 
-/* Takes `cookie`; an expired one only removes its namesake. True if a name or value changed. */
-static bool store(CookieJar *jar, Site *site, Cookie *cookie, Usec now)
+/* Takes `cookie`; an expired one only removes its namesake. */
+static void store(CookieJar *jar, Site *site, Cookie *cookie, Usec now)
 {
-    const bool live = cookie->expires > now;
     const guint index = place_for(site, cookie);
-    bool changed = live;
     if (index < site->cookies->len && same_identity(cookie_at(site, index), cookie)) {
-        const Cookie *old = cookie_at(site, index);
-        changed = !live || !span_equal(old->value, cookie->value);
-        cookie->imported |= old->imported;
+        cookie->imported |= cookie_at(site, index)->imported;
         remove_cookie(jar, site, index);
     }
-    if (live)
+    if (cookie->expires > now)
         insert_cookie(jar, site, index, cookie);
     else
         g_free(cookie);
     while (site->count > COOKIES_PER_SITE || site->bytes > COOKIE_BYTES_PER_SITE)
         remove_least_used(jar, site);
-    return changed;
 }
 
 /* Plain http may not replace or hide a cookie that was set as Secure. */
@@ -186,24 +178,22 @@ static bool shadows_secure(const Site *site, const Cookie *cookie)
     return false;
 }
 
-bool cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response, Usec now)
+void cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response, Usec now)
 {
     size_t next = 0;
     Span field = response_next_field(response, SPAN("Set-Cookie"), &next);
     if (!field.data)
-        return false;
+        return;
     g_autofree char *host = span_dup(url->host);
     Site *site = find_or_add_site(jar, host);
     remove_expired(jar, site, now);
-    bool changed = false;
     for (; field.data; field = response_next_field(response, SPAN("Set-Cookie"), &next)) {
         g_autofree Cookie *cookie = cookie_from_field(field, url, now);
         if (cookie && (url->https || !shadows_secure(site, cookie)))
-            changed |= store(jar, site, g_steal_pointer(&cookie), now);
+            store(jar, site, g_steal_pointer(&cookie), now);
     }
     release_site(jar, site);
     evict_sites(jar);
-    return changed;
 }
 
 static bool goes_to(const Cookie *cookie, const Url *url)
@@ -244,60 +234,11 @@ char *cookie_jar_header(CookieJar *jar, const Url *url, Usec now)
     return g_string_free(header, header->len == 0);
 }
 
-/* NULL, or what is wrong with the line. */
-static const char *import_line(CookieJar *jar, Span line, Usec now)
+bool cookie_jar_import(CookieJar *jar, Cookie *cookie, Usec now)
 {
-    const Span http_only = SPAN("#HttpOnly_");
-    line = span_trim(line);
-    if (span_has_prefix(line, http_only))
-        line = span_slice(line, http_only.length, line.length);
-    else if (line.length == 0 || line.data[0] == '#')
-        return NULL;
-    const char *fault = NULL;
-    Cookie *cookie = cookie_from_netscape_line(line, &fault);
-    if (!cookie)
-        return fault;
     Site *site = find_or_add_site(jar, cookie->domain.data);
     store(jar, site, cookie, now);
-    if (site->cookies->len - site->count > COOKIE_FILE_MAX_PER_SITE)
-        fault = "its site has more than " G_STRINGIFY(COOKIE_FILE_MAX_PER_SITE) " cookies";
+    const bool fits = site->cookies->len - site->count <= COOKIES_IMPORTED_PER_SITE;
     release_site(jar, site);
-    return fault;
-}
-
-/* What else people take for a cookies.txt; NULL if it is none of those. */
-static const char *foreign_format(Span file)
-{
-    file = span_trim(file);
-    const bool ipv6_host =
-        file.length > 1 && (file.data[1] == ':' || g_ascii_isxdigit(file.data[1]));
-    if (span_has_prefix(file, SPAN("{\\rtf")))
-        return "rich text";
-    if (span_has_prefix(file, SPAN("{")) || (span_has_prefix(file, SPAN("[")) && !ipv6_host))
-        return "JSON";
-    return span_has_prefix(file, SPAN("SQLite format 3")) ? "a browser's own database" : NULL;
-}
-
-bool cookie_jar_import(CookieJar *jar, Span file, Usec now, GError **error)
-{
-    if (file.length > COOKIE_FILE_MAX_SIZE)
-        return error_usage(error, "the cookie file is larger than %zu MiB",
-                           COOKIE_FILE_MAX_SIZE >> 20);
-    g_autoptr(GString) decoded = g_string_new(NULL);
-    size_t mark_length = 0;
-    const Charset *charset = charset_from_bom(file, &mark_length);
-    if (charset) {
-        charset_decode(charset, span_slice(file, mark_length, file.length), decoded);
-        file = span_of_string(decoded);
-    }
-    const char *format = foreign_format(file);
-    if (format)
-        return error_usage(
-            error, "the cookie file is %s; export it in the Netscape cookies.txt format", format);
-    for (size_t number = 1; file.data; number++) {
-        const char *fault = import_line(jar, lines_cut(&file), now);
-        if (fault)
-            return error_usage(error, "line %zu of the cookie file: %s", number, fault);
-    }
-    return true;
+    return fits;
 }

@@ -1,5 +1,6 @@
 """`analyze --edges`: what it reads, what it refuses, and the database that it makes."""
 
+import bz2
 import gzip
 import os
 import signal
@@ -26,6 +27,13 @@ SPELLINGS = {
     "spreadsheet": "\ufeffSource;Target;Weight\r\n1;2;0,5\r\n;;\r\n1;10;1\r\n2;1;1\r\n",
     "tsv": "source\ttarget\n" + SNAP,
     "header between spaces": "from to\n" + SNAP,
+    "CR alone": SNAP.replace("\n", "\r"),
+    "utf-16": SNAP.encode("utf-16"),
+    "a title": "Links from A to B\n\nsource,target\n1,2\n1,10\n2,1\n",
+    "a padded title": "sep=;\nLinks;;\n;;\nw;from;to\n;1;2\n;1;10\n;2;1\n",
+    "an empty first cell": "w\tfrom\tto\n\t1\t2\n\t1\t10\n\t2\t1\n",
+    "two files joined": "\ufeffsource,target\n1,2\n\ufeffsource,target\n1,10\n2,1\n",
+    "a data frame's numbers": "source,target\n1.0,2.0\n1,1e+01\n2,1\n",
     "other columns": 'anchor,target,source\n"a, ""b""\n# c",2,1\n,"10",1\n# remark\nz,1,2\n',
 }
 
@@ -53,10 +61,12 @@ BAD = {
     "a third field": ("# x\n1 2\n3 4 5\n", 3, "expected 2 fields"),
     "a word": ("1 2\n3 four\n", 2, "found 'four'"),
     "a negative number": ("1 2\n-3 4\n", 2, "found '-3'"),
-    "reals": ("1.0 2.0\n", 1, "'1.0' in plain digits"),
-    "an exponent": ("source,target\n1,2\n1e+05,2\n", 3, "'1e+05' in plain digits"),
-    "a padded title": ("Links,,\nsource,target,weight\n", 1, "a title must start with"),
-    "a title": ("Links\nsource,target\n1,2\n", 1, "a title must start with"),
+    "reals": ("1.5 2.0\n", 1, "found '1.5'"),
+    "a rounded number": ("source,target\n1,2\n1.23E+11,2\n", 3, "'1.23E+11' in plain digits"),
+    "a missing value": ("source,target\nNA,2\n1,2\n", 2, "such as 'NA'"),
+    "marked thousands": ('source,target\n1500,2\n"1,500",3\n', 3, "such as '1,500'"),
+    "a title and no header": ("Links\n1,2\n", 1, "a title needs"),
+    "a note like an edge": ("Made,today\nsource,target\na,b\n", 2, "line 1 above it"),
     "an unknown header": ("a,b\n1,2\n", 2, "if that is a header"),
     "a header of URLs": ("a,b\nhttp://a.test/,http://b.test/\n", 2, "if that is a header"),
     "half a header": ("source,node\na,b\n", 1, "no column 'target'"),
@@ -65,16 +75,14 @@ BAD = {
     "an endless quote": ('a,b\n"c' + "d\n" * 600_000, 2, "not closed within 1 MiB"),
     "a stray quote": ('a,b\nc"d,e\n', 2, "quote is out of place"),
     "latin-1": (b"a b\nb caf\xe9\n", 2, "not UTF-8"),
-    "utf-16": ("1,2\n".encode("utf-16"), 1, "UTF-16"),
-    "a NUL": (b"a b\nb a\0\n", 2, "control character 0x00"),
+    "utf-16 without its mark": ("1,2\n".encode("utf-16-le"), 1, "save the file as UTF-8"),
+    "a NUL": (b"a b\nb a\0\n", 2, "NUL"),
     "an escape": ("a b\nb \x1b[2J\n", 2, "control character 0x1b"),
-    "CR alone": ("1 2\r2 3\r", 1, "CR alone"),
     "a long name": ("a b\na " + "b" * 8193, 2, "longer than 8192"),
     "a long line": ("1 2\n" + "3" * 3_000_000, 2, "longer than 1 MiB"),
     "many fields": ("1 " * 257, 1, "more than 256 fields"),
     "many columns": ("a," * 257, 1, "more than 256 fields"),
     "a matrix": ("%%MatrixMarket matrix\n2 2 1\n1 2 1\n", 1, "Matrix Market"),
-    "cut gzip": (gzip.compress(SNAP.encode())[:-4], 4, "cut short"),
     "far down": ("1 2\n" * 100_000 + "x\n", 100_001, "expected 2 fields"),
 }
 
@@ -92,6 +100,17 @@ def test_a_list_that_cannot_be_read(evcrawl):
     assert "No such file" in evcrawl.run("analyze", "--edges", "absent", status=2).stderr
     assert "Is a directory" in evcrawl.run("analyze", "--edges", ".", status=2).stderr
     assert os.listdir(evcrawl.folder) == []
+
+
+def test_a_packed_list_that_cannot_be_read(evcrawl):
+    cases = {"incomplete gzip": gzip.compress(b"1 2")[:-4], "bzcat": bz2.compress(b"1 2")}
+    for cause, contents in cases.items():
+        assert cause in evcrawl.run("analyze", "--edges", "-", input=contents, status=2).stderr
+
+
+def test_among_words_no_name_is_a_slip(evcrawl):
+    evcrawl.run("analyze", "--edges", "-", input="source,target\n1,NA\nNA,EU\nsource,target\n")
+    assert links(evcrawl) == [("1", "NA"), ("NA", "EU"), ("source", "target")]
 
 
 def test_a_list_without_edges_is_remarked_on(evcrawl):

@@ -20,6 +20,8 @@ LISTS = {
     "error cells": "#N/A,{a}\n#3,c.test\n#REF!,{b}\n",
     "quoted lines": 'Note,URL\n"two\nlines, c.test",{a}\n,{b}\n',
     "old line ends": "Sites\r{a} # first\r{b}",
+    "no header, URLs first": "https://{a}/,Home page\nhttps://{b}/,Shop\n",
+    "copied from a program": "https://{a}/,\nhttps://{b}/\n",
     "tabs": "Name\tAddress\nA\thttps://{a}/\nB\thttps://{b}/\n",
 }
 
@@ -49,6 +51,44 @@ def test_bad_lines_are_reported_and_skipped(evcrawl, crawl_list):
     result = crawl_list("-i", "-", input="a.test\nhttp://[oops\nftp://c.test/\nb.test\n")
     assert evcrawl.db.urls() == {"https://a.test/", "https://b.test/"}
     assert "[oops" in result.stderr and "ftp" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "contents, cause",
+    [
+        ("http://a.test/x,1\nhttp://b.test/y,2\n", "has a ',' in every line"),
+        ("http://a.test/x,http://b.test/y\n", "several columns"),
+        ("# mine\n- a.test\n", "in line 2, '- a.test' is not a URL"),
+        ("http://a.test/ my shop\n", "put a '#' before a remark"),
+        ("{\\rtf1\na.test\\\n}", "rich text"),
+    ],
+)
+def test_an_unclear_list_is_refused_by_its_cause(evcrawl, contents, cause):
+    assert cause in evcrawl.crawl("-i", evcrawl.file("list", contents), status=2).stderr
+    assert not evcrawl.db.path.exists()
+
+
+@pytest.mark.parametrize(
+    "contents, paths",
+    [
+        ("url\n{0}/x,1\n{0}/y,2\n", ["/x,1", "/y,2"]),
+        ("url,other\n{0}/x,1\n{0}/y,2\n", ["/x", "/y"]),
+        ("{0}/\n{0}/x,1\n{0}/my file;2\n", ["/", "/x,1", "/my%20file;2"]),
+    ],
+)
+def test_a_comma_may_be_part_of_a_url(web, evcrawl, contents, paths):
+    site = web.site("site.test")
+    evcrawl.crawl("-i", evcrawl.file("list", contents.format(site.url(""))))
+    assert site.pages_asked() == paths
+
+
+def test_endless_empty_lines_do_not_hold_up_the_crawl(web, evcrawl):
+    site = web.site("site.test")
+    script = 'echo "$0"; exec yes ""'
+    with subprocess.Popen(["sh", "-c", script, site.url()], stdout=subprocess.PIPE) as lines:
+        crawl = evcrawl.start_crawl("-i", "-", stdin=lines.stdout)
+        crawl.wait_until(site.pages_asked)
+        crawl.stop()
 
 
 def test_a_zip_is_named_for_what_it_is(evcrawl):

@@ -2,15 +2,18 @@
  * is saved, it must be read alike. Known URLs are read as seeds are. */
 #include "fuzz.h"
 
+#include "base/log.h"
+#include "format/cookie_file.h"
 #include "format/edges/edge_list.h"
 #include "format/keyword_pool.h"
 #include "format/seeds/seed_list.h"
 #include "store/search/search.h"
-#include "web/cookies.h"
 
 #include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#define WAYS_TO_SAVE 4
 
 /* Adds to `facts` what the file says. */
 typedef bool ReadFn(const char *path, GString *facts, GError **error);
@@ -26,7 +29,8 @@ static bool read_seeds(const char *path, GString *facts, GError **error)
             return status == SEED_LIST_END;
         if (status == SEED_LIST_SEED)
             fuzz_assert_canonical(span_of(seed.url));
-        g_string_append_printf(facts, "%s %d\n", seed.url ? seed.url : "bad", seed.bare);
+        if (status != SEED_LIST_NOTHING)
+            g_string_append_printf(facts, "%s %d\n", seed.url ? seed.url : "bad", seed.bare);
         g_clear_error(error);
     }
     return false;
@@ -64,11 +68,9 @@ static bool read_keywords(const char *path, GString *facts, GError **error)
 
 static bool read_cookies(const char *path, GString *facts, GError **error)
 {
-    g_autofree char *file = NULL;
-    size_t length = 0;
-    g_assert_true(g_file_get_contents(path, &file, &length, NULL));
+    log_set_quiet(true);
     g_autoptr(CookieJar) jar = cookie_jar_new();
-    if (!cookie_jar_import(jar, (Span){file, length}, SECONDS(1), error))
+    if (!cookie_file_read(path, jar, SECONDS(1), error))
         return false;
     const Url url = url_view(SPAN("https://www.a.test/a/b"));
     g_autofree char *header = cookie_jar_header(jar, &url, SECONDS(1));
@@ -126,14 +128,11 @@ static bool is_plain_text(Span text)
 
 void fuzz_one(Span input)
 {
-    static const struct {
-        ReadFn *reader;
-        unsigned ways; /* how many of resave()'s it takes */
-    } kinds[] = {{read_seeds, 4}, {read_edges, 2}, {read_keywords, 4}, {read_cookies, 3}};
+    static ReadFn *const readers[] = {read_seeds, read_edges, read_keywords, read_cookies};
     const unsigned choice = fuzz_take_byte(&input);
-    const unsigned kind = choice % G_N_ELEMENTS(kinds);
-    const unsigned way = choice / G_N_ELEMENTS(kinds) % kinds[kind].ways;
-    g_autofree char *facts = describe(kinds[kind].reader, input);
+    ReadFn *const reader = readers[choice % G_N_ELEMENTS(readers)];
+    const unsigned way = choice / G_N_ELEMENTS(readers) % WAYS_TO_SAVE;
+    g_autofree char *facts = describe(reader, input);
     if (is_plain_text(input))
-        assert_reads_as(kinds[kind].reader, resave(input, way), facts);
+        assert_reads_as(reader, resave(input, way), facts);
 }

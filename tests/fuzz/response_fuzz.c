@@ -62,9 +62,9 @@ static char *cookies_for(CookieJar *jar, const char *address)
 static void check_cookies(const Response *response, const Url *url)
 {
     g_autoptr(CookieJar) jar = cookie_jar_new();
-    const bool changed = cookie_jar_receive(jar, url, response, NOW);
+    cookie_jar_receive(jar, url, response, NOW);
     g_autofree char *header = cookies_for(jar, url->text.data);
-    g_assert_true(!header || (changed && !strpbrk(header, "\r\n")));
+    g_assert_true(!header || !strpbrk(header, "\r\n"));
     g_assert_null(cookies_for(jar, "https://b.co.uk/a/b"));
     g_assert_null(cookies_for(jar, "https://co.uk/a/b"));
     cookie_jar_receive(jar, url, response, NOW);

@@ -2,21 +2,24 @@
 #include "unit.h"
 
 #include "base/error.h"
-#include "web/cookies.h"
+#include "format/cookie_file.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define NOW SECONDS(1700000000)
 
-static bool set_at(CookieJar *jar, const char *from, const char *value, Usec now)
+static void set_at(CookieJar *jar, const char *from, const char *value, Usec now)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     const Url url = canned_url(from, buffer);
     const HeaderField field = {SPAN("set-cookie"), span_of(value)};
-    return cookie_jar_receive(jar, &url, &(Response){.fields = &field, .field_count = 1}, now);
+    cookie_jar_receive(jar, &url, &(Response){.fields = &field, .field_count = 1}, now);
 }
 
-static bool set(CookieJar *jar, const char *from, const char *value)
+static void set(CookieJar *jar, const char *from, const char *value)
 {
-    return set_at(jar, from, value, NOW);
+    set_at(jar, from, value, NOW);
 }
 
 static char *header_at(CookieJar *jar, const char *to, Usec now)
@@ -77,24 +80,34 @@ TEST(cookies, where_a_cookie_goes)
 TEST(cookies, order_change_and_expiry)
 {
     g_autoptr(CookieJar) jar = cookie_jar_new();
-    g_assert_true(set(jar, "https://a.test/", "a=1; Secure"));
-    g_assert_true(set(jar, "https://a.test/", "b=1; Max-Age=5"));
-    g_assert_true(set(jar, "https://a.test/", "c=1; Path=/d"));
-    g_assert_true(set(jar, "https://a.test/", "a=2; Secure"));
-    g_assert_false(set(jar, "https://a.test/", "b=1; Max-Age=10"));
-    g_assert_false(set(jar, "http://a.test/", "a=3; Path=/d"));
-    g_assert_false(set(jar, "http://a.test/", "absent=; Max-Age=0"));
+    set(jar, "https://a.test/", "a=1; Secure");
+    set(jar, "https://a.test/", "b=1; Max-Age=5");
+    set(jar, "https://a.test/", "c=1; Path=/d");
+    set(jar, "https://a.test/", "a=2; Secure");
+    set(jar, "https://a.test/", "b=1; Max-Age=10");
+    set(jar, "http://a.test/", "a=3; Path=/d");
+    set(jar, "http://a.test/", "absent=; Max-Age=0");
     expect(jar, "https://a.test/d", "c=1; a=2; b=1");
-    g_assert_true(set(jar, "https://a.test/", "a=2; Max-Age=0"));
+    set(jar, "https://a.test/", "a=2; Max-Age=0");
     g_autofree char *before = header_at(jar, "https://a.test/", NOW + SECONDS(9));
     g_assert_cmpstr(before, ==, "b=1");
     g_assert_null(header_at(jar, "https://a.test/", NOW + SECONDS(10)));
 }
 
+static bool try_import(CookieJar *jar, Span file, GError **error)
+{
+    const int fd = memfd_create("cookies", 0);
+    g_assert_cmpint(write(fd, file.data, file.length), ==, file.length);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+    const bool good = cookie_file_read(path, jar, NOW, error);
+    close(fd);
+    return good;
+}
+
 static void import(CookieJar *jar, Span file)
 {
     g_autoptr(GError) error = NULL;
-    cookie_jar_import(jar, file, NOW, &error);
+    try_import(jar, file, &error);
     g_assert_no_error(error);
 }
 
@@ -103,6 +116,7 @@ TEST(cookies, files_as_people_save_them)
     static const char *const files[] = {
         "# Netscape HTTP Cookie File\n\n.a.test\tTRUE\t/\tFALSE\t0\tk\tv w\n",
         "\xef\xbb\xbf#HttpOnly_.a.test\tTRUE\t/\tFALSE\t1900000000\tk\tv w\r\n\r\n",
+        ".a.test\tTRUE\t/\tFALSE\t1.9E+09\tk\tv w",
         "  A.test   true /  false 1900000000.5 k   v w \r",
         "w.a.test:8080\tFALSE\t/\tFALSE\t\tk\tv w\nw.a.test\tFALSE\t/\tFALSE\t5\told\tx",
         "w.a.test\tFALSE\t/\tFALSE\t-1\tk\tv w\na.test\tFALSE\t/\tFALSE\t0\tparent\tx",
@@ -129,8 +143,11 @@ TEST(cookies, a_bad_file_is_named_and_not_quoted)
     static const char *const cases[][2] = {
         {"\xef\xbb\xbf [{\"name\": \"k\", \"value\": \"hush\"}]", "JSON"},
         {"{\"cookies\": []}", "JSON"},
+        {"", "holds no cookie"},
+        {"# Netscape HTTP Cookie File\n", "holds no cookie"},
+        {"a.test\tTRUE\t/\tFALSE\t86400\tk\thush", "expired, the last at 1970-01-02"},
         {"SQLite format 3", "database"},
-        {"# x\r\n\r\nCookie: k=hush; l=hush", "line 3 "},
+        {"# x\r\n\r\nCookie: k=hush; l=hush", "line 3:"},
         {"a.test\thush\t/\tFALSE\t0\tk\thush", "TRUE or FALSE"},
         {"a b\tTRUE\t/\tFALSE\t0\tk\thush", "host name"},
         {"a.test\tTRUE\t/\tFALSE\thush\tk\thush", "expiry"},
@@ -140,7 +157,7 @@ TEST(cookies, a_bad_file_is_named_and_not_quoted)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(CookieJar) jar = cookie_jar_new();
         g_autoptr(GError) error = NULL;
-        g_assert_false(cookie_jar_import(jar, span_of(cases[i][0]), NOW, &error));
+        g_assert_false(try_import(jar, span_of(cases[i][0]), &error));
         g_assert_error(error, EV_ERROR, ERROR_USAGE);
         g_assert_nonnull(strstr(error->message, cases[i][1]));
         g_assert_null(strstr(error->message, "hush"));
@@ -163,12 +180,14 @@ TEST(cookies, a_site_keeps_to_its_share)
 
     for (int i = 0; i < 100; i++) {
         g_autofree char *value = g_strdup_printf("big%d=%04000d", i, 0);
-        g_assert_true(set(jar, "http://b.test/", value));
+        set(jar, "http://b.test/", value);
     }
     g_autofree char *large = header_at(jar, "http://b.test/", NOW);
+    g_assert_nonnull(strstr(large, "big99="));
     g_assert_cmpuint(strlen(large), <=, COOKIE_BYTES_PER_SITE);
     g_autofree char *oversized = g_strdup_printf("k=%04096d", 0);
-    g_assert_false(set(jar, "http://c.test/", oversized));
+    set(jar, "http://c.test/", oversized);
+    expect(jar, "http://c.test/", NULL);
 }
 
 TEST(cookies, a_full_jar_loses_its_idle_sites)

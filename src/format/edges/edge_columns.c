@@ -1,31 +1,30 @@
 #include "format/edges/edge_columns.h"
 
 #include "base/error.h"
+#include "format/edges/edge_rows.h"
 
 #define SHOWN_LENGTH 60
 
-/* As Gephi, SNAP, Neo4j, and the reports of site crawlers have them; the likeliest first. */
-static const char *const source_titles[] = {"source",     "from",      "src", "source_id",
-                                            "FromNodeId", ":START_ID", NULL};
-static const char *const target_titles[] = {"target",    "destination", "to",      "dst",
-                                            "target_id", "ToNodeId",    ":END_ID", NULL};
-
-static bool find_column(const EdgeRow *row, const char *const *titles, size_t *column)
-{
-    for (const char *const *title = titles; *title; title++)
-        for (size_t i = 0; i < row->count; i++)
-            if (span_equal_nocase(span_trim(row->fields[i]), span_of(*title))) {
-                *column = i;
-                return true;
-            }
-    return false;
-}
+/* From here on a spreadsheet rounds what it shows, so two nodes could become one. */
+#define LEAST_ROUNDED 1e11
 
 /* Such as 3, 3.0 or 1e+05. */
+static bool read_numeral(Span field, double *number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (field.length == 0 || field.length >= sizeof text || !g_ascii_isdigit(field.data[0]))
+        return false;
+    memcpy(text, field.data, field.length);
+    text[field.length] = '\0';
+    char *end = NULL;
+    *number = g_ascii_strtod(text, &end);
+    return *end == '\0' && text[strspn(text, G_CSET_DIGITS ".eE+")] == '\0';
+}
+
 static bool is_numeral(Span field)
 {
-    g_autofree char *text = span_dup(field);
-    return g_regex_match_simple("^[0-9]+(\\.[0-9]+)?([eE]\\+?[0-9]+)?$", text, G_REGEX_RAW, 0);
+    double number = 0;
+    return edge_field_is_number(field) || read_numeral(field, &number);
 }
 
 static NameKind kind_of(const Span ends[2])
@@ -38,33 +37,26 @@ static NameKind kind_of(const Span ends[2])
     return NAMES_ANY;
 }
 
-static bool read_first_row(EdgeColumns *columns, const EdgeRow *row, GError **error)
+static bool read_first_row(EdgeColumns *columns, CellRow row, GError **error)
 {
-    columns->width = row->count;
-    columns->target = 1;
-    const bool has_source = find_column(row, source_titles, &columns->source);
-    const bool has_target = find_column(row, target_titles, &columns->target);
-    columns->has_header = has_source && has_target;
+    columns->width = row.count;
+    columns->header = edge_header_read(row);
+    columns->has_header = edge_header_is_whole(columns->header);
     if (columns->has_header)
         return true;
-    if (row->count < 2 || row->fields[0].length == 0 || row->fields[1].length == 0)
+    if (cell_at(row, 0).length == 0 || cell_at(row, 1).length == 0)
         return error_usage(error, "expected a source and a target in the first two fields; a title "
-                                  "must start with '#'");
-    if (has_source || has_target)
+                                  "needs a '#' before it or the header 'source,target' below it");
+    if (columns->header.has_source || columns->header.has_target)
         return error_usage(error, "the header has no column '%s'",
-                           has_source ? "target" : "source");
+                           columns->header.has_source ? "target" : "source");
     return true;
 }
 
-/* How a data frame or a spreadsheet writes a whole number that it took for a real one. */
-static bool is_disguised_number(Span name)
-{
-    const bool point = name.length > 2 && memcmp(name.data + name.length - 2, ".0", 2) == 0;
-    return (point || memchr(name.data, '+', name.length)) && is_numeral(name);
-}
-
-/* In a list of numbers, 7.0 must not become a node beside 7. Without a header, 007 is 7. */
-static bool tidy_number(const EdgeColumns *columns, Span *name, GError **error)
+/* Data frames and spreadsheets write 7 as 7.0 and 100000 as 1e+05, which must not become nodes
+ * beside those. A name such as 12e4 is left alone. Without a header, 007 is 7 too. */
+static bool tidy_number(const EdgeColumns *columns, Span *name, DecimalBuffer *buffer,
+                        GError **error)
 {
     if (edge_field_is_number(*name)) {
         while (!columns->has_header && name->data[0] == '0' && name->length > 1)
@@ -72,8 +64,16 @@ static bool tidy_number(const EdgeColumns *columns, Span *name, GError **error)
         return true;
     }
     const int shown = (int)MIN(name->length, SHOWN_LENGTH);
-    if (is_disguised_number(*name))
-        return error_usage(error, "write the node '%.*s' in plain digits", shown, name->data);
+    double number = 0;
+    if (read_numeral(*name, &number) &&
+        (memchr(name->data, '.', name->length) || memchr(name->data, '+', name->length))) {
+        if (number >= LEAST_ROUNDED)
+            return error_usage(error, "write the node '%.*s' in plain digits", shown, name->data);
+        if (number == (double)(int64_t)number) {
+            *name = decimal_of((int64_t)number, buffer);
+            return true;
+        }
+    }
     return columns->has_header ||
            error_usage(error,
                        "expected a node's number, but found '%.*s'; names of any kind need the "
@@ -81,19 +81,33 @@ static bool tidy_number(const EdgeColumns *columns, Span *name, GError **error)
                        shown, name->data);
 }
 
-bool edge_columns_pick(EdgeColumns *columns, const EdgeRow *row, Span ends[2], GError **error)
+/* The mark of a missing value, or a number in other digits or with its thousands marked. */
+static bool is_slip(Span name)
 {
-    if (columns->width == 0) {
-        const bool good = read_first_row(columns, row, error);
-        if (!good || columns->has_header)
-            return good;
-    }
-    if (row->count != columns->width)
-        return error_usage(error, "expected %zu fields, as in the first row, but found %zu",
-                           columns->width, row->count);
-    ends[0] = row->fields[columns->source];
-    ends[1] = row->fields[columns->target];
+    static GRegex *pattern;
+    if (!pattern)
+        pattern = g_regex_new("^(-|n/?a|nan|null|none|inf|#n/a|#[a-z/0]+[!?]|\\p{Nd}+|"
+                              "[0-9]{1,3}([,' \\x{A0}\\x{202F}][0-9]{3})+)$",
+                              G_REGEX_CASELESS, 0, NULL);
+    return g_utf8_validate_len(name.data, name.length, NULL) &&
+           g_regex_match_full(pattern, name.data, (gssize)name.length, 0, 0, NULL, NULL);
+}
 
+/* Whether "NA" is a node shows only at the end, by whether any other name is a word. */
+static void note_name(EdgeColumns *columns, Span name, int64_t line)
+{
+    if (edge_field_is_number(name)) {
+        columns->has_numbers = true;
+    } else if (!is_slip(name)) {
+        columns->has_words = true;
+    } else if (columns->slip_line == 0) {
+        columns->slip_line = line;
+        g_snprintf(columns->slip, sizeof columns->slip, "%.*s", SPAN_ARGS(name));
+    }
+}
+
+static bool take_ends(EdgeColumns *columns, Span ends[2], int64_t line, GError **error)
+{
     if (++columns->edges == 1)
         columns->kind = kind_of(ends);
     if (columns->edges == 2 && !columns->has_header && columns->kind == NAMES_ANY &&
@@ -101,6 +115,45 @@ bool edge_columns_pick(EdgeColumns *columns, const EdgeRow *row, Span ends[2], G
         return error_usage(error,
                            "the row before this is unlike it: if that is a header, name its "
                            "columns 'source' and 'target'; if it is an edge, add that header");
-    return columns->kind != NAMES_NUMBERS ||
-           (tidy_number(columns, &ends[0], error) && tidy_number(columns, &ends[1], error));
+    for (size_t i = 0; i < 2; i++) {
+        if (columns->kind == NAMES_NUMBERS &&
+            !tidy_number(columns, &ends[i], &columns->respelled[i], error))
+            return false;
+        if (columns->has_header && !columns->has_words)
+            note_name(columns, ends[i], line);
+    }
+    return true;
+}
+
+/* Files that were joined repeat their header. Among words it could as well be an edge. */
+static bool repeats_header(const EdgeColumns *columns, CellRow row)
+{
+    const Span source = row.cells[columns->header.source];
+    return columns->has_header && columns->kind != NAMES_ANY && !edge_field_is_number(source) &&
+           !memchr(source.data, '/', source.length) && edge_header_is_whole(edge_header_read(row));
+}
+
+bool edge_columns_pick(EdgeColumns *columns, CellRow row, int64_t line, Span ends[2],
+                       GError **error)
+{
+    if (columns->width == 0) {
+        const bool good = read_first_row(columns, row, error);
+        if (!good || columns->has_header)
+            return good;
+    }
+    if (row.count != columns->width)
+        return error_usage(error, "expected %zu fields, as in the first row, but found %zu",
+                           columns->width, row.count);
+    if (repeats_header(columns, row))
+        return true;
+    ends[0] = row.cells[columns->header.source];
+    ends[1] = row.cells[columns->header.target];
+    return take_ends(columns, ends, line, error);
+}
+
+bool edge_columns_finish(const EdgeColumns *columns, GError **error)
+{
+    return columns->slip_line == 0 || columns->has_words || !columns->has_numbers ||
+           error_usage(error, "the nodes are numbers in plain digits, but for such as '%s'",
+                       columns->slip);
 }

@@ -4,7 +4,8 @@
 #include "base/log.h"
 #include "base/units.h"
 #include "format/edges/edge_columns.h"
-#include "format/edges/line_file.h"
+#include "format/edges/edge_rows.h"
+#include "format/input/text_stream.h"
 #include "graph/array.h"
 
 #define PROGRESS_INTERVAL 65536
@@ -16,12 +17,15 @@ typedef struct {
 } Edge;
 
 typedef struct {
+    TextStream *stream;
+    EdgeRows *rows;
     NodeNames *names;
     Edge *edges;
     size_t count;
     size_t capacity;
     EdgeColumns columns;
-    uint64_t row_line; /* where the present row began */
+    int64_t line;
+    int64_t row_line; /* where the present row began */
 } Reader;
 
 static bool add_edge(Reader *reader, const Span ends[2], GError **error)
@@ -42,34 +46,54 @@ static bool add_edge(Reader *reader, const Span ends[2], GError **error)
     return true;
 }
 
-static bool take_line(Reader *reader, EdgeRows *rows, Span line, GError **error)
+static bool take_line(Reader *reader, Span line, GError **error)
 {
-    const EdgeRow *row = edge_rows_split(rows, line, error);
-    if (!row || row->count == 0)
-        return row != NULL;
+    if (++reader->line % PROGRESS_INTERVAL == 0)
+        log_progress("reading edges: %s", units_count((int64_t)reader->count).text);
+    if (!edge_rows_within_quotes(reader->rows))
+        reader->row_line = reader->line;
+    CellRow row;
     Span ends[2] = {{0}};
-    return edge_columns_pick(&reader->columns, row, ends, error) &&
-           (!ends[0].data || add_edge(reader, ends, error));
+    const bool good = edge_rows_split(reader->rows, line, &row, error) &&
+                      (row.count == 0 ||
+                       edge_columns_pick(&reader->columns, row, reader->row_line, ends, error)) &&
+                      (!ends[0].data || add_edge(reader, ends, error));
+    return good || text_stream_blame(reader->stream, reader->row_line, error);
 }
 
-static bool read_lines(Reader *reader, LineFile *file, GError **error)
+/* These are read ahead, to look for a header below a title. */
+static bool read_first_lines(Reader *reader, GError **error)
 {
-    g_autoptr(EdgeRows) rows = edge_rows_new();
-    GError *failure = NULL;
-    Span line;
-    for (uint64_t number = 1;; number++) {
-        if (!edge_rows_unfinished(rows))
-            reader->row_line = number;
-        if (number % PROGRESS_INTERVAL == 0)
-            log_progress("reading edges: %s", units_count((int64_t)reader->count).text);
-        if (!line_file_next(file, &line, &failure) || !take_line(reader, rows, line, &failure))
-            break;
-    }
-    if (failure) {
-        g_propagate_error(error, failure);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    Span line = {0};
+    TextStatus status = TEXT_LINE;
+    while (lines->len < EDGE_HEADER_WITHIN_LINES &&
+           (status = text_stream_await(reader->stream, &line, error)) == TEXT_LINE)
+        g_ptr_array_add(lines, span_dup(line));
+    if (status == TEXT_FAILED)
         return false;
-    }
-    return !edge_rows_unfinished(rows) || error_usage(error, "a quote is never closed");
+    guint start = 0;
+    if (!edge_header_find(lines, &start, error))
+        return text_stream_blame(reader->stream, start + 1, error);
+    for (reader->line = start; reader->line < lines->len;)
+        if (!take_line(reader, span_of(lines->pdata[reader->line]), error))
+            return false;
+    return true;
+}
+
+static bool read_other_lines(Reader *reader, GError **error)
+{
+    Span line = {0};
+    TextStatus status;
+    while ((status = text_stream_await(reader->stream, &line, error)) == TEXT_LINE)
+        if (!take_line(reader, line, error))
+            return false;
+    if (status == TEXT_FAILED)
+        return false;
+    if (!edge_rows_finish(reader->rows, error))
+        return text_stream_blame(reader->stream, reader->row_line, error);
+    return edge_columns_finish(&reader->columns, error) ||
+           text_stream_blame(reader->stream, reader->columns.slip_line, error);
 }
 
 static void sort_and_group(EdgeList *list, Edge *edges, size_t count)
@@ -92,18 +116,16 @@ static void sort_and_group(EdgeList *list, Edge *edges, size_t count)
 
 EdgeList *edge_list_read(const char *path, GError **error)
 {
-    g_autoptr(LineFile) file = line_file_open(path, error);
-    if (!file)
+    g_autoptr(TextStream) stream = text_stream_open(path, error);
+    if (!stream)
         return NULL;
+    g_autoptr(EdgeRows) rows = edge_rows_new();
     g_autoptr(EdgeList) list = g_new0(EdgeList, 1);
     list->storage = node_names_new();
-    Reader reader = {.names = list->storage};
-    const bool good = read_lines(&reader, file, error);
+    Reader reader = {.stream = stream, .rows = rows, .names = list->storage};
+    const bool good = read_first_lines(&reader, error) && read_other_lines(&reader, error);
     if (good)
         sort_and_group(list, reader.edges, reader.count);
-    else
-        g_prefix_error(error, "%s, line %" G_GUINT64_FORMAT ": ",
-                       g_str_equal(path, "-") ? "standard input" : path, reader.row_line);
     g_free(reader.edges);
     return good ? g_steal_pointer(&list) : NULL;
 }

@@ -1,38 +1,21 @@
 #include "format/edges/edge_rows.h"
 
 #include "base/error.h"
-#include "format/edges/line_file.h"
-
-#include <csv.h>
-
-typedef enum {
-    SYNTAX_UNKNOWN,
-    SYNTAX_SNAP,
-    SYNTAX_CSV,
-} Syntax;
 
 struct EdgeRows {
-    Syntax syntax;
-    EdgeRow row;
-
-    struct csv_parser parser;
-    GString *text;      /* of the fields so far, one after another */
-    size_t field_count; /* which may exceed what a row holds */
-    size_t unfinished;  /* bytes read of a row that has not ended */
+    bool knows_syntax;
+    Cells *csv; /* NULL for SNAP's */
+    Span words[EDGE_ROW_MAX_FIELDS + 1];
 };
 
 EdgeRows *edge_rows_new(void)
 {
-    EdgeRows *rows = g_new0(EdgeRows, 1);
-    csv_init(&rows->parser, CSV_STRICT | CSV_REPALL_NL);
-    rows->text = g_string_new(NULL);
-    return rows;
+    return g_new0(EdgeRows, 1);
 }
 
 void edge_rows_free(EdgeRows *rows)
 {
-    csv_free(&rows->parser);
-    g_string_free(rows->text, TRUE);
+    g_clear_pointer(&rows->csv, cells_free);
     g_free(rows);
 }
 
@@ -46,88 +29,28 @@ static bool is_comment(Span line)
     return line.length > 0 && (line.data[0] == '#' || line.data[0] == '%');
 }
 
-static bool too_many_fields(GError **error)
-{
-    return error_usage(error, "the line has more than %d fields", EDGE_ROW_MAX_FIELDS);
-}
-
-static bool split_at_blanks(EdgeRow *row, Span line, GError **error)
+/* Stops at one word more than a row may have. */
+static CellRow split_at_blanks(EdgeRows *rows, Span line)
 {
     const char *const end = line.data + line.length;
     size_t count = 0;
-    for (const char *at = line.data; at < end; at++) {
+    for (const char *at = line.data; at < end && count < G_N_ELEMENTS(rows->words); at++) {
         if (is_blank(*at))
             continue;
         if (*at == '#')
             break;
-        if (count == EDGE_ROW_MAX_FIELDS)
-            return too_many_fields(error);
         const char *start = at;
         while (at < end && (*at > ' ' || !is_blank(*at)))
             at++;
-        row->fields[count++] = (Span){start, (size_t)(at - start)};
+        rows->words[count++] = (Span){start, (size_t)(at - start)};
     }
-    row->count = count;
-    return true;
-}
-
-static void take_field(void *bytes, size_t length, void *data)
-{
-    EdgeRows *rows = data;
-    if (rows->field_count < EDGE_ROW_MAX_FIELDS)
-        rows->row.fields[rows->field_count].length = length;
-    rows->field_count++;
-    g_string_append_len(rows->text, bytes, (gssize)length);
-}
-
-static void end_row(int terminator, void *data)
-{
-    (void)terminator;
-    ((EdgeRows *)data)->unfinished = 0;
-}
-
-/* Only the ends that we add finish a row, so that a line is never taken for two. */
-static int is_line_end(unsigned char byte)
-{
-    return byte == '\n';
-}
-
-static bool parse_csv(EdgeRows *rows, Span text)
-{
-    return csv_parse(&rows->parser, text.data, text.length, take_field, end_row, rows) ==
-           text.length;
-}
-
-static bool split_csv(EdgeRows *rows, Span line, GError **error)
-{
-    if (rows->unfinished == 0) {
-        g_string_truncate(rows->text, 0);
-        rows->field_count = 0;
-    }
-    rows->unfinished += line.length + 1;
-    if (rows->unfinished > LINE_FILE_MAX_LENGTH + 1)
-        return error_usage(error, "a quote is not closed within 1 MiB");
-    if (!parse_csv(rows, line) || !parse_csv(rows, SPAN("\n")))
-        return error_usage(error, "a quote is out of place; in CSV it encloses a whole field");
-    if (rows->field_count > EDGE_ROW_MAX_FIELDS)
-        return too_many_fields(error);
-    if (rows->unfinished > 0 || rows->text->len == 0)
-        return true;
-
-    const char *text = rows->text->str;
-    for (size_t i = 0; i < rows->field_count; i++) {
-        rows->row.fields[i].data = text;
-        text += rows->row.fields[i].length;
-    }
-    rows->row.count = rows->field_count;
-    return true;
+    return (CellRow){rows->words, count};
 }
 
 /* 0 for white space. */
-static char separator_of(Span line, const EdgeRow *words)
+static char separator_of(Span line, CellRow words)
 {
-    if (words->count >= 2 && edge_field_is_number(words->fields[0]) &&
-        edge_field_is_number(words->fields[1]))
+    if (edge_field_is_number(cell_at(words, 0)) && edge_field_is_number(cell_at(words, 1)))
         return 0;
     if (memchr(line.data, '\t', line.length))
         return '\t';
@@ -142,45 +65,55 @@ static char separator_of(Span line, const EdgeRow *words)
 
 static bool choose_syntax(EdgeRows *rows, Span line, GError **error)
 {
-    if (memchr(line.data, '\0', line.length) || span_has_prefix(line, SPAN("PK\3\4")))
-        return error_usage(error, "this is not UTF-8 text; unpack a zip, and save a workbook or "
-                                  "UTF-16 as CSV in UTF-8");
-    if (memchr(line.data, '\r', line.length))
-        return error_usage(error, "lines end in CR alone; save the file with LF or CRLF");
     if (span_has_prefix(line, SPAN("%%MatrixMarket")))
         return error_usage(error, "this is a Matrix Market file; remove its comments and the line "
                                   "of sizes to make it an edge list");
     const Span trimmed = span_trim(line);
-    if (trimmed.length == 0 || is_comment(trimmed))
-        return true;
+    rows->knows_syntax = trimmed.length > 0 && !is_comment(trimmed);
+    const char separator = rows->knows_syntax ? separator_of(line, split_at_blanks(rows, line)) : 0;
+    rows->csv = separator ? cells_new(separator, CELLS_STRICT) : NULL;
+    return true;
+}
 
-    EdgeRow words = {0};
-    split_at_blanks(&words, line, NULL);
-    const char separator = separator_of(line, &words);
-    rows->syntax = separator ? SYNTAX_CSV : SYNTAX_SNAP;
-    csv_set_delim(&rows->parser, (unsigned char)separator);
-    csv_set_term_func(&rows->parser, is_line_end);
+static bool is_empty(CellRow row)
+{
+    for (size_t i = 0; i < row.count; i++)
+        if (row.cells[i].length > 0)
+            return false;
     return true;
 }
 
 /* Within CSV a name may start with '#', so a comment needs a space after it. */
-static bool is_csv_comment(const EdgeRows *rows, Span line)
+static bool split_csv(Cells *csv, Span line, CellRow *row, GError **error)
 {
-    return rows->unfinished == 0 && span_has_prefix(line, SPAN("# "));
+    if (span_has_prefix(line, SPAN("# ")) && !cells_within_quotes(csv))
+        return true;
+    if (!cells_add_line(csv, line, row, error))
+        return false;
+    if (is_empty(*row))
+        row->count = 0;
+    return true;
 }
 
-const EdgeRow *edge_rows_split(EdgeRows *rows, Span line, GError **error)
+bool edge_rows_split(EdgeRows *rows, Span line, CellRow *row, GError **error)
 {
-    rows->row.count = 0;
-    bool good = rows->syntax != SYNTAX_UNKNOWN || choose_syntax(rows, line, error);
-    if (rows->syntax == SYNTAX_SNAP && !is_comment(line))
-        good = split_at_blanks(&rows->row, line, error);
-    else if (rows->syntax == SYNTAX_CSV && !is_csv_comment(rows, line))
-        good = split_csv(rows, line, error);
-    return good ? &rows->row : NULL;
+    *row = (CellRow){0};
+    if (!rows->knows_syntax && !choose_syntax(rows, line, error))
+        return false;
+    if (rows->csv && !split_csv(rows->csv, line, row, error))
+        return false;
+    if (rows->knows_syntax && !rows->csv && !is_comment(line))
+        *row = split_at_blanks(rows, line);
+    return row->count <= EDGE_ROW_MAX_FIELDS ||
+           error_usage(error, "the line has more than %d fields", EDGE_ROW_MAX_FIELDS);
 }
 
-bool edge_rows_unfinished(const EdgeRows *rows)
+bool edge_rows_within_quotes(const EdgeRows *rows)
 {
-    return rows->unfinished > 0;
+    return rows->csv && cells_within_quotes(rows->csv);
+}
+
+bool edge_rows_finish(const EdgeRows *rows, GError **error)
+{
+    return !rows->csv || cells_finish(rows->csv, error);
 }

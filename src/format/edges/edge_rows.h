@@ -3,14 +3,9 @@
  */
 #pragma once
 
-#include "base/span.h"
+#include "format/input/cells.h"
 
 #define EDGE_ROW_MAX_FIELDS 256
-
-typedef struct {
-    size_t count; /* 0 after a comment, an empty row, or a line that ends within quotes */
-    Span fields[EDGE_ROW_MAX_FIELDS];
-} EdgeRow;
 
 typedef struct EdgeRows EdgeRows;
 
@@ -18,11 +13,14 @@ EdgeRows *edge_rows_new(void);
 void edge_rows_free(EdgeRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EdgeRows, edge_rows_free)
 
-/* The row is valid as long as `line`, and until the next call. NULL on an error. */
-const EdgeRow *edge_rows_split(EdgeRows *rows, Span line, GError **error);
+/* The row is valid as long as `line`, and until the next call; its cells need not end in a NUL. It
+ * has none after a comment, an empty row, or a line that ends within quotes. */
+bool edge_rows_split(EdgeRows *rows, Span line, CellRow *row, GError **error);
 
-/* Whether the latest line ended within quotes. */
-bool edge_rows_unfinished(const EdgeRows *rows);
+bool edge_rows_within_quotes(const EdgeRows *rows);
+
+/* At the end of the file: an error if a row is left unfinished. */
+bool edge_rows_finish(const EdgeRows *rows, GError **error);
 
 static inline bool edge_field_is_number(Span field)
 {

@@ -6,13 +6,14 @@
 #include "store/schema.h"
 
 /* Names that are plain numbers below this index an array, which is several times faster than a hash
- * table. Only the parts of it that are used take memory. */
+ * table. It is made a block at a time. */
 #define SMALL_NUMBERS (1 << 25)
 #define SMALL_DIGITS 8
+#define BLOCK_LENGTH (1 << 14)
 
 /* Both maps give a node's number plus one. */
 struct NodeNames {
-    uint32_t *by_number;
+    uint32_t *by_number[SMALL_NUMBERS / BLOCK_LENGTH];
     GHashTable *by_text;
     GPtrArray *texts; /* by node */
     GStringChunk *storage;
@@ -22,7 +23,6 @@ struct NodeNames {
 NodeNames *node_names_new(void)
 {
     NodeNames *names = g_new0(NodeNames, 1);
-    names->by_number = g_new0(uint32_t, SMALL_NUMBERS);
     names->by_text = g_hash_table_new(hash_string, g_str_equal);
     names->texts = g_ptr_array_new();
     names->storage = g_string_chunk_new(1 << 20);
@@ -32,7 +32,8 @@ NodeNames *node_names_new(void)
 
 static void drop_maps(NodeNames *names)
 {
-    g_clear_pointer(&names->by_number, g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(names->by_number); i++)
+        g_clear_pointer(&names->by_number[i], g_free);
     g_clear_pointer(&names->by_text, g_hash_table_unref);
 }
 
@@ -90,8 +91,7 @@ static uint32_t find_or_append_text(NodeNames *names, Span name, GError **error)
 {
     g_string_append_len(g_string_truncate(names->scratch, 0), name.data, (gssize)name.length);
     uint32_t found = GPOINTER_TO_UINT(g_hash_table_lookup(names->by_text, names->scratch->str));
-    /* The table cannot see past a NUL. */
-    if (found && !memchr(name.data, '\0', name.length))
+    if (found)
         return found;
     found = append(names, name, error);
     if (found)
@@ -105,9 +105,13 @@ Node node_names_add(NodeNames *names, Span name, GError **error)
     const uint32_t number = small_number(name);
     if (number >= SMALL_NUMBERS)
         return find_or_append_text(names, name, error) - 1;
-    if (names->by_number[number] == 0)
-        names->by_number[number] = append(names, name, error);
-    return names->by_number[number] - 1;
+    uint32_t **block = &names->by_number[number / BLOCK_LENGTH];
+    if (!*block)
+        *block = g_new0(uint32_t, BLOCK_LENGTH);
+    uint32_t *known = &(*block)[number % BLOCK_LENGTH];
+    if (*known == 0)
+        *known = append(names, name, error);
+    return *known - 1;
 }
 
 uint32_t node_names_count(const NodeNames *names)

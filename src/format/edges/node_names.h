@@ -11,7 +11,7 @@ typedef struct NodeNames NodeNames;
 NodeNames *node_names_new(void);
 void node_names_free(NodeNames *names);
 
-/* NODE_NONE, with `error` set, for what cannot be a name. */
+/* NODE_NONE, with `error` set, for what cannot be a name. `name` holds no NUL. */
 Node node_names_add(NodeNames *names, Span name, GError **error);
 
 uint32_t node_names_count(const NodeNames *names);

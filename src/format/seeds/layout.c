@@ -1,7 +1,7 @@
 #include "format/seeds/layout.h"
 
 #include "base/error.h"
-#include "format/seeds/cells.h"
+#include "format/input/cells.h"
 
 enum {
     MAX_COLUMNS = 1024
@@ -50,16 +50,30 @@ static bool names_a_host(Span text, const Url *url)
     return memchr(url->host.data, '.', url->host.length) != NULL;
 }
 
+/* A path may hold a space, as in "/my file.pdf", but these begin a remark. */
+static bool has_remark(Span text)
+{
+    static const char *const marks[] = {"/ ", " - ", " \u2013 ", " \u2014 ", "  "};
+    const bool has_space = memchr(text.data, ' ', text.length);
+    for (size_t i = 0; has_space && i < G_N_ELEMENTS(marks); i++)
+        if (memmem(text.data, text.length, marks[i], strlen(marks[i])))
+            return true;
+    return false;
+}
+
 bool layout_parse_entry(Span text, TypedUrl *url, GError **error)
 {
     if (!url_parse_typed(text, url, error))
         return false;
     const Url view = url_view(span_of(url->url));
-    if (!url->bare || names_a_host(text, &view))
+    const bool has_host = !url->bare || names_a_host(text, &view);
+    if (has_host && !has_remark(text))
         return true;
     typed_url_clear(url);
     g_autofree char *shown = url_show_typed(text);
-    return error_usage(error, "'%s' is not a URL or a domain", shown);
+    return error_usage(error, "'%s' %s", shown,
+                       has_host ? "holds more than a URL; put a '#' before a remark"
+                                : "is not a URL or a domain");
 }
 
 static bool is_entry(Span text)
@@ -89,32 +103,33 @@ typedef struct {
     guint most_entries;
 } Survey;
 
-static void survey_row(Survey *survey, const GPtrArray *row, guint line)
+static void survey_row(Survey *survey, CellRow row, guint line)
 {
-    const guint columns = MIN(row->len, MAX_COLUMNS);
+    const guint columns = (guint)MIN(row.count, MAX_COLUMNS);
     survey->columns = MAX(survey->columns, columns);
     bool has_name = false;
     for (guint column = 0; column < columns; column++) {
-        survey->entries[column] += is_entry(span_of(row->pdata[column]));
+        survey->entries[column] += is_entry(row.cells[column]);
         survey->most_entries = MAX(survey->most_entries, survey->entries[column]);
-        has_name |= name_rank(row->pdata[column]) != G_MAXUINT;
+        has_name |= name_rank(row.cells[column].data) != G_MAXUINT;
     }
     if (!has_name || survey->most_entries > 0)
         return;
     survey->first_line = line + 1;
     for (guint column = 0; column < MAX_COLUMNS; column++)
-        survey->name_ranks[column] = column < columns ? name_rank(row->pdata[column]) : G_MAXUINT;
+        survey->name_ranks[column] =
+            column < columns ? name_rank(row.cells[column].data) : G_MAXUINT;
 }
 
 static void survey_table(const GPtrArray *lines, char separator, Survey *survey)
 {
-    g_autoptr(Cells) cells = cells_new(separator);
+    g_autoptr(Cells) cells = cells_new(separator, CELLS_LENIENT);
     *survey = (Survey){0};
     for (guint i = 0; i < lines->len; i++) {
         const Span line = span_of(lines->pdata[i]);
-        const bool is_comment = cells_pending(cells) == 0 && layout_is_comment(line, separator);
-        const GPtrArray *row = is_comment ? NULL : cells_add_line(cells, line);
-        if (row)
+        const bool is_comment = !cells_within_quotes(cells) && layout_is_comment(line, separator);
+        CellRow row;
+        if (!is_comment && cells_add_line(cells, line, &row, NULL))
             survey_row(survey, row, i);
     }
 }
@@ -135,7 +150,7 @@ static LayoutVerdict choose_column(const Survey *survey, Layout *layout)
         layout->column = column;
     }
     layout->first_line = survey->first_line;
-    return equals == 1 ? LAYOUT_FOUND : LAYOUT_AMBIGUOUS;
+    return equals == 1 ? LAYOUT_FOUND : LAYOUT_SEVERAL_COLUMNS;
 }
 
 static guint count_plain_entries(const GPtrArray *lines, guint *first_line)
@@ -152,8 +167,37 @@ static guint count_plain_entries(const GPtrArray *lines, guint *first_line)
     return entries;
 }
 
+/* Whether what follows a separator is too unlike the rest of a URL to be that. */
+static bool is_another_cell(Span rest)
+{
+    return rest.length == 0 || memchr(rest.data, ' ', rest.length) ||
+           memchr(rest.data, '"', rest.length) || span_has_prefix(rest, SPAN("http://")) ||
+           span_has_prefix(rest, SPAN("https://"));
+}
+
+/* For lines that are URLs whether they are split or not. It takes the separator in each of them
+ * to make a table; the last may lack it, as in a list copied from a program. */
+static LayoutVerdict judge_tie(const GPtrArray *lines, char separator)
+{
+    guint with = 0;
+    guint without = 0;
+    bool has_other_cell = false;
+    for (guint i = 0; i < lines->len; i++) {
+        Span rest = layout_plain_entry(span_of(lines->pdata[i]));
+        if (!is_entry(span_cut(&rest, separator)))
+            continue;
+        if (without > 0)
+            return LAYOUT_UNKNOWN;
+        ++*(rest.data ? &with : &without);
+        has_other_cell |= rest.data && is_another_cell(rest);
+    }
+    if (has_other_cell)
+        return LAYOUT_FOUND;
+    return with > 1 && without == 0 ? LAYOUT_MAYBE_TABLE : LAYOUT_UNKNOWN;
+}
+
 /* A URL can hold commas and semicolons, so a line is split only where a header has several cells,
- * or where that finds more URLs than leaving it whole. */
+ * where that finds more URLs than leaving it whole, or where every line asks for it. */
 LayoutVerdict layout_find(const GPtrArray *lines, Layout *layout)
 {
     *layout = (Layout){0};
@@ -167,10 +211,13 @@ LayoutVerdict layout_find(const GPtrArray *lines, Layout *layout)
         const bool has_header =
             survey->first_line > 0 && strchr(lines->pdata[survey->first_line - 1], separators[i]);
         const guint score = survey->most_entries + (has_header ? 2 * lines->len : 0);
-        if (survey->most_entries > 0 && score > best_score) {
+        LayoutVerdict as_table = score > best_score ? LAYOUT_FOUND : LAYOUT_UNKNOWN;
+        if (score == best_score && !layout->separator)
+            as_table = judge_tie(lines, separators[i]);
+        if (survey->most_entries > 0 && as_table != LAYOUT_UNKNOWN) {
             best_score = score;
             layout->separator = separators[i];
-            verdict = choose_column(survey, layout);
+            verdict = as_table == LAYOUT_FOUND ? choose_column(survey, layout) : as_table;
         }
     }
     return verdict;

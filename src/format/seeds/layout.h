@@ -11,8 +11,9 @@ typedef struct {
 
 typedef enum {
     LAYOUT_FOUND,
-    LAYOUT_UNKNOWN,   /* no line holds a URL or a header */
-    LAYOUT_AMBIGUOUS, /* several columns do, and no header chooses */
+    LAYOUT_UNKNOWN,         /* no line holds a URL or a header */
+    LAYOUT_SEVERAL_COLUMNS, /* several columns do, and no header chooses */
+    LAYOUT_MAYBE_TABLE,     /* the separator may as well be part of each URL */
 } LayoutVerdict;
 
 LayoutVerdict layout_find(const GPtrArray *lines, Layout *layout);

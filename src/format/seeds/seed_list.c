@@ -1,12 +1,9 @@
 #include "format/seeds/seed_list.h"
 
 #include "base/error.h"
-#include "format/seeds/cells.h"
+#include "format/input/cells.h"
+#include "format/input/text_stream.h"
 #include "format/seeds/layout.h"
-#include "format/seeds/text_stream.h"
-
-#include <inttypes.h>
-#include <poll.h>
 
 enum {
     SAMPLE_LINES = 200,
@@ -27,7 +24,7 @@ struct SeedList {
 
 static TextStatus extend_sample(SeedList *list, GError **error)
 {
-    const guint goal = MAX(SAMPLE_LINES, 2 * list->sample->len);
+    const guint goal = CLAMP(2 * list->sample->len, SAMPLE_LINES, MAX_SAMPLE_LINES);
     Span line;
     while (list->sample->len < goal && list->sample_bytes < MAX_SAMPLE_BYTES) {
         const TextStatus status = text_stream_next(list->stream, &line, error);
@@ -37,6 +34,42 @@ static TextStatus extend_sample(SeedList *list, GError **error)
         list->sample_bytes += line.length;
     }
     return TEXT_LINE;
+}
+
+/* The first line that says anything shows best what the file is instead. */
+static void refuse_as_no_list(const SeedList *list, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_auto(TypedUrl) url = {0};
+    guint read = 0;
+    while (!cause && !url.url && read < list->sample->len) {
+        const Span entry = layout_plain_entry(span_of(list->sample->pdata[read++]));
+        if (entry.length > 0)
+            layout_parse_entry(entry, &url, &cause);
+    }
+    g_autoptr(GString) message = g_string_new("holds no URL or domain");
+    if (list->sample->len == MAX_SAMPLE_LINES || list->sample_bytes >= MAX_SAMPLE_BYTES)
+        g_string_append_printf(message, " in its first %u lines", list->sample->len);
+    if (cause)
+        g_string_append_printf(message, "; in line %u, %s", read, cause->message);
+    error_set(error, ERROR_USAGE, "%s %s", text_stream_name(list->stream), message->str);
+}
+
+static void refuse(const SeedList *list, LayoutVerdict verdict, GError **error)
+{
+    const char *name = text_stream_name(list->stream);
+    if (verdict == LAYOUT_SEVERAL_COLUMNS)
+        error_set(error, ERROR_USAGE,
+                  "%s has URLs in several columns; head the one to crawl with 'url', or put one "
+                  "URL on each line",
+                  name);
+    else if (verdict == LAYOUT_MAYBE_TABLE)
+        error_set(error, ERROR_USAGE,
+                  "%s has a '%c' in every line: put the line 'url' first if it is part of the "
+                  "URLs, or 'url%cother' if it ends them",
+                  name, list->layout.separator, list->layout.separator);
+    else
+        refuse_as_no_list(list, error);
 }
 
 /* A pipe that pauses is judged by what it has given so far, if that holds a URL. */
@@ -52,16 +85,12 @@ static TextStatus find_layout(SeedList *list, GError **error)
     if (status == TEXT_FAILED || (status == TEXT_BLOCKED && verdict == LAYOUT_UNKNOWN))
         return status;
     if (verdict != LAYOUT_FOUND) {
-        error_set(error, ERROR_USAGE,
-                  verdict == LAYOUT_UNKNOWN
-                      ? "%s holds no URL or domain"
-                      : "%s has URLs in several columns; head the one to crawl with 'url'",
-                  text_stream_name(list->stream));
+        refuse(list, verdict, error);
         return TEXT_FAILED;
     }
     list->has_layout = true;
     list->line_number = list->layout.first_line;
-    list->cells = list->layout.separator ? cells_new(list->layout.separator) : NULL;
+    list->cells = list->layout.separator ? cells_new(list->layout.separator, CELLS_LENIENT) : NULL;
     return TEXT_LINE;
 }
 
@@ -82,7 +111,7 @@ bool seed_list_await(SeedList *list, GError **error)
 {
     TextStatus status = TEXT_LINE;
     while (!list->has_layout && (status = find_layout(list, error)) == TEXT_BLOCKED)
-        poll(&(struct pollfd){.fd = text_stream_fd(list->stream), .events = POLLIN}, 1, -1);
+        text_stream_wait(list->stream);
     return status != TEXT_FAILED;
 }
 
@@ -107,46 +136,46 @@ static TextStatus next_line(SeedList *list, Span *line, GError **error)
     return status;
 }
 
-/* Empty if the line brings none. */
-static Span entry_of(SeedList *list, Span line)
+/* `entry` is empty if the line brings none. */
+static bool find_entry(SeedList *list, Span line, Span *entry, GError **error)
 {
-    const bool starts_row = !list->cells || cells_pending(list->cells) == 0;
+    const bool starts_row = !list->cells || !cells_within_quotes(list->cells);
     if (starts_row)
         list->row_start = list->line_number;
-    if (!list->cells || (starts_row && layout_is_comment(line, list->layout.separator)))
-        return layout_plain_entry(line);
-    const GPtrArray *row = cells_add_line(list->cells, line);
-    return row && list->layout.column < row->len ? span_of(row->pdata[list->layout.column])
-                                                 : SPAN("");
+    if (!list->cells || (starts_row && layout_is_comment(line, list->layout.separator))) {
+        *entry = layout_plain_entry(line);
+        return true;
+    }
+    CellRow row;
+    const bool good = cells_add_line(list->cells, line, &row, error);
+    *entry = cell_at(row, list->layout.column);
+    return good;
 }
 
-static bool has_open_quote(const SeedList *list, TextStatus status, GError **error)
+static SeedListStatus blame_row(const SeedList *list, SeedListStatus status, GError **error)
 {
-    const size_t pending = list->cells ? cells_pending(list->cells) : 0;
-    if (status == TEXT_FAILED || pending <= (status == TEXT_END ? 0 : TEXT_STREAM_MAX_LINE))
-        return false;
-    error_set(error, ERROR_USAGE, "%s, line %" PRId64 ": a quote is opened and never closed",
-              text_stream_name(list->stream), list->row_start);
-    return true;
+    text_stream_blame(list->stream, list->row_start, error);
+    return status;
 }
 
 SeedListStatus seed_list_next(SeedList *list, TypedUrl *seed, GError **error)
 {
-    Span entry = {0};
-    while (entry.length == 0) {
-        Span line = {0};
-        const TextStatus status = next_line(list, &line, error);
-        if (has_open_quote(list, status, error) || status == TEXT_FAILED)
-            return SEED_LIST_FAILED;
-        if (status != TEXT_LINE)
-            return status == TEXT_END ? SEED_LIST_END : SEED_LIST_BLOCKED;
-        entry = entry_of(list, line);
-    }
-    if (layout_parse_entry(entry, seed, error))
-        return SEED_LIST_SEED;
-    g_prefix_error(error, "%s, line %" PRId64 ": ", text_stream_name(list->stream),
-                   list->row_start);
-    return SEED_LIST_BAD;
+    Span line = {0};
+    const TextStatus status = next_line(list, &line, error);
+    if (status == TEXT_END)
+        return !list->cells || cells_finish(list->cells, error)
+                   ? SEED_LIST_END
+                   : blame_row(list, SEED_LIST_FAILED, error);
+    if (status != TEXT_LINE)
+        return status == TEXT_BLOCKED ? SEED_LIST_BLOCKED : SEED_LIST_FAILED;
+
+    Span entry;
+    if (!find_entry(list, line, &entry, error))
+        return blame_row(list, SEED_LIST_FAILED, error);
+    if (entry.length == 0)
+        return SEED_LIST_NOTHING;
+    return layout_parse_entry(entry, seed, error) ? SEED_LIST_SEED
+                                                  : blame_row(list, SEED_LIST_BAD, error);
 }
 
 int seed_list_fd(const SeedList *list)

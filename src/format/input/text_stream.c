@@ -1,19 +1,22 @@
-#include "format/seeds/text_stream.h"
+#include "format/input/text_stream.h"
 
 #include "base/error.h"
+#include "format/input/foreign.h"
 #include "web/charset.h"
 #include "web/inflater.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#define BYTE_ORDER_MARK SPAN("\xEF\xBB\xBF")
+
 enum {
     CHUNK = 65536,
-    MAGIC_LENGTH = 4,
     GZIP_ONLY = 16 + MAX_WBITS
 };
 
@@ -37,6 +40,7 @@ struct TextStream {
     GString *text;
     size_t at;
     bool after_carriage_return;
+    int64_t lines; /* handed out so far */
 };
 
 TextStream *text_stream_open(const char *path, GError **error)
@@ -44,14 +48,15 @@ TextStream *text_stream_open(const char *path, GError **error)
     const bool is_stdin = g_str_equal(path, "-");
     const int fd =
         is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    const char *name = is_stdin ? "standard input" : path;
     if (fd < 0) {
-        error_set(error, ERROR_USAGE, "cannot read %s: %s", path, g_strerror(errno));
+        error_set(error, ERROR_USAGE, "cannot read %s: %s", name, g_strerror(errno));
         return NULL;
     }
     struct stat file = {0};
     fstat(fd, &file);
     TextStream *stream = g_new0(TextStream, 1);
-    stream->name = g_strdup(is_stdin ? "standard input" : path);
+    stream->name = g_strdup(name);
     stream->fd = fd;
     stream->is_file = S_ISREG(file.st_mode) || S_ISDIR(file.st_mode);
     stream->raw = g_string_new(NULL);
@@ -91,26 +96,12 @@ static TextStatus read_input(TextStream *stream, GError **error)
     return TEXT_FAILED;
 }
 
-static bool is_workbook(Span start)
-{
-    static const char *const parts[] = {"[Content_Types].xml", "xl/", "opendocument.spreadsheet"};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (memmem(start.data, MIN(start.length, 2048), parts[i], strlen(parts[i])))
-            return true;
-    return false;
-}
-
 static bool learn_packing(TextStream *stream, GError **error)
 {
     const Span start = span_of_string(stream->raw);
-    const bool zip = span_has_prefix(start, SPAN("PK\3\4"));
-    if ((zip && is_workbook(start)) || span_has_prefix(start, SPAN("\xD0\xCF\x11\xE0")))
-        return error_usage(error, "%s is a spreadsheet workbook; save its sheet as CSV",
-                           stream->name);
-    if (zip)
-        return error_usage(
-            error, "%s is a zip archive; pipe it in with 'unzip -p FILE | evcrawl crawl -i -'",
-            stream->name);
+    const char *foreign = foreign_describe(start);
+    if (foreign)
+        return error_usage(error, "%s is %s", stream->name, foreign);
     stream->knows_packing = true;
     stream->gzipped = inflater_is_gzip(start);
     return !stream->gzipped || inflateInit2(&stream->zlib, GZIP_ONLY) == Z_OK ||
@@ -152,7 +143,7 @@ static void decode(TextStream *stream)
 {
     Span bytes = span_of_string(stream->unpacked);
     size_t used = 0;
-    if (!stream->charset && bytes.length < MAGIC_LENGTH && !stream->ended)
+    if (!stream->charset && bytes.length < BYTE_ORDER_MARK.length && !stream->ended)
         return;
     if (!stream->charset) {
         const Charset *marked = charset_from_bom(bytes, &used);
@@ -189,12 +180,8 @@ static TextStatus fill(TextStream *stream, GError **error)
 {
     g_string_erase(stream->text, 0, (gssize)stream->at);
     stream->at = 0;
-    if (stream->text->len > TEXT_STREAM_MAX_LINE) {
-        error_set(error, ERROR_USAGE, "%s has a line longer than 1 MiB, so it is not a list",
-                  stream->name);
-        return TEXT_FAILED;
-    }
-    while (!stream->input_ended && stream->raw->len < (stream->knows_packing ? 1 : MAGIC_LENGTH)) {
+    while (!stream->input_ended &&
+           stream->raw->len < (stream->knows_packing ? 1 : FOREIGN_MAGIC_LENGTH)) {
         const TextStatus status = read_input(stream, error);
         if (status != TEXT_LINE)
             return status;
@@ -202,35 +189,72 @@ static TextStatus fill(TextStream *stream, GError **error)
     return unpack(stream, error) ? TEXT_LINE : TEXT_FAILED;
 }
 
-static bool cut_line(TextStream *stream, Span *line)
+/* The text up to the next line ending or NUL, or else all that there is. */
+static Span peek_line(TextStream *stream)
 {
     const GString *text = stream->text;
     if (stream->after_carriage_return && stream->at < text->len) {
         stream->at += text->str[stream->at] == '\n';
         stream->after_carriage_return = false;
     }
-    size_t end = stream->at;
-    while (end < text->len && text->str[end] != '\n' && text->str[end] != '\r')
-        end++;
-    if (end == text->len && (!stream->ended || end == stream->at))
-        return false;
-    *line = span_slice(span_of_string(text), stream->at, end);
-    stream->after_carriage_return = text->str[end] == '\r';
-    stream->at = MIN(end + 1, text->len);
-    return true;
+    const char *start = text->str + stream->at;
+    return (Span){start, strcspn(start, "\r\n")};
+}
+
+static TextStatus refuse_line(const TextStream *stream, const char *cause, GError **error)
+{
+    error_set(error, ERROR_USAGE, "%s", cause);
+    text_stream_blame(stream, stream->lines + 1, error);
+    return TEXT_FAILED;
+}
+
+/* Files that were joined have a byte order mark at each joint. */
+static Span take_line(TextStream *stream, Span line)
+{
+    stream->after_carriage_return = line.data[line.length] == '\r';
+    stream->at = MIN(stream->at + line.length + 1, stream->text->len);
+    stream->lines++;
+    while (span_has_prefix(line, BYTE_ORDER_MARK))
+        line = span_slice(line, BYTE_ORDER_MARK.length, line.length);
+    return line;
 }
 
 TextStatus text_stream_next(TextStream *stream, Span *line, GError **error)
 {
-    while (!cut_line(stream, line)) {
-        const TextStatus status = stream->ended ? TEXT_END : fill(stream, error);
-        if (status != TEXT_LINE)
-            return status;
+    TextStatus status = TEXT_LINE;
+    while (status == TEXT_LINE) {
+        const Span next = peek_line(stream);
+        const bool is_open = stream->at + next.length == stream->text->len;
+        if (next.length > TEXT_STREAM_MAX_LINE)
+            return refuse_line(stream, "the line is longer than 1 MiB", error);
+        if (!is_open && next.data[next.length] == '\0')
+            return refuse_line(stream, "a NUL byte is not text; save the file as UTF-8", error);
+        if (!is_open || (stream->ended && next.length > 0)) {
+            *line = take_line(stream, next);
+            return TEXT_LINE;
+        }
+        status = stream->ended ? TEXT_END : fill(stream, error);
     }
-    if (!memchr(line->data, '\0', line->length))
-        return TEXT_LINE;
-    error_set(error, ERROR_USAGE, "%s is not text; save it as UTF-8 text or CSV", stream->name);
-    return TEXT_FAILED;
+    return status;
+}
+
+void text_stream_wait(const TextStream *stream)
+{
+    poll(&(struct pollfd){.fd = stream->fd, .events = POLLIN}, 1, -1);
+}
+
+TextStatus text_stream_await(TextStream *stream, Span *line, GError **error)
+{
+    TextStatus status;
+    while ((status = text_stream_next(stream, line, error)) == TEXT_BLOCKED)
+        text_stream_wait(stream);
+    return status;
+}
+
+bool text_stream_blame(const TextStream *stream, int64_t line_number, GError **error)
+{
+    g_prefix_error(error, "%s, line %" PRId64 ": ", stream->name, line_number);
+    return false;
 }
 
 int text_stream_fd(const TextStream *stream)
