@@ -7,7 +7,7 @@
 
 typedef struct {
     const Option *option;
-    const char *value; /* "" for a switch; one of the table's spellings for a choice */
+    char *value; /* "" for a switch; one of the table's spellings for a choice */
 } GivenOption;
 
 struct Args {
@@ -16,7 +16,7 @@ struct Args {
     size_t operand_count;
 };
 
-/* `argv` starts with the command's name, and is borrowed. Checks that options exist, have their
+/* `argv` starts with the command's name, and ends in NULL. Checks that options exist, have their
  * values, and that choices are among those listed. */
 Args *args_parse(const Command *command, int argc, char **argv, GError **error);
 void args_free(Args *args);

@@ -33,3 +33,22 @@ GPtrArray *command_options(const Command *command)
     add_table(options, common_options);
     return options;
 }
+
+const Option *command_option(const Command *command, const char *name)
+{
+    g_autoptr(GPtrArray) options = command_options(command);
+    for (guint i = 0; i < options->len; i++)
+        if (g_str_equal(((const Option *)options->pdata[i])->name, name))
+            return options->pdata[i];
+    return NULL;
+}
+
+bool command_takes_query(const Command *command)
+{
+    return g_strcmp0(command->operands, "QUERY...") == 0;
+}
+
+bool command_takes_files(const Command *command)
+{
+    return g_strcmp0(command->operands, "DB...") == 0;
+}

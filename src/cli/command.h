@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* The placeholders FILE, TIME, SIZE, N and lists such as "a,b" tell cli/loose.c how to tidy a
+ * value. */
 typedef struct {
     const char *name;  /* without its dashes */
     const char *value; /* "FILE", or choices as "a|b|c"; NULL for a switch */
@@ -39,3 +41,10 @@ extern const Option json_options[];
 
 /* Pointers to every option of the command, the common ones last. */
 GPtrArray *command_options(const Command *command);
+
+/* NULL if it has none of exactly this name. */
+const Option *command_option(const Command *command, const char *name);
+
+/* What its operands are, where they are no URLs. */
+bool command_takes_query(const Command *command);
+bool command_takes_files(const Command *command);

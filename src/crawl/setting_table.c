@@ -6,7 +6,6 @@
 
 #define MAX_CONNECTIONS 1000000
 #define MAX_PAGE_SIZE MEBIBYTES(512)
-#define MAX_HEADER_LENGTH 16384
 
 static bool read_switch(G_GNUC_UNUSED const char *value, void *field, G_GNUC_UNUSED GError **error)
 {
@@ -16,8 +15,6 @@ static bool read_switch(G_GNUC_UNUSED const char *value, void *field, G_GNUC_UNU
 
 static bool read_text(const char *value, void *field, GError **error)
 {
-    if (strlen(value) > MAX_HEADER_LENGTH)
-        return error_usage(error, "the value is longer than %d bytes", MAX_HEADER_LENGTH);
     for (const char *c = value; *c; c++)
         if (g_ascii_iscntrl(*c) && *c != '\t')
             return error_usage(error, "the value holds a line break or another control character");
