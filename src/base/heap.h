@@ -35,6 +35,12 @@ static inline HeapNode *heap_first(const Heap *heap)
     return heap->count > 0 ? heap->nodes[1] : NULL;
 }
 
+/* INT64_MAX, which as a time is never, if empty. */
+static inline int64_t heap_first_key(const Heap *heap)
+{
+    return heap->count > 0 ? heap->nodes[1]->key : INT64_MAX;
+}
+
 static inline bool heap_holds(const HeapNode *node)
 {
     return node->position != 0;

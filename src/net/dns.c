@@ -2,7 +2,6 @@
  * delivered; it is freed once it has been delivered and c-ares has let go of both questions. */
 #include "net/dns.h"
 
-#include "base/error.h"
 #include "base/heap.h"
 #include "net/address_list.h"
 #include "net/dns_health.h"
@@ -170,12 +169,6 @@ static Usec begin_time(const Resolver *resolver)
     return oldest->asked_at + RECENT_TIME;
 }
 
-static Usec delivery_time(const Resolver *resolver)
-{
-    const HeapNode *first = heap_first(&resolver->due);
-    return first ? first->key : USEC_NEVER;
-}
-
 static Lookup *take_first_due(Resolver *resolver)
 {
     Lookup *lookup = HEAP_OWNER(heap_first(&resolver->due), Lookup, due);
@@ -226,7 +219,7 @@ static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED
     Resolver *resolver = user;
     Usec now = clock_now();
     for (const Usec until = now + WORK_SLICE; now < until; now = clock_now()) {
-        if (delivery_time(resolver) <= now) {
+        if (heap_first_key(&resolver->due) <= now) {
             if (!postpone_first(resolver, now))
                 deliver_next(resolver);
         } else if (begin_time(resolver) <= now) {
@@ -239,7 +232,7 @@ static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED
     }
     /* What was done above may have made this event active, which would prolong the turn. */
     event_del(resolver->work);
-    timer_set(resolver->work, MIN(delivery_time(resolver), begin_time(resolver)), now);
+    timer_set(resolver->work, MIN(heap_first_key(&resolver->due), begin_time(resolver)), now);
 }
 
 Resolver *resolver_new(struct event_base *base, const char *server, ResolvedFn *resolved,
@@ -287,58 +280,4 @@ void resolver_start(Resolver *resolver, const char *name)
 {
     g_queue_push_tail(&resolver->queued, g_strdup(name));
     event_active(resolver->work, 0, 0);
-}
-
-static void look_up_by_system(const char *name, AddressList *addresses)
-{
-    struct addrinfo *found = NULL;
-    if (getaddrinfo(name, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found) != 0)
-        return;
-    for (const struct addrinfo *item = found; item; item = item->ai_next) {
-        const Address address = address_from_socket(item->ai_addr);
-        address_list_add(addresses, &address);
-    }
-    freeaddrinfo(found);
-}
-
-typedef struct {
-    struct event_base *base;
-    AddressList *addresses;
-} Waiter;
-
-static void on_awaited(const char *name G_GNUC_UNUSED, const Resolution *resolution, void *user)
-{
-    const Waiter *waiter = user;
-    *waiter->addresses = resolution->addresses;
-    event_base_loopbreak(waiter->base);
-}
-
-static bool look_up_by_server(const char *server, const char *name, AddressList *addresses,
-                              GError **error)
-{
-    Waiter waiter = {event_base_new(), addresses};
-    if (!waiter.base)
-        return error_failed(error, "cannot set up an event loop");
-    Resolver *resolver = resolver_new(waiter.base, server, on_awaited, &waiter, error);
-    const bool usable = resolver != NULL;
-    if (usable) {
-        resolver_start(resolver, name);
-        event_base_dispatch(waiter.base);
-        resolver_free(resolver);
-    }
-    event_base_free(waiter.base);
-    return usable;
-}
-
-bool resolver_look_up_now(const char *server, const char *name, AddressList *addresses,
-                          GError **error)
-{
-    *addresses = (AddressList){0};
-    if (address_parse(span_of(name), &addresses->items[0]))
-        addresses->count = 1;
-    else if (server)
-        return look_up_by_server(server, name, addresses, error);
-    else
-        look_up_by_system(name, addresses);
-    return true;
 }

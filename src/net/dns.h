@@ -31,8 +31,3 @@ ResolverOutage resolver_outage(const Resolver *resolver);
 /* Any number may be started: the resolver keeps a safe number in flight and queues the rest, and
  * names that get no answer do not hold up the others for long. */
 void resolver_start(Resolver *resolver, const char *name);
-
-/* Looks up one name and waits: for the proxy's, before the crawl. Without a `server` this is the
- * system's own look-up, search domains and all. No addresses is not an error. */
-bool resolver_look_up_now(const char *server, const char *name, AddressList *addresses,
-                          GError **error);

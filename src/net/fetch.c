@@ -40,9 +40,10 @@ struct Fetcher {
     GQueue running;
     GQueue spare;
     GQueue handshakes; /* https transfers that have lately had to connect, oldest first */
+    GPtrArray *between_addresses; /* handles: see try_next_addresses() */
 };
 
-static int on_curl_socket(CURL *handle G_GNUC_UNUSED, curl_socket_t fd, int what, void *user,
+static int on_curl_socket(CURL *handle, curl_socket_t fd, int what, void *user,
                           void *assigned G_GNUC_UNUSED)
 {
     const Fetcher *fetcher = user;
@@ -50,6 +51,9 @@ static int on_curl_socket(CURL *handle G_GNUC_UNUSED, curl_socket_t fd, int what
     const bool writes = what == CURL_POLL_OUT || what == CURL_POLL_INOUT;
     sockets_want(fetcher->shared.sockets, fd,
                  (short)((reads ? EV_READ : 0) | (writes ? EV_WRITE : 0)));
+    const Transfer *transfer = what == CURL_POLL_REMOVE ? transfer_of(handle) : NULL;
+    if (transfer && transfer_may_try_another_address(transfer))
+        g_ptr_array_add(fetcher->between_addresses, handle);
     return 0;
 }
 
@@ -158,10 +162,23 @@ static void settle(Fetcher *fetcher)
         continue;
 }
 
+/* When an address fails, libcurl 7.88 does not try the next until some timer falls due, which may
+ * take ten seconds. The end of a pause makes one due at once. */
+static void try_next_addresses(Fetcher *fetcher)
+{
+    while (fetcher->between_addresses->len > 0) {
+        CURL *handle = g_ptr_array_steal_index_fast(fetcher->between_addresses, 0);
+        curl_easy_pause(handle, CURLPAUSE_RECV);
+        curl_easy_pause(handle, CURLPAUSE_CONT);
+    }
+}
+
 static void run_curl(Fetcher *fetcher, curl_socket_t fd, int what)
 {
     int running = 0;
+    g_ptr_array_set_size(fetcher->between_addresses, 0);
     curl_multi_socket_action(fetcher->multi, fd, what, &running);
+    try_next_addresses(fetcher);
     settle(fetcher);
 }
 
@@ -202,18 +219,12 @@ static bool serve_socket(Fetcher *fetcher, Usec now G_GNUC_UNUSED)
     return true;
 }
 
-static Usec first_deadline(const Fetcher *fetcher)
-{
-    const HeapNode *first = heap_first(&fetcher->shared.deadlines);
-    return first ? first->key : USEC_NEVER;
-}
-
 static bool serve_timer(Fetcher *fetcher, Usec now)
 {
     if (fetcher->curl_due <= now) {
         fetcher->curl_due = USEC_NEVER;
         run_curl(fetcher, CURL_SOCKET_TIMEOUT, 0);
-    } else if (first_deadline(fetcher) <= now) {
+    } else if (heap_first_key(&fetcher->shared.deadlines) <= now) {
         Transfer *late = HEAP_OWNER(heap_first(&fetcher->shared.deadlines), Transfer, deadline);
         late->attempt.stop = STOP_TIMEOUT;
         finish(fetcher, late, CURLE_OPERATION_TIMEDOUT);
@@ -341,7 +352,7 @@ static bool work_a_slice(Fetcher *fetcher, bool (*do_one)(Fetcher *, Usec))
 
 static Usec wake_time(const Fetcher *fetcher)
 {
-    Usec when = MIN(fetcher->curl_due, first_deadline(fetcher));
+    Usec when = MIN(fetcher->curl_due, heap_first_key(&fetcher->shared.deadlines));
     when = MIN(when, pools_stale_time(fetcher->pools));
     if (fetcher->queued_https.length > 0 && fetcher->handshakes.length >= HANDSHAKES_MAX &&
         !fetcher->shared.short_of_sockets) {
@@ -393,6 +404,7 @@ Fetcher *fetcher_new(struct event_base *base, const FetchOptions *options,
     Fetcher *fetcher = g_new0(Fetcher, 1);
     fetcher->work = evtimer_new(base, on_work, fetcher);
     fetcher->curl_due = USEC_NEVER;
+    fetcher->between_addresses = g_ptr_array_new();
     fetcher->multi = multi_new(fetcher);
     fetcher->pools = pools_new(options->descriptors);
     fetcher->shared = (TransferShared){
@@ -433,6 +445,7 @@ void fetcher_free(Fetcher *fetcher)
     body_budget_free(fetcher->shared.budget);
     proxies_free(fetcher->shared.proxies);
     heap_clear(&fetcher->shared.deadlines);
+    g_ptr_array_unref(fetcher->between_addresses);
     event_free(fetcher->work);
     g_free(fetcher->user_agent);
     g_free(fetcher->ca_file);

@@ -1,7 +1,7 @@
 #include "net/proxy.h"
 
 #include "base/error.h"
-#include "net/dns.h"
+#include "net/dns_wait.h"
 #include "net/no_proxy.h"
 
 struct Proxies {
@@ -106,7 +106,7 @@ static bool load_variable(Proxy **proxy, const char *lower, const char *upper,
         return true;
     *proxy = proxy_parse(g_getenv(name), name, error);
     /* A name that does not resolve is no error yet: no_proxy may exempt the whole crawl. */
-    return *proxy && resolver_look_up_now(dns_server, (*proxy)->host, &(*proxy)->addresses, error);
+    return *proxy && dns_wait_for(dns_server, (*proxy)->host, &(*proxy)->addresses, error);
 }
 
 static bool load_environment(Proxies *proxies, const char *dns_server, GError **error)
@@ -124,7 +124,7 @@ static bool load_given(Proxies *proxies, const char *text, const char *dns_serve
         return true;
     Proxy *proxy = proxy_parse(text, "--proxy", error);
     proxies->http = proxies->https = proxy;
-    if (!proxy || !resolver_look_up_now(dns_server, proxy->host, &proxy->addresses, error))
+    if (!proxy || !dns_wait_for(dns_server, proxy->host, &proxy->addresses, error))
         return false;
     return proxy->addresses.count > 0 ||
            error_usage(error, "--proxy: the proxy's name does not resolve");

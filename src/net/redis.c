@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "net/dns.h"
+#include "net/dns_wait.h"
 #include "net/timer.h"
 
 #include <hiredis/adapters/libevent.h>
@@ -205,14 +206,12 @@ void redis_send(Redis *redis, const Span *words, size_t count)
 static bool find_server(Redis *redis, const char *dns_server, GError **error)
 {
     const char *host = redis->url->host;
-    redis->addresses.count = 1;
-    if (address_parse(span_of(host), &redis->addresses.items[0]))
-        return true;
-    redis->addresses.count = 0;
-    if (!resolver_look_up_now(dns_server, host, &redis->addresses, error))
+    if (!dns_wait_for(dns_server, host, &redis->addresses, error))
         return false;
     if (redis->addresses.count == 0)
         return error_failed(error, "the name of the Redis server, %s, did not resolve", host);
+    if (address_parse(span_of(host), &(Address){0}))
+        return true;
     redis->resolver = resolver_new(redis->base, dns_server, on_resolved, redis, error);
     return redis->resolver != NULL;
 }

@@ -4,10 +4,22 @@
 #include "base/clock.h"
 
 #include <event2/event.h>
+#include <glib.h>
 
 /* The longest that one kind of work goes on in a turn of the loop, once it has done its first
  * piece. */
 #define WORK_SLICE MILLISECONDS(10)
+
+static inline void timer_do_nothing(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
+                                    G_GNUC_UNUSED void *user)
+{
+}
+
+/* One that only ends the loop's wait. */
+static inline struct event *timer_new_alarm(struct event_base *base)
+{
+    return evtimer_new(base, timer_do_nothing, NULL);
+}
 
 /* A time that is past means the loop's next turn, and USEC_NEVER stops the timer. */
 static inline void timer_set(struct event *timer, Usec when, Usec now)

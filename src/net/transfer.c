@@ -233,6 +233,12 @@ Transfer *transfer_of(CURL *handle)
     return (void *)transfer;
 }
 
+bool transfer_may_try_another_address(const Transfer *transfer)
+{
+    const Attempt *attempt = &transfer->attempt;
+    return attempt->socket_family && !attempt->sent_at && allowed_addresses(transfer)->count > 1;
+}
+
 void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes, Usec now)
 {
     if (!transfer->easy.handle)

@@ -77,6 +77,9 @@ void transfer_free(Transfer *transfer);
 
 Transfer *transfer_of(CURL *handle);
 
+/* Whether it is connecting, and has more than one address to connect to. */
+bool transfer_may_try_another_address(const Transfer *transfer);
+
 /* Readies the handle for `transfer->request`, and starts the clock. */
 void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes, Usec now);
 

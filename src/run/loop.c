@@ -5,6 +5,7 @@
 #include "crawl/cluster/cluster.h"
 #include "net/dns.h"
 #include "net/fetch.h"
+#include "net/timer.h"
 #include "run/archive/archive.h"
 #include "run/cluster/membership.h"
 #include "run/descriptors.h"
@@ -128,12 +129,6 @@ static void on_feed_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED sho
     loop->feed_is_waiting = false;
 }
 
-/* Waking the loop is all that it is for. */
-static void on_timer(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
-                     G_GNUC_UNUSED void *user)
-{
-}
-
 static bool is_proxied(const Url *url, void *user)
 {
     const Loop *loop = user;
@@ -210,7 +205,7 @@ Loop *loop_new(const Settings *settings, GError **error)
         error_set(error, ERROR_FAILED, "cannot start the event loop: out of descriptors or memory");
         return NULL;
     }
-    loop->timer = evtimer_new(loop->base, on_timer, NULL);
+    loop->timer = timer_new_alarm(loop->base);
     catch_signals(loop);
     return connect_network(loop, error) ? g_steal_pointer(&loop) : NULL;
 }
@@ -326,7 +321,7 @@ static Usec wait_and_handle_events(Loop *loop, Usec now)
     }
     const Usec wait = wake_time(loop, now) - now;
     if (wait > 0)
-        evtimer_add(loop->timer, (&(struct timeval){wait / SECONDS(1), wait % SECONDS(1)}));
+        timer_set(loop->timer, now + wait, now);
     loop->slice_end = 0;
     event_base_loop(loop->base, EVLOOP_ONCE | (wait > 0 ? 0 : EVLOOP_NONBLOCK));
     const Usec elapsed = clock_now() - now;

@@ -21,7 +21,7 @@ WORDS = "apple birch cedar damson elder fig guava hazel ivy juniper kelp larch".
 
 def serve_orchard(web, pages=40):
     def tree(request):
-        number = int(request.target.strip("/") or 0)
+        number = int(re.sub(r"\D", "", request.target) or 0)
         links = [f"/{n % pages}" for n in (2 * number + 1, 2 * number + 2, 7 * number)]
         words = " ".join(WORDS[(number * n * n + n) % 12] + str(n % 5 or "") for n in range(60))
         extra = ["/moved", "/gone", "/hidden", "http://other.test/"] if number % 9 == 0 else []

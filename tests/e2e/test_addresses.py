@@ -1,6 +1,8 @@
 """Name look-ups, and the rule on private addresses. Only loopback is ever named here: the other
 private ranges are covered by the unit tests of address_is_private()."""
 
+import socket
+
 import pytest
 
 from harness import page, redirect, text
@@ -46,7 +48,17 @@ def test_ipv6(web, evcrawl, host):
 def test_another_address_is_tried_when_the_first_refuses(web, dns, evcrawl):
     site = web.site("site.test", address="127.0.0.3")
     dns.add("site.test", "127.0.0.2", "127.0.0.3")
-    evcrawl.crawl(site.url())
+    evcrawl.crawl(site.url(), "--max-time", "8s")
+    assert site.pages_asked() == ["/"]
+
+
+def test_another_address_is_tried_when_the_first_is_silent(web, dns, evcrawl):
+    site = web.site("site.test", address="127.0.0.3")
+    dns.add("site.test", "127.0.0.2", "127.0.0.3")
+    # With its backlog full, a listener drops what comes.
+    with socket.create_server(("127.0.0.2", web.port), backlog=0) as full:
+        with socket.create_connection(full.getsockname()):
+            evcrawl.crawl(site.url(), "--timeout", "3s")
     assert site.pages_asked() == ["/"]
 
 

@@ -1,20 +1,16 @@
 /* Makes notes of what this node learns, and keeps them until Redis has them. */
+#include "base/decimal.h"
 #include "crawl/cluster/node.h"
 
 /* News beyond this go to the outbox before the commit, and a report takes about this much. */
 #define PARCEL_SIZE ((size_t)256 << 10)
 
-static void append_number(GString *text, uint64_t number)
+static void append_number(GString *text, int64_t number)
 {
-    char digits[24];
-    char *const end = digits + sizeof digits;
-    char *start = end;
-    *--start = ' ';
-    do {
-        *--start = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    g_string_append_len(text, start, end - start);
+    DecimalBuffer buffer;
+    const Span digits = decimal_of(number, &buffer);
+    g_string_append_len(text, digits.data, (gssize)digits.length);
+    g_string_append_c(text, ' ');
 }
 
 static void write_parcel(Crawl *crawl, unsigned log, GString **notes)
@@ -44,7 +40,7 @@ void outbox_add(Crawl *crawl, unsigned log, const Note *note)
     const size_t before = notes->len;
     g_string_append_c(notes, (char)note->kind);
     for (size_t i = 0; i < G_N_ELEMENTS(note->numbers); i++)
-        append_number(notes, (uint64_t)note->numbers[i]);
+        append_number(notes, note->numbers[i]);
     g_string_append_len(notes, note->text.data, (gssize)note->text.length);
     g_string_append_c(notes, '\n');
 

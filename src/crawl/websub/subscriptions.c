@@ -176,22 +176,17 @@ static void visit(Crawl *crawl, Subscription *subscription)
         MAX(subscription->visits_paid_until, crawl->now) + VISIT_INTERVAL;
 }
 
-static Usec first_time(const Heap *heap)
-{
-    const HeapNode *first = heap_first(heap);
-    return first ? first->key : USEC_NEVER;
-}
-
 Usec subscriptions_time(const Subscriptions *subscriptions)
 {
-    return MIN(first_time(&subscriptions->visits),
-               MIN(first_time(&subscriptions->calls), first_time(&subscriptions->ready_hosts)));
+    return MIN(
+        heap_first_key(&subscriptions->visits),
+        MIN(heap_first_key(&subscriptions->calls), heap_first_key(&subscriptions->ready_hosts)));
 }
 
 /* NULL if nothing is due. */
 static HeapNode *take_due(Heap *heap, Usec now)
 {
-    HeapNode *node = first_time(heap) <= now ? heap_first(heap) : NULL;
+    HeapNode *node = heap_first_key(heap) <= now ? heap_first(heap) : NULL;
     if (node)
         heap_remove(heap, node);
     return node;

@@ -205,12 +205,6 @@ bool membership_work(Membership *membership, bool has_more_seeds, GError **error
     return check(membership, error);
 }
 
-/* Waking the loop is all that it is for. */
-static void on_alarm(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
-                     G_GNUC_UNUSED void *user)
-{
-}
-
 static void wait_for_events(Membership *membership, Usec until)
 {
     timer_set(membership->alarm, until, clock_now());
@@ -274,7 +268,7 @@ Membership *membership_new(struct event_base *base, const Settings *settings, GE
     Membership *membership = g_new0(Membership, 1);
     membership->base = base;
     membership->settings = settings;
-    membership->alarm = evtimer_new(base, on_alarm, NULL);
+    membership->alarm = timer_new_alarm(base);
     membership->token = g_uuid_string_random();
     membership->name = g_strdup("");
     if (redis_url_parse(settings->cluster, &membership->url, error)) {

@@ -3,10 +3,19 @@
 #include "base/log.h"
 #include "store/merge/source.h"
 
-static bool open_map(IdMap *map, const MergeSource *source, const char *last_id_sql)
+/* Rows are numbered as they come, so a last id far past their count is damage, which would cost a
+ * huge map and a walk over all of it. */
+#define MAX_MISSING_ROWS 100000
+
+static bool open_map(IdMap *map, const MergeSource *source, const char *table)
 {
-    const int64_t last = db_scalar(source->input, last_id_sql, DB_NO_ARGS);
-    if (last < 0 || last > SCHEMA_MAX_ID) {
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT (SELECT max(id) FROM %1$s), (SELECT count(*) FROM %1$s)", table);
+    g_autoptr(DbRows) rows = db_query(source->input, g_intern_string(sql), DB_NO_ARGS);
+    if (!db_next(source->input, rows))
+        return false;
+    const int64_t last = db_int(rows, 0);
+    if (last < 0 || last > MIN(SCHEMA_MAX_ID, 2 * db_int(rows, 1) + MAX_MISSING_ROWS)) {
         db_fail_as_damaged(source->input, "an id is out of range");
         return false;
     }
@@ -18,9 +27,9 @@ void merge_add(Db *output, Db *input)
 {
     MergeSource source = {.input = input, .output = output};
     db_begin(input);
-    if (open_map(&source.hosts, &source, "SELECT max(id) FROM host") &&
-        open_map(&source.urls, &source, "SELECT max(id) FROM url") &&
-        open_map(&source.labels, &source, "SELECT max(id) FROM label")) {
+    if (open_map(&source.hosts, &source, "host") &&
+        open_map(&source.urls, &source, "url") &&
+        open_map(&source.labels, &source, "label")) {
         log_step("joining the hosts");
         merge_hosts(&source);
         log_step("joining the URLs");
