@@ -8,6 +8,9 @@
 #include "web/fields.h"
 #include "web/unsafe.h"
 
+/* Each link may repeat the base, so a small page could otherwise make gigabytes of URLs. */
+#define MAX_BASE_BYTES_A_PAGE ((size_t)64 << 20)
+
 /* How much of the base URL a reference's meaning depends on. */
 typedef enum {
     NEEDS_NOTHING,
@@ -180,7 +183,7 @@ static double cash_per_link(const Crawl *crawl, const UrlRow *row, size_t link_c
     return MAX(cash / (double)MAX(link_count, 1), G_MINDOUBLE);
 }
 
-static void add_page_links(Run *run, const HtmlPage *page)
+static Reason add_page_links(Run *run, const HtmlPage *page)
 {
     Url base = run->base;
     Url stated;
@@ -188,10 +191,12 @@ static void add_page_links(Run *run, const HtmlPage *page)
         stated.text.length <= MAX_URL_LENGTH)
         base = stated;
     set_base(run, &base, page->charset);
-    add_links(run, page->links, page->link_count);
+    const size_t count = MIN(page->link_count, MAX_BASE_BYTES_A_PAGE / base.text.length);
+    add_links(run, page->links, count);
+    return count < page->link_count ? REASON_TRUNCATED : REASON_NONE;
 }
 
-void links_record(Crawl *crawl, const LinkSource *source)
+Reason links_record(Crawl *crawl, const LinkSource *source)
 {
     const Settings *settings = crawl->settings;
     Run run = {
@@ -205,10 +210,10 @@ void links_record(Crawl *crawl, const LinkSource *source)
     g_hash_table_remove_all(crawl->counted);
     set_base(&run, &source->job->request.url, NULL);
     fields_links(source->response, add_header_link, &run);
-    if (source->page)
-        add_page_links(&run, source->page);
+    const Reason cut = source->page ? add_page_links(&run, source->page) : REASON_NONE;
     store_links(crawl, source->row->id, (const StoredLink *)(void *)crawl->page_links->data,
                 run.stored);
+    return cut;
 }
 
 /* The target stands in for the source, so it has the source's claim to be fetched. */

@@ -12,8 +12,8 @@ typedef struct {
     bool nofollow; /* the whole answer says so */
 } LinkSource;
 
-/* The links of the headers, then those of the page. */
-void links_record(Crawl *crawl, const LinkSource *source);
+/* The links of the headers, then those of the page. REASON_TRUNCATED if some are left out. */
+Reason links_record(Crawl *crawl, const LinkSource *source);
 
 /* Records Location as a link. Returns its URL's id, or 0 if it names none. */
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,

@@ -89,12 +89,17 @@ static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int st
     admit_update(crawl, job->site, row, &after);
 }
 
+/* For a cut that shows only once links are admitted, which may have changed the row. */
+static void mark_cut(Crawl *crawl, const Job *job, int status, Reason cut)
+{
+    UrlRow row;
+    if (cut && urls_get(crawl->urls, job->id, &row, NULL))
+        mark_fetched(crawl, job, &row, status, cut);
+}
+
 static void discover(Crawl *crawl, const Discovery *discovery)
 {
-    const Reason cut = discovery_read(crawl, discovery);
-    UrlRow row;
-    if (cut && urls_get(crawl->urls, discovery->job->id, &row, NULL))
-        mark_fetched(crawl, discovery->job, &row, discovery->response->status, cut);
+    mark_cut(crawl, discovery->job, discovery->response->status, discovery_read(crawl, discovery));
 }
 
 /* The row is written before its links are admitted, since one of them may lead back to it. */
@@ -111,7 +116,7 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
     if (content.page)
         traps_read_text(crawl, &visit, content.page);
     const LinkSource source = {job, row, response, content.page, &visit, directives.nofollow};
-    links_record(crawl, &source);
+    mark_cut(crawl, job, response->status, links_record(crawl, &source));
     if (content.page)
         traps_end_visit(&visit);
     discover(crawl, &(Discovery){job, row, response, type, content.page, directives.nofollow});
