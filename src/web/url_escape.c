@@ -16,6 +16,15 @@ static inline bool needs_escape(uint8_t byte, EscapeSet set)
     return byte <= ' ' || byte > '~' || (printable_sets[byte] & set) != 0;
 }
 
+/* Whether the block is of the commonest characters only, which are in no set. */
+static inline bool is_safe_block(Block c)
+{
+    const Block letter = (Block)((Block)((c | 0x20) - 'a') <= 'z' - 'a');
+    const Block digit_or_mark = (Block)((Block)(c - '(') <= ';' - '('); /* also ) * + , - . / : */
+    return block_is_all(letter | digit_or_mark |
+                        (Block)((c == '%') | (c == '&') | (c == '=') | (c == '_')));
+}
+
 static bool append_escaped_bytes(GString *text, Span bytes, EscapeSet set)
 {
     static const char hex[] = "0123456789ABCDEF";
@@ -41,6 +50,9 @@ bool url_append_escaped(GString *text, Span utf8, EscapeSet set, const Charset *
     /* Every encoding starts out writing printable ASCII as it is. */
     char *out = text_reserve(text, utf8.length);
     size_t plain = 0;
+    for (; plain + sizeof(Block) <= utf8.length && is_safe_block(load_block(utf8.data + plain));
+         plain += sizeof(Block))
+        memcpy(out + plain, utf8.data + plain, sizeof(Block));
     for (; plain < utf8.length && !needs_escape((uint8_t)utf8.data[plain], set); plain++)
         out[plain] = utf8.data[plain];
     text->len += plain;

@@ -7,6 +7,9 @@
  * allows, at four bytes each. */
 #define NAME_MAX_BYTES 1024
 
+/* Nor does DNS allow a label more than 63. The rest is for accents that are typed apart. */
+#define LABEL_MAX_FOREIGN 100
+
 /* The URL Standard turns off CheckHyphens and VerifyDnsLength, for which ICU has no option. */
 #define TOLERATED_ERRORS                                                                           \
     (UIDNA_ERROR_EMPTY_LABEL | UIDNA_ERROR_LABEL_TOO_LONG | UIDNA_ERROR_DOMAIN_NAME_TOO_LONG |     \
@@ -39,6 +42,11 @@ static gunichar revise(gunichar character)
     return character;
 }
 
+static bool is_dot(gunichar character)
+{
+    return character == '.' || character == U'。' || character == U'．' || character == U'｡';
+}
+
 static const UIDNA *idna(void)
 {
     static const UIDNA *instance;
@@ -60,8 +68,12 @@ bool url_append_idna(GString *text, Span name)
     /* No revised mapping is longer in UTF-8 than its source. */
     char mapped[NAME_MAX_BYTES];
     int32_t mapped_length = 0;
+    unsigned foreign = 0; /* characters of this label that are not ASCII */
     for (const char *c = name.data; c < name.data + name.length; c = g_utf8_next_char(c)) {
         const gunichar character = revise(g_utf8_get_char(c));
+        foreign = is_dot(character) ? 0 : foreign + (character >= 0x80);
+        if (foreign > LABEL_MAX_FOREIGN)
+            return false;
         if (character != 0)
             mapped_length += g_unichar_to_utf8(character, mapped + mapped_length);
     }

@@ -48,6 +48,23 @@ static inline bool is_tab_or_newline(char c)
     return c == '\t' || c == '\n' || c == '\r';
 }
 
+typedef uint8_t Block __attribute__((vector_size(16)));
+
+static inline Block load_block(const char *bytes)
+{
+    Block block;
+    memcpy(&block, bytes, sizeof block);
+    return block;
+}
+
+/* Whether a comparison held for every byte. */
+static inline bool block_is_all(Block verdicts)
+{
+    uint64_t halves[2];
+    memcpy(halves, &verdicts, sizeof halves);
+    return (halves[0] & halves[1]) == UINT64_MAX;
+}
+
 /* url.c */
 
 /* The scheme that `text` starts with, without its colon; absent if there is none. */

@@ -1,8 +1,6 @@
 /* The path of a URL. Between segments the text always ends with a slash. */
 #include "web/url_internal.h"
 
-typedef uint8_t Block __attribute__((vector_size(16)));
-
 /* "a/b/" becomes "a/". Each byte passed is also dropped, so a whole path takes linear time. */
 static inline void leave_directory(GString *text, size_t root)
 {
@@ -13,15 +11,9 @@ static inline void leave_directory(GString *text, size_t root)
     text->len = slash ? (size_t)(slash + 1 - text->str) : text->len;
 }
 
-static inline Block load_block(const char *bytes)
-{
-    Block block;
-    memcpy(&block, bytes, sizeof block);
-    return block;
-}
-
-/* Whether the block at `bytes` is of the commonest characters only, with no dot after a slash. None
- * of them is escaped or can be part of a session id's syntax. Reads one byte before the block. */
+/* Whether the block at `bytes` is of the commonest characters only, with no dot after a slash,
+ * however spelled. None of them is escaped or can be part of a session id's syntax. Reads two bytes
+ * before the block. */
 static inline bool is_plain_block(const char *bytes)
 {
     const Block c = load_block(bytes);
@@ -29,10 +21,10 @@ static inline bool is_plain_block(const char *bytes)
     const Block letter = (Block)((Block)((c | 0x20) - 'a') <= 'z' - 'a');
     const Block digit_or_mark = (Block)((Block)(c - '*') <= ':' - '*'); /* also + , - . and / */
     const Block hidden = (Block)((c == '.') & (before == '/'));
-    const Block plain = (letter | digit_or_mark | (Block)(c == '_')) & ~hidden;
-    uint64_t halves[2];
-    memcpy(halves, &plain, sizeof halves);
-    return (halves[0] & halves[1]) == UINT64_MAX;
+    const Block escaped_dot =
+        (Block)((c == '2') & (before == '%') & (load_block(bytes - 2) == '/'));
+    const Block other = (Block)((c == '_') | (c == '%'));
+    return block_is_all((letter | digit_or_mark | other) & ~(hidden | escaped_dot));
 }
 
 /* Appends `segments` if they need no change, as most do. They are judged after the copy, where

@@ -84,11 +84,10 @@ static bool is_session_id(Span parameter, bool cold_fusion)
            (cold_fusion && span_equal_nocase(name, SPAN("cfid")));
 }
 
+/* `list` is NUL-terminated. */
 static size_t parameter_end(Span list, size_t start)
 {
-    while (start < list.length && list.data[start] != '&' && list.data[start] != ';')
-        start++;
-    return start;
+    return start + strcspn(list.data + start, "&;");
 }
 
 typedef struct {
@@ -116,6 +115,7 @@ static Findings survey(Span list)
  * parameter is left. */
 static bool remove_session_ids(GString *text, size_t list_start)
 {
+    text->str[text->len] = '\0';
     const Span list = text_from(text, list_start);
     const Findings found = survey(list);
     if (!found.session_id)

@@ -139,12 +139,32 @@ TEST(url, revised_host_mappings)
     }
 }
 
+static bool is_host(const char *piece, size_t times, const char *end)
+{
+    g_autoptr(GString) text = g_string_new("http://");
+    for (size_t i = 0; i < times; i++)
+        g_string_append(text, piece);
+    g_autofree char *url = resolve(span_of_string(g_string_append(text, end)), (Span){0}, NULL);
+    return url != NULL;
+}
+
+TEST(url, limits_of_international_names)
+{
+    g_assert_true(is_host("洪", 100, "。水"));
+    g_assert_false(is_host("洪", 101, ".test"));
+    g_assert_true(is_host("洪.", 255, "test"));
+    g_assert_false(is_host("洪.", 255, "tests"));
+}
+
 TEST(url, links_resolve_as_in_a_browser)
 {
     static const char *const cases[][2] = {
         {"item?id=1", "http://s.test/d/item?id=1"},
         {"?p=2", "http://s.test/d/p?p=2"},
         {"..\\ships\\one.html", "http://s.test/ships/one.html"},
+        {"/%D1%81/a-name-of-some-length/%2e%2E/x", "http://s.test/%D1%81/x"},
+        {"?a-query-of-some-length=it's&more-after-that",
+         "http://s.test/d/p?a-query-of-some-length=it%27s&more-after-that"},
         {"\\", "http://s.test/"},
         {"/q?x=a\\b", "http://s.test/q?x=a\\b"},
         {" http://s.test/a ", "http://s.test/a"},
@@ -238,6 +258,26 @@ TEST(url, typed_forms)
         g_assert_cmpint(typed.bare, ==, strstr(cases[i][0], "://") == NULL);
         g_assert_cmpstr(typed.credentials, ==, strchr(cases[i][0], '@') ? "me:p@ss" : NULL);
     }
+}
+
+static void assert_is_longest(const char *text)
+{
+    g_auto(TypedUrl) typed = {0};
+    g_assert_true(url_parse_typed(span_of(text), &typed, NULL));
+    g_autofree char *longer = g_strconcat(text, "x", NULL);
+    g_autoptr(GError) error = NULL;
+    g_assert_false(url_parse_typed(span_of(longer), &(TypedUrl){0}, &error));
+    g_assert_nonnull(strstr(error->message, "longer than"));
+}
+
+TEST(url, limits_of_typed_text)
+{
+    g_autofree char *whole = g_strdup_printf("a.test/%0*d", TYPED_URL_MAX - 7, 0);
+    g_autofree char *label = g_strdup_printf("a.z%062d", 0);
+    g_autofree char *name = g_strdup_printf("%063d.%063d.%063d.z%060d", 0, 0, 0, 0);
+    assert_is_longest(whole);
+    assert_is_longest(label);
+    assert_is_longest(name);
 }
 
 TEST(url, typed_slips_are_named_without_the_password)
