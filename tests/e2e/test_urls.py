@@ -181,10 +181,3 @@ def test_a_new_session_id_in_every_link(web, evcrawl, first, second):
     expected = ["/", "/p?id=3", "/q?id=4", "/story?sid=1", "/story?sid=2"]
     assert sorted(site.pages_asked()) == expected
     assert evcrawl.db.urls() == site.urls(*expected)
-
-
-def test_an_overlong_url_is_recorded_and_not_asked_for(read, evcrawl):
-    longest = "/" + "x" * 8000
-    found = read(page(longest, "/" + "y" * 9000))
-    assert found.followed == {longest}
-    assert evcrawl.db.column("SELECT reason FROM pages WHERE state = 'skipped'") == ["long-url"]

@@ -132,6 +132,7 @@ static void check_sitemap(Span body)
         return;
     GString *late = g_string_set_size(g_string_new(NULL), SITEMAP_SLICE - body.length / 2);
     memset(late->str, ' ', late->len);
+    late->str[late->len - 1] = '\n';
     assert_lists(g_string_append_len(late, body.data, (gssize)body.length), facts);
 }
 
