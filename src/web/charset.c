@@ -384,6 +384,11 @@ const Charset *charset_from_bom(Span bytes, size_t *bom_length)
     return NULL;
 }
 
+bool charset_is_utf16(const Charset *charset)
+{
+    return charset->family == FAMILY_UTF16;
+}
+
 bool charset_keeps_ascii(const Charset *charset)
 {
     return charset->family == FAMILY_UTF8 || charset->family == FAMILY_SINGLE_BYTE;

@@ -19,6 +19,8 @@ const Charset *charset_from_bom(Span bytes, size_t *bom_length);
 /* Appends `bytes` as valid UTF-8; what does not decode becomes U+FFFD. */
 void charset_decode(const Charset *charset, Span bytes, GString *utf8);
 
+bool charset_is_utf16(const Charset *charset);
+
 /* Whether every byte below 0x80 stands for that ASCII character, so that markup can be read
  * undecoded: true of UTF-8 and the single-byte encodings. */
 bool charset_keeps_ascii(const Charset *charset);

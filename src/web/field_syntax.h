@@ -15,3 +15,12 @@ bool field_take_prefix(Span *rest, Span prefix);
 
 /* Removes and returns what comes before the first white space, and trims what is left. */
 Span field_cut_word(Span *rest);
+
+/* Whether `words`, which single spaces part, has `word` in any case. */
+static inline bool field_has_word(Span words, Span word)
+{
+    while (words.length >= word.length)
+        if (span_equal_nocase(span_cut(&words, ' '), word))
+            return true;
+    return false;
+}

@@ -55,14 +55,6 @@ static char *parameter_named(Span parameters, Span name)
     return NULL;
 }
 
-static bool has_word(Span words, Span word)
-{
-    while (words.data)
-        if (span_equal_nocase(span_cut(&words, ' '), word))
-            return true;
-    return false;
-}
-
 static void collapse_space(char *text)
 {
     char *out = g_strstrip(text);
@@ -119,7 +111,7 @@ typedef struct {
 static void match_relation(Span target, Span rel, void *user)
 {
     Search *search = user;
-    if (!search->target && has_word(rel, search->rel))
+    if (!search->target && field_has_word(rel, search->rel))
         search->target = span_dup(target);
 }
 
@@ -138,10 +130,10 @@ typedef struct {
 static void report_link(Span target, Span rel, void *user)
 {
     Link link = {.href = target, .anchor = SPAN(""), .rel = rel};
-    link.nofollow = has_word(rel, SPAN("nofollow"));
-    if (has_word(rel, SPAN("canonical")))
+    link.nofollow = field_has_word(rel, SPAN("nofollow"));
+    if (field_has_word(rel, SPAN("canonical")))
         link.kind = LINK_CANONICAL;
-    else if (has_word(rel, SPAN("alternate")) && !has_word(rel, SPAN("stylesheet")))
+    else if (field_has_word(rel, SPAN("alternate")) && !field_has_word(rel, SPAN("stylesheet")))
         link.kind = LINK_ALTERNATE;
     else
         return;

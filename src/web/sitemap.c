@@ -117,11 +117,6 @@ static Span find_declaration(Span text)
     return found.data ? span_slice(text, (size_t)(found.data - text.data), text.length) : found;
 }
 
-static bool is_utf16(const Charset *charset)
-{
-    return g_str_has_prefix(charset_name(charset), "UTF-16");
-}
-
 /* A declaration that can be read as ASCII is wrong if it says UTF-16, as .NET's often do. */
 static const Charset *declared_charset(Span head)
 {
@@ -133,7 +128,7 @@ static const Charset *declared_charset(Span head)
         return charset_utf8();
     Span label = span_slice(value, 1, value.length);
     const Charset *charset = charset_for_label(span_cut(&label, value.data[0]));
-    return charset && !is_utf16(charset) ? charset : charset_utf8();
+    return charset && !charset_is_utf16(charset) ? charset : charset_utf8();
 }
 
 /* Also removes a byte order mark. */
@@ -156,7 +151,7 @@ static const Charset *detect_charset(GString *head)
 static size_t length_up_to(const SitemapReader *reader, const char *marks)
 {
     const GString *pending = reader->pending;
-    const size_t width = is_utf16(reader->charset) ? 2 : 1;
+    const size_t width = charset_is_utf16(reader->charset) ? 2 : 1;
     const size_t low = g_str_equal(charset_name(reader->charset), "UTF-16BE") ? 1 : 0;
     for (size_t end = pending->len - pending->len % width; end > 0; end -= width) {
         const char *unit = pending->str + end - width;

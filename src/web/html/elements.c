@@ -4,6 +4,7 @@
 #include "web/html/extraction.h"
 #include "web/html/srcset.h"
 #include "web/refresh.h"
+#include "web/robots.h"
 
 /* A browser loads nothing for an empty source, where an empty href means the page itself. */
 static void add_source(Extractor *extractor, LinkKind kind, Span source, Span rel)
@@ -74,17 +75,17 @@ static void read_object(Extractor *extractor, const Attributes *attributes)
 
 static bool names_asset(Span rel)
 {
-    return has_word(rel, SPAN("stylesheet")) || has_word(rel, SPAN("icon")) ||
-           has_word(rel, SPAN("apple-touch-icon")) || has_word(rel, SPAN("manifest")) ||
-           has_word(rel, SPAN("preload")) || has_word(rel, SPAN("modulepreload"));
+    return field_has_word(rel, SPAN("stylesheet")) || field_has_word(rel, SPAN("icon")) ||
+           field_has_word(rel, SPAN("apple-touch-icon")) || field_has_word(rel, SPAN("manifest")) ||
+           field_has_word(rel, SPAN("preload")) || field_has_word(rel, SPAN("modulepreload"));
 }
 
 static void read_hub_link(Extractor *extractor, const Attributes *attributes, Span rel)
 {
     HubLinks *links = &extractor->hub_links;
-    if (!links->hub.data && has_word(rel, SPAN("hub")))
+    if (!links->hub.data && field_has_word(rel, SPAN("hub")))
         links->hub = value_of(extractor, attributes, ATTRIBUTE_HREF);
-    if (!links->self.data && has_word(rel, SPAN("self")))
+    if (!links->self.data && field_has_word(rel, SPAN("self")))
         links->self = value_of(extractor, attributes, ATTRIBUTE_HREF);
 }
 
@@ -93,9 +94,9 @@ static void read_link(Extractor *extractor, const Attributes *attributes)
     const Span rel = words_of(extractor, attributes, ATTRIBUTE_REL);
     read_hub_link(extractor, attributes, rel);
     LinkKind kind = LINK_ASSET;
-    if (has_word(rel, SPAN("canonical")))
+    if (field_has_word(rel, SPAN("canonical")))
         kind = LINK_CANONICAL;
-    else if (has_word(rel, SPAN("alternate")) && !names_asset(rel))
+    else if (field_has_word(rel, SPAN("alternate")) && !names_asset(rel))
         kind = LINK_ALTERNATE;
     else if (!extractor->options.assets || !names_asset(rel))
         return;
@@ -107,7 +108,7 @@ static void read_meta(Extractor *extractor, const Attributes *attributes)
     const Span name = span_trim(value_of(extractor, attributes, ATTRIBUTE_NAME));
     const Span http_equiv = value_of(extractor, attributes, ATTRIBUTE_HTTP_EQUIV);
     const bool for_robots =
-        span_equal_nocase(name, SPAN("robots")) || span_equal_nocase(name, SPAN("evcrawl"));
+        span_equal_nocase(name, SPAN("robots")) || span_equal_nocase(name, SPAN(ROBOTS_TOKEN));
     const Span content = for_robots || http_equiv.data
                              ? value_of(extractor, attributes, ATTRIBUTE_CONTENT)
                              : (Span){0};

@@ -13,7 +13,7 @@ static const Charset *windows_1252(void)
 static const Charset *declared_by_label(Span label)
 {
     const Charset *charset = charset_for_label(label);
-    if (charset && g_str_has_prefix(charset_name(charset), "UTF-16"))
+    if (charset && charset_is_utf16(charset))
         return charset_utf8();
     if (charset && strcmp(charset_name(charset), "x-user-defined") == 0)
         return windows_1252();

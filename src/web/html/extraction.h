@@ -1,6 +1,7 @@
 /* The state of the extractor, which extractor.c and elements.c share. */
 #pragma once
 
+#include "web/field_syntax.h"
 #include "web/html/extractor.h"
 #include "web/html/phrases.h"
 
@@ -68,15 +69,6 @@ static inline Span words_of(Extractor *extractor, const Attributes *attributes, 
     return phrases_collapsed_value(&extractor->phrases, attributes->values[attribute]);
 }
 
-/* `words` is collapsed. */
-static inline bool has_word(Span words, Span word)
-{
-    while (words.length >= word.length)
-        if (span_equal_nocase(span_cut(&words, ' '), word))
-            return true;
-    return false;
-}
-
 /* NULL past the limit. */
 static inline Link *add_link(Extractor *extractor, LinkKind kind, Span href, Span rel)
 {
@@ -100,7 +92,7 @@ static inline Link *add_link(Extractor *extractor, LinkKind kind, Span href, Spa
         .rel = rel,
         .kind = kind,
         .region = current(extractor)->region,
-        .nofollow = rel.length > 0 && has_word(rel, SPAN("nofollow")),
+        .nofollow = rel.length > 0 && field_has_word(rel, SPAN("nofollow")),
     };
     return link;
 }

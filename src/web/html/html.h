@@ -41,7 +41,7 @@ typedef struct {
     Span prose;
 
     Reason cut;   /* REASON_PARSER, REASON_TRUNCATED or REASON_NONE */
-    bool skimmed; /* gumbo was not needed */
+    bool skimmed; /* gumbo was not needed: for the differential tests and the benchmark */
 } HtmlPage;
 
 /* Holds the buffers and caches that pages share. */
