@@ -6,6 +6,7 @@
 
 /* Sending along an edge costs about this many times as much as collecting along one. */
 #define SEND_COST 5
+#define BATCH 256
 
 Walk walk_new(const Graph *graph)
 {
@@ -45,21 +46,47 @@ void walk_start(Walk *walk, const Node *sources, uint32_t count)
     }
 }
 
-/* For a small frontier: each of its nodes tells its targets. Returns the number of arrivals. */
+typedef struct {
+    uint64_t sources;
+    Node target;
+} Message;
+
+/* Adds to the `count` arrivals, and returns their new number. */
+static uint32_t deliver(const Walk *walk, const Message *message, const Message *end,
+                        uint32_t count)
+{
+    for (; message != end; message++) {
+        const Node target = message->target;
+        const uint64_t fresh = message->sources & ~walk->seen[target];
+        walk->arrivals[count] = target;
+        count += (fresh != 0) & (walk->arriving[target] == 0);
+        walk->arriving[target] |= fresh;
+        walk->seen[target] |= fresh;
+    }
+    return count;
+}
+
+/* For a small frontier: each of its nodes tells its targets. Returns the number of arrivals.
+ * Messages wait in a batch, so that their targets can be fetched from memory side by side. */
 static uint32_t send(const Walk *walk)
 {
+    const Adjacency *out = &walk->graph->out;
+    Message batch[BATCH];
+    Message *end = batch;
     uint32_t count = 0;
     for (uint32_t i = 0; i < walk->reached_count; i++) {
         const uint64_t sources = walk->sources[walk->reached[i]];
-        ADJACENCY_EACH (target, &walk->graph->out, walk->reached[i]) {
-            const uint64_t fresh = sources & ~walk->seen[*target];
-            walk->arrivals[count] = *target;
-            count += (fresh != 0) & (walk->arriving[*target] == 0);
-            walk->arriving[*target] |= fresh;
-            walk->seen[*target] |= fresh;
+        ADJACENCY_EACH (target, out, walk->reached[i]) {
+            __builtin_prefetch(&walk->seen[*target]);
+            __builtin_prefetch(&walk->arriving[*target]);
+            *end++ = (Message){sources, *target};
+            if (end == batch + BATCH) {
+                count = deliver(walk, batch, end, count);
+                end = batch;
+            }
         }
     }
-    return count;
+    return deliver(walk, batch, end, count);
 }
 
 /* For a large one: each node that still lacks a source asks those that link to it. */
@@ -84,8 +111,10 @@ static uint32_t collect(const Walk *walk)
 bool walk_advance(Walk *walk)
 {
     uint64_t send_steps = 0;
-    for (uint32_t i = 0; i < walk->reached_count; i++)
+    for (uint32_t i = 0; i < walk->reached_count; i++) {
         send_steps += (adjacency_degree(&walk->graph->out, walk->reached[i]) + 1ULL) * SEND_COST;
+        __builtin_prefetch(adjacency_begin(&walk->graph->out, walk->reached[i]));
+    }
     const uint64_t collect_steps = (uint64_t)walk->graph->edge_count + walk->graph->node_count;
     const uint32_t count = send_steps < collect_steps ? send(walk) : collect(walk);
     walk->steps += MIN(send_steps, collect_steps);
