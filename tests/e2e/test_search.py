@@ -79,6 +79,20 @@ def test_random_queries_find_what_a_plain_scan_does(web, evcrawl):
         assert set(found(evcrawl, f'"{first}" “{second}” -"{unwanted}"', "-n", 99)) == expected
 
 
+def test_any_stretch_of_unspaced_text_is_found_where_a_plain_scan_finds_it(web, evcrawl):
+    """Han, Hangul and kana are indexed in different ways, and here they stand in any order."""
+    chance = random.Random(2)
+    letters = "検索각のカ"
+    texts = {f"/{filler(i, 1)}": "".join(chance.choices(letters + "。", k=30)) for i in range(30)}
+    crawl_site(web, evcrawl, texts)
+    for _ in range(30):
+        stretch = "".join(chance.choices(letters, k=chance.randint(1, 4)))
+        results = hits(evcrawl, stretch, "-n", 99)
+        expected = {path for path, text in texts.items() if stretch in text}
+        assert {"/" + hit["url"].rsplit("/", 1)[1] for hit in results} == expected, stretch
+        assert all(highlighted(hit)[0].startswith(stretch) for hit in results), stretch
+
+
 def test_nothing_else_is_syntax(web, evcrawl):
     crawl_site(web, evcrawl, {"/a": "near not and or title x --force", "/b": "title x"})
     for query in [
@@ -101,7 +115,7 @@ def test_nothing_else_is_syntax(web, evcrawl):
         (["a" * 2049], "at most 2048 bytes"),
         (["a " * 33], "at most 32 words"),
         (["a-" * 65], "at most 64 words"),
-        (["字" * 66], "at most 64 words"),
+        (["字" * 65], "at most 64 words"),
         (["\udcff"], "not UTF-8"),
         (["site: example.org"], "site: needs a host"),
         (["site:ftp://example.org"], "site: "),
@@ -120,8 +134,8 @@ def test_bad_usage_names_its_cause(evcrawl, arguments, message):
 
 def test_the_longest_query_and_word_are_found(web, evcrawl):
     long_word = "x" * 1000
-    crawl_site(web, evcrawl, {"/a": f"{filler(1, 64)} {long_word} {'字' * 65}"})
-    for query in [filler(1, 32), f'"{filler(1, 64)}"', long_word, "字" * 65]:
+    crawl_site(web, evcrawl, {"/a": f"{filler(1, 64)} {long_word} {'字' * 64}"})
+    for query in [filler(1, 32), f'"{filler(1, 64)}"', long_word, "字" * 64]:
         assert found(evcrawl, query) == ["/a"]
 
 

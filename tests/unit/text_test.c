@@ -64,7 +64,7 @@ TEST(text, words_of_any_bytes_are_in_order_and_within_bounds)
         size_t earliest = 0;
         for (Word word; words_next(&words, &word); earliest = word.start + 1) {
             g_assert_true(earliest <= word.start && word.start < word.end && word.end <= text->len);
-            g_assert_true(word.key.length > 0 && word.key.length <= WORD_MAX_KEY + 1);
+            g_assert_true(word.key.length > 0 && word.key.length <= WORD_MAX_KEY + 2);
             g_assert_null(memchr(word.key.data, '"', word.key.length));
         }
     }

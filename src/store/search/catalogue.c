@@ -22,18 +22,15 @@ typedef struct {
 
 static void create_tables(Db *db, const char *schema)
 {
-    g_autofree char *sql = g_strdup_printf(
-        "DROP TABLE IF EXISTS %1$s.search_name;"
-        "DROP TABLE IF EXISTS %1$s.search_page;"
-        "DROP TABLE IF EXISTS %1$s.search_anchor;"
-        "CREATE VIRTUAL TABLE %1$s.search_name USING fts5(title, url, anchors, " FTS_OPTIONS ";"
-        /* With this much gathered in memory, FTS5 has little to merge. */
-        "INSERT INTO %1$s.search_name (search_name, rank)"
-        " VALUES ('hashsize', 8000000), ('automerge', 16), ('crisismerge', 32), ('pgsz', 8100);"
-        "CREATE TABLE %1$s.search_page (last INTEGER PRIMARY KEY, pages);"
-        "CREATE TABLE %1$s.search_anchor (id INTEGER PRIMARY KEY, text)",
-        schema);
+    g_autofree char *sql =
+        g_strdup_printf("DROP TABLE IF EXISTS %1$s.search_name;"
+                        "DROP TABLE IF EXISTS %1$s.search_page;"
+                        "DROP TABLE IF EXISTS %1$s.search_anchor;"
+                        "CREATE TABLE %1$s.search_page (last INTEGER PRIMARY KEY, pages);"
+                        "CREATE TABLE %1$s.search_anchor (id INTEGER PRIMARY KEY, text)",
+                        schema);
     db_script(db, sql);
+    fts_create(db, schema, "search_name", "title, url, anchors");
 }
 
 /* An anchor counts once more each time that the pages which use it grow fourfold. */

@@ -16,7 +16,7 @@ struct Fts5Tokenizer {
     uint64_t seed;
 };
 
-G_STATIC_ASSERT(WORD_MAX_KEY + 1 + SALT_LENGTH <= WORD_KEY_ROOM);
+G_STATIC_ASSERT(WORD_MAX_KEY + 2 + SALT_LENGTH <= WORD_KEY_ROOM);
 
 static uint64_t words_read;
 
@@ -163,6 +163,19 @@ void fts_prepare(Db *db)
         tokenizer->seed = (uint64_t)db_scalar(db, "SELECT seed FROM search_secret", DB_NO_ARGS);
     else
         db_fail(db, "cannot set up full-text search");
+}
+
+/* Gathering more in memory, and merging more segments at a time, rewrites each entry less often. A
+ * leaf fills one page of the file. */
+void fts_create(Db *db, const char *schema, const char *table, const char *columns)
+{
+    g_autofree char *sql = g_strdup_printf(
+        "CREATE VIRTUAL TABLE %1$s.%2$s"
+        " USING fts5(%3$s, content = '', columnsize = 0, tokenize = " TOKENIZER_NAME ");"
+        "INSERT INTO %1$s.%2$s (%2$s, rank)"
+        " VALUES ('hashsize', 4000000), ('automerge', 16), ('crisismerge', 64), ('pgsz', 8100)",
+        schema, table, columns);
+    db_script(db, sql);
 }
 
 static char *match_expression(const Term *term)

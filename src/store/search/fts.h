@@ -5,11 +5,11 @@
 #include "store/schema.h"
 #include "web/text/term.h"
 
-/* The end of a CREATE VIRTUAL TABLE. The text itself is kept elsewhere.
+/* Makes a table that keeps no text of its own.
  *
- * The tables name a tokenizer that every SQLite has, so that a stock shell can open, check and dump
- * them. On our connections fts_prepare() replaces it with web/text/words.h. */
-#define FTS_OPTIONS "content = '', columnsize = 0, tokenize = ascii)"
+ * It names a tokenizer that every SQLite has, so that a stock shell can open, check and dump it. On
+ * our connections fts_prepare() replaces that with web/text/words.h. */
+void fts_create(Db *db, const char *schema, const char *table, const char *columns);
 
 /* Only this much of a text is read. FTS5 holds a text's words in memory, at some 130 bytes for each
  * different one. */

@@ -5,11 +5,6 @@
 
 #include <inttypes.h>
 
-/* Merging eight segments at a time, not four, rewrites each entry less often. */
-#define CREATE_INDEX(schema)                                                                       \
-    "CREATE VIRTUAL TABLE " schema ".search_text USING fts5(text, " FTS_OPTIONS ";"                \
-    "INSERT INTO " schema ".search_text (search_text, rank) VALUES ('automerge', 8)"
-
 /* Followed by a condition on the id. Given ascending rowids, FTS5 writes once for many pages. */
 #define SEARCHABLE_TEXTS "SELECT id, text FROM searchable CROSS JOIN page_text USING (id) WHERE "
 
@@ -66,7 +61,7 @@ static void open_for_writing(Db *db)
 {
     fts_prepare(db);
     if (!db_scalar(db, "SELECT count(*) FROM sqlite_schema WHERE name = 'search_text'", DB_NO_ARGS))
-        db_script(db, CREATE_INDEX("main"));
+        fts_create(db, "main", "search_text", "text");
     if (search_texts_are_stale(db))
         remove_departed(db);
 }
@@ -96,7 +91,7 @@ bool search_texts_supplement(Db *db, bool from_nothing)
     log_step("indexing text");
     db_script(db, "DROP TABLE IF EXISTS temp.search_text; DROP TABLE IF EXISTS temp.search_entry;"
                   "CREATE TABLE temp.search_entry (id INTEGER PRIMARY KEY, words, is_cut);");
-    db_script(db, CREATE_INDEX("temp"));
+    fts_create(db, "temp", "search_text", "text");
     if (!from_nothing)
         db_script(db, "INSERT INTO temp.search_entry SELECT * FROM main.search_entry");
     return add_texts(db, LACKING_TEXTS("temp"), true);

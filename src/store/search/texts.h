@@ -5,7 +5,7 @@
 
 /* Indexing this many bytes counts as one change to a row, so that a commit comes before its texts
  * add up to a stall. */
-#define SEARCH_TEXT_PER_CHANGE 64
+#define SEARCH_TEXT_PER_CHANGE 32
 
 /* For the crawler, before a commit: makes the index follow the texts that came and went since the
  * last. Does nothing if none did. */

@@ -1,6 +1,5 @@
 #include "web/text/letters.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
@@ -79,6 +78,9 @@ static void append_folded(Letter *letter, UChar32 c)
 static void describe(UChar32 c, Letter *letter)
 {
     letter->kind = kind_of(c);
+    letter->is_of_thousands = uscript_hasScript(c, USCRIPT_HAN) ||
+                              uscript_hasScript(c, USCRIPT_HANGUL) ||
+                              uscript_hasScript(c, USCRIPT_YI);
     UChar original[U16_MAX_LENGTH];
     UChar folded[MAX_EXPANSION];
     UChar decomposed[MAX_EXPANSION];

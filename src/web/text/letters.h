@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -13,9 +14,10 @@ typedef enum {
 } LetterKind;
 
 typedef struct {
-    uint8_t kind; /* a LetterKind */
+    uint8_t kind;         /* a LetterKind */
+    bool is_of_thousands; /* as Han characters and Hangul syllables are, unlike kana or Thai */
     uint8_t length;
-    char folded[14];
+    char folded[13];
 } Letter;
 
 /* `character` is at most U+10FFFF. */

@@ -58,8 +58,14 @@ static void read_words(Simhasher *hasher, Span text)
     Words words;
     words_start(&words, text);
     hasher->word_count = 0;
-    for (Word word; hasher->word_count < MAX_WORDS && words_next(&words, &word);)
-        hasher->words[hasher->word_count++] = memo_key(word.key, 0);
+    uint64_t previous = 0;
+    for (Word word; hasher->word_count < MAX_WORDS && words_next(&words, &word);) {
+        const uint64_t hash = memo_key(word.key, 0);
+        /* One character says less than a word does, so it goes with what came before it. */
+        const bool is_one_character = word.first_end == word.end;
+        hasher->words[hasher->word_count++] = is_one_character ? hash + 3 * previous : hash;
+        previous = hash;
+    }
 }
 
 static uint64_t hash_of_run(const uint64_t *words, size_t length)

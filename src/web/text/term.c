@@ -1,7 +1,7 @@
 #include "web/text/term.h"
 
 /* The last character of a run stands for any pair that it starts, since in a page the run may go
- * on. At the end of a term, the pair before it says all that it would. */
+ * on. At the end of a term, a whole pair before it says all that it would. */
 Term *term_new(Span text)
 {
     g_autoptr(Term) term = g_malloc0(sizeof(Term) + (TERM_MAX_WORDS + 1) * sizeof(TermWord));

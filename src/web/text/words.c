@@ -10,6 +10,7 @@
 
 /* Ends the first character of a pair, so that it is no prefix of a character with more marks. */
 #define PAIR_DIVIDER '.'
+#define PAIR_ANY_SECOND '+'
 
 static bool is_ascii(char byte)
 {
@@ -71,13 +72,18 @@ static size_t read_unspaced(Words *words, size_t at)
     return at;
 }
 
-static void read_pair(Words *words, Word *word)
+static void read_pair(Words *words, Word *word, const Letter *first)
 {
-    word->first_end = read_unspaced(words, word->start);
+    word->end = words->at = word->first_end = read_unspaced(words, word->start);
     words->key[words->length++] = PAIR_DIVIDER;
     word->first_length = words->length;
-    word->end = read_unspaced(words, word->first_end);
-    words->at = word->first_end;
+    const Letter *second = letter_at(words->text, word->first_end, &(size_t){0});
+    if (second->kind != LETTER_UNSPACED)
+        return;
+    if (first->is_of_thousands || second->is_of_thousands)
+        words->key[words->length++] = PAIR_ANY_SECOND;
+    else
+        word->end = read_unspaced(words, word->first_end);
 }
 
 /* The length of a "++" or "#" at `at` that ends a name; 0 if there is none. */
@@ -112,12 +118,11 @@ static void read_word(Words *words, Word *word)
         word->end = words->at = at + MAX(words->length, 1);
         return;
     }
-    const LetterKind kind =
-        is_ascii(first) ? LETTER_SPACED : letter_at(words->text, at, &words->at)->kind;
-    if (kind == LETTER_SPACED)
+    const Letter *letter = is_ascii(first) ? NULL : letter_at(words->text, at, &words->at);
+    if (!letter || letter->kind == LETTER_SPACED)
         word->end = words->at = read_spaced(words, at);
-    else if (kind == LETTER_UNSPACED)
-        read_pair(words, word);
+    else if (letter->kind == LETTER_UNSPACED)
+        read_pair(words, word, letter);
 }
 
 #ifdef __SSE2__

@@ -5,14 +5,16 @@
  * A word is a run of letters and digits, folded as letters.h says. The "++" of "C++" and the "#"
  * of "C#" are words of their own. Where a script does not mark the ends of its words, each
  * character gives one "word", of itself and the next, so that any stretch of such text is a phrase
- * of these pairs. */
+ * of these pairs. Where either character is one of thousands, the pair only says that a second
+ * follows: such a character is rare enough by itself, and millions of different pairs would make
+ * indexing several times slower. */
 #pragma once
 
 #include "base/span.h"
 
 /* A longer word is known by its first so many folded bytes. */
 #define WORD_MAX_KEY 96
-/* A pair has one byte more, and a caller may add a few of its own. */
+/* A pair has two bytes more, and a caller may add a few of its own. */
 #define WORD_KEY_ROOM (WORD_MAX_KEY + 8)
 
 typedef struct {
