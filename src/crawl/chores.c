@@ -2,6 +2,7 @@
 
 #include "crawl/admit.h"
 #include "crawl/cluster/hooks.h"
+#include "crawl/old_anchors.h"
 #include "crawl/recrawl/planner.h"
 #include "crawl/scope.h"
 #include "crawl/sitemaps.h"
@@ -34,7 +35,7 @@ void chores_flush(Crawl *crawl)
 
 bool chores_remain(const Crawl *crawl)
 {
-    return crawl->has_nearer || crawl->review || crawl->sitemaps.length > 0 ||
+    return crawl->has_nearer || crawl->review || crawl->sitemaps.length > 0 || crawl->old_anchors ||
            (crawl->node && cluster_has_chores(crawl));
 }
 
@@ -136,6 +137,8 @@ static void review_slice(Crawl *crawl)
 void crawl_work(Crawl *crawl, Usec now)
 {
     crawl->now = now;
+    if (crawl->old_anchors)
+        old_anchors_work(crawl);
     spread_depths(crawl);
     if (crawl->review)
         review_slice(crawl);

@@ -42,6 +42,7 @@ typedef struct {
     UrlId id;
     bool probe;
     bool sitemap;
+    bool in_session;    /* see sessions.h */
     bool spends_budget; /* it would add one to the pages fetched */
 
     /* For a robots.txt, which has no row. After a redirect, `site` may not be the origin's. */
@@ -138,6 +139,7 @@ typedef struct {
 } Sites;
 
 typedef struct ClusterNode ClusterNode;
+typedef struct OldAnchors OldAnchors;
 typedef struct Recrawl Recrawl;
 typedef struct Subscriptions Subscriptions;
 typedef struct Traps Traps;
@@ -175,9 +177,10 @@ struct Crawl {
     Sites sites;
     size_t robots_size; /* of all origins in memory */
     Schedule *schedule;
-    GHashTable *held; /* the queued URLs that are in flight or waiting to be retried */
-    GQueue names;     /* Sites to look up */
-    GQueue jobs;      /* in flight */
+    GHashTable *held;     /* the queued URLs that are in flight or waiting to be retried */
+    GHashTable *sessions; /* id to URL: see sessions.h */
+    GQueue names;         /* Sites to look up */
+    GQueue jobs;          /* in flight */
     int64_t pages_in_flight;
     int64_t max_in_flight; /* --connections, or less while the machine is short of sockets */
 
@@ -195,6 +198,7 @@ struct Crawl {
     UrlId review_next;
     UrlId review_last;
     GQueue sitemaps;
+    OldAnchors *old_anchors; /* nothing is requested until it is NULL */
 
     /* Working space. */
     GString *body;

@@ -3,6 +3,7 @@
 #include "crawl/cluster/hooks.h"
 #include "crawl/dispatch.h"
 #include "crawl/job.h"
+#include "crawl/old_anchors.h"
 #include "crawl/recrawl/planner.h"
 #include "crawl/seeds.h"
 #include "crawl/sitemaps.h"
@@ -66,6 +67,7 @@ static void make_parts(Crawl *crawl)
     crawl->counted = g_hash_table_new(NULL, NULL);
     crawl->random = g_rand_new();
     crawl->held = g_hash_table_new(NULL, NULL);
+    crawl->sessions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     crawl->traps = traps_new();
     crawl->html = html_reader_new();
     crawl->body = g_string_new(NULL);
@@ -99,6 +101,7 @@ Crawl *crawl_new(const CrawlSetup *setup, Usec now)
     review |= db_meta(crawl->db, META_HAS_PARKED) ? REVIEW_PARKED : 0;
     review |= setup->retry_failed ? REVIEW_FAILURES : 0;
     chores_init(crawl, review);
+    old_anchors_init(crawl);
     planner_init(crawl);
     subscriptions_init(crawl);
     seeds_add_typed(crawl);
@@ -110,6 +113,7 @@ void crawl_free(Crawl *crawl)
     while (crawl->jobs.head)
         job_free(g_queue_pop_head_link(&crawl->jobs)->data);
     sitemaps_clear(crawl);
+    g_clear_pointer(&crawl->old_anchors, old_anchors_free);
     planner_clear(crawl);
     g_clear_pointer(&crawl->subscriptions, subscriptions_free);
     if (crawl->node)
@@ -125,6 +129,7 @@ void crawl_free(Crawl *crawl)
     g_hash_table_unref(crawl->counted);
     g_rand_free(crawl->random);
     g_hash_table_unref(crawl->held);
+    g_hash_table_unref(crawl->sessions);
     g_hash_table_unref(crawl->typed);
     traps_free(crawl->traps);
     html_reader_free(crawl->html);

@@ -7,8 +7,10 @@
 #include "crawl/job.h"
 #include "crawl/origins.h"
 #include "crawl/queue.h"
+#include "crawl/record.h"
 #include "crawl/recrawl/revisit.h"
 #include "crawl/rules.h"
+#include "crawl/sessions.h"
 #include "crawl/sites.h"
 #include "crawl/traps.h"
 #include "crawl/typed.h"
@@ -162,14 +164,23 @@ static Clearance clear(Crawl *crawl, Job *job, const UrlRow *row, bool *unreacha
 
     const Clearance name = names_clear(crawl, job->site, url, &job->request.addresses);
     *unreachable = name.refusal == REASON_DNS;
-    return name.wait || name.refusal ? name : origins_clear_job(crawl, job, row, unreachable);
+    if (name.wait || name.refusal)
+        return name;
+    const Clearance robots = origins_clear_job(crawl, job, row, unreachable);
+    if (robots.wait || robots.refusal || !sessions_apply(crawl, job))
+        return robots;
+    return origins_clear_job(crawl, job, row, unreachable); /* it may forbid session ids */
 }
 
 static void refuse(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason, bool unreachable)
 {
     queue_take(crawl, job->site, row->id);
     queue_release(crawl, job->site, row->id);
-    revisit_record_refusal(crawl, job, row, reason, unreachable);
+    sessions_forget(crawl, row->id);
+    if (row->flags & URL_DUE)
+        revisit_record_refusal(crawl, job, row, reason, unreachable);
+    else
+        record_refusal(crawl, job, row, reason, unreachable);
     if (unreachable)
         sites_set_reason(crawl, job->site, reason);
     sites_wake(crawl, job->site);
@@ -179,6 +190,7 @@ static Job *start_url(Crawl *crawl, Job *job, const UrlRow *row)
 {
     Site *site = job->site;
     queue_take(crawl, site, row->id);
+    sessions_forget(crawl, row->id);
     job->request.head = job->probe && !(row->flags & URL_NO_HEAD);
     const bool again = row->flags & URL_DUE;
     job->spends_budget = !job->probe && !job->sitemap && !again;
@@ -236,7 +248,7 @@ static Job *try_site(Crawl *crawl, Site *site)
 
 Usec dispatch_time(const Crawl *crawl)
 {
-    if (crawl->jobs.length >= crawl->max_in_flight ||
+    if (crawl->jobs.length >= crawl->max_in_flight || crawl->old_anchors ||
         is_spoken_for(crawl->pages, crawl->pages_in_flight, crawl->settings->max_pages) ||
         (crawl->node && cluster_holds_back(crawl)))
         return USEC_NEVER;

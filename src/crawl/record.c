@@ -147,11 +147,6 @@ static void pursue_redirect(Crawl *crawl, const Job *job, const UrlRow *source, 
         queue_prefer(crawl, job->site, target);
 }
 
-static bool is_redirect(int status)
-{
-    return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
-}
-
 void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
 {
     const int status = response->status;
@@ -171,7 +166,7 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
     } else {
         const bool throttled = status == 429 || status == 503;
         mark_fetched(crawl, job, row, status, throttled ? REASON_THROTTLED : REASON_NONE);
-        if (is_redirect(status))
+        if (response_redirects(response))
             answer.redirect = links_record_redirect(crawl, job, row, response);
     }
     answers_write(crawl->db, row->id, &answer);

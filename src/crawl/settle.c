@@ -5,8 +5,10 @@
 #include "crawl/job.h"
 #include "crawl/origins.h"
 #include "crawl/queue.h"
+#include "crawl/record.h"
 #include "crawl/recrawl/revisit.h"
 #include "crawl/rules.h"
+#include "crawl/sessions.h"
 #include "crawl/sitemaps.h"
 #include "crawl/sites.h"
 #include "crawl/websub/calls.h"
@@ -168,23 +170,40 @@ static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Respo
     return true;
 }
 
+static void record(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
+{
+    const bool again = row->flags & URL_DUE;
+    const bool host_ails = job->site->pace.ailing_count > 1;
+    if (!response->status && again) {
+        revisit_record_refusal(crawl, job, row, response->failure, host_ails);
+    } else if (!response->status) {
+        record_refusal(crawl, job, row, response->failure, host_ails);
+    } else if (again) {
+        revisit_record_answer(crawl, job, row, response);
+    } else {
+        record_answer(crawl, job, row, response);
+        revisit_note_first_answer(crawl, job, row, response->status);
+    }
+}
+
 static void settle_url(Crawl *crawl, Job *taken, const Response *response)
 {
     g_autoptr(Job) job = taken;
-    /* The row is read again, since links may have brought it nearer while it was in flight. */
+    /* The row is read again, since links may have brought it nearer while it was in flight. The
+     * answer belongs to its URL, whatever session id the request had. */
     UrlRow row;
-    if (!urls_get(crawl->urls, job->id, &row, NULL) || retries(crawl, job, &row, response))
+    if (!urls_get(crawl->urls, job->id, &row, job->in_session ? job->url : NULL))
+        return;
+    if (job->in_session)
+        job_url_changed(job);
+    if (retries(crawl, job, &row, response) || sessions_follow(crawl, job, &row, response))
         return;
     if (job->sitemap && response->status) {
         sitemaps_settle(crawl, g_steal_pointer(&job), response);
         return;
     }
     queue_release(crawl, job->site, job->id);
-    if (response->status)
-        revisit_record_answer(crawl, job, &row, response);
-    else
-        revisit_record_refusal(crawl, job, &row, response->failure,
-                               job->site->pace.ailing_count > 1);
+    record(crawl, job, &row, response);
 }
 
 void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response)

@@ -5,7 +5,9 @@
 #include "crawl/queue.h"
 #include "crawl/recrawl/planner.h"
 #include "crawl/recrawl/revisit.h"
+#include "crawl/recrawl/upkeep.h"
 #include "crawl/sites.h"
+#include "store/listings.h"
 #include "web/coding.h"
 #include "web/fields.h"
 #include "web/sitemap.h"
@@ -22,16 +24,18 @@ typedef struct {
     SitemapReader *reader;
     Answer answer;
     Reason cut;
+    GArray *entries; /* their ids */
     bool has_pages;
 } Reading;
 
-void sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops)
+UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops)
 {
     Url url;
     if (!url_parse(reference, base, NULL, crawl->resolved, &url) ||
         span_equal(url_target(&url), SPAN("/robots.txt")))
-        return;
-    admit(crawl, &url, &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP, .hops = hops});
+        return 0;
+    const Arrival arrival = {.depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP, .hops = hops};
+    return seen_id(admit(crawl, &url, &arrival).seen);
 }
 
 size_t sitemaps_body_limit(const Response *response)
@@ -39,31 +43,48 @@ size_t sitemaps_body_limit(const Response *response)
     return response->status / 100 == 2 ? SITEMAP_MAX_SIZE : 0;
 }
 
+static UrlId admit_page(Reading *reading, const SitemapEntry *entry)
+{
+    Crawl *crawl = reading->crawl;
+    Url url;
+    if (!url_parse(entry->url, &reading->job->request.url, NULL, crawl->resolved, &url))
+        return 0;
+    const Arrival arrival = {.depth = DEPTH_UNKNOWN,
+                             .parent = reading->job->id,
+                             .flags = URL_FOLLOWED | URL_VOUCHED | URL_IN_SITEMAP};
+    const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
+    if (entry->modified)
+        planner_hint(crawl, id, &url, entry->modified);
+    reading->has_pages = true;
+    return id;
+}
+
 static void add_entry(const SitemapEntry *entry, void *user)
 {
     Reading *reading = user;
-    Crawl *crawl = reading->crawl;
-    const Url *base = &reading->job->request.url;
-    Url url;
-    if (entry->sitemap) {
-        sitemaps_admit(crawl, entry->url, base, reading->hops + 1);
-    } else if (url_parse(entry->url, base, NULL, crawl->resolved, &url)) {
-        const Arrival arrival = {.depth = DEPTH_UNKNOWN,
-                                 .parent = reading->job->id,
-                                 .flags = URL_FOLLOWED | URL_VOUCHED | URL_IN_SITEMAP};
-        const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
-        if (entry->modified)
-            planner_hint(crawl, id, &url, entry->modified);
-        reading->has_pages = true;
-    }
+    const UrlId id = entry->sitemap ? sitemaps_admit(reading->crawl, entry->url,
+                                                     &reading->job->request.url, reading->hops + 1)
+                                    : admit_page(reading, entry);
+    if (id)
+        g_array_append_val(reading->entries, id);
 }
 
 static void reading_free(gpointer pointer)
 {
     Reading *reading = pointer;
     g_clear_pointer(&reading->reader, sitemap_reader_free);
+    g_array_unref(reading->entries);
     job_free(reading->job);
     g_free(reading);
+}
+
+/* One that was cut short or refused says nothing of the entries that it did not show. */
+static void store_entries(Crawl *crawl, const Reading *reading)
+{
+    const int status = reading->answer.status;
+    const bool is_whole = (status < 400 && !reading->cut) || status == 404 || status == 410;
+    const bool differs = listings_write(crawl->db, reading->job->id, reading->entries, !is_whole);
+    upkeep_note_listing(crawl, differs && is_whole);
 }
 
 static void conclude(Crawl *crawl, Reading *reading)
@@ -78,6 +99,7 @@ static void conclude(Crawl *crawl, Reading *reading)
         admit_update(crawl, site, &row, &after);
         answers_forget(crawl->db, row.id);
         answers_write(crawl->db, row.id, &reading->answer);
+        store_entries(crawl, reading);
         revisit_plan_sitemap(crawl, reading->job, &after);
     }
     site->empty_sitemaps = reading->has_pages ? 0 : site->empty_sitemaps + 1;
@@ -116,6 +138,7 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
         .crawl = crawl,
         .job = job,
         .hops = row.hops,
+        .entries = g_array_new(FALSE, FALSE, sizeof(UrlId)),
         .answer = {.status = response->status,
                    .fetched_at = crawl->now,
                    .duration = response->duration,
@@ -128,7 +151,7 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
     Url target;
     if (response->status / 100 == 3 &&
         fields_location(response, &job->request.url, crawl->base, &target))
-        sitemaps_admit(crawl, target.text, NULL, row.hops + 1);
+        add_entry(&(SitemapEntry){.url = target.text, .sitemap = true}, reading);
     conclude(crawl, reading);
 }
 

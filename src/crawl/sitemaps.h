@@ -4,8 +4,9 @@
 
 #include "crawl/core.h"
 
-/* `base` may be NULL. `hops` counts the indexes and redirects on the way. */
-void sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops);
+/* `base` may be NULL. `hops` counts the indexes and redirects on the way. 0 if it is no
+ * URL of a sitemap. */
+UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops);
 
 size_t sitemaps_body_limit(const Response *response);
 

@@ -85,7 +85,6 @@ void trap_note_page(TrapRecord *record, const PatternShape *shape, Novelty novel
 {
     record->pages++;
     record->wordy = novelty.text ? record->wordy + 1 : 0;
-    record->wordless = novelty.text ? 0 : record->wordless + 1;
     record->leading = novelty.text ? 0 : record->leading + (novelty.links || novelty.hollow_links);
     if (novelty.text || novelty.links)
         record->barren = recovers_slowly(shape) ? MAX(record->barren - RELIEF, 0) : 0;

@@ -11,9 +11,8 @@
 
 typedef struct {
     int64_t pages;
-    int64_t barren;   /* pages in a row that were not fruitful */
-    int64_t wordless; /* pages in a row without new text */
-    int64_t leading;  /* those of them that led to a new URL of another pattern */
+    int64_t barren;  /* pages in a row that were not fruitful */
+    int64_t leading; /* pages since the last new text that led to a new URL of another pattern */
     int64_t cut;
     int64_t wordy; /* pages in a row with new text; not stored */
 } TrapRecord;

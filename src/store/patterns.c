@@ -3,22 +3,21 @@
 TrapRecord patterns_read(Db *db, const char *pattern)
 {
     g_autoptr(DbRows) rows =
-        db_query(db, "SELECT pages, barren, wordless, leading, cut FROM pattern WHERE pattern = ?",
+        db_query(db, "SELECT pages, barren, leading, cut FROM pattern WHERE pattern = ?",
                  DB_ARGS(DB_TEXT(pattern)));
     if (!db_next(db, rows))
         return (TrapRecord){0};
     return (TrapRecord){.pages = db_int(rows, 0),
                         .barren = db_int(rows, 1),
-                        .wordless = db_int(rows, 2),
-                        .leading = db_int(rows, 3),
-                        .cut = db_int(rows, 4)};
+                        .leading = db_int(rows, 2),
+                        .cut = db_int(rows, 3)};
 }
 
 void patterns_write(Db *db, const char *pattern, const TrapRecord *record)
 {
-    db_run(db, "REPLACE INTO pattern VALUES (?, ?, ?, ?, ?, ?)",
+    db_run(db, "REPLACE INTO pattern VALUES (?, ?, ?, ?, ?)",
            DB_ARGS(DB_TEXT(pattern), DB_INT(record->pages), DB_INT(record->barren),
-                   DB_INT(record->wordless), DB_INT(record->leading), DB_INT(record->cut)));
+                   DB_INT(record->leading), DB_INT(record->cut)));
 }
 
 bool patterns_add_text(Db *db, uint64_t digest)

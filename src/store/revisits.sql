@@ -20,6 +20,12 @@ CREATE TABLE folder_history (
     history BLOB NOT NULL
 ) WITHOUT ROWID;
 
+-- What each sitemap listed when it was last read: pages, sitemaps, or where it redirects.
+CREATE TABLE listing (
+    id INTEGER PRIMARY KEY, -- of the sitemap's url
+    entries TEXT NOT NULL   -- a JSON array of their ids
+);
+
 CREATE TABLE change (
     id INTEGER PRIMARY KEY,
     url INTEGER NOT NULL,

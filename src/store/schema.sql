@@ -147,7 +147,6 @@ CREATE TABLE pattern (
     pattern TEXT PRIMARY KEY,
     pages INTEGER NOT NULL,
     barren INTEGER NOT NULL,
-    wordless INTEGER NOT NULL,
     leading INTEGER NOT NULL,
     cut INTEGER NOT NULL
 ) WITHOUT ROWID;

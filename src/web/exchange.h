@@ -77,6 +77,12 @@ static inline Span response_field(const Response *response, Span name)
     return response_next_field(response, name, &next);
 }
 
+static inline bool response_redirects(const Response *response)
+{
+    const int status = response->status;
+    return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
 /* The answer to a name look-up. */
 typedef struct {
     AddressList addresses; /* empty if it failed; IPv4 first, in an order that is always the same */

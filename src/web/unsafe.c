@@ -4,6 +4,7 @@
 
 #define MAX_VERB_WORDS 3
 #define MAX_COMMAND_WORDS 5
+#define MAX_PAGE_DIGITS 2
 
 /* Longer names are prose or data, and are not worth splitting. */
 #define MAX_COMMAND_BYTES 96
@@ -35,6 +36,11 @@ static const char companions[] =
     " do ajax api action cmd wp special confirm force now all me my this from of id permanently"
     " selected everywhere here click to user users account customer member admin auth sso saml"
     " session sessions profile item post comment message file entry record row cart page ";
+
+/* What else a site keeps for its users, and may remove by the handful. */
+static const char kept_things[] =
+    " photo image picture video attachment document tag link note task order product friend"
+    " follower contact favorite favourite bookmark like role permission key token device ";
 
 static const char script_extensions[] = " php asp aspx ashx jsp jspa do action cgi pl cfm py ";
 static const char document_extensions[] = " html htm xhtml md txt pdf ";
@@ -189,6 +195,20 @@ static bool starts_with_digit(Span text)
     return text.length > 0 && g_ascii_isdigit(text.data[0]);
 }
 
+/* As in "/remove-stains/2". An id names one thing, so a command that is given one has no plural.
+ * Where it may be either, it counts as a command: a page missed costs less than a record lost. */
+static bool is_page_of_advice(Span name, Span number)
+{
+    const size_t digits = strspn(number.data, G_CSET_DIGITS);
+    const bool is_last = number.length == digits + (number.data[digits] == '/');
+    if (digits > MAX_PAGE_DIGITS || !is_last || !span_has_prefix(name, SPAN("remove-")))
+        return false;
+    const Span thing = span_slice(name, strlen("remove-"), name.length - 1);
+    return thing.length > 2 && thing.data[thing.length] == 's' &&
+           !strchr("siuw", thing.data[thing.length - 1]) && !is_listed(companions, thing) &&
+           !is_listed(kept_things, thing);
+}
+
 /* `last` is the setting of the final segment; in a document's path it is that of all. */
 static bool path_has_command(Span escaped, Setting last)
 {
@@ -201,7 +221,8 @@ static bool path_has_command(Span escaped, Setting last)
         Span name = span_cut(&segment, ';');
         Setting setting = rest.length == 0 || last == SETTING_DOCUMENT ? last : SETTING_PLAIN;
         const bool script = take_extension(&name) == SETTING_HANDLER;
-        if (setting == SETTING_PLAIN && (script || starts_with_digit(rest)))
+        if (setting == SETTING_PLAIN &&
+            (script || (starts_with_digit(rest) && !is_page_of_advice(name, rest))))
             setting = SETTING_HANDLER;
         if (is_command(name, setting))
             return true;
@@ -225,12 +246,21 @@ static bool query_has_command(Span query)
     return false;
 }
 
+static bool anchor_is_command(Span anchor, Setting setting)
+{
+    return is_command(span_cut(&anchor, '('), setting); /* "Log out (Alice Smith)" */
+}
+
 bool unsafe_link(const Url *url, Span anchor)
 {
     const Setting setting = setting_of(url);
-    const Span label = span_cut(&anchor, '('); /* "Log out (Alice Smith)" */
     return path_has_command(url->path, setting) || query_has_command(url->query) ||
-           is_command(label, setting);
+           anchor_is_command(anchor, setting);
+}
+
+bool unsafe_anchor_at_worst(Span anchor)
+{
+    return anchor_is_command(anchor, SETTING_HANDLER);
 }
 
 bool unsafe_named_by(const char *include_pattern)

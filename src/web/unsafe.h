@@ -8,5 +8,8 @@
  * log out or to delete. A phrase that only mentions one, as an article's name does, is not. */
 bool unsafe_link(const Url *url, Span anchor);
 
+/* Whether the anchor could make a link unsafe, whose URL is not at hand. */
+bool unsafe_anchor_at_worst(Span anchor);
+
 /* Whether the regular expression of an --include itself spells such a command. */
 bool unsafe_named_by(const char *include_pattern);

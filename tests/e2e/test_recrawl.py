@@ -237,3 +237,50 @@ def test_a_304_that_was_not_asked_for_erases_nothing(web, evcrawl):
     evcrawl.run("recrawl", "--all", status=None)
     assert evcrawl.db.outcome(site.url()) == ("fetched", 200)
     assert evcrawl.db.targets(site.url()) == [site.url("/a")]
+
+
+def test_what_no_sitemap_lists_any_more_is_no_orphan(web, evcrawl):
+    site = web.site("site.test")
+
+    def urls(*paths):
+        return text("\n".join(map(site.url, paths)))
+
+    def index(*paths):
+        entries = "".join(f"<sitemap><loc>{site.url(path)}</loc></sitemap>" for path in paths)
+        return text(f"<sitemapindex>{entries}</sitemapindex>")
+
+    def check(*paths):
+        assert evcrawl.db.urls("in_sitemap") == site.urls(*paths)
+        assert set(evcrawl.db.column("SELECT url FROM orphans")) == site.urls(*paths)
+
+    site.routes |= {
+        "/robots.txt": text(f"Sitemap: {site.url('/index')}"),
+        "/index": index("/index", "/a", "/b", "/c", "/d", "/e", "/f"),
+        "/a": urls("/kept", "/dropped", "/moved", "/twice"),
+        "/b": urls("/twice"),
+        "/c": urls("/in-a-dropped-map"),
+        "/d": urls("/in-a-deleted-map"),
+        "/e": urls("/in-a-refused-map"),
+        "/f": urls("/in-a-moved-map"),
+    }
+    evcrawl.crawl(site.url())
+    site.routes |= {
+        "/index": index("/index", "/a", "/b", "/d", "/e", "/f"),
+        "/a": urls("/kept"),
+        "/b": urls("/twice", "/moved"),
+        "/d": status(404),
+        "/e": status(403),
+        "/f": redirect("/g"),
+        "/g": urls("/in-a-moved-map"),
+    }
+    evcrawl.run("recrawl", "--all")
+    listed = ["/kept", "/moved", "/twice", "/in-a-refused-map", "/in-a-moved-map"]
+    check(*listed)
+
+    evcrawl.run("merge", "-o", "merged.db", "crawl.db")
+    site.routes["/a"] = urls("/dropped")
+    evcrawl.run("recrawl", "--all")
+    check("/dropped", *listed[1:])
+    evcrawl.run("recrawl", "--all", "--db", "merged.db")
+    orphans = evcrawl.run("export", "--db", "merged.db", "--table", "orphans").stdout
+    assert "/kept" not in orphans and "/in-a-refused-map" in orphans

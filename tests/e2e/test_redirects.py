@@ -198,3 +198,53 @@ def test_a_seeds_redirect_does_not_use_up_a_budget_of_one_page(web, evcrawl):
     site = web.site("site.test", {"/": redirect("/en/"), "/en/": page("/more")})
     evcrawl.crawl(site.url(), "--max-pages-per-host", 1)
     assert site.pages_asked() == ["/", "/en/"]
+
+
+SESSION = "0123456789abcdef0123456789abcdef"
+
+
+@pytest.mark.parametrize(
+    "form", ["{path};jsessionid={id}", "{path}?PHPSESSID={id}", "/(S({id})){path}"]
+)
+@pytest.mark.parametrize("way", ["at once", "by a gate", "with an idle cookie"])
+def test_a_redirect_that_only_adds_a_session_id(web, evcrawl, form, way):
+    def route(request):
+        if SESSION in request.target:
+            return page("/next", title="Inside")
+        if request.path == "/gate":
+            return redirect(form.format(path=request.query, id=SESSION))
+        if way == "by a gate":
+            return redirect(f"/gate?{request.path}")
+        cookie = {"Set-Cookie": "seen=1"} if way == "with an idle cookie" else {}
+        return redirect(form.format(path=request.path, id=SESSION), headers=cookie)
+
+    site = web.site("site.test", route)
+    evcrawl.crawl(site.url("/doc"))
+    for path in ("/doc", "/next"):
+        found = evcrawl.db.page(site.url(path))
+        assert (found.status, found.title) == (200, "Inside")
+    assert not any(SESSION in url for url in evcrawl.db.urls())
+    evcrawl.run("recrawl", "--all")
+    assert evcrawl.db.page(site.url("/doc")).status == 200
+    assert evcrawl.db.query("SELECT url, change FROM changes") == []
+
+
+def test_a_session_id_that_never_satisfies_is_a_loop(web, evcrawl):
+    ids = itertools.count()
+    routes = {"/": page("/doc")}
+    site = web.site("site.test", routes, default=lambda _: redirect(f"/doc;jsessionid={next(ids)}"))
+    evcrawl.crawl(site.url())
+    assert site.pages_asked() == ["/", "/doc", "/doc;jsessionid=0"]
+    assert evcrawl.db.column("SELECT is_loop FROM redirect_chains") == [1]
+
+
+def test_a_session_id_that_robots_txt_forbids_is_not_sent(web, evcrawl):
+    routes = {
+        "/robots.txt": text("User-agent: *\nDisallow: /*jsessionid"),
+        "/": page("/doc"),
+        "/doc": redirect("/doc;jsessionid=1"),
+    }
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url())
+    assert site.pages_asked() == ["/", "/doc"]
+    assert evcrawl.db.urls("reason = 'robots'") == site.urls("/doc")

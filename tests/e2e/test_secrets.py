@@ -177,3 +177,18 @@ def test_cookies_go_where_their_attributes_say(web, evcrawl):
     assert (names(inner), names(innermost)) == ({"host", "domain", "path"}, {"host", "domain"})
     assert (names(subdomain.requests[-1]), names(other.requests[-1])) == ({"domain"}, set())
     assert_nothing_kept(evcrawl, result)
+
+
+@pytest.mark.parametrize(
+    "first, then", [(["--max-pages", 1], ["crawl", "--max-pages", 9]), ([], ["recrawl", "--all"])]
+)
+def test_anchors_found_before_credentials_were_given_count(web, evcrawl, first, then):
+    anchors = {"/a": "Log out", "/b?id=1": "Delete invoice", "/c": "Delete invoice", "/d": "News"}
+    links = "".join(f'<a href="{href}">{words}</a>' for href, words in anchors.items())
+    home = page(body=links, headers={"ETag": '"1"'})
+    site = web.site("site.test", {"/": home})
+    evcrawl.crawl(site.url(), *first)
+    site.routes["/"] = status(304)
+    site.requests.clear()
+    evcrawl.run(*then, "--user", f"alice:{SECRET}")
+    assert set(site.pages_asked()) - {"/"} == {"/c", "/d"}

@@ -28,14 +28,16 @@ static void check_anchors(const char *target, const char *anchors, bool expected
 
 TEST(unsafe, commands_in_urls)
 {
-    check_targets("/logout /log-out/ /a/log_off /signout /users/sign_out /logout.php /LOGOUT.html "
-                  "/Account/LogOff /doLogout.do /%6Cogout /logout;x=1 /?logout /?a=1&logout=true "
-                  "/wp-login.php?action=logout&_wpnonce=1 /index.php?route=account%2Flogout "
-                  "/w?title=Special:UserLogout /connect/endsession /abmelden /d%C3%A9connexion "
-                  "/?action=delete /remove/5 /posts/5/destroy /unsubscribe?u=1 /delete-account "
-                  "/deleteInvoice.php /delete_invoice/7 /delete-invoice?id=7 /x?delete_id=3 "
-                  "/x?action=deleteInvoice /x?op=del /x?del=4 /delete.html?id=3 /cart/remove-item",
-                  true);
+    check_targets(
+        "/logout /log-out/ /a/log_off /signout /users/sign_out /logout.php /LOGOUT.html "
+        "/Account/LogOff /doLogout.do /%6Cogout /logout;x=1 /?logout /?a=1&logout=true "
+        "/wp-login.php?action=logout&_wpnonce=1 /index.php?route=account%2Flogout "
+        "/w?title=Special:UserLogout /connect/endsession /abmelden /d%C3%A9connexion "
+        "/?action=delete /remove/5 /posts/5/destroy /unsubscribe?u=1 /delete-account "
+        "/deleteInvoice.php /delete_invoice/7 /delete-invoice?id=7 /x?delete_id=3 "
+        "/x?action=deleteInvoice /x?op=del /x?del=4 /delete.html?id=3 /cart/remove-item "
+        "/remove-friend/2 /remove-photos/2 /remove-address/2 /remove-widgets/1234 /remove-items/2",
+        true);
 }
 
 TEST(unsafe, content_in_urls)
@@ -45,7 +47,7 @@ TEST(unsafe, content_in_urls)
                   "/remove-stains /lang_delete.html /sql/delete.html /search?q=delete /destroyer "
                   "/playa-del-carmen /img/delete.png /img/logout.png /%FF%00?%=%&&= "
                   "/remove-stains?utm_source=feed /remove-stains?page=2 /?slug=remove-stains "
-                  "/logout-button-design",
+                  "/logout-button-design /remove-stains/2 /tips/remove-weeds/12/",
                   false);
 }
 

@@ -9,7 +9,6 @@
 
 #define META_FIRST_NEW "first_new_url"
 #define META_SPENT_UNTIL "budget_spent_until"
-#define META_DEPTHS_STALE "depths_stale"
 #define META_WEIGHED "weighed_revision"
 #define META_PRICE "plan_price_ppb"
 
@@ -19,7 +18,6 @@
 /* How much unused budget can be saved up, by a run from cron and by one that stays. */
 #define SAVINGS_BETWEEN_RUNS DAYS(1)
 #define SAVINGS_FOREVER HOURS(1)
-#define MAX_DEPTHS_WAIT HOURS(1)
 #define PUSHED_RANK (-1e18)
 
 enum {
@@ -52,7 +50,7 @@ void planner_init(Crawl *crawl)
         .importance = importance_new(),
         .plan = {(double)db_meta(db, META_PRICE) / 1e9, to_days(crawl->settings->max_interval)},
         .spent_until = MIN(db_meta(db, META_SPENT_UNTIL), crawl->now),
-        .depths_stale = db_meta(db, META_DEPTHS_STALE),
+        .upkeep = upkeep_new(db),
         .folders = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
         .moved = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .url = g_string_new(NULL),
@@ -70,7 +68,7 @@ void planner_clear(Crawl *crawl)
 {
     Recrawl *recrawl = g_steal_pointer(&crawl->recrawl);
     importance_free(recrawl->importance);
-    g_clear_pointer(&recrawl->depths, depths_free);
+    upkeep_free(recrawl->upkeep);
     g_hash_table_unref(recrawl->folders);
     g_hash_table_unref(recrawl->moved);
     g_string_free(recrawl->url, TRUE);
@@ -86,7 +84,7 @@ void planner_flush(Crawl *crawl)
     timetable_flush(crawl);
     db_set_meta(crawl->db, META_FIRST_NEW, recrawl->first_new);
     db_set_meta(crawl->db, META_SPENT_UNTIL, recrawl->spent_until);
-    db_set_meta(crawl->db, META_DEPTHS_STALE, recrawl->depths_stale || recrawl->depths);
+    upkeep_flush(crawl);
     db_set_meta(crawl->db, META_PRICE, llround(recrawl->plan.price * 1e9));
 }
 
@@ -247,34 +245,6 @@ static void release_due_pages(Crawl *crawl)
     }
 }
 
-/* It is a pass over all links, so it waits for a lull, and the longer the larger the crawl is. */
-static Usec depths_time(const Crawl *crawl)
-{
-    const Recrawl *recrawl = crawl->recrawl;
-    if (recrawl->depths)
-        return 0;
-    if (!recrawl->depths_stale)
-        return USEC_NEVER;
-    const bool lull = crawl->activity.active_hosts == 0;
-    if (!is_forever(crawl))
-        return lull ? 0 : USEC_NEVER;
-    return recrawl->depths_done_at + MILLISECONDS(crawl->pages) + (lull ? 0 : MAX_DEPTHS_WAIT);
-}
-
-static void work_out_depths(Crawl *crawl)
-{
-    Recrawl *recrawl = crawl->recrawl;
-    if (!recrawl->depths) {
-        recrawl->depths = depths_new(crawl);
-        recrawl->depths_stale = false;
-    }
-    if (depths_step(recrawl->depths, crawl))
-        return;
-    g_clear_pointer(&recrawl->depths, depths_free);
-    recrawl->depths_done_at = crawl->now;
-    crawl_changed(crawl);
-}
-
 static Usec plan_time(const Crawl *crawl)
 {
     const Recrawl *recrawl = crawl->recrawl;
@@ -300,7 +270,7 @@ Usec planner_time(const Crawl *crawl)
 {
     const Usec pushed =
         crawl->subscriptions ? subscriptions_time(crawl->subscriptions) : USEC_NEVER;
-    return MIN(MIN(plan_time(crawl), pushed), MIN(release_time(crawl), depths_time(crawl)));
+    return MIN(MIN(plan_time(crawl), pushed), MIN(release_time(crawl), upkeep_time(crawl)));
 }
 
 void planner_work(Crawl *crawl)
@@ -310,8 +280,7 @@ void planner_work(Crawl *crawl)
     release_due_pages(crawl);
     if (crawl->subscriptions)
         subscriptions_work(crawl);
-    if (depths_time(crawl) <= crawl->now)
-        work_out_depths(crawl);
+    upkeep_work(crawl);
 }
 
 bool planner_has_work(const Crawl *crawl)

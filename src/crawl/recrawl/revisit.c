@@ -84,7 +84,7 @@ static void keep_answer(const Visit *visit)
 static void note_links_changed(Crawl *crawl)
 {
     crawl->recrawl->links_changed = true;
-    crawl->recrawl->depths_stale = true;
+    upkeep_note_links(crawl, true);
 }
 
 /* Counts a failure, unless it may be ours. True if it is the one that shows a live page dead. */
@@ -119,10 +119,6 @@ static bool handle_failure(Visit *visit)
 void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,
                             bool parked)
 {
-    if (!(row->flags & URL_DUE)) {
-        record_refusal(crawl, job, row, reason, parked);
-        return;
-    }
     Visit visit = begin_visit(crawl, job, row);
     if (!reason_is_failure(reason) && !parked) {
         /* A rule now keeps us away, which says nothing about the page. */
@@ -225,18 +221,16 @@ static bool is_passing_failure(const Crawl *crawl, const UrlRow *row, const Resp
            (cut_by_server && row->state == STATE_FETCHED && !row->reason);
 }
 
-static void record_first_answer(Crawl *crawl, const Job *job, const UrlRow *row,
-                                const Response *response)
+void revisit_note_first_answer(Crawl *crawl, const Job *job, const UrlRow *row, int status)
 {
-    record_answer(crawl, job, row, response);
+    crawl->recrawl->last_answer = crawl->now;
     withdraw_change_if_back(crawl, row->id);
-    /* A search for depths that is under way has missed these links. */
-    crawl->recrawl->depths_stale |= crawl->recrawl->depths != NULL;
+    upkeep_note_links(crawl, false);
     if (!crawl->setup.recrawl)
         return;
     crawl->recrawl->links_changed = true;
     Visit visit = begin_visit(crawl, job, row);
-    if (response->status / 100 == 2 && !job->probe && row->id >= crawl->recrawl->first_new)
+    if (status / 100 == 2 && !job->probe && row->id >= crawl->recrawl->first_new)
         log_change(&visit, CHANGE_ADDED);
     visit.revisit.visited_at = crawl->now;
     plan_next_visit(&visit);
@@ -246,10 +240,6 @@ void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response)
 {
     crawl->recrawl->last_answer = crawl->now;
-    if (!(row->flags & URL_DUE)) {
-        record_first_answer(crawl, job, row, response);
-        return;
-    }
     Visit visit = begin_visit(crawl, job, row);
     if (response->status == 304 && row->state == STATE_FETCHED) {
         answers_confirm(crawl->db, row->id, crawl->now);

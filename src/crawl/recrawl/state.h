@@ -1,8 +1,8 @@
 /* What the files of recrawl/ share. */
 #pragma once
 
-#include "crawl/recrawl/depths.h"
 #include "crawl/recrawl/importance.h"
+#include "crawl/recrawl/upkeep.h"
 #include "store/revisits.h"
 
 typedef enum {
@@ -33,10 +33,7 @@ struct Recrawl {
     Usec first_due;
     Usec spent_until; /* each visit moves this on by a day over the budget; it may not pass now */
 
-    bool depths_stale;
-    Depths *depths; /* NULL unless they are being worked out */
-    Usec depths_done_at;
-
+    Upkeep *upkeep;
     GHashTable *folders; /* those in use since the last commit */
     GHashTable *moved;   /* how pages looked that have just begun to redirect */
     GString *url;

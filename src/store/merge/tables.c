@@ -27,6 +27,9 @@ static const Copy copies[] = {
      " WHERE NOT EXISTS (SELECT 1 FROM change WHERE url = ?1 AND at = ?2 AND kind = ?3)"},
     {"SELECT url_id(id), hub, topic FROM websub_topic WHERE wins(id)",
      "REPLACE INTO websub_topic VALUES (?, ?, ?)"},
+    {"SELECT url_id(id), (SELECT json_group_array(url_id(value)) FROM json_each(entries))"
+     " FROM listing WHERE wins(id)",
+     "REPLACE INTO listing VALUES (?, ?)"},
     {"SELECT folder, history FROM folder_history",
      "INSERT OR IGNORE INTO folder_history VALUES (?, ?)"},
     {"SELECT domain, site, port, prefix, prefix_only FROM scope_rule",
@@ -42,10 +45,9 @@ static const Copy copies[] = {
      "INSERT INTO robots VALUES (?1, ?2, ?3)"
      " ON CONFLICT DO UPDATE SET fetched_at = ?2, rules = ?3 WHERE ?2 > fetched_at"},
     /* Inputs may have counted the same pages, so their counts cannot be added. */
-    {"SELECT pattern, pages, barren, wordless, leading, cut FROM pattern",
-     "INSERT INTO pattern VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE"
-     " SET pages = ?2, barren = ?3, wordless = ?4, leading = ?5, cut = ?6"
-     " WHERE (?6, ?2) > (cut, pages)"},
+    {"SELECT pattern, pages, barren, leading, cut FROM pattern",
+     "INSERT INTO pattern VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE"
+     " SET pages = ?2, barren = ?3, leading = ?4, cut = ?5 WHERE (?5, ?2) > (cut, pages)"},
     {"SELECT digest FROM pattern_text", "INSERT OR IGNORE INTO pattern_text VALUES (?)"},
     {"SELECT key, value FROM meta WHERE key = '" META_STARTED_AT "'",
      "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = min(value, ?2)"},
