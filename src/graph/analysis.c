@@ -15,10 +15,12 @@ static void rank_by_blocks(Analysis *analysis, const Graph *graph, const uint32_
 Analysis *analysis_new(const Graph *graph, const uint32_t *hosts, const AnalysisOptions *options)
 {
     Analysis *analysis = g_new0(Analysis, 1);
-    rank_by_blocks(analysis, graph, hosts);
+    if (!options->outline_only)
+        rank_by_blocks(analysis, graph, hosts);
     analysis_step_done(options, "block_rank");
     analysis->shape = shape_of(graph, options);
-    analysis->hits = hits_of(graph);
+    if (!options->outline_only)
+        analysis->hits = hits_of(graph);
     analysis_step_done(options, "hits");
     analysis->pagerank = pagerank_of(graph);
     analysis_step_done(options, "pagerank");

@@ -14,10 +14,12 @@ static void find_bowtie(Shape *shape, const Graph *graph, const Components *stro
 Shape shape_of(const Graph *graph, const AnalysisOptions *options)
 {
     Shape shape = {.node_count = graph->node_count, .edge_count = graph->edge_count};
-    shape.clustering = clustering_of(graph);
-    analysis_step_done(options, "clustering");
-    shape.bicliques = bicliques_of(graph, options->effort);
-    analysis_step_done(options, "bicliques");
+    if (!options->outline_only) {
+        shape.clustering = clustering_of(graph);
+        analysis_step_done(options, "clustering");
+        shape.bicliques = bicliques_of(graph, options->effort);
+        analysis_step_done(options, "bicliques");
+    }
 
     g_auto(Components) strong = components_strong(graph);
     find_bowtie(&shape, graph, &strong, options);

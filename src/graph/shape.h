@@ -8,6 +8,7 @@
 
 typedef struct {
     Effort effort;
+    bool outline_only; /* clustering, bicliques, HITS and block rank are left zeroed */
     /* If not NULL, called with the name of each step as it ends. */
     void (*step_done)(void *data, const char *step);
     void *data;

@@ -27,7 +27,7 @@ Findings *findings_new(Analysis *analysis, GraphSource *source, const GraphOptio
     Findings *findings = g_new0(Findings, 1);
     findings->graph = graph_options_text(options);
     findings->analysis = analysis;
-    for (int kind = 0; kind < RANKINGS; kind++)
+    for (int kind = 0; kind < RANKINGS && top > 0; kind++)
         findings->rankings[kind] = rank(values[kind], source, top);
     return findings;
 }

@@ -54,17 +54,28 @@ static void thin_out_distances(json_t *findings)
     json_object_set_new(distances, "histogram", kept);
 }
 
+static json_t *outline_json(const Findings *findings)
+{
+    static const char *const keys[] = {"graph",     "nodes",     "edges", "indegree",
+                                       "outdegree", "distances", "bowtie"};
+    json_auto_t *all = findings_json(findings);
+    json_t *outline = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set(outline, keys[i], json_object_get(all, keys[i]));
+    return outline;
+}
+
 json_t *measures_json(Db *db)
 {
     const GraphOptions options = {0};
     g_autoptr(GraphSource) source = graph_source_open(db, &options);
     g_autoptr(Graph) graph = graph_load(db, source);
-    g_autofree HostId *hosts = graph_source_hosts(source);
     if (!db_check(db, NULL))
         return NULL;
-    Analysis *analysis = analysis_new(graph, hosts, &(AnalysisOptions){.effort = EFFORT_USUAL});
+    Analysis *analysis =
+        analysis_new(graph, NULL, &(AnalysisOptions){.effort = EFFORT_USUAL, .outline_only = true});
     g_autoptr(Findings) findings = findings_new(analysis, source, &options, 0);
-    json_t *found = findings_json(findings);
+    json_t *found = outline_json(findings);
     thin_out_distances(found);
     return json_pack("{so so so}", "findings", found, "top_pages",
                      top_pages(db, source, graph, analysis->pagerank), "single_link",

@@ -5,6 +5,6 @@
 
 #include <jansson.h>
 
-/* {findings, top_pages, single_link}: what `analyze --json` prints, and two tables. Nothing is
- * stored. NULL if the database has failed. */
+/* {findings, top_pages, single_link}: the parts of `analyze --json` that are drawn, and two tables.
+ * Nothing is stored. NULL if the database has failed. */
 json_t *measures_json(Db *db);
