@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -57,12 +58,24 @@ G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list ar
     return log_printable(text);
 }
 
+/* When nobody reads the results there is no point in going on, but messages can be done without. */
+static void write_message(const char *prefix, const char *line)
+{
+    struct sigaction before;
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &before);
+    fprintf(stderr, "%s%s\n", prefix, line);
+    sigaction(SIGPIPE, &before, NULL);
+}
+
 G_GNUC_PRINTF(3, 0)
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *line = format_printable(format, arguments);
     wipe_progress();
-    fprintf(stream, "%s%s\n", prefix, line);
+    if (stream == stderr)
+        write_message(prefix, line);
+    else
+        fprintf(stream, "%s%s\n", prefix, line);
 }
 
 void log_info(const char *format, ...)
@@ -120,7 +133,7 @@ void log_progress(const char *format, ...)
         fit_to_terminal(line);
         fprintf(stderr, ERASE_LINE "%s", line);
     } else {
-        fprintf(stderr, "%s\n", line);
+        write_message("", line);
     }
 }
 

@@ -135,6 +135,14 @@ static bool check_standard_input(const Args *args, GError **error)
     return count <= 1 || error_usage(error, "only one option can read standard input");
 }
 
+/* A pipe whose command has failed must neither cost the old crawl nor leave an empty one. */
+static bool await_lists(CrawlPlan *plan, const Args *args, GError **error)
+{
+    if (plan->db && args_has(args, "fresh"))
+        return feed_await(plan->feed, error);
+    return plan->resumes || plan->typed_seeds->len > 0 || feed_await_first(plan->feed, error);
+}
+
 static bool apply_to_cluster(CrawlPlan *plan, const Args *args, GError **error)
 {
     if (plan->recrawl)
@@ -158,10 +166,7 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
     if (!check_standard_input(args, error) || !read_typed_seeds(plan, args, error) ||
         !open_lists(plan, args, "input", error) || !open_lists(plan, args, "known-urls", error) ||
         !open_existing(plan, args_db(args), error) || !recall(plan, args, &stored, error) ||
-        !settle_settings(plan, stored, args, error) || !load_cookies(plan, error))
-        return false;
-    /* A pipe whose command has failed must not cost the old crawl. */
-    if (plan->db && args_has(args, "fresh") && !feed_await(plan->feed, error))
+        !settle_settings(plan, stored, args, error) || !load_cookies(plan, error) || !await_lists(plan, args, error))
         return false;
     plan->loop = loop_new(plan->settings, error);
     return plan->loop && (!plan->settings->cluster || apply_to_cluster(plan, args, error));

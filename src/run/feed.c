@@ -105,6 +105,12 @@ bool feed_await(Feed *feed, GError **error)
     return true;
 }
 
+bool feed_await_first(Feed *feed, GError **error)
+{
+    return feed->sources->len == 0 ||
+           seed_list_await(((Source *)feed->sources->pdata[0])->list, error);
+}
+
 bool feed_add_stored(Feed *feed, Db *db, GError **error)
 {
     g_autoptr(GPtrArray) stored = inputs_read_lists(db);

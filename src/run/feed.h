@@ -18,6 +18,9 @@ bool feed_has_seeds(const Feed *feed);
 /* Blocks until every stream has shown itself to be a list. */
 bool feed_await(Feed *feed, GError **error);
 
+/* The same for the first list alone, which is all that a crawl needs to begin. */
+bool feed_await_first(Feed *feed, GError **error);
+
 /* For starting over: opens the lists of seeds that the database names, and its known URLs. */
 bool feed_add_stored(Feed *feed, Db *db, GError **error);
 

@@ -80,6 +80,7 @@ def test_ways_to_ask_for_help(evcrawl):
         (["crawl", SEED, "--cookies", "id=secret"], "use --header"),
         (["crawl", SEED, "--cookies", "/dev/null"], "holds no cookie"),
         (["crawl", "-i", "-", "--known-urls", "-"], "only one option can read standard input"),
+        (["crawl", "-i", "-"], "standard input holds no URL"),
         (["search", "parser", "-json"], "write --json for the option"),
         (["status", "site.db"], "unexpected 'site.db'"),
     ],
