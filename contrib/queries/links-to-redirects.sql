@@ -1,6 +1,7 @@
 -- Links to update: they reach a live page only through redirects.
-SELECT l.source, l.target, c.final AS should_be, c.hops
-FROM links l JOIN redirect_chains c ON c.start = l.target
-WHERE l.kind = 'a' AND c.final_status BETWEEN 200 AND 299
-GROUP BY l.source, l.target
+-- MATERIALIZED and CROSS JOIN make it read the links once, not once for each redirect.
+WITH moved AS MATERIALIZED (SELECT * FROM redirect_chains WHERE final_status BETWEEN 200 AND 299)
+SELECT DISTINCT l.source, l.target, m.final AS should_be, m.hops
+FROM links l CROSS JOIN moved m ON m.start = l.target
+WHERE l.kind = 'a'
 ORDER BY l.source, l.target;

@@ -1,8 +1,10 @@
 """The ready queries of contrib/queries, as installed, in the sqlite3 shell."""
 
 import json
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
@@ -122,3 +124,24 @@ def test_plain_http_links(web, evcrawl, authority, ask):
     site = web.site("site.test", {"/": html(markup)}, tls=True)
     evcrawl.crawl(site.url(), plain.url(), "--check", "assets", "--cacert", authority.certificate)
     assert ask("plain-http-links") == [(site.url(), image, "asset"), (site.url(), link, "a")]
+
+
+def steps_of(query, database):
+    steps = []
+    with closing(sqlite3.connect(database)) as connection:
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+        connection.execute(query.read_text()).fetchall()
+    return len(steps)
+
+
+def test_no_query_is_quadratic(web, evcrawl):
+    for size in (50, 200):
+        routes = {"/": page(*(f"/page/{n}" for n in range(size)))}
+        for n in range(size):
+            routes[f"/page/{n}"] = page(f"/old/{n}", f"/gone/{n}", f"http://out{n}.test/")
+            routes[f"/old/{n}"] = redirect(f"/page/{n}")
+        site = web.site("site.test", routes, default=status(404))
+        evcrawl.crawl(site.url(), "--db", f"{size}.db")
+    for query in (TOP / "contrib/queries").iterdir():
+        small, large = (steps_of(query, evcrawl.folder / f"{size}.db") for size in (50, 200))
+        assert 0 < large < 6 * small, query.name
