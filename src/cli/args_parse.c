@@ -123,7 +123,8 @@ static char *gather_value(const Parser *parser, const Option *option, bool is_sh
 
 static bool add_value(Parser *parser, const Option *option, bool is_short, GError **error)
 {
-    if (optarg == parser->words[optind - 1] && is_option(parser, optarg))
+    if (optarg == parser->words[optind - 1] && is_option(parser, optarg) &&
+        !g_str_equal(option->value, "OPTION"))
         return refuse_value(option, error);
     g_autofree char *typed = gather_value(parser, option, is_short);
     g_autofree char *value = loose_value(option, typed, error);
@@ -142,11 +143,10 @@ static bool add_value(Parser *parser, const Option *option, bool is_short, GErro
 static bool add_operand(Parser *parser, GError **error)
 {
     const char *word = parser->words[optind++];
-    if (!parser->command->operands) {
-        const bool is_file = g_file_test(word, G_FILE_TEST_IS_REGULAR);
-        return error_usage(error, "unexpected '%s'; %ssee 'evcrawl %s --help'", word,
-                           is_file ? "a database is named with --db; " : "", parser->command->name);
-    }
+    if (!parser->command->operands)
+        return error_usage(error, "unexpected '%s'; %s takes only options, such as %s--db FILE",
+                           word, parser->command->name,
+                           command_option(parser->command, "output") ? "-o FILE and " : "");
     Args *args = parser->args;
     args->operands[args->operand_count++] = loose_operand(parser->command, word);
     return true;

@@ -16,13 +16,24 @@ static void typed_seed_free(gpointer seed)
     g_free(seed);
 }
 
+/* No top-level domain is spelled like these endings. A mirror's folder is named like its site, so
+ * "example.org/index.html" is a URL even if it is there. */
+static bool names_a_file(const char *text)
+{
+    if (g_regex_match_simple("^[^/:@]+\\.(txt|csv|tsv|xlsx|gz|db)$", text,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return true;
+    const bool starts_with_host = strchr(text, '/') && !strchr("./", text[0]);
+    return !starts_with_host && g_file_test(text, G_FILE_TEST_IS_REGULAR);
+}
+
 static bool read_typed_seeds(CrawlPlan *plan, const Args *args, GError **error)
 {
     for (size_t i = 0; i < args->operand_count; i++) {
         const char *text = args->operands[i];
-        if (!strchr(text, '/') && g_file_test(text, G_FILE_TEST_IS_REGULAR))
-            return error_usage(error, "%s is a file: read it with -i %s, or type https://%s/", text,
-                               text, text);
+        if (names_a_file(text))
+            return error_usage(
+                error, "%s looks like a file: read it with -i, or begin a URL with https://", text);
         TypedUrl *seed = g_new0(TypedUrl, 1);
         g_ptr_array_add(plan->typed_seeds, seed);
         if (!url_parse_typed(span_of(text), seed, error))
@@ -166,7 +177,8 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
     if (!check_standard_input(args, error) || !read_typed_seeds(plan, args, error) ||
         !open_lists(plan, args, "input", error) || !open_lists(plan, args, "known-urls", error) ||
         !open_existing(plan, args_db(args), error) || !recall(plan, args, &stored, error) ||
-        !settle_settings(plan, stored, args, error) || !load_cookies(plan, error) || !await_lists(plan, args, error))
+        !settle_settings(plan, stored, args, error) || !load_cookies(plan, error) ||
+        !await_lists(plan, args, error))
         return false;
     plan->loop = loop_new(plan->settings, error);
     return plan->loop && (!plan->settings->cluster || apply_to_cluster(plan, args, error));

@@ -129,6 +129,13 @@ static bool check_value(const char *value, GError **error)
 char *loose_value(const Option *option, const char *value, GError **error)
 {
     const bool is_file = takes(option, "FILE");
+    const bool needs_name = loose_choice("db|warc|cacert", '|', option->name) >= 0;
+    if (needs_name && g_str_equal(value, "-")) {
+        error_set(error, ERROR_USAGE, "this must be a file, not standard input or output");
+        return NULL;
+    }
+    if (takes(option, "OPTION"))
+        return loose_option(value).name;
     if (is_file && access(value, F_OK) == 0)
         return g_strdup(value);
     g_autofree char *bare = unquote(value);

@@ -6,6 +6,7 @@
 #include "store/cluster.h"
 #include "store/hosts.h"
 #include "store/tally.h"
+#include "store/urls.h"
 
 static void print_outcome(const CrawlPlan *plan, const LoopEnd *end, const Tally *tally,
                           const char *db_option)
@@ -58,6 +59,20 @@ static void print_limits(const CrawlPlan *plan, const Tally *tally)
         print_limit("--max-depth", settings->max_depth);
 }
 
+/* Otherwise a crawl that went well seems to have a failure. */
+static void print_fallbacks(const CrawlPlan *plan)
+{
+    g_autoptr(UrlTable) urls = urls_open(plan->db);
+    for (guint i = 0; i < plan->typed_seeds->len; i++) {
+        const TypedUrl *seed = plan->typed_seeds->pdata[i];
+        UrlRow row;
+        if (seed->bare && urls_find(urls, span_of(seed->url), &row) && row.state == STATE_FAILED &&
+            row.reason != REASON_DNS)
+            log_info("%s counts as failed; typed without a scheme, it was tried over http too.",
+                     seed->url);
+    }
+}
+
 static void print_next_steps(const Tally *tally, const char *db_option)
 {
     if (tally->by_state[STATE_QUEUED] > 0)
@@ -101,6 +116,7 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
     if (plan->recrawl)
         print_changes(plan->db, db_option);
     print_limits(plan, &tally);
+    print_fallbacks(plan);
     if (end->hosts_left_to_proxy > 0)
         log_info("Hosts that only the proxy could resolve, and that were paced by host alone: %s",
                  units_count(end->hosts_left_to_proxy).text);

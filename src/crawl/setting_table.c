@@ -5,6 +5,7 @@
 #include "web/url.h"
 
 #define MAX_CONNECTIONS 1000000
+#define MAX_DEPTH 1000000
 #define MAX_PAGE_SIZE MEBIBYTES(512)
 
 static bool read_switch(G_GNUC_UNUSED const char *value, void *field, G_GNUC_UNUSED GError **error)
@@ -67,14 +68,24 @@ static bool read_file_size(const char *value, void *field, GError **error)
            (*(int64_t *)field >= KIBIBYTES(1) || error_usage(error, "it must be at least 1K"));
 }
 
+/* Other programs take these for "no limit". */
+static bool read_limit(const char *value, int64_t least, int64_t most, int64_t *limit,
+                       GError **error)
+{
+    static const char *const unlimited[] = {"-1", "none", "inf", "unlimited", NULL};
+    if (g_strv_contains(unlimited, value) || (least > 0 && g_str_equal(value, "0")))
+        return error_usage(error, "for no limit leave it out, or drop a stored one with --forget");
+    return units_parse_count(value, least, most, limit, error);
+}
+
 static bool read_budget(const char *value, void *field, GError **error)
 {
-    return units_parse_count(value, 1, INT32_MAX, field, error);
+    return read_limit(value, 1, INT32_MAX, field, error);
 }
 
 static bool read_depth(const char *value, void *field, GError **error)
 {
-    return units_parse_count(value, 0, 1000000, field, error);
+    return read_limit(value, 0, MAX_DEPTH, field, error);
 }
 
 static bool read_connections(const char *value, void *field, GError **error)
@@ -86,6 +97,8 @@ static bool read_regex(const char *value, void *field, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     GRegex *regex = g_regex_new(value, G_REGEX_OPTIMIZE | G_REGEX_RAW, 0, &cause);
+    if (!regex && value[0] == '*')
+        return error_usage(error, "this is a regular expression, so write *.pdf as '\\.pdf$'");
     if (!regex)
         return error_usage(error, "%s", cause->message);
     g_ptr_array_add(*(GPtrArray **)field, regex);
@@ -97,6 +110,8 @@ static bool read_sitemap(const char *value, void *field, GError **error)
     g_auto(TypedUrl) typed = {0};
     if (!url_parse_typed(span_of(value), &typed, error))
         return false;
+    if (typed.bare && !strchr(value, '/'))
+        return error_usage(error, "give its whole URL, as in https://example.org/sitemap.xml");
     if (typed.credentials)
         return error_usage(error, "give the password with --user, not in this URL");
     g_ptr_array_add(*(GPtrArray **)field, g_steal_pointer(&typed.url));

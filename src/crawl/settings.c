@@ -66,8 +66,7 @@ void setting_list_write(const GPtrArray *list, Db *db)
 /* The option that a given setting replaces or drops. */
 static const char *subject_of(const Setting *given)
 {
-    return g_str_equal(given->name, "forget") ? given->value + strspn(given->value, "-")
-                                              : given->name;
+    return g_str_equal(given->name, "forget") ? given->value : given->name;
 }
 
 static bool is_overridden(const char *name, const GPtrArray *given)

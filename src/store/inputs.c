@@ -39,7 +39,7 @@ void inputs_write_typed_seed(Db *db, const char *url, bool bare, const char *add
            DB_ARGS(DB_TEXT(url), DB_INT(bare), DB_TEXT(addresses)));
 }
 
-void list_row_free(ListRow *row)
+static void list_row_free(ListRow *row)
 {
     g_free(row->path);
     g_free(row->signature);

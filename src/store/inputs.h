@@ -24,8 +24,6 @@ typedef struct {
     bool finished;
 } ListRow;
 
-void list_row_free(ListRow *row);
-
 /* Of ListRow. */
 GPtrArray *inputs_read_lists(Db *db);
 void inputs_write_list(Db *db, const ListRow *row);

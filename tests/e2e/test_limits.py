@@ -206,11 +206,13 @@ def test_the_wait_that_sets_a_host_aside(site, evcrawl, crawl, excess):
 
 @at_and_past
 def test_indexes_that_list_only_empty_sitemaps(site, evcrawl, crawl, excess):
-    empty = [f"/empty{n}" for n in range(499 + excess)]
-    site.routes.update({path: status(404) for path in empty})
+    """The indexes, which list no page themselves, are the first two of the 500."""
+    empty = [f"/empty{n}" for n in range(497 + excess)]
+    site.routes.update({path: Reply("<urlset/>", type="application/xml") for path in empty})
     site.routes["/index"] = sitemap_index(*(site.url(path) for path in [*empty, "/last"]))
     site.routes["/last"] = text(site.url("/listed"))
-    crawl(site.url(), "--sitemap", site.url("/index"), status=0)
+    site.routes["/top"] = sitemap_index(site.url("/index"))
+    crawl(site.url(), "--sitemap", site.url("/top"), status=0)
     assert ("/listed" in site.asked()) != bool(excess)
 
 

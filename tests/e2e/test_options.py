@@ -1,8 +1,11 @@
 """Command lines as people type and paste them."""
 
+import re
+
 import pytest
 
 from harness import page
+from harness.program import TOP
 
 SEED = "http://site.test/"
 PAGES = [f"/{n}" for n in range(5)]
@@ -22,6 +25,8 @@ def test_options_typed_loosely(web, evcrawl):
         web.forget_requests()
         evcrawl.crawl(*words, f'"{site.url()}"', "--fresh")
         assert site.pages_asked() == ["/", "/0", "/1"], words
+    evcrawl.crawl("--forget=--EXCLUDE")
+    assert site.pages_asked() == ["/", *PAGES]
 
 
 def test_a_value_that_the_shell_split_is_no_seed(web, dns, evcrawl):
@@ -81,6 +86,13 @@ def test_ways_to_ask_for_help(evcrawl):
         (["crawl", SEED, "--cookies", "/dev/null"], "holds no cookie"),
         (["crawl", "-i", "-", "--known-urls", "-"], "only one option can read standard input"),
         (["crawl", "-i", "-"], "standard input holds no URL"),
+        (["crawl", "urls.txt"], "read it with -i"),
+        (["crawl", "-i", "https://me:secret@site.test/list"], "download it first"),
+        (["crawl", SEED, "--db", "-"], "--db: this must be a file"),
+        (["crawl", SEED, "--max-pages", "0"], "for no limit leave it out"),
+        (["crawl", SEED, "--exclude", "*.pdf"], "this is a regular expression"),
+        (["crawl", SEED, "--sitemap", "sitemap.xml"], "give its whole URL"),
+        (["export", "graph.csv"], "such as -o FILE"),
         (["search", "parser", "-json"], "write --json for the option"),
         (["status", "site.db"], "unexpected 'site.db'"),
     ],
@@ -90,6 +102,17 @@ def test_what_is_unclear_is_refused_by_its_cause(dns, evcrawl, words, message):
     (line,) = evcrawl.run(*words, status=2).stderr.splitlines()
     assert message in line and "secret" not in line
     assert (list(evcrawl.folder.iterdir()), dns.queries) == ([], [])
+
+
+def test_the_manual_names_every_key_of_status_and_why(web, evcrawl):
+    site = web.site("site.test")
+    evcrawl.crawl(site.url())
+    evcrawl.run("recrawl")
+    status = evcrawl.run("status", "--json").json()
+    why = evcrawl.run("why", site.url(), "--json").json()
+    section = (TOP / "man/evcrawl.1.in").read_text().split(".SH JSON")[1].split(".SH")[0]
+    keys = {*status, *status["recrawl"], *why, *why["steps"][0]}
+    assert keys - set(re.findall(r"\w+", section)) == set()
 
 
 def test_a_home_folder_and_an_equals_sign_in_paths(evcrawl):

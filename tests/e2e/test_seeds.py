@@ -110,7 +110,8 @@ def test_a_bare_domain_is_tried_over_https_first(web, evcrawl, authority):
 def test_a_bare_domain_falls_back_to_http(web, evcrawl, typed):
     site = web.site("site.test", {"/": page("/a")})
     bare = f"site.test:{site.port}"
-    evcrawl.crawl(*([bare] if typed else ["-i", evcrawl.file("list", bare)]))
+    result = evcrawl.crawl(*([bare] if typed else ["-i", evcrawl.file("list", bare)]))
+    assert ("tried over http too" in result.stderr) == typed
     assert evcrawl.db.urls("status = 200") == site.urls("/", "/a")
     assert evcrawl.db.page(site.url("/a")).depth == 1
 

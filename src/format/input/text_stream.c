@@ -50,7 +50,10 @@ TextStream *text_stream_open(const char *path, GError **error)
         is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     const char *name = is_stdin ? "standard input" : path;
     if (fd < 0) {
-        error_set(error, ERROR_USAGE, "cannot read %s: %s", name, g_strerror(errno));
+        if (strstr(path, "://"))
+            error_set(error, ERROR_USAGE, "a file is wanted, not a URL: download it first");
+        else
+            error_set(error, ERROR_USAGE, "cannot read %s: %s", name, g_strerror(errno));
         return NULL;
     }
     struct stat file = {0};
