@@ -138,6 +138,52 @@ def test_a_slow_page_says_that_it_is_coming_and_then_comes(web, evcrawl, serve, 
     assert browser.run("return performance.getEntriesByType('navigation')[0].type") == "reload"
 
 
+def test_urls_are_shown_readably_and_still_lead_to_their_pages(web, evcrawl, serve, browser):
+    long = "/" + "x" * 3000 + "/end"
+    paths = ["/статья", "/a%E2%80%AEb%20%E3%85%A4%FF%C3%A9", long[:1000] + "/gone", "/1", "/2", "/3"]
+    routes = {"/": page(*paths, long), long: page(title="Heron")}
+    site = web.site("site.test", routes, default=status(404))
+    evcrawl.crawl(site.url(), "--not-trap", ".")
+    served = serve()
+    browser.open(served.url("/report"))
+    assert [row[0] for row in browser.rows("#fault-broken")] == [
+        "/статья",
+        "/1",
+        "/2",
+        "/3",
+        "/a%E2%80%AEb%20%E3%85%A4%FFé",
+        "/" + "x" * 49 + "…" + "x" * 45 + "/gone",
+    ]
+    browser.find("#fault-broken input").send_keys("СТАТ")
+    assert len(browser.rows("#fault-broken")) == 1
+    browser.press("#fault-broken", "/статья")
+    browser.wait_for("#in h2", "Linked from 1 page")
+
+    browser.open(served.url("/search", q="heron"))
+    browser.press("main", "Heron")
+    browser.wait_for("h1", "Heron")
+
+
+def test_no_source_is_passed_over_when_long_rows_fill_a_table(web, evcrawl, serve, browser):
+    link = f'<a href="/">{"&lt;" * 2000}</a>'
+    routes = {f"/{n}": page(title=str(n), body=link) for n in range(30)}
+    site = web.site("site.test", {"/": page(*routes), **routes})
+    evcrawl.crawl(site.url(), "--not-trap", ".")
+    browser.open(serve().url("/page", url=site.url()))
+    browser.press("#in .pager", "Next 17")
+    browser.wait_for("#in .note", "These are pages 18 to 30.")
+
+
+def test_without_scripts_the_report_says_what_it_needs(web, evcrawl, browser):
+    evcrawl.crawl(web.site().url())
+    browser.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
+    try:
+        browser.driver.get(make_report(evcrawl).as_uri())
+        assert "needs JavaScript" in browser.find("main").text
+    finally:
+        browser.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+
+
 def test_a_recrawl_adds_its_changes(web, evcrawl, browser):
     site = web.site("site.test", {"/": page("/a", "/b")})
     evcrawl.crawl(site.url())

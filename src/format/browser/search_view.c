@@ -23,8 +23,8 @@ json_t *search_view_json(const char *query, const SearchOptions *options,
     json_t *hits = json_array();
     for (guint i = 0; i < results->hits->len; i++) {
         const SearchHit *hit = &g_array_index(results->hits, SearchHit, i);
-        json_array_append_new(hits, json_pack("{so so so sf}", "url", table_text(span_of(hit->url)),
-                                              "title", pieces_json(&hit->title), "snippet",
+        json_array_append_new(hits, json_pack("{ss so so sf}", "url", hit->url, "title",
+                                              pieces_json(&hit->title), "snippet",
                                               pieces_json(&hit->snippet), "score", hit->score));
     }
     return json_pack("{ss so sI sI sI sI sI sI}", "query", query, "hits", hits, "offset",

@@ -122,14 +122,24 @@ function addressOf(path, parameters) {
 }
 
 /**
+ * @param {string} url
+ * @param {string} text  the URL, or its end
+ * @param {string | false} href
+ */
+function urlElement(url, text, href) {
+    const shown = briefUrl(text);
+    const attributes = {class: 'url', dir: 'ltr', ...(shown !== text && {title: url})};
+    return href ? html('a', {...attributes, href, rel: 'noreferrer'}, shown)
+                : html('span', attributes, shown);
+}
+
+/**
  * To the page itself. An imported graph's names need not be URLs, and a clipped URL leads nowhere.
  * @param {string} url
  * @param {string} text
  */
 function outsideLink(url, text = url) {
-    const canLink = /^https?:\/\//.test(url) && !url.endsWith('…');
-    return canLink ? html('a', {class: 'url', href: url, rel: 'noreferrer'}, text)
-                   : html('span', {class: 'url'}, text);
+    return urlElement(url, text, /^https?:\/\//.test(url) && !url.endsWith('…') && url);
 }
 
 /**
@@ -138,9 +148,16 @@ function outsideLink(url, text = url) {
  * @param {string} text
  */
 function pageLink(url, text = url) {
-    return IS_SERVED && !url.endsWith('…')
-               ? html('a', {class: 'url', href: addressOf('/page', {url})}, text)
-               : outsideLink(url, text);
+    return IS_SERVED && !url.endsWith('…') ? urlElement(url, text, addressOf('/page', {url}))
+                                           : outsideLink(url, text);
+}
+
+/**
+ * A parameter of this document's own address.
+ * @param {string} name
+ */
+function askedFor(name) {
+    return new URLSearchParams(location.search).get(name) ?? '';
 }
 
 /**

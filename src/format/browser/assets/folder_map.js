@@ -63,8 +63,8 @@ function folderContents(trail, pageHeight, levels, open) {
     const rows = [...shown, rest].filter(fits).map(entry => {
         const way = [...trail, entry];
         const canOpen = entry.children.length > 0 && shown.length > 0;
-        const name =
-            entry === rest && shown.length === 0 ? 'many small entries' : entry.name || '(index)';
+        const name = entry === rest && shown.length === 0 ? 'many small entries'
+                                                          : briefUrl(entry.name) || '(index)';
         const row = html('div', {class: entry === rest ? 'folder rest' : 'folder'},
                          folderBlock(entry, name, canOpen ? () => open(way) : null),
                          levels > 1 && entry.children.some(fits) &&
@@ -75,11 +75,14 @@ function folderContents(trail, pageHeight, levels, open) {
 }
 
 /**
+ * How many of its levels have an entry that is high enough to be drawn.
  * @param {Folder} folder
+ * @param {number} pageHeight
  * @returns {number}
  */
-function folderLevels({children}) {
-    return Math.max(0, ...children.map(child => 1 + folderLevels(child)));
+function folderLevels({children}, pageHeight) {
+    const drawn = children.filter(child => child.pages * pageHeight >= FOLDER_LEAST_HEIGHT);
+    return Math.max(0, ...drawn.map(child => 1 + folderLevels(child, pageHeight)));
 }
 
 /**
@@ -94,6 +97,10 @@ function folderHeight({pages, children}) {
 
 /** @param {Folder} root */
 function folderMap(root) {
+    const top = tidyFolder(root);
+    if (top.children.length === 0)
+        return note(top.pages > 1 ? `No folder below ${briefUrl(top.name)} is large enough to draw.`
+                                  : `There is only ${briefUrl(top.name)}.`);
     const element = html('div', {class: 'folders', tabindex: -1});
     const mostLevels = matchMedia('(max-width: 40rem)').matches ? 2 : 3;
 
@@ -101,8 +108,9 @@ function folderMap(root) {
     function draw(trail) {
         const folder = trail[trail.length - 1];
         const height = folder.children.length > 0 ? folderHeight(folder) : 2 * FOLDER_LEAST_HEIGHT;
-        const levels = Math.min(Math.max(folderLevels(folder), 1), mostLevels);
-        const steps = trail.map((step, index) => button(step.name || 'All hosts',
+        const levels =
+            Math.min(Math.max(folderLevels(folder, height / folder.pages), 1), mostLevels);
+        const steps = trail.map((step, index) => button(briefUrl(step.name) || 'All hosts',
                                                         () => open(trail.slice(0, index + 1))));
         element.replaceChildren(
             html('nav', {'aria-label': 'Folder'}, ...steps, note(counted(folder.pages, 'page'))),
@@ -117,6 +125,9 @@ function folderMap(root) {
         element.scrollIntoView({block: 'nearest'});
     }
 
-    draw([tidyFolder(root)]);
-    return element;
+    draw([top]);
+    return html('div', {},
+                note('Height is the number of pages, and red the share of them that is broken. ',
+                     'Choose a folder to open it.'),
+                element);
 }

@@ -30,6 +30,7 @@ const VIEWS = {
 function drawDocument() {
     const main = /** @type {HTMLElement} */ (document.getElementById('main'));
     const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
+    document.getElementById('query')?.setAttribute('value', askedFor('q'));
     Object.assign(MEANINGS, data.meanings);
     furnish(main, {}, VIEWS[main.dataset.view ?? ''](data));
 }

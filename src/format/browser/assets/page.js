@@ -51,20 +51,21 @@ function clickPath({path, earlier_steps: earlier}) {
                 ...steps);
 }
 
-/**
- * @param {string} url
- * @param {PageData['links_in']} links
- */
-function linksInSection(url, links) {
-    const end = links.offset + links.table.rows.length;
-    const isPart = links.table.rows.length < links.total;
-    const address = (/** @type {number} */ offset) => `${addressOf('/page', {url, offset})}#in`;
+/** @param {PageData['links_in']} links */
+function linksInSection(links) {
+    const shown = links.table.rows.length;
+    const end = links.offset + shown;
+    const isPart = shown < links.total;
+    // Long rows fill a table early, and the next stretch must start where this one ends.
+    const stretch = {offset: links.offset, at_once: end < links.total ? shown : links.at_once};
+    const address = (/** @type {number} */ offset) =>
+        `${addressOf('/page', {url: askedFor('url'), offset})}#in`;
     return section(
         'in', `Linked from ${counted(links.total, 'page')}`,
         html('div', {class: 'card'}, tableView(links.table, 'links in'),
              isPart &&
                  note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
-             isPart && pagerLinks(address, links, end < links.total)),
+             isPart && pagerLinks(address, stretch, end < links.total)),
         !links.indexed && note('While the crawl runs, finding these means reading every link.'));
 }
 
@@ -74,11 +75,11 @@ function pageView(data) {
     const page = Object.fromEntries(columns.map((name, index) => [name, row[index]]));
     homeOrigin = /^https?:\/\/[^/]+/.exec(page.url)?.[0] ?? '';
     return [
-        pageHeading('Page', page.title || page.url, html('p', {}, outsideLink(page.url))),
+        pageHeading('Page', page.title || briefUrl(page.url), html('p', {}, outsideLink(page.url))),
         grid(card('Facts', factList(page, data)),
              card(page.depth === null ? 'How it was found' : 'Shortest click path',
                   clickPath(data))),
-        linksInSection(page.url, data.links_in),
+        linksInSection(data.links_in),
         section('out', `${counted(data.links_out.total, 'link')} out`,
                 html('div', {class: 'card'}, tableView(data.links_out, 'links out'))),
     ];

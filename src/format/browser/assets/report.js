@@ -33,7 +33,7 @@ const FEW_DEGREES = 30;
 /** @param {CrawlReport} report */
 function reportHeading({status, totals: {seeds}, made_ms: made}) {
     const [url, count] = seeds.rows[0];
-    const first = url?.replace(/^https?:\/\/|\/$/g, '') ?? 'A graph without seeds';
+    const first = url ? briefUrl(url.replace(/^https?:\/\/|\/$/g, '')) : 'A graph without seeds';
     const title = count > 1 ? `${first} and ${counted(count - 1, 'more seed')}` : first;
     const caveat = status.state === 'finished' ? '' : ' These are the results so far.';
     return pageHeading('Crawl report', title,
@@ -85,10 +85,8 @@ function pagesSection({totals, measures}) {
 function mapSection({folders, host_map: hosts, totals}) {
     const hasFolders =
         folders.children.some(origin => origin.pages > 2 && origin.pages * 40 > folders.pages);
-    const legend = note('Height is the number of pages, and red the share of them that is broken. ',
-                        'Choose a folder to open it.');
     const foldersCard =
-        (hasFolders || !hosts) && folders.pages > 0 && card('Folders', legend, folderMap(folders));
+        (hasFolders || !hosts) && folders.pages > 0 && card('Folders', folderMap(folders));
     return section('map', 'Map', foldersCard,
                    hosts ? card('Links between hosts', hostMap(hosts)) : null,
                    totals.hosts.total > 0 &&
@@ -119,7 +117,11 @@ function degreeCard(title, xLabel, {histogram, mean, max, power_law: law}) {
 
 /** @param {Estimate} estimate */
 function formatEstimate({value, exact, low, high}) {
-    return exact ? formatReal(value) : `${formatReal(low)} to ${formatReal(high)}`;
+    const format = high < 1000 ? formatReal : formatCount;
+    if (exact)
+        return format(value);
+    return format(low) === format(high) ? `about ${format(low)}`
+                                        : `${format(low)} to ${format(high)}`;
 }
 
 /** @param {Findings['distances']} distances */
@@ -139,6 +141,8 @@ function distanceCard({histogram, mean, diameter, exact, sources}) {
 
 /** @param {Findings} findings */
 function graphSection({graph, nodes, edges, indegree, outdegree, distances, bowtie}) {
+    if (edges === 0)
+        return section('graph', 'Link graph', note('No link joins two of the live pages.'));
     return section('graph', 'Link graph',
                    note(`${counted(nodes, 'page')} and ${counted(edges, 'edge')}, as in `,
                         html('code', {}, `evcrawl analyze ${graph}`), '.'),

@@ -20,7 +20,7 @@ function highlighted(pieces) {
 
 /** @param {SearchData['hits'][number]} hit */
 function hitItem({url, title, snippet}) {
-    const name = title.join('') ? highlighted(title) : url;
+    const name = title.join('') ? highlighted(title) : briefUrl(url);
     return html('li', {}, html('h2', {}, html('a', {href: addressOf('/page', {url})}, name)),
                 html('p', {class: 'note'}, outsideLink(url)), html('p', {}, highlighted(snippet)));
 }
@@ -37,7 +37,6 @@ function searchedSentence({pages, pages_with_text: withText}) {
 /** @param {SearchData} data */
 function searchView(data) {
     const {query, hits, offset, matches} = data;
-    document.getElementById('query')?.setAttribute('value', query);
     const address = (/** @type {number} */ from) => addressOf('/search', {q: query, offset: from});
     const found = matches > 0 ? counted(matches, 'result') : 'No results';
     return [

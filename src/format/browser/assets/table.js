@@ -155,8 +155,9 @@ class TableView {
 
     /** @param {number} page */
     show(page) {
-        const wanted = this.filter.value.trim().toLowerCase();
-        const rows = this.rows.filter(row => row.join('\n').toLowerCase().includes(wanted));
+        const wanted = readableUrl(this.filter.value.trim()).toLowerCase();
+        const rows = this.rows.filter(
+            row => !wanted || readableUrl(row.join('\n')).toLowerCase().includes(wanted));
         const lastPage = Math.max(Math.ceil(rows.length / ROWS_ON_A_PAGE) - 1, 0);
         this.page = Math.min(Math.max(page, 0), lastPage);
         const first = this.page * ROWS_ON_A_PAGE;

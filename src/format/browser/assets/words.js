@@ -8,6 +8,9 @@ const MEANINGS = {
     queued: 'waiting for its turn',
 };
 
+/** How many characters of each end of a long URL are shown. */
+const URL_END_LENGTH = 50;
+
 /** @param {number} number */
 function formatCount(number) {
     return Math.round(number).toLocaleString('en');
@@ -54,6 +57,30 @@ function formatMoment(moment) {
  */
 function counted(count, noun) {
     return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * With the letters of other scripts in place of their escapes. Spaces and invisible characters stay
+ * escaped, so that what is shown cannot pass for another URL.
+ * @param {string} url
+ */
+function readableUrl(url) {
+    return url.replace(/%[c-f][0-9a-f](%[89ab][0-9a-f])+/gi, escapes => {
+        const character = new URLSearchParams(`c=${escapes}`).get('c') ?? '';
+        const isVisible = /^[\p{L}\p{M}\p{N}\p{P}]$/u.test(character) && !/\p{DI}/u.test(character);
+        return isVisible ? character : escapes;
+    });
+}
+
+/**
+ * Long URLs often differ only at their ends, so it is the middle that goes.
+ * @param {string} url
+ */
+function briefUrl(url) {
+    const characters = [...readableUrl(url)];
+    if (characters.length > 2 * URL_END_LENGTH)
+        characters.splice(URL_END_LENGTH, characters.length - 2 * URL_END_LENGTH, '…');
+    return characters.join('');
 }
 
 /**
