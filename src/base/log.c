@@ -18,6 +18,7 @@ static struct {
     bool quiet;
     bool line_open;
     Usec progress_due;
+    const char *part;
     const char *step;
     Usec step_began;
 } state;
@@ -124,8 +125,9 @@ void log_progress(const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *line = format_printable(format, arguments);
+    g_autofree char *text = format_printable(format, arguments);
     va_end(arguments);
+    g_autofree char *line = g_strconcat(state.part ? state.part : "", text, NULL);
 
     state.line_open = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     state.progress_due = clock_now() + (state.line_open ? TERMINAL_INTERVAL : FILE_INTERVAL);
@@ -153,6 +155,18 @@ void log_tick(void)
     const Usec now = clock_now();
     if (now >= state.progress_due + TICK_DELAY)
         log_progress("%s (%s)", state.step, units_duration(now - state.step_began).text);
+}
+
+void log_count_now(uint64_t done, uint64_t total)
+{
+    if (state.step && log_progress_due())
+        log_progress("%s: %s%s%s", state.step, units_count((int64_t)done).text, total ? " of " : "",
+                     total ? units_count((int64_t)total).text : "");
+}
+
+void log_set_part(const char *part)
+{
+    state.part = part;
 }
 
 void log_progress_end(void)

@@ -138,8 +138,10 @@ static Findings *analyze(Db *db, bool writable, Graph **graph, const Request *re
     g_autoptr(Findings) findings = measure(*graph, source, request);
     if (writable)
         scores_store(db, source, &request->graph, *graph, findings->analysis);
-    if (writable && request->indexes_links)
+    if (writable && request->indexes_links) {
+        log_step("indexing incoming links");
         incoming_store(db);
+    }
     findings->stored = writable;
     return db_commit(db, error) ? g_steal_pointer(&findings) : NULL;
 }

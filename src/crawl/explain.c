@@ -23,7 +23,10 @@ static const char *beginning(const UrlRow *row)
         return "sitemap";
     if (row->depth == 0)
         return "seed";
-    return row->flags & URL_IN_SITEMAP ? "sitemap" : "list";
+    if (row->flags & URL_IN_SITEMAP)
+        return "sitemap";
+    /* At a recrawl, whatever named it may have stopped doing so. */
+    return row->flags & URL_LISTED ? "list" : "formerly";
 }
 
 static void describe_link(Db *db, PathStep *step, GArray *links)

@@ -2,14 +2,13 @@
 
 #include "base/decimal.h"
 
-/* 17 digits always identify a double, but make 0.1 into 0.10000000000000001. */
+/* 17 digits always identify a double, but make 0.1 into 0.10000000000000001. One that is the
+ * nearest to a number of at most 15 digits, six of them decimals, needs only those. */
 static void append_real(GString *out, double real)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(text, sizeof text, "%.15g", real);
-    if (g_ascii_strtod(text, NULL) != real)
-        g_ascii_formatd(text, sizeof text, "%.17g", real);
-    g_string_append(out, text);
+    const bool is_short = fabs(real) < 1e9 && rint(real * 1e6) / 1e6 == real;
+    g_string_append(out, g_ascii_formatd(text, sizeof text, is_short ? "%.15g" : "%.17g", real));
 }
 
 void value_append(GString *out, const DbValue *value, Escape escape)

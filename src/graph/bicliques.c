@@ -8,7 +8,7 @@
 
 #define SIDE 4
 #define LEAST_SAMPLE 500
-#define PROGRESS_INTERVAL 64
+#define CALLS_BETWEEN_TICKS 64
 
 /* The parts of the effort that the whole search and one node get. A step here is a slow one. */
 #define SEARCH_PART 40
@@ -30,6 +30,7 @@ typedef struct {
     Node *fans;
     uint64_t steps;
     uint64_t deadline;
+    uint32_t calls; /* of complete() */
 } Search;
 
 typedef struct {
@@ -118,6 +119,8 @@ static bool complete(Search *search, Fans fans, Node least, uint32_t needed)
     }
     if (search->steps > search->deadline)
         return false;
+    if (++search->calls % CALLS_BETWEEN_TICKS == 0)
+        log_tick();
     g_auto(Shared) shared = find_shared(search, fans, least, needed);
     bool found = false;
     /* Any last centre completes a biclique, so all of those are marked. */
@@ -195,8 +198,7 @@ static uint32_t examine_in_order(Search *search, const Node *order, Effort effor
     uint32_t done = 0;
     while (done < count &&
            search->steps <= (done < LEAST_SAMPLE ? effort.steps : effort.steps / SEARCH_PART)) {
-        if (done % PROGRESS_INTERVAL == 0)
-            log_progress("bicliques: %u nodes examined", done);
+        log_count(done, 0);
         search->deadline = search->steps + effort.steps / NODE_PART;
         examine(search, order[done++]);
     }
@@ -206,6 +208,7 @@ static uint32_t examine_in_order(Search *search, const Node *order, Effort effor
 Bicliques bicliques_of(const Graph *graph, Effort effort)
 {
     const uint32_t count = graph->node_count;
+    log_step("looking for bicliques");
     g_autofree uint8_t *marks = ARRAY_NEW(uint8_t, count);
     g_autofree uint32_t *counts = ARRAY_NEW(uint32_t, count);
     g_autofree Node *centres = ARRAY_NEW(Node, count);

@@ -1,5 +1,6 @@
 #include "graph/block_rank.h"
 
+#include "base/log.h"
 #include "graph/array.h"
 #include "graph/pagerank.h"
 
@@ -93,6 +94,7 @@ static double *rank_blocks(const BlockGraph *joined, const Blocks *blocks)
     double total = 0;
     double change = 0;
     do {
+        log_tick();
         total = 0;
         change = 0;
         for (uint32_t block = 0; block < blocks->count; block++) {
@@ -113,6 +115,7 @@ static double *rank_blocks(const BlockGraph *joined, const Blocks *blocks)
 
 double *block_rank_of(const Graph *graph, const Blocks *blocks)
 {
+    log_step("ranking by host blocks");
     double *ranks = local_ranks(graph, blocks);
     g_auto(BlockGraph) joined = join_blocks(graph, blocks, ranks);
     g_autofree double *block_ranks = rank_blocks(&joined, blocks);

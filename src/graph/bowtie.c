@@ -1,5 +1,6 @@
 #include "graph/bowtie.h"
 
+#include "base/log.h"
 #include "graph/array.h"
 
 /* What is known of a node. */
@@ -26,6 +27,7 @@ static void spread(uint32_t node_count, const Adjacency *onward, const Adjacency
     uint32_t length = 0;
     const unsigned done = FROM_CORE | TO_CORE | mark;
     for (Node node = 0; node < node_count; node++) {
+        log_count(node, node_count);
         if (marks[node] & done)
             continue;
         ADJACENCY_EACH (other, back, node)
@@ -66,6 +68,7 @@ uint8_t *bowtie_find(const Graph *graph, const Components *strong, const Compone
                      uint32_t sizes[BOWTIE_PARTS])
 {
     const uint32_t count = graph->node_count;
+    log_step("finding the bow-tie");
     uint8_t *marks = ARRAY_NEW(uint8_t, count);
     uint32_t core_weak = 0;
     for (Node node = 0; node < count; node++)

@@ -9,7 +9,6 @@
 #define CLASSES 128
 #define BLOCK 8
 #define MAX_WAITING_HITS 1024
-#define PROGRESS_INTERVAL 4096
 
 typedef struct {
     uint32_t count;
@@ -76,6 +75,7 @@ static void keep_higher_neighbours(const Graph *graph, const Ranked *ranked)
 
     Node *end = ranked->higher.nodes;
     for (Node rank = 0; rank < ranked->count; rank++) {
+        log_count(rank, ranked->count);
         Node *begin = end;
         end = append_higher(end, &graph->out, order[rank], ranks);
         end = append_higher(end, &graph->in, order[rank], ranks);
@@ -167,10 +167,11 @@ Clustering clustering_of(const Graph *graph)
     g_autofree uint8_t *marks = ARRAY_NEW(uint8_t, count);
     g_autofree Node *hits = g_new(Node, count + MAX_WAITING_HITS + 1);
     const Ranked ranked = {count, higher, degrees, triangles, marks, hits};
+    log_step("finding neighbours");
     keep_higher_neighbours(graph, &ranked);
+    log_step("counting triangles");
     for (Node rank = 0; rank < count; rank++) {
-        if (rank % PROGRESS_INTERVAL == 0)
-            log_progress("clustering: %u of %u nodes", rank, count);
+        log_count(rank, count);
         count_triangles_above(&ranked, rank);
     }
     return sum_up(&ranked);

@@ -1,5 +1,6 @@
 #include "graph/components.h"
 
+#include "base/log.h"
 #include "graph/array.h"
 
 /* Tarjan's search in Pearce's form, which keeps one number a node: 0 before its visit, then the
@@ -25,6 +26,7 @@ typedef struct {
 
 static void enter(Search *search, Node node)
 {
+    log_count(search->visits, 0);
     search->low[node] = ++search->visits;
     search->path[search->path_length++] = (Frame){node, search->out->start[node], search->visits};
 }
@@ -76,6 +78,7 @@ static void find_largest(Components *components, uint32_t node_count)
 Components components_strong(const Graph *graph)
 {
     const uint32_t count = graph->node_count;
+    log_step("finding strong components");
     g_autofree Frame *path = ARRAY_NEW(Frame, count);
     g_autofree Node *waiting = ARRAY_NEW(Node, count);
     Search search = {
@@ -114,10 +117,12 @@ static void unite(uint32_t *parents, uint32_t first, uint32_t second)
 /* Unites strong components. Edges within the largest, usually most of all edges, need no look. */
 Components components_weak(const Graph *graph, const Components *strong)
 {
+    log_step("finding weak components");
     g_autofree uint32_t *parents = ARRAY_NEW(uint32_t, strong->count);
     for (uint32_t i = 0; i < strong->count; i++)
         parents[i] = i;
     for (Node node = 0; node < graph->node_count; node++) {
+        log_count(node, graph->node_count);
         if (strong->of[node] == strong->largest)
             continue;
         ADJACENCY_EACH (target, &graph->out, node)

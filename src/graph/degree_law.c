@@ -1,5 +1,7 @@
 #include "graph/degree_law.h"
 
+#include "base/log.h"
+
 #include <math.h>
 
 /* Entry i is the weight of the degrees from least + i up. Summing from the far end keeps the
@@ -37,7 +39,9 @@ uint32_t *degree_law_draw(const DegreeLaw *law, uint32_t count, GRand *random)
     const uint32_t choices = law->most - law->least + 1;
     g_autofree double *tails = tail_weights(law, choices);
     uint32_t *degrees = g_new(uint32_t, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        log_count(i, count);
         degrees[i] = law->least + last_above(tails, choices, g_rand_double(random) * tails[0]);
+    }
     return degrees;
 }

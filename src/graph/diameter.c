@@ -1,5 +1,6 @@
 #include "graph/diameter.h"
 
+#include "base/log.h"
 #include "graph/array.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ static uint32_t go_far(const Search *search, const Adjacency *lists, const uint3
     search->queue[length++] = *node;
     search->seen[*node] = true;
     for (uint32_t next = 0, level_end = 1; next < length; next++) {
+        log_count(next + 1, 0);
         if (next == level_end) {
             level_end = length;
             distance++;
@@ -113,6 +115,7 @@ Diameter diameter_of(const Graph *graph, const Components *strong, const Distanc
 {
     if (distances->exact)
         return (Diameter){distances->longest, distances->longest};
+    log_step("bounding the diameter");
     g_autofree bool *seen = ARRAY_NEW(bool, graph->node_count);
     g_autofree Node *queue = ARRAY_NEW(Node, graph->node_count);
     const Search search = {graph, seen, queue};

@@ -9,6 +9,8 @@
 #include <math.h>
 
 #define LEAST_SOURCES 256
+#define PREFETCH_DISTANCE 16
+#define STEPS_BETWEEN_REPORTS 100000
 
 /* When all sources would cost too much, a sample gets this part of the effort. */
 #define SAMPLE_PART 10
@@ -30,6 +32,9 @@ typedef struct {
     double *harmonic;
     double *harmonic_squares;
     Node farthest;
+    uint32_t done; /* sources: in the end all, or a multiple of WALK_WIDTH */
+    uint32_t planned;
+    uint64_t progress_step;
 } Tally;
 
 /* Each byte of the result counts the bits in that byte of `bits`. */
@@ -45,6 +50,9 @@ static void tally_level(Tally *tally, const Walk *walk, Group groups[GROUPS])
     const double closeness = 1.0 / walk->distance;
     uint64_t pairs[GROUPS] = {0};
     for (uint32_t i = 0; i < walk->reached_count; i++) {
+        const Node ahead = walk->reached[MIN(i + PREFETCH_DISTANCE, walk->reached_count - 1)];
+        __builtin_prefetch(&tally->harmonic[ahead]);
+        __builtin_prefetch(&tally->harmonic_squares[ahead]);
         const Node node = walk->reached[i];
         const uint64_t counts = count_bits_by_byte(walk->sources[node]);
 #pragma GCC unroll 8
@@ -61,11 +69,21 @@ static void tally_level(Tally *tally, const Walk *walk, Group groups[GROUPS])
     }
 }
 
+/* One walk over a deep graph can take many seconds, in levels too small to read the clock at. */
+static void show_progress(Tally *tally, const Walk *walk)
+{
+    if (walk->steps < tally->progress_step)
+        return;
+    tally->progress_step = walk->steps + STEPS_BETWEEN_REPORTS;
+    log_count_now(tally->done, tally->planned);
+}
+
 static void tally_walk(Tally *tally, Walk *walk, const Node *sources, uint32_t count)
 {
     Group groups[GROUPS] = {{0}};
     walk_start(walk, sources, count);
     while (walk_advance(walk)) {
+        show_progress(tally, walk);
         if (walk->distance >= tally->pairs->len) {
             g_array_set_size(tally->pairs, walk->distance + 1);
             tally->farthest = walk->reached[0];
@@ -88,21 +106,18 @@ static uint32_t plan_sources(Effort effort, uint32_t population, uint32_t done, 
     return MIN(sample, population);
 }
 
-/* Returns how many sources it used: all, or a multiple of WALK_WIDTH. */
-static uint32_t tally_walks(Tally *tally, const Graph *graph, const Node *sources,
-                            uint32_t population, Effort effort)
+static void tally_walks(Tally *tally, const Graph *graph, const Node *sources, uint32_t population,
+                        Effort effort)
 {
     g_auto(Walk) walk = walk_new(graph);
-    uint32_t done = 0;
-    for (uint32_t planned = population; done < planned;) {
-        const uint32_t count = MIN(population - done, WALK_WIDTH);
-        tally_walk(tally, &walk, sources + done, count);
-        done += count;
-        if (done <= LEAST_SOURCES)
-            planned = plan_sources(effort, population, done, walk.steps);
-        log_progress("distances: from %u of %u nodes", done, planned);
+    tally->planned = MIN(population, LEAST_SOURCES);
+    while (tally->done < tally->planned) {
+        const uint32_t count = MIN(population - tally->done, WALK_WIDTH);
+        tally_walk(tally, &walk, sources + tally->done, count);
+        tally->done += count;
+        if (tally->done <= LEAST_SOURCES)
+            tally->planned = plan_sources(effort, population, tally->done, walk.steps);
     }
-    return done;
 }
 
 /* The margin of the total over all sources of length_weight * length + pair_weight * pairs. */
@@ -181,6 +196,7 @@ static void find_harmonic(Distances *distances, const Graph *graph, const Tally 
 
 Distances distances_of(const Graph *graph, Effort effort)
 {
+    log_step("taking distances from sources");
     g_autofree Node *sources = ARRAY_NEW(Node, graph->node_count);
     uint32_t population = 0;
     for (Node node = 0; node < graph->node_count; node++)
@@ -191,9 +207,13 @@ Distances distances_of(const Graph *graph, Effort effort)
     Distances distances = {.harmonic = ARRAY_NEW(double, graph->node_count)};
     g_autofree double *squares = ARRAY_NEW(double, graph->node_count);
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    Tally tally = {groups, g_array_set_size(g_array_new(FALSE, TRUE, sizeof(double)), 1),
-                   distances.harmonic, squares, NODE_NONE};
-    distances.sources = tally_walks(&tally, graph, sources, population, effort);
+    Tally tally = {.groups = groups,
+                   .pairs = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(double)), 1),
+                   .harmonic = distances.harmonic,
+                   .harmonic_squares = squares,
+                   .farthest = NODE_NONE};
+    tally_walks(&tally, graph, sources, population, effort);
+    distances.sources = tally.done;
     distances.exact = distances.sources == population;
     distances.farthest = tally.farthest;
     distances.longest = tally.pairs->len - 1;

@@ -1,5 +1,6 @@
 #include "graph/graph.h"
 
+#include "base/log.h"
 #include "graph/array.h"
 
 #define LONG_LIST 32
@@ -50,9 +51,11 @@ static Adjacency reversed(const Adjacency *lists, uint32_t node_count)
     for (uint32_t i = 0; i < entry_count; i++)
         result.start[lists->nodes[i] + 1]++;
     adjacency_make_room(&result, node_count);
-    for (Node node = 0; node < node_count; node++)
+    for (Node node = 0; node < node_count; node++) {
+        log_count(node, node_count);
         ADJACENCY_EACH (other, lists, node)
             adjacency_append(&result, *other, node);
+    }
     return result;
 }
 
@@ -74,6 +77,7 @@ static void drop_repeats_and_loops(Adjacency *ascending, uint32_t node_count)
 
 Graph *graph_new(uint32_t node_count, Adjacency *links)
 {
+    log_step("sorting the edges");
     Graph *graph = g_new0(Graph, 1);
     graph->node_count = node_count;
     graph->in = reversed(links, node_count);

@@ -5,8 +5,6 @@
 #include "base/log.h"
 #include "base/units.h"
 
-#define PAGES_BETWEEN_REPORTS 4096
-
 /* A page that the crawl knows. */
 typedef struct {
     HeapNode place;
@@ -179,8 +177,7 @@ static ModelEnd crawl_to_the_end(Simulation *simulation)
             return MODEL_LIST_EMPTY;
         if (simulation->crawled == simulation->model->max_crawled)
             return MODEL_LIMIT_REACHED;
-        if (simulation->crawled % PAGES_BETWEEN_REPORTS == 0)
-            log_progress("Crawled %s pages", units_count(simulation->crawled).text);
+        log_count(simulation->crawled, 0);
         crawl_page(simulation, HEAP_OWNER(first, Known, place));
     }
     return MODEL_FRONTIER_EMPTY;
@@ -206,6 +203,7 @@ static void find_shortest_paths(ModelCrawl *crawl)
     for (Node node = 0; node < crawl->known; node++)
         crawl->parents[node] = NODE_NONE;
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
+        log_count(head, crawl->known);
         const Node source = queue[head];
         ADJACENCY_EACH (target, &crawl->links, source) {
             if (*target == 0 || crawl->parents[*target] != NODE_NONE)
@@ -224,6 +222,7 @@ ModelCrawl *model_crawl(const Model *model, GError **error)
         .web_random = g_rand_new_with_seed(model->seed),
         .order_random = g_rand_new_with_seed_array((const guint32[]){model->seed, 1}, 2),
     };
+    log_step("drawing degrees");
     if (!make_list(&simulation, error))
         return NULL;
     draw_out_degrees(&simulation);
@@ -233,12 +232,14 @@ ModelCrawl *model_crawl(const Model *model, GError **error)
         simulation.node_of[page] = NODE_NONE;
 
     ModelCrawl *crawl = g_new0(ModelCrawl, 1);
+    log_step("crawling pages");
     crawl->end = crawl_to_the_end(&simulation);
     crawl->known = simulation.known_count;
     crawl->crawled = simulation.crawled;
     crawl->turns = g_new(uint32_t, crawl->known);
     crawl->depths = g_new0(uint32_t, crawl->known);
     crawl->parents = g_new(Node, crawl->known);
+    log_step("finding depths");
     collect_links(&simulation, crawl);
     find_shortest_paths(crawl);
     return crawl;

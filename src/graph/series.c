@@ -65,7 +65,8 @@ GArray *series_of(const Graph *graph, const SeriesOptions *options)
 
     GArray *series = g_array_new(FALSE, FALSE, sizeof(SeriesPoint));
     for (uint32_t i = 1, crawled_before = 0; i <= points; i++) {
-        log_progress("over time: point %u of %u", i, points);
+        g_autofree char *place = g_strdup_printf("point %u of %u: ", i, points);
+        log_set_part(place);
         SeriesPoint point = {.crawled = (uint32_t)((uint64_t)pages * i / points)};
         g_autoptr(Graph) part = graph_after(graph, options, point.crawled);
         point.shape = shape_of(part, &each);
@@ -73,6 +74,7 @@ GArray *series_of(const Graph *graph, const SeriesOptions *options)
         measure_progress(&point, graph, options, crawled_before);
         g_array_append_val(series, point);
         crawled_before = point.crawled;
+        log_set_part(NULL);
     }
     return series;
 }

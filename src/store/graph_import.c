@@ -14,7 +14,6 @@
 
 #define NO_HOST "(none)"
 #define STATUS_OK 200
-#define PROGRESS_INTERVAL 16384
 
 typedef struct {
     char *name;
@@ -93,8 +92,7 @@ static void write_urls_and_hosts(Db *db, const PlainGraph *graph)
     g_autoptr(DbBatch) batch = db_batch_new(
         db, "INSERT OR FAIL INTO url (url, host, state, reason, depth, parent, flags) VALUES ", 7);
     for (Node node = 0; node < graph->node_count; node++) {
-        if (node % PROGRESS_INTERVAL == 0)
-            log_progress("writing pages: %u of %u", node, graph->node_count);
+        log_count(node, graph->node_count);
         add_url(batch, graph, node, find_host(&hosts, host_in_name(graph->names[node])));
     }
     db_batch_flush(batch);
@@ -117,8 +115,7 @@ static void write_links(Db *db, const PlainGraph *graph)
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
     g_autoptr(GString) scratch = g_string_new(NULL);
     for (Node node = 0; node < graph->node_count; node++) {
-        if (node % PROGRESS_INTERVAL == 0)
-            log_progress("writing links: of %u of %u pages", node, graph->node_count);
+        log_count(node, graph->node_count);
         const Node *targets = adjacency_begin(graph->links, node);
         g_array_set_size(links, adjacency_degree(graph->links, node));
         for (guint i = 0; i < links->len; i++)
@@ -144,8 +141,11 @@ static void write_graph(Db *db, const PlainGraph *graph)
         crawled += graph->turns[node] != IMPORT_NONE;
     const Usec started_at = graph->finished_at - MILLISECONDS(crawled);
 
+    log_step("writing pages");
     write_urls_and_hosts(db, graph);
+    log_step("writing answers");
     write_answers(db, graph, started_at);
+    log_step("writing the links of pages");
     write_links(db, graph);
     write_tally(db, STATE_FETCHED, "", STATUS_OK, crawled);
     write_tally(db, STATE_SKIPPED, reason_name(REASON_BUDGET), 0, graph->node_count - crawled);

@@ -3,16 +3,14 @@
 #include "base/log.h"
 #include "graph/array.h"
 
-#define PROGRESS_INTERVAL 4096
-
 Graph *graph_load(Db *db, GraphSource *source)
 {
     const uint32_t count = graph_source_node_count(source);
     uint32_t *start = ARRAY_NEW(uint32_t, count + 1);
+    log_step("reading the links of nodes");
     GArray *targets = g_array_sized_new(FALSE, FALSE, sizeof(Node), 1);
     for (Node node = 0; node < count; node++) {
-        if (node % PROGRESS_INTERVAL == 0)
-            log_progress("reading the graph: %u of %u nodes", node, count);
+        log_count(node, count);
         const GraphEdges edges = graph_source_edges(source, node);
         if (edges.count <= GRAPH_MAX_EDGES - targets->len)
             g_array_append_vals(targets, edges.targets, edges.count);

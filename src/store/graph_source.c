@@ -1,5 +1,6 @@
 #include "store/graph_source.h"
 
+#include "base/log.h"
 #include "base/sort.h"
 #include "store/link_list.h"
 
@@ -288,6 +289,7 @@ GraphSource *graph_source_open(Db *db, const GraphOptions *options)
                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, reverse_labels, NULL,
                                 NULL);
 
+    log_step("finding the nodes");
     read_answers(source);
     resolve_redirects(source);
     if (options->all_nodes)
@@ -425,6 +427,7 @@ GraphEdges graph_source_edges(GraphSource *source, uint32_t node)
 
 uint64_t graph_source_count_edges(GraphSource *source)
 {
+    log_step("counting the edges");
     uint64_t count = 0;
     for (uint32_t node = 0; node < source->rows->len; node++)
         count += graph_source_edges(source, node).count;

@@ -8,8 +8,6 @@
 #define META_SCORES_REVISION "scores_revision"
 #define META_SCORES_GRAPH "scores_graph"
 
-#define PROGRESS_INTERVAL 16384
-
 char *scores_graph(Db *db)
 {
     g_autoptr(DbRows) rows =
@@ -76,6 +74,7 @@ static void add_row(DbBatch *batch, uint32_t row, Span name, const Graph *graph,
 void scores_store(Db *db, GraphSource *source, const GraphOptions *options, const Graph *graph,
                   const Analysis *analysis)
 {
+    log_step("storing scores");
     g_autofree char *text = graph_options_text(options);
     db_run(db, "REPLACE INTO meta VALUES ('" META_SCORES_GRAPH "', ?)", DB_ARGS(DB_TEXT(text)));
     db_set_meta(db, META_SCORES_REVISION, db_meta(db, META_REVISION));
@@ -85,8 +84,7 @@ void scores_store(Db *db, GraphSource *source, const GraphOptions *options, cons
     g_autofree Node *nodes = nodes_by_row(source, &row_limit);
     g_autoptr(DbBatch) batch = db_batch_new(db, "INSERT OR FAIL INTO score VALUES ", 10);
     for (uint32_t row = 0; row < row_limit; row++) {
-        if (row % PROGRESS_INTERVAL == 0)
-            log_progress("storing scores: %.0f %%", 100.0 * row / row_limit);
+        log_count(row, row_limit);
         if (nodes[row] == 0)
             continue;
         const Node node = nodes[row] - 1;

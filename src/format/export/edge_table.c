@@ -1,4 +1,5 @@
 /* CSV, TSV and JSON Lines: a table of edges that name their nodes, as Gephi and pandas read it. */
+#include "base/log.h"
 #include "format/export/format.h"
 #include "format/export/lists.h"
 #include "format/export/shelf.h"
@@ -20,6 +21,7 @@ static void write_edges(const ExportFormat *format, GraphWalk *walk, Output *out
     static const char *const columns[] = {"source", "target", "weight", NULL};
     g_autoptr(RowWriter) rows = rows_start(output, format->rows, columns);
     g_autoptr(Shelf) targets = shelf_new(walk->db);
+    log_step("reading the names");
     for (uint32_t node = 0; node < walk->node_count; node++)
         shelf_put(targets, node, encode_name(walk, rows, COLUMN_TARGET, node));
 

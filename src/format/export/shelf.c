@@ -1,7 +1,5 @@
 #include "format/export/shelf.h"
 
-#include "base/log.h"
-#include "base/units.h"
 #include "format/escape.h"
 #include "store/schema.h"
 
@@ -94,7 +92,6 @@ static void file_away(Shelf *shelf)
     }
     shelf->filed += shelf->rest->len;
     g_string_truncate(shelf->rest, 0);
-    log_progress("Preparing: %s", units_size((int64_t)shelf->filed).text);
 }
 
 void shelf_put(Shelf *shelf, int64_t key, Span bytes)

@@ -1,6 +1,7 @@
 #include "format/export/sitemap.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "format/export/format.h"
 #include "store/audit.h"
 
@@ -158,6 +159,7 @@ bool sitemap_export(Db *db, const char *path, SitemapTotals *totals, GError **er
     g_autoptr(Output) output = output_open(path, db_path(db), error);
     if (!output)
         return false;
+    log_step("writing the sitemap");
     const bool one_file = fits_one_file(db);
     if (!one_file && !output_is_file(output))
         return error_usage(error, "a sitemap holds at most 50,000 URLs and 50 MB, so this one "

@@ -1,7 +1,6 @@
 #include "format/export/table.h"
 
 #include "base/log.h"
-#include "base/units.h"
 #include "format/export/links_table.h"
 #include "format/export/shelf.h"
 #include "store/page_rows.h"
@@ -19,15 +18,14 @@ typedef struct {
 /* False once there is no point in going on. */
 static bool count_row(Table *table)
 {
-    if (++table->count % ROWS_BETWEEN_CHECKS != 0)
-        return true;
-    log_progress("writing row %s", units_count(table->count).text);
-    return !output_failed(table->output);
+    if (table->count == 0)
+        log_step("writing rows");
+    log_count(++table->count, 0);
+    return table->count % ROWS_BETWEEN_CHECKS != 0 || !output_failed(table->output);
 }
 
 static void write_view(Table *table, const char *name)
 {
-    log_step("sorting the rows");
     g_autoptr(ViewRows) view = view_rows_open(table->db, name);
     if (!db_check(table->db, NULL))
         return;
@@ -73,6 +71,7 @@ static void write_links(Table *table)
 int64_t table_export(Db *db, const char *view, const RowSyntax *syntax, Output *output)
 {
     Table table = {db, syntax, output, 0};
+    log_step("sorting the rows");
     if (g_str_equal(view, "pages"))
         write_pages(&table);
     else if (g_str_equal(view, "links"))

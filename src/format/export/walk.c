@@ -1,10 +1,7 @@
 #include "format/export/walk.h"
 
 #include "base/log.h"
-#include "base/units.h"
 #include "format/value.h"
-
-#define NODES_BETWEEN_CHECKS 64
 
 GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores)
 {
@@ -28,17 +25,17 @@ void walk_free(GraphWalk *walk)
     g_free(walk);
 }
 
-static bool may_visit(const GraphWalk *walk, const Output *output, uint32_t node, const char *what)
+static bool may_visit(const GraphWalk *walk, const Output *output, uint32_t node, const char *step)
 {
-    if (node % NODES_BETWEEN_CHECKS == 0 && log_progress_due())
-        log_progress("Writing %s %s of %s", what, units_count(node + 1).text,
-                     units_count(walk->node_count).text);
+    if (node == 0)
+        log_step(step);
+    log_count(node, walk->node_count);
     return node < walk->node_count && !output_failed(output) && db_check(walk->db, NULL);
 }
 
 bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node)
 {
-    if (!may_visit(walk, output, node->next, "node"))
+    if (!may_visit(walk, output, node->next, "writing nodes"))
         return false;
     node->id = node->next++;
     node->name = graph_source_name_in_turn(walk->source, node->id);
@@ -49,7 +46,7 @@ bool walk_next_edge(GraphWalk *walk, const Output *output, EdgeCursor *edge)
 {
     edge->first = edge->rest.count == 0;
     while (edge->rest.count == 0) {
-        if (!may_visit(walk, output, edge->next_source, "the edges of node"))
+        if (!may_visit(walk, output, edge->next_source, "writing the edges of nodes"))
             return false;
         edge->source = edge->next_source++;
         edge->rest = graph_source_edges(walk->source, edge->source);
