@@ -38,7 +38,7 @@ static AuditCount count_loops(Db *db, size_t limit, GPtrArray *examples)
     size_t count = 0;
     while (db_next(db, rows))
         if (count++ < limit)
-            g_ptr_array_add(examples, span_dup(db_text(rows, 0)));
+            g_ptr_array_add(examples, g_strdup(db_string(rows, 0)));
     return (AuditCount){(int64_t)count, count};
 }
 

@@ -54,8 +54,8 @@ void cluster_each_scope_rule(Db *db, const char *after_domain, ScopeRuleFn *each
                                       " FROM scope_rule WHERE domain > ? ORDER BY domain",
                                       DB_ARGS(DB_TEXT(after_domain)));
     while (db_next(db, rows)) {
-        const ScopeRule rule = {db_text(rows, 0).data, db_text(rows, 1).data,
-                                (unsigned)db_int(rows, 2), db_text(rows, 3), db_int(rows, 4) != 0};
+        const ScopeRule rule = {db_string(rows, 0), db_string(rows, 1), (unsigned)db_int(rows, 2),
+                                db_text(rows, 3), db_int(rows, 4) != 0};
         if (!each(&rule, user))
             return;
     }
@@ -90,7 +90,7 @@ GPtrArray *cluster_list_paced_hosts(Db *db, HostId first, HostId last, Usec now)
         db, "SELECT name FROM host WHERE id BETWEEN ? AND ? AND (crawl_delay OR not_before > ?)",
         DB_ARGS(DB_INT(first), DB_INT(last), DB_INT(now)));
     while (db_next(db, rows))
-        g_ptr_array_add(names, span_dup(db_text(rows, 0)));
+        g_ptr_array_add(names, g_strdup(db_string(rows, 0)));
     return names;
 }
 
@@ -112,7 +112,7 @@ void cluster_each_node(Db *db, NodeFn *each, void *user)
         db, "SELECT name, state, partitions, pages, queued FROM cluster_node ORDER BY name",
         DB_NO_ARGS);
     while (db_next(db, rows)) {
-        const NodeRow node = {db_text(rows, 0).data, db_text(rows, 1).data, db_int(rows, 2),
+        const NodeRow node = {db_string(rows, 0), db_string(rows, 1), db_int(rows, 2),
                               db_int(rows, 3), db_int(rows, 4)};
         each(&node, user);
     }

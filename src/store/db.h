@@ -120,6 +120,14 @@ static inline Span db_text(DbRows *rows, int column)
     return (Span){text, (size_t)sqlite3_column_bytes(rows, column)};
 }
 
+/* For a column that is NOT NULL. In a damaged file it may be NULL all the same, and is then empty.
+ */
+static inline const char *db_string(DbRows *rows, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(rows, column);
+    return text ? text : "";
+}
+
 /* Runs a statement that gives no rows; returns how many it changed. */
 int64_t db_run(Db *db, const char *sql, const DbValue *values, size_t count);
 

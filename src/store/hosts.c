@@ -58,7 +58,7 @@ GPtrArray *hosts_list_with_work(Db *db, HostId *cursor, size_t limit)
                                       DB_ARGS(DB_INT(*cursor), DB_INT(limit)));
     while (db_next(db, rows)) {
         *cursor = (HostId)db_int(rows, 0);
-        g_ptr_array_add(names, span_dup(db_text(rows, 1)));
+        g_ptr_array_add(names, g_strdup(db_string(rows, 1)));
     }
     return names;
 }
@@ -69,7 +69,7 @@ GPtrArray *hosts_list_in_domain(Db *db, const char *domain)
     g_autoptr(DbRows) rows =
         db_query(db, "SELECT name FROM host WHERE domain = ?", DB_ARGS(DB_TEXT(domain)));
     while (db_next(db, rows))
-        g_ptr_array_add(names, span_dup(db_text(rows, 0)));
+        g_ptr_array_add(names, g_strdup(db_string(rows, 0)));
     return names;
 }
 
@@ -91,7 +91,7 @@ void hosts_each_set_aside(Db *db, size_t limit, SetAsideFn *each, void *user)
                                       " host_set_aside WHERE reason IS NOT NULL LIMIT ?",
                                       DB_ARGS(DB_INT(limit)));
     while (db_next(db, rows))
-        each(db_text(rows, 0).data, reason_named(db_text(rows, 1)), db_int(rows, 2), user);
+        each(db_string(rows, 0), reason_named(db_text(rows, 1)), db_int(rows, 2), user);
 }
 
 char *hosts_read_robots(Db *db, Span origin, Usec *fetched_at)

@@ -20,7 +20,7 @@ void hubs_each(Db *db, bool (*on_topic)(const char *hub, const char *topic, void
     g_autoptr(DbRows) rows = db_query(
         db, "SELECT hub, topic FROM websub_topic NOT INDEXED WHERE hub IS NOT NULL ORDER BY id",
         DB_NO_ARGS);
-    while (db_next(db, rows) && on_topic(db_text(rows, 0).data, db_text(rows, 1).data, user))
+    while (db_next(db, rows) && on_topic(db_string(rows, 0), db_string(rows, 1), user))
         continue;
 }
 
@@ -28,7 +28,7 @@ static GPtrArray *collect_urls(Db *db, DbRows *rows)
 {
     GPtrArray *urls = g_ptr_array_new_with_free_func(g_free);
     while (db_next(db, rows))
-        g_ptr_array_add(urls, span_dup(db_text(rows, 0)));
+        g_ptr_array_add(urls, g_strdup(db_string(rows, 0)));
     return urls;
 }
 

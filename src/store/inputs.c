@@ -5,7 +5,7 @@ void inputs_each_setting(Db *db, SettingFn *each, void *user)
     g_autoptr(DbRows) rows =
         db_query(db, "SELECT name, value FROM setting ORDER BY rowid", DB_NO_ARGS);
     while (db_next(db, rows))
-        each(db_text(rows, 0).data, db_text(rows, 1).data, user);
+        each(db_string(rows, 0), db_string(rows, 1), user);
 }
 
 void inputs_clear_settings(Db *db)
@@ -23,7 +23,7 @@ void inputs_each_typed_seed(Db *db, TypedSeedFn *each, void *user)
     g_autoptr(DbRows) rows =
         db_query(db, "SELECT url, bare, addresses FROM typed_seed ORDER BY rowid", DB_NO_ARGS);
     while (db_next(db, rows))
-        each(db_text(rows, 0).data, db_int(rows, 1) != 0, db_text(rows, 2).data, user);
+        each(db_string(rows, 0), db_int(rows, 1) != 0, db_text(rows, 2).data, user);
 }
 
 bool inputs_has_typed_seed(Db *db, const char *url)
@@ -54,7 +54,7 @@ GPtrArray *inputs_read_lists(Db *db)
     while (db_next(db, rows)) {
         ListRow *row = g_new(ListRow, 1);
         *row = (ListRow){
-            .path = span_dup(db_text(rows, 0)),
+            .path = g_strdup(db_string(rows, 0)),
             .known_urls = db_int(rows, 1) != 0,
             .signature = span_dup(db_text(rows, 2)),
             .entries = db_int(rows, 3),

@@ -31,5 +31,5 @@ void patterns_each_cut(Db *db, size_t limit, CutPatternFn *each, void *user)
         db_query(db, "SELECT pattern, cut FROM pattern WHERE cut > 0 ORDER BY cut DESC LIMIT ?",
                  DB_ARGS(DB_INT(limit)));
     while (db_next(db, rows))
-        each(db_text(rows, 0).data, db_int(rows, 1), user);
+        each(db_string(rows, 0), db_int(rows, 1), user);
 }

@@ -207,5 +207,5 @@ void urls_each_bad_sitemap(Db *db, BadSitemapFn *each, void *user)
                  " WHERE status >= 400 OR reason != ?",
                  DB_ARGS(DB_TEXT(reason_name(REASON_BUDGET))));
     while (db_next(db, rows))
-        each(db_text(rows, 0).data, (int)db_int(rows, 1), reason_named(db_text(rows, 2)), user);
+        each(db_string(rows, 0), (int)db_int(rows, 1), reason_named(db_text(rows, 2)), user);
 }

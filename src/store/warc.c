@@ -7,11 +7,11 @@ bool warc_state_read(Db *db, WarcState *state)
     if (!db_next(db, rows))
         return false;
     *state = (WarcState){
-        .first = span_dup(db_text(rows, 0)),
-        .run = span_dup(db_text(rows, 1)),
+        .first = g_strdup(db_string(rows, 0)),
+        .run = g_strdup(db_string(rows, 1)),
         .running = db_int(rows, 2) != 0,
         .number = db_int(rows, 3),
-        .warcinfo = span_dup(db_text(rows, 4)),
+        .warcinfo = g_strdup(db_string(rows, 4)),
         .length = db_int(rows, 5),
     };
     return true;
@@ -63,7 +63,7 @@ bool warc_copies_read(Db *db, UrlId id, void (*on_copy)(const WarcCopy *copy, vo
                                       DB_ARGS(DB_INT(id)));
     if (!db_next(db, rows))
         return false;
-    on_copy(&(WarcCopy){db_text(rows, 0).data, db_text(rows, 1).data, db_text(rows, 2).data}, user);
+    on_copy(&(WarcCopy){db_string(rows, 0), db_string(rows, 1), db_string(rows, 2)}, user);
     return true;
 }
 

@@ -16,6 +16,7 @@ from harness import Views, page, redirect, status, text
 WITHOUT_PRIVILEGE = (
     ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 )
+ROUNDS = int(os.environ.get("EVCRAWL_FAULT_ROUNDS", "2"))
 WORDS = "apple birch cedar damson elder fig guava hazel ivy juniper kelp larch".split()
 
 

@@ -1,4 +1,4 @@
-"""A damaged database makes no command crash or hang. $EVCRAWL_DAMAGE_ROUNDS tries more cases."""
+"""A damaged database makes no command crash or hang. $EVCRAWL_FAULT_ROUNDS tries more cases."""
 
 import os
 import random
@@ -6,13 +6,14 @@ import sqlite3
 from contextlib import closing, suppress
 
 import pytest
-from fault_rig import copy_database, execute, last_line, readers, serve_orchard
+from fault_rig import ROUNDS, copy_database, execute, last_line, readers, serve_orchard
 
-ROUNDS = int(os.environ.get("EVCRAWL_DAMAGE_ROUNDS", "3"))
+from harness.browser import Served
+
 PAGE_SIZE = 8192
 ODD_VALUES = ["NULL", "-1", "0", "3", "4000", "268435455", "4294967295", "9223372036854775807"]
 ODD_VALUES += ["-9223372036854775808", "9e999", "''", "'x'", "x'ff00fe'", "'[1,'", "'http://'"]
-ODD_VALUES += ["'[128, 99999999999999999999999, -5, {}]'"]
+ODD_VALUES += ["'[128, 999999999999999999999, 99999, -5, {}]'"]
 
 
 @pytest.fixture
@@ -67,12 +68,21 @@ def drop_rows(path, rng):
             db.execute(f"DELETE FROM {table} WHERE chance() < ?", [rng.choice([0.3, 1])])
 
 
-def spoil_values(path, rng):
+def overwrite(path, changes):
     """Bits that flip heed no constraint, so NOT NULL is lifted for the while."""
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        db.create_function("chance", 0, rng.random)
         schema = db.execute("SELECT sql, name FROM sqlite_schema WHERE type = 'table'").fetchall()
         set_schema(db, [(sql.replace(" NOT NULL", ""), name) for sql, name in schema])
+        for statement in changes(db):
+            print(statement)
+            with suppress(sqlite3.IntegrityError):
+                db.execute(statement)
+        set_schema(db, schema)
+
+
+def spoil_values(path, rng):
+    def changes(db):
+        db.create_function("chance", 0, rng.random)
         columns = [
             (table, column[1])
             for table in filled_tables(db)
@@ -80,10 +90,9 @@ def spoil_values(path, rng):
         ]
         for table, column in rng.sample(columns, 6):
             value = rng.choice(ODD_VALUES)
-            print(f"{table}.{column} = {value}")
-            with suppress(sqlite3.IntegrityError):
-                db.execute(f"UPDATE OR IGNORE {table} SET {column} = {value} WHERE chance() < 0.4")
-        set_schema(db, schema)
+            yield f"UPDATE OR IGNORE {table} SET {column} = {value} WHERE chance() < 0.4"
+
+    overwrite(path, changes)
 
 
 def set_schema(db, tables):
@@ -101,14 +110,51 @@ def run_on(evcrawl, damaged, command):
     return result
 
 
+def try_all(evcrawl, commands, damaged):
+    results = {command[0]: run_on(evcrawl, damaged, command) for command in commands}
+    copy_database(damaged, evcrawl.db.path)
+    if results["status"].status == 0:
+        with closing(Served(evcrawl)) as served:
+            served.get("/api/progress")
+            served.get("/api/page", url=commands[1][1])
+            served.get("/api/search", q="apple")
+
+
+@pytest.fixture
+def damaged(evcrawl, commands):
+    copy_database(evcrawl.folder / "sound.db", evcrawl.folder / "damaged.db")
+    return evcrawl.folder / "damaged.db"
+
+
 @pytest.mark.parametrize("seed", range(ROUNDS))
 @pytest.mark.parametrize("damage", [flip_bits, drop_rows, spoil_values])
-def test_wrong_rows_end_in_a_result_or_a_message(evcrawl, commands, damage, seed):
-    damaged = evcrawl.folder / "damaged.db"
-    copy_database(evcrawl.folder / "sound.db", damaged)
+def test_wrong_rows_end_in_a_result_or_a_message(evcrawl, commands, damaged, damage, seed):
     damage(damaged, random.Random(seed))
-    for command in commands:
-        run_on(evcrawl, damaged, command)
+    try_all(evcrawl, commands, damaged)
+
+
+KNOWN_DAMAGE = {
+    "no settings": ["setting SET name = NULL", "setting SET value = NULL"],
+    "no texts": [
+        "url SET url = NULL WHERE id % 2",
+        "label SET anchor = NULL, rel = NULL",
+        "page_text SET text = NULL",
+        "robots SET rules = NULL",
+    ],
+    "bad links": [f"link_list SET links = {ODD_VALUES[-1]} WHERE id % 2"],
+}
+
+
+@pytest.mark.parametrize("kind", KNOWN_DAMAGE)
+def test_values_that_cannot_be(evcrawl, commands, damaged, kind):
+    overwrite(damaged, lambda _db: [f"UPDATE {change}" for change in KNOWN_DAMAGE[kind]])
+    try_all(evcrawl, commands, damaged)
+
+
+def test_merge_refuses_a_huge_id_at_once(evcrawl, damaged):
+    execute(damaged, "UPDATE url SET id = 268435455 WHERE id = 5")
+    result = evcrawl.run("merge", "-o", "all.db", "damaged.db", status=1)
+    assert "damaged.db is damaged" in last_line(result)
 
 
 def drop_tables(path, _rng):
@@ -116,9 +162,7 @@ def drop_tables(path, _rng):
 
 
 @pytest.mark.parametrize("damage", [cut_short, spoil_pages, drop_tables])
-def test_a_broken_file_is_called_damaged(evcrawl, commands, damage):
-    damaged = evcrawl.folder / "damaged.db"
-    copy_database(evcrawl.folder / "sound.db", damaged)
+def test_a_broken_file_is_called_damaged(evcrawl, commands, damaged, damage):
     damage(damaged, random.Random(1))
     for command in commands:
         result = run_on(evcrawl, damaged, command)

@@ -1,17 +1,25 @@
-"""Signals at seeded system calls, and too little memory. strace and a limit on the address space
-both rule out the sanitizers."""
+"""Signals and errors at seeded system calls, and too little memory. strace and a limit on the
+address space both rule out the sanitizers. $EVCRAWL_FAULT_ROUNDS tries more cases."""
 
-import os
 import random
 import re
 import signal
 
 import pytest
-from fault_rig import CHANGERS, MAKERS, contents, copy_database, crawl_orchard, empty, files_in, last_line
+from fault_rig import (
+    CHANGERS,
+    MAKERS,
+    ROUNDS,
+    contents,
+    copy_database,
+    crawl_orchard,
+    empty,
+    files_in,
+    last_line,
+)
 
 COMMANDS = {**MAKERS, **CHANGERS}
 CALLS = "write,pwrite64,fsync,fdatasync,rename,unlink,ftruncate,fallocate"
-ROUNDS = int(os.environ.get("EVCRAWL_KILL_ROUNDS", "2"))
 
 
 class Trial:
@@ -38,18 +46,19 @@ class Trial:
     def run(self, *under, status=0):
         return self.evcrawl.run(*self.command, under=under, plain=True, status=status)
 
-    def signal_at(self, number, index):
-        call = self.calls[index]
-        when = self.calls[: index + 1].count(call)
-        return self.run(*self.strace(f"--inject={call}:signal={number}:when={when}"), status=None)
+    def inject(self, fault, rng, kinds=CALLS):
+        """Each kind of call is as likely: the few syncs and renames are where things change."""
+        call = rng.choice(sorted(set(self.calls) & set(kinds.split(","))))
+        when = rng.randint(1, self.calls.count(call))
+        print(f"{fault} at {call} {when}")
+        self.reset()
+        return self.run(*self.strace(f"--inject={call}:{fault}:when={when}"), status=None)
 
     def assert_next_run_completes(self):
-        made = [name for name in self.whole if (self.out / name).exists()]
-        if made and self.command[0] == "simulate":
-            pass
-        elif made and "--edges" in self.command:
+        """The same command, unless it would refuse to replace the database that it has made."""
+        if "--edges" in self.command and (self.out / "edges.db").exists():
             self.evcrawl.run("analyze", "--db", "out/edges.db", plain=True)
-        else:
+        elif not (self.out / "model.db").exists():
             assert self.run().output == self.output
         assert files_in(self.out) == self.whole
 
@@ -75,17 +84,23 @@ def test_a_signal_at_any_point_costs_nothing(trial):
     rng = random.Random(str(trial.command))
     statuses = set()
     for number in [signal.SIGKILL, signal.SIGTERM, signal.SIGINT] * ROUNDS:
-        trial.reset()
-        # Each kind of call is as likely: the few syncs and renames are where things change.
-        call = rng.choice(sorted(set(trial.calls)))
-        index = rng.choice([at for at, name in enumerate(trial.calls) if name == call])
-        result = trial.signal_at(number, index)
+        result = trial.inject(f"signal={number}", rng)
         statuses.add(result.status)
         assert result.status in (0, -number, 128 + number), result.stderr
-        assert number == signal.SIGKILL or trial.litter() == [], (call, index)
+        assert number == signal.SIGKILL or trial.litter() == []
         trial.assert_nothing_is_half_written()
         trial.assert_next_run_completes()
     assert -signal.SIGKILL in statuses
+
+
+def test_a_disk_that_fails_once_costs_nothing(trial):
+    rng = random.Random(str(trial.command))
+    for _ in range(ROUNDS):
+        result = trial.inject("error=EIO", rng, "pwrite64,fsync,fdatasync,rename,ftruncate")
+        assert result.status == 0 or result.status == 1 and "Input/output" in last_line(result)
+        assert trial.litter() == []
+        trial.assert_nothing_is_half_written()
+        trial.assert_next_run_completes()
 
 
 def least_address_space(evcrawl):

@@ -94,7 +94,7 @@ json_t *folders_json(Db *db)
     Tree tree = {.total = survey_tried_page_count(db), .url = latest};
     g_autoptr(DbRows) rows = survey_tried_pages(db);
     while (db_next(db, rows))
-        add_page(&tree, db_text(rows, 0), db_int(rows, 1));
+        add_page(&tree, span_of(db_string(rows, 0)), db_int(rows, 1));
     while (tree.level > 0)
         close_folder(&tree);
     return folder_json(&tree.open[0], SPAN(""));

@@ -35,7 +35,7 @@ WarcId warc_id_new(void)
     return id;
 }
 
-WarcDate warc_date(Usec moment)
+static WarcDate warc_date(Usec moment)
 {
     WarcDate date = {0};
     const time_t seconds = moment / SECONDS(1);

@@ -14,8 +14,6 @@ typedef struct {
     char text[sizeof "2027-01-02T09:30:00.000000Z"];
 } WarcDate;
 
-WarcDate warc_date(Usec moment);
-
 /* What a revisit record says of the response record that it stands for. */
 typedef struct {
     WarcId id;

@@ -98,7 +98,7 @@ static void read_labels(Db *db, Referrals *referrals)
     while (db_next(db, rows)) {
         g_ptr_array_set_size(referrals->labels, (gint)db_int(rows, 0));
         g_ptr_array_add(referrals->labels,
-                        g_string_chunk_insert(referrals->label_texts, db_text(rows, 1).data));
+                        g_string_chunk_insert(referrals->label_texts, db_string(rows, 1)));
     }
 }
 

@@ -57,7 +57,7 @@ static void add_hit(Db *db, const RankedPage *page, const Query *query, GArray *
         return;
     SearchHit hit = {
         .id = page->id,
-        .url = g_utf8_make_valid(db_text(rows, 0).data, -1),
+        .url = g_utf8_make_valid(db_string(rows, 0), -1),
         .title = snippet_whole(db_text(rows, 1), query->wanted),
         .snippet = choose_snippet(db, page->id, query),
         .fetched_at = db_int(rows, 2),
