@@ -3,6 +3,7 @@ past it, in capped memory and time. The others are in test_reading_limits.py and
 test_finding_limits.py."""
 
 import gzip
+import re
 import socket
 import sqlite3
 import time
@@ -11,7 +12,8 @@ from contextlib import closing
 import pytest
 from cluster_rig import Gate
 
-from harness import Reply, page, raw, redirect, status, text, wait_until
+from harness import Reply, free_port, page, raw, redirect, status, text, wait_until
+from harness.hub import Hub
 
 KIB = 1 << 10
 MIB = 1 << 20
@@ -239,6 +241,95 @@ def test_urls_of_a_database(site, evcrawl, crawl, excess):
     result = crawl("--max-depth", 5, status=excess)
     assert ("268 million" in result.stderr) == bool(excess)
     assert (site.url("/b") in evcrawl.db.urls()) != bool(excess)
+
+
+def export_sitemap(evcrawl, urls):
+    """The text of each file that holds URLs."""
+    edges = "".join(f"{url} {urls[0]}\n" for url in urls)
+    evcrawl.run("analyze", "--edges", "-", "--sources", 1, input=edges, plain=True)
+    with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
+        database.execute("UPDATE answer SET content_type = 'text/html'")
+    evcrawl.run("export", "--format", "sitemap", "-o", "map.xml", **capped())
+    files = [path.read_text() for path in sorted(evcrawl.folder.glob("map*.xml"))]
+    return [file for file in files if "<urlset" in file]
+
+
+def test_length_of_a_url_in_an_exported_sitemap(evcrawl):
+    urls = ["http://a.test/".ljust(length, "x") for length in (2047, 2048)]
+    (file,) = export_sitemap(evcrawl, urls)
+    assert re.findall("<loc>(.*?)</loc>", file) == urls[:1]
+
+
+@at_and_past
+def test_urls_of_an_exported_sitemap(evcrawl, excess):
+    files = export_sitemap(evcrawl, [f"http://a.test/{n}" for n in range(50_000 + excess)])
+    assert [file.count("<loc>") for file in files] == [50_000, 1][: 1 + excess]
+
+
+def test_size_of_an_exported_sitemap(evcrawl):
+    """Each & takes five bytes there."""
+    files = export_sitemap(evcrawl, [f"http://a.test/{n}?{'&' * 2000}" for n in range(5400)])
+    assert 50 * MIB - 20 * KIB < len(files[0]) <= 50 * MIB
+    assert sum(file.count("<loc>") for file in files) == 5400
+
+
+@pytest.fixture
+def hub():
+    with closing(Hub()) as server:
+        yield server
+
+
+@pytest.fixture
+def subscribe(site, evcrawl, hub):
+    """Crawls the site, and returns a recrawl that has called the hub."""
+
+    def start(*args, more_topics=0):
+        evcrawl.crawl(site.url(), *args, **capped())
+        with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
+            rows = [(hub.url(), site.url(f"/{n}")) for n in range(more_topics)]
+            database.executemany("INSERT INTO websub_topic (hub, topic) VALUES (?, ?)", rows)
+        place = f"127.0.0.1:{free_port()}"
+        words = ["--websub", f"http://{place}/push", "--listen", place]
+        running = evcrawl.start("recrawl", *words, **capped())
+        running.wait_until(lambda: hub.requests, "a call to the hub")
+        return running
+
+    return start
+
+
+def test_challenge_of_a_hub(site, hub, subscribe):
+    site.routes["/"] = page(head=f'<link rel=hub href="{hub.url()}">')
+    subscribe()
+    assert hub.requests[0].verify(challenge="x" * 1025) == (400, b"")
+    assert hub.requests[0].verify(challenge="x" * 1024) == (200, b"x" * 1024)
+
+
+@at_and_past
+def test_topics(site, hub, subscribe, excess):
+    site.routes["/"] = page(head=f'<link rel=hub href="{hub.url()}">')
+    said = subscribe(more_topics=9999 + excess).stop().stderr
+    assert ("more than 10000 topics" in said) == bool(excess)
+
+
+def test_redirects_of_a_hub(site, hub, subscribe):
+    site.routes["/"] = page(head=f'<link rel=hub href="{hub.url("/")}">')
+    hub.answer = lambda request: (307, {"Location": request.path + "x"})
+    running = subscribe()
+    running.wait_until(lambda: "307" in running.stderr, "the report of the trouble")
+    assert [request.path for request in hub.requests] == ["/", "/x", "/xx", "/xxx"]
+
+
+@at_and_past
+@pytest.mark.parametrize("limit", ["entries", "bytes"])
+def test_feed(site, evcrawl, hub, subscribe, limit, excess):
+    count = 1000 + (excess if limit == "entries" else 0)
+    entries = "".join(f'<entry><link href="/skip/{n}"/></entry>' for n in range(count))
+    feed = f'<feed><link rel="hub" href="{hub.url()}"/>{entries}</feed>'
+    size = 2 * MIB + excess if limit == "bytes" else 0
+    site.routes["/"] = Reply(feed.ljust(size), type="application/atom+xml")
+    subscribe("--exclude", "/skip/").stop()
+    assert evcrawl.db.outcome(site.url()) == ("fetched", "truncated" if excess else 200)
+    assert len(evcrawl.db.urls("url LIKE '%/skip/%'")) == 1000
 
 
 @at_and_past

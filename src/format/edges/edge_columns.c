@@ -53,8 +53,16 @@ static bool read_first_row(EdgeColumns *columns, CellRow row, GError **error)
     return true;
 }
 
+/* 7.0 or 1e+05; not 12e4, which may be a name, nor 2.000, which may be two thousand. */
+static bool is_spelled_as_real(Span numeral)
+{
+    const char *point = memchr(numeral.data, '.', numeral.length);
+    const bool has_group = point && numeral.data + numeral.length - point == sizeof ".000" - 1;
+    return memchr(numeral.data, '+', numeral.length) || (point && !has_group);
+}
+
 /* Data frames and spreadsheets write 7 as 7.0 and 100000 as 1e+05, which must not become nodes
- * beside those. A name such as 12e4 is left alone. Without a header, 007 is 7 too. */
+ * beside those. Without a header, 007 is 7 too. */
 static bool tidy_number(const EdgeColumns *columns, Span *name, DecimalBuffer *buffer,
                         GError **error)
 {
@@ -65,8 +73,7 @@ static bool tidy_number(const EdgeColumns *columns, Span *name, DecimalBuffer *b
     }
     const int shown = (int)MIN(name->length, SHOWN_LENGTH);
     double number = 0;
-    if (read_numeral(*name, &number) &&
-        (memchr(name->data, '.', name->length) || memchr(name->data, '+', name->length))) {
+    if (read_numeral(*name, &number) && is_spelled_as_real(*name)) {
         if (number >= LEAST_ROUNDED)
             return error_usage(error, "write the node '%.*s' in plain digits", shown, name->data);
         if (number == (double)(int64_t)number) {
@@ -87,7 +94,7 @@ static bool is_slip(Span name)
     static GRegex *pattern;
     if (!pattern)
         pattern = g_regex_new("^(-|n/?a|nan|null|none|inf|#n/a|#[a-z/0]+[!?]|\\p{Nd}+|"
-                              "[0-9]{1,3}([,' \\x{A0}\\x{202F}][0-9]{3})+)$",
+                              "[0-9]{1,3}([,.' \\x{A0}\\x{202F}][0-9]{3})+)$",
                               G_REGEX_CASELESS, 0, NULL);
     return g_utf8_validate_len(name.data, name.length, NULL) &&
            g_regex_match_full(pattern, name.data, (gssize)name.length, 0, 0, NULL, NULL);
@@ -154,6 +161,6 @@ bool edge_columns_pick(EdgeColumns *columns, CellRow row, int64_t line, Span end
 bool edge_columns_finish(const EdgeColumns *columns, GError **error)
 {
     return columns->slip_line == 0 || columns->has_words || !columns->has_numbers ||
-           error_usage(error, "the nodes are numbers in plain digits, but for such as '%s'",
+           error_usage(error, "'%s' is unlike the other nodes, which are numbers in plain digits",
                        columns->slip);
 }

@@ -8,7 +8,6 @@
 #include "format/input/text_stream.h"
 #include "graph/array.h"
 
-#define PROGRESS_INTERVAL 65536
 #define FIRST_CAPACITY 65536
 
 typedef struct {
@@ -48,8 +47,7 @@ static bool add_edge(Reader *reader, const Span ends[2], GError **error)
 
 static bool take_line(Reader *reader, Span line, GError **error)
 {
-    if (++reader->line % PROGRESS_INTERVAL == 0)
-        log_progress("reading edges: %s", units_count((int64_t)reader->count).text);
+    log_count((uint64_t)++reader->line, 0);
     if (!edge_rows_within_quotes(reader->rows))
         reader->row_line = reader->line;
     CellRow row;
@@ -119,6 +117,7 @@ EdgeList *edge_list_read(const char *path, GError **error)
     g_autoptr(TextStream) stream = text_stream_open(path, error);
     if (!stream)
         return NULL;
+    log_step("reading the lines of the edge list");
     g_autoptr(EdgeRows) rows = edge_rows_new();
     g_autoptr(EdgeList) list = g_new0(EdgeList, 1);
     list->storage = node_names_new();
