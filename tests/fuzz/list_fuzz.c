@@ -57,12 +57,12 @@ static bool read_keywords(const char *path, GString *facts, GError **error)
     for (guint i = 0; keywords && i < keywords->len; i++) {
         const Keyword *keyword = &g_array_index(keywords, Keyword, i);
         g_assert_true(keyword->term->length > 0 && isfinite(keyword->weight));
+        g_assert_true(fuzz_is_utf8(span_of(keyword->category)));
         for (size_t j = 0; j < keyword->term->length; j++)
             g_string_append_printf(facts, "%.*s ", SPAN_ARGS(keyword->term->words[j].key));
         g_string_append_printf(facts, "%g %s\n", keyword->weight,
                                keyword->category ? keyword->category : "");
     }
-    g_assert_true(fuzz_is_utf8(span_of_string(facts)));
     return keywords != NULL;
 }
 

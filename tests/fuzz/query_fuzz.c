@@ -11,7 +11,9 @@ static void describe_terms(GString *facts, const GPtrArray *terms, char sign)
         g_string_append_c(facts, sign);
         for (size_t j = 0; j < term->length; j++) {
             const TermWord *word = &term->words[j];
-            g_assert_true(word->key.length > 0 && fuzz_is_utf8(word->key));
+            g_assert_true(word->key.length > 0);
+            /* The key of a long word is its first bytes, wherever they end. */
+            g_assert_true(fuzz_is_utf8(word->key) || word->key.length >= WORD_MAX_KEY);
             /* Keys are quoted for FTS5 as they are. */
             g_assert_false(fuzz_has_byte(word->key, '"'));
             g_string_append_printf(facts, "%.*s%s ", SPAN_ARGS(word->key), word->prefix ? "*" : "");
