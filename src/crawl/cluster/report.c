@@ -14,9 +14,19 @@ enum {
     LEAST_SPARE_PAGES = 32
 };
 
+/* Lua's JSON keeps 14 digits, and no sum or time made of such a number overflows. */
+#define MAX_NUMBER 1e14
+
 static int64_t number_at(const json_t *object, const char *key)
 {
-    return (int64_t)json_number_value(json_object_get(object, key));
+    const double number = json_number_value(json_object_get(object, key));
+    return (int64_t)CLAMP(number, -MAX_NUMBER, MAX_NUMBER);
+}
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
 }
 
 static bool is_set(const json_t *object, const char *key)
@@ -176,8 +186,8 @@ static void take_roll(Crawl *crawl, const json_t *nodes)
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         const json_t *node = json_array_get(nodes, i);
         cluster_add_node(crawl->db, &(NodeRow){
-                                        .name = json_string_value(json_object_get(node, "name")),
-                                        .state = json_string_value(json_object_get(node, "state")),
+                                        .name = text_at(node, "name"),
+                                        .state = text_at(node, "state"),
                                         .partitions = number_at(node, "partitions"),
                                         .pages = number_at(node, "pages"),
                                         .queued = number_at(node, "queued"),
@@ -212,7 +222,7 @@ static void take_work(Crawl *crawl, const json_t *reply, const Span *parcels, si
     ClusterNode *node = crawl->node;
     /* Redis counted the lease from some moment after the report was made. */
     node->lease_ends = node->reported_at + MILLISECONDS(number_at(reply, "lease")) - FENCE_MARGIN;
-    tenure_update(crawl, span_of(json_string_value(json_object_get(reply, "marks"))));
+    tenure_update(crawl, span_of(text_at(reply, "marks")));
     take_budget(node, reply);
     leases_take_reply(crawl, reply);
     for (size_t i = 0; i < count; i++)
