@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "format/cookie_file.h"
 #include "format/edges/edge_list.h"
+#include "format/input/foreign.h"
 #include "format/keyword_pool.h"
 #include "format/seeds/seed_list.h"
 #include "store/search/search.h"
@@ -123,7 +124,7 @@ static GString *resave(Span text, unsigned way)
 static bool is_plain_text(Span text)
 {
     return text.length > 0 && fuzz_is_utf8(text) && !fuzz_has_byte(text, '\r') &&
-           !span_has_prefix(text, SPAN("\uFEFF"));
+           !span_has_prefix(text, SPAN("\uFEFF")) && !foreign_describe(text);
 }
 
 void fuzz_one(Span input)
