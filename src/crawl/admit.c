@@ -14,8 +14,10 @@
 
 static Seen seen_of(const UrlRow *row)
 {
-    return (Seen)row->depth << SEEN_DEPTH_SHIFT | (Seen)seen_flags(row->flags) << SEEN_FLAGS_SHIFT |
-           row->id;
+    const bool may_have_a_turn =
+        url_row_is_waiting(row) || (row->state == STATE_SKIPPED && row->reason != REASON_SCOPE);
+    const unsigned flags = seen_flags(row->flags) | (may_have_a_turn ? URL_DUE : 0);
+    return (Seen)row->depth << SEEN_DEPTH_SHIFT | (Seen)flags << SEEN_FLAGS_SHIFT | row->id;
 }
 
 void admit_forget_seen(Crawl *crawl)
@@ -124,7 +126,7 @@ static void reconsider(Crawl *crawl, Entry *entry, double cash)
 static bool counts_for_rank(Crawl *crawl, const UrlRow *row, const Arrival *arrival)
 {
     const Strategy strategy = crawl->settings->strategy;
-    if (!strategy_counts_links(strategy))
+    if (!crawl->counts_links)
         return row->depth > arrival->depth;
     return arrival->cash > 0 && (strategy != STRATEGY_INDEGREE ||
                                  g_hash_table_add(crawl->counted, GUINT_TO_POINTER(row->id)));
@@ -210,8 +212,7 @@ Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival)
 
     Admitted admitted = {0};
     const bool remembered = memo_get(&crawl->seen, hash, &admitted.seen);
-    if (remembered && seen_covers(admitted.seen, arrival->depth, arrival->flags) &&
-        !(arrival->cash > 0 && strategy_counts_links(crawl->settings->strategy)))
+    if (remembered && seen_covers(crawl, admitted.seen, arrival))
         return admitted;
 
     Entry entry = {.url = *url, .site = sites_get(crawl, url->host)};
@@ -247,8 +248,7 @@ void admit_by_id(Crawl *crawl, UrlId id, const Arrival *arrival)
 {
     const uint64_t key = memo_key((Span){(const char *)&id, sizeof id}, ~hash_secret());
     Seen seen = 0;
-    if (arrival->cash == 0 && memo_get(&crawl->hrefs, key, &seen) &&
-        seen_covers(seen, arrival->depth, arrival->flags))
+    if (memo_get(&crawl->hrefs, key, &seen) && seen_covers(crawl, seen, arrival))
         return;
     g_autoptr(GString) text = g_string_new(NULL);
     Entry entry;

@@ -18,7 +18,8 @@ typedef struct {
     bool cut_as_trap;
 } Arrival;
 
-/* A URL's id, depth and lower flags, in one word for the memos. */
+/* A URL's id, depth and lower flags, in one word for the memos. Here URL_DUE marks any URL that may
+ * still have a turn to come. */
 typedef uint64_t Seen;
 
 enum {
@@ -36,11 +37,12 @@ static inline UrlId seen_id(Seen seen)
     return (UrlId)(seen & SCHEMA_MAX_ID);
 }
 
-/* Whether admitting the URL again could change nothing but its rank. */
-static inline bool seen_covers(Seen seen, uint32_t depth, unsigned flags)
+/* Whether admitting the URL again could change nothing. */
+static inline bool seen_covers(const Crawl *crawl, Seen seen, const Arrival *arrival)
 {
-    return depth >= seen >> SEEN_DEPTH_SHIFT &&
-           (flags & ~seen_flags(seen >> SEEN_FLAGS_SHIFT)) == 0;
+    const unsigned flags = seen_flags(seen >> SEEN_FLAGS_SHIFT);
+    return arrival->depth >= seen >> SEEN_DEPTH_SHIFT && (arrival->flags & ~flags) == 0 &&
+           !(crawl->counts_links && flags & URL_DUE && arrival->cash > 0);
 }
 
 typedef struct {

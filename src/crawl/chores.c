@@ -12,6 +12,8 @@
 #define META_REVIEW_NEXT "review_next"
 #define META_REVIEW_LAST "review_last"
 
+#define REST_PER_LINK_TOLD ((Usec)50)
+
 enum {
     REVIEW_SLICE = 1000,
     LINKS_PER_SLICE = 2000
@@ -33,10 +35,24 @@ void chores_flush(Crawl *crawl)
     db_set_meta(crawl->db, META_REVIEW_LAST, crawl->review_last);
 }
 
-bool chores_remain(const Crawl *crawl)
+/* Any order but breadth-first finds shortcuts all the time, and each would go through the same
+ * pages again. So they are left to gather while there are pages to fetch, unless a limit on depth
+ * is holding pages back. */
+static Usec spread_time(const Crawl *crawl)
 {
-    return crawl->has_nearer || crawl->review || crawl->sitemaps.length > 0 || crawl->old_anchors ||
-           (crawl->node && cluster_has_chores(crawl));
+    const Settings *settings = crawl->settings;
+    if (!crawl->has_nearer)
+        return USEC_NEVER;
+    const bool can_wait = settings->strategy != STRATEGY_BFS && settings->max_depth == NO_LIMIT &&
+                          crawl->activity.active_hosts > 0;
+    return can_wait ? crawl->next_spread : 0;
+}
+
+Usec chores_time(const Crawl *crawl)
+{
+    const bool any_other = crawl->review || crawl->sitemaps.length > 0 || crawl->old_anchors ||
+                           (crawl->node && cluster_has_chores(crawl));
+    return any_other ? 0 : spread_time(crawl);
 }
 
 /* Depth 0 is reached only by seeds and their redirects. */
@@ -74,7 +90,8 @@ static size_t tell_links_of_depth(Crawl *crawl, UrlId id)
 /* Nearest first, as in Dijkstra's algorithm, so that each page is done once for each shortcut. */
 static void spread_depths(Crawl *crawl)
 {
-    for (size_t work = 0; work < LINKS_PER_SLICE && crawl->has_nearer; work++) {
+    size_t work = 0;
+    for (; work < LINKS_PER_SLICE && crawl->has_nearer; work++) {
         const UrlId id = urls_pop_nearer(crawl->urls);
         crawl->has_nearer = id != 0;
         if (id) {
@@ -82,6 +99,7 @@ static void spread_depths(Crawl *crawl)
             crawl_changed(crawl);
         }
     }
+    crawl->next_spread = crawl->now + (Usec)work * REST_PER_LINK_TOLD;
 }
 
 static bool deserves_another_try(unsigned review, const UrlRow *row)
@@ -139,7 +157,8 @@ void crawl_work(Crawl *crawl, Usec now)
     crawl->now = now;
     if (crawl->old_anchors)
         old_anchors_work(crawl);
-    spread_depths(crawl);
+    if (spread_time(crawl) <= now)
+        spread_depths(crawl);
     if (crawl->review)
         review_slice(crawl);
     sitemaps_work(crawl);

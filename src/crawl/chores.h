@@ -15,4 +15,6 @@ enum {
 /* Picks up the last run's chores, and starts a review for `review` unless that is 0. */
 void chores_init(Crawl *crawl, unsigned review);
 void chores_flush(Crawl *crawl);
-bool chores_remain(const Crawl *crawl);
+
+/* When crawl_work() has one to do, or USEC_NEVER. */
+Usec chores_time(const Crawl *crawl);

@@ -171,6 +171,7 @@ struct Crawl {
     Bloom forgotten;       /* what `seen` had no room for */
     bool seen_is_complete; /* so a URL that is in neither is new */
     Memo hrefs;
+    bool counts_links;   /* by the strategy */
     GHashTable *counted; /* the URLs whose in-degree the current page has raised */
     GRand *random;
 
@@ -194,6 +195,7 @@ struct Crawl {
 
     /* The work that needs no network: see chores.h. */
     bool has_nearer;
+    Usec next_spread;
     unsigned review;
     UrlId review_next;
     UrlId review_last;

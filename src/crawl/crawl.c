@@ -64,6 +64,7 @@ static void make_parts(Crawl *crawl)
     crawl->labels = labels_open(crawl->db);
     admit_forget_seen(crawl);
     crawl->seen_is_complete = urls_last_id(crawl->urls) == 0;
+    crawl->counts_links = strategy_counts_links(crawl->settings->strategy);
     crawl->counted = g_hash_table_new(NULL, NULL);
     crawl->random = g_rand_new();
     crawl->held = g_hash_table_new(NULL, NULL);
@@ -149,13 +150,14 @@ bool crawl_is_out_of_budget(const Crawl *crawl)
 
 Usec crawl_wake_time(const Crawl *crawl)
 {
-    return chores_remain(crawl) ? 0 : MIN(dispatch_time(crawl), planner_time(crawl));
+    return MIN(chores_time(crawl), MIN(dispatch_time(crawl), planner_time(crawl)));
 }
 
 bool crawl_is_done(const Crawl *crawl)
 {
     return crawl->activity.active_hosts == 0 && crawl->jobs.length == 0 &&
-           !sites_have_backlog(crawl) && !chores_remain(crawl) && !planner_has_work(crawl);
+           !sites_have_backlog(crawl) && chores_time(crawl) == USEC_NEVER &&
+           !planner_has_work(crawl);
 }
 
 Usec crawl_commit_time(const Crawl *crawl)

@@ -110,7 +110,7 @@ static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
 {
     Seen seen = 0;
     if (run->uses_memo && memo_get(&run->crawl->hrefs, link->reference_key, &seen) &&
-        seen_covers(seen, arrival->depth, arrival->flags))
+        seen_covers(run->crawl, seen, arrival))
         return seen_id(seen);
 
     seen = resolve_and_admit(run, link->link, *arrival);
@@ -204,8 +204,7 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
         .source = source,
         .heeds_nofollow = !settings->ignore_robots || !typed_has_host(crawl, source->job->site),
         .cash = cash_per_link(crawl, source->row, source->page ? source->page->link_count : 1),
-        .uses_memo = traps_vouches_for_all(source->visit) && !crawl->has_secrets &&
-                     !strategy_counts_links(settings->strategy),
+        .uses_memo = traps_vouches_for_all(source->visit) && !crawl->has_secrets,
     };
     g_hash_table_remove_all(crawl->counted);
     set_base(&run, &source->job->request.url, NULL);

@@ -8,8 +8,7 @@
 #include "store/scope_rules.h"
 
 enum {
-    MAX_MOVES_REPORTED = 10,
-    MAX_PREFIX_SEGMENTS = 32
+    MAX_MOVES_REPORTED = 10
 };
 
 #define WWW "www."
@@ -32,18 +31,22 @@ static ScopeRule widened(const Crawl *crawl, ScopeRule question)
     return question;
 }
 
-/* A prefix ends with a slash, or at the end of a segment. */
+/* A prefix ends with a slash, or at the end of a segment. Every one that could match starts what
+ * the path shares with the rule that sorts last before it, so few rules are looked at. */
 static bool has_matching_prefix(Crawl *crawl, ScopeRule question, Span path)
 {
-    unsigned segments = 0;
-    for (size_t end = 1; end <= path.length && segments < MAX_PREFIX_SEGMENTS; end++) {
-        const bool after_slash = path.data[end - 1] == '/';
-        segments += after_slash;
-        if (!after_slash && end < path.length && path.data[end] != '/')
-            continue;
-        question.prefix = span_slice(path, 0, end);
-        if (scope_rules_has_prefix(crawl->db, &question))
+    for (question.prefix = path; question.prefix.length > 0;) {
+        g_autofree char *rule = scope_rules_last_prefix(crawl->db, &question);
+        if (!rule)
+            return false;
+        size_t shared = 0;
+        while (shared < question.prefix.length && rule[shared] == path.data[shared])
+            shared++;
+        const bool starts_path = shared > 0 && rule[shared] == '\0';
+        if (starts_path &&
+            (shared == path.length || path.data[shared - 1] == '/' || path.data[shared] == '/'))
             return true;
+        question.prefix.length = shared - starts_path;
     }
     return false;
 }

@@ -32,10 +32,13 @@ bool scope_rules_any_whole(Db *db, const ScopeRule *question)
         DB_ARGS(DB_TEXT(question->domain), DB_TEXT(question->site), DB_INT(question->port)));
 }
 
-bool scope_rules_has_prefix(Db *db, const ScopeRule *question)
+char *scope_rules_last_prefix(Db *db, const ScopeRule *question)
 {
-    return db_scalar(
-        db, "SELECT 1 FROM scope_rule WHERE domain = ? AND site = ? AND port = ? AND prefix = ?",
-        DB_ARGS(DB_TEXT(question->domain), DB_TEXT(question->site), DB_INT(question->port),
-                DB_SPAN(question->prefix)));
+    g_autoptr(DbRows) rows =
+        db_query(db,
+                 "SELECT prefix FROM scope_rule WHERE domain = ? AND site = ? AND port = ?"
+                 " AND prefix <= ? ORDER BY prefix DESC LIMIT 1",
+                 DB_ARGS(DB_TEXT(question->domain), DB_TEXT(question->site), DB_INT(question->port),
+                         DB_SPAN(question->prefix)));
+    return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
 }

@@ -22,5 +22,5 @@ bool scope_rules_any(Db *db, const ScopeRule *question);
 /* Whether a rule that is not prefix_only has this domain and, if one is named, site and port. */
 bool scope_rules_any_whole(Db *db, const ScopeRule *question);
 
-/* Whether a rule has this domain, site, port and prefix. */
-bool scope_rules_has_prefix(Db *db, const ScopeRule *question);
+/* The last of the site's prefixes that does not sort after the question's, or NULL. */
+char *scope_rules_last_prefix(Db *db, const ScopeRule *question);

@@ -8,7 +8,8 @@
     " iif(state = 1, (SELECT status FROM answer WHERE answer.id = url.id), 0) FROM url "
 
 enum {
-    COLUMNS = 11
+    COLUMNS = 11,
+    WAITING_SLOTS = 4096
 };
 
 struct UrlTable {
@@ -17,6 +18,9 @@ struct UrlTable {
     TallyChanges *tally;
     UrlId last_id;
     bool changed;
+    /* Copies of waiting rows, by id: each is read again when its answer comes, and with some
+     * strategies for every link to it. No answer is written while its row waits. */
+    UrlRow waiting[WAITING_SLOTS];
 };
 
 UrlTable *urls_open(Db *db)
@@ -108,6 +112,17 @@ static bool read_row(Db *db, DbRows *rows, UrlRow *row, GString *url)
     return true;
 }
 
+static void keep_if_waiting(UrlTable *urls, const UrlRow *row)
+{
+    UrlRow *slot = &urls->waiting[row->id % WAITING_SLOTS];
+    if (url_row_is_waiting(row)) {
+        *slot = *row;
+        slot->status = row->state == STATE_FETCHED ? row->status : 0;
+    } else if (slot->id == row->id) {
+        slot->id = 0;
+    }
+}
+
 bool urls_find(UrlTable *urls, Span key, UrlRow *row)
 {
     g_autoptr(DbRows) rows = db_query(urls->db, ROW_QUERY "WHERE url = ?", DB_ARGS(DB_SPAN(key)));
@@ -116,9 +131,16 @@ bool urls_find(UrlTable *urls, Span key, UrlRow *row)
 
 bool urls_get(UrlTable *urls, UrlId id, UrlRow *row, GString *url)
 {
+    if (!url && id && urls->waiting[id % WAITING_SLOTS].id == id) {
+        *row = urls->waiting[id % WAITING_SLOTS];
+        return true;
+    }
     db_batch_flush(urls->new_rows);
     g_autoptr(DbRows) rows = db_query(urls->db, ROW_QUERY "WHERE id = ?", DB_ARGS(DB_INT(id)));
-    return read_row(urls->db, rows, row, url);
+    if (!read_row(urls->db, rows, row, url))
+        return false;
+    keep_if_waiting(urls, row);
+    return true;
 }
 
 void urls_update(UrlTable *urls, const UrlRow *before, const UrlRow *after)
@@ -130,6 +152,7 @@ void urls_update(UrlTable *urls, const UrlRow *before, const UrlRow *after)
            DB_ARGS(DB_INT(after->state), DB_TEXT(reason_name(after->reason)), depth_value(after),
                    DB_INT_OR_NULL(after->parent), DB_INT(after->flags), DB_INT(after->hops),
                    DB_INT(after->attempts), rank_value(after), DB_INT(after->id)));
+    keep_if_waiting(urls, after);
     count_row(urls, before, -1);
     count_row(urls, after, 1);
     urls->changed |= (before->state == STATE_FETCHED) != (after->state == STATE_FETCHED);

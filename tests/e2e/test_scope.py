@@ -151,3 +151,13 @@ def test_a_followed_link_releases_a_page_first_seen_as_nofollow(web, evcrawl):
     site = web.site("site.test", {"/": home, "/a": page("/x")})
     evcrawl.crawl(site.url())
     assert site.pages_asked() == ["/", "/a", "/x"]
+
+
+def test_prefixes_of_any_depth_and_beside_their_neighbours(web, evcrawl):
+    deep = "/" + "".join(f"d{n}/" for n in range(40))
+    seeds = [deep, "/a/", "/a/b/c/", "/docs", "/docs-old/x/"]
+    inside = [deep + "in", "/a/c", "/a/b/d", "/docs/in", "/docs-old/x/in"]
+    outside = [deep[:-4] + "out", "/b", "/docs2", "/docs-old/y", "/docs.html", "/"]
+    site = web.site("site.test", {deep: page(*inside, *outside)})
+    evcrawl.crawl(*map(site.url, seeds), "--scope", "prefix")
+    assert sorted(site.pages_asked()) == sorted(seeds + inside)

@@ -9,7 +9,8 @@
 enum {
     SWEEPS = 3,
     LINKS_PER_STEP = 200000,
-    PAGE_COST = 50
+    PAGE_COST = 50,
+    MAX_KEPT_TARGETS = 4 << 20
 };
 
 struct Importance {
@@ -22,14 +23,25 @@ struct Importance {
     unsigned sweep;
     UrlId cursor;
     GArray *links;
-    GArray *pages; /* those that have links, whose mean sets the scale */
+    GArray *pages; /* of Source: those that have links, whose mean sets the scale */
+    guint pages_done;
+
+    /* The targets of the first pages, which spares the later sweeps the reading of them; then those
+     * of the page in hand. */
+    GArray *targets;
+    guint kept_pages;
 };
+
+typedef struct {
+    UrlId id;
+    guint targets_end; /* if its targets are kept */
+} Source;
 
 Importance *importance_new(void)
 {
     Importance *importance = g_new0(Importance, 1);
     importance->links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
-    importance->pages = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    importance->pages = g_array_new(FALSE, FALSE, sizeof(Source));
     return importance;
 }
 
@@ -40,6 +52,7 @@ void importance_free(Importance *importance)
     g_free(importance->held);
     g_array_unref(importance->links);
     g_array_unref(importance->pages);
+    g_clear_pointer(&importance->targets, g_array_unref);
     g_free(importance);
 }
 
@@ -52,6 +65,8 @@ void importance_begin(Importance *importance, Crawl *crawl)
         importance->cash[id] = 1;
     importance->sweep = 0;
     importance->cursor = 0;
+    importance->pages_done = importance->kept_pages = 0;
+    importance->targets = g_array_new(FALSE, FALSE, sizeof(UrlId));
     labels_begin_census(crawl->labels);
 }
 
@@ -61,18 +76,16 @@ static bool carries_cash(const Importance *importance, UrlId source, const Store
            link->target < importance->size;
 }
 
-static void hand_on(Importance *importance, UrlId source, const StoredLink *links, size_t count)
+/* Returns the work it took. */
+static size_t hand_on(Importance *importance, UrlId source, guint first_target, guint end)
 {
-    size_t takers = 0;
-    for (size_t i = 0; i < count; i++)
-        takers += carries_cash(importance, source, &links[i]);
     const float cash = importance->cash[source];
     importance->held[source] += cash;
     importance->cash[source] = 0;
-    const float share = DAMPING * cash / (float)MAX(takers, 1);
-    for (size_t i = 0; i < count; i++)
-        if (carries_cash(importance, source, &links[i]))
-            importance->cash[links[i].target] += share;
+    const float share = DAMPING * cash / (float)MAX(end - first_target, 1);
+    for (guint i = first_target; i < end; i++)
+        importance->cash[g_array_index(importance->targets, UrlId, i)] += share;
+    return end - first_target + PAGE_COST;
 }
 
 static void conclude(Importance *importance)
@@ -81,7 +94,7 @@ static void conclude(Importance *importance)
         importance->held[id] += importance->cash[id];
     double total = 0;
     for (guint i = 0; i < importance->pages->len; i++)
-        total += importance->held[g_array_index(importance->pages, UrlId, i)];
+        total += importance->held[g_array_index(importance->pages, Source, i).id];
     const float scale = total > 0 ? (float)(importance->pages->len / total) : 1;
     for (size_t id = 0; id < importance->size; id++)
         importance->held[id] *= scale;
@@ -90,33 +103,68 @@ static void conclude(Importance *importance)
     importance->estimate = g_steal_pointer(&importance->held);
     importance->estimate_size = importance->size;
     g_clear_pointer(&importance->cash, g_free);
+    g_clear_pointer(&importance->targets, g_array_unref);
     g_array_set_size(importance->pages, 0);
 }
 
-/* Returns the work it took, or 0 at the end of a sweep. */
-static size_t sweep_next_page(Importance *importance, Crawl *crawl)
+static void append_targets(Importance *importance, UrlId source)
+{
+    const GArray *links = importance->links;
+    guint count = importance->targets->len;
+    g_array_set_size(importance->targets, count + links->len);
+    for (guint i = 0; i < links->len; i++) {
+        const StoredLink *link = &g_array_index(links, StoredLink, i);
+        if (carries_cash(importance, source, link))
+            g_array_index(importance->targets, UrlId, count++) = link->target;
+    }
+    g_array_set_size(importance->targets, count);
+}
+
+static size_t sweep_stored_page(Importance *importance, Crawl *crawl)
 {
     const UrlId id = link_list_read_next(crawl->db, importance->cursor, importance->links);
     importance->cursor = id;
     if (!id)
         return 0;
-    const StoredLink *links = (const StoredLink *)(void *)importance->links->data;
-    const size_t count = importance->links->len;
-    if (importance->sweep == 0)
-        labels_count_used(crawl->labels, links, count);
-    if (id < importance->size) {
-        hand_on(importance, id, links, count);
-        if (importance->sweep == 0)
-            g_array_append_val(importance->pages, id);
-    }
-    return count + PAGE_COST;
+    const bool is_first_sweep = importance->sweep == 0;
+    if (is_first_sweep)
+        labels_count_used(crawl->labels, (const StoredLink *)(void *)importance->links->data,
+                          importance->links->len);
+    if (id >= importance->size)
+        return PAGE_COST;
+
+    const guint kept = importance->targets->len;
+    append_targets(importance, id);
+    const Source source = {id, importance->targets->len};
+    if (is_first_sweep)
+        g_array_append_val(importance->pages, source);
+    const size_t work = hand_on(importance, id, kept, source.targets_end);
+    if (is_first_sweep && kept < MAX_KEPT_TARGETS)
+        importance->pages_done = ++importance->kept_pages;
+    else
+        g_array_set_size(importance->targets, kept);
+    return work;
+}
+
+/* Returns the work it took, or 0 at the end of a sweep. */
+static size_t sweep_next_page(Importance *importance, Crawl *crawl)
+{
+    if (importance->pages_done == importance->kept_pages)
+        return sweep_stored_page(importance, crawl);
+    const Source *source = &g_array_index(importance->pages, Source, importance->pages_done);
+    const guint first_target = importance->pages_done++ > 0 ? source[-1].targets_end : 0;
+    importance->cursor = source->id;
+    return hand_on(importance, source->id, first_target, source->targets_end);
 }
 
 bool importance_step(Importance *importance, Crawl *crawl)
 {
     for (size_t work = 0; work < LINKS_PER_STEP && importance->sweep < SWEEPS;) {
         const size_t done = sweep_next_page(importance, crawl);
-        importance->sweep += done == 0;
+        if (done == 0) {
+            importance->sweep++;
+            importance->pages_done = 0;
+        }
         work += done;
     }
     if (importance->sweep < SWEEPS || labels_drop_some_unused(crawl->labels))

@@ -3,8 +3,11 @@
 #include "crawl/admit.h"
 #include "crawl/sites.h"
 
+#include <math.h>
+
 #define SITEMAP_INTERVAL DAYS(1)
 #define FAILURE_INTERVAL DAYS(1)
+#define FIRST_REVISIT_RANK 1e16
 
 typedef struct {
     ChangeHistory history;
@@ -96,6 +99,13 @@ void timetable_write(Crawl *crawl, const Revisit *revisit)
     crawl_changed(crawl);
     if (revisit->due)
         crawl->recrawl->first_due = MIN(crawl->recrawl->first_due, revisit->due);
+}
+
+/* Pages within a factor of four share a rank, and so go in the order of their rows. That spares
+ * each table a seek for every page. */
+double timetable_rank(double importance)
+{
+    return FIRST_REVISIT_RANK * (1 + exp2(-2 * floor(log2(importance) / 2)));
 }
 
 void timetable_queue(Crawl *crawl, const UrlRow *row, const Url *url, double rank)

@@ -18,9 +18,6 @@ void timetable_write(Crawl *crawl, const Revisit *revisit);
 void timetable_queue(Crawl *crawl, const UrlRow *row, const Url *url, double rank);
 
 /* New URLs come before any revisit, and revisits go by importance. */
-static inline double timetable_rank(double importance)
-{
-    return 1e16 * (1 + 1 / importance);
-}
+double timetable_rank(double importance);
 
 void timetable_flush(Crawl *crawl);
