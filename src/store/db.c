@@ -185,14 +185,23 @@ static void create_schema(Db *db)
     db_script(db, (const char *)schema_sql);
 }
 
+/* The file's header has been checked, but its log may hold a later one. */
+static bool check_identity(Db *db, GError **error)
+{
+    if (db_file_check_identity(db->path, db_scalar(db, "PRAGMA application_id", DB_NO_ARGS),
+                               db_scalar(db, "PRAGMA user_version", DB_NO_ARGS), error))
+        return true;
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+    return false;
+}
+
 static bool prepare_schema(Db *db, GError **error)
 {
     const bool empty = db_scalar(db, "SELECT count(*) FROM sqlite_schema", DB_NO_ARGS) == 0;
     if (!db_check(db, error))
         return false;
     if (!empty)
-        return db_file_check_identity(db->path, db_scalar(db, "PRAGMA application_id", DB_NO_ARGS),
-                                      db_scalar(db, "PRAGMA user_version", DB_NO_ARGS), error);
+        return check_identity(db, error);
     if (db->mode != DB_CREATE)
         return error_failed(error, "%s holds no crawl yet", db->path);
 

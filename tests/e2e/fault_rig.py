@@ -129,6 +129,6 @@ CHANGERS = {
 
 def crawl_orchard(web, evcrawl):
     site = serve_orchard(web)
-    evcrawl.crawl(site.url(), "--text", "--max-pages", 30)
+    evcrawl.crawl(site.url(), "--text", "--max-pages", 30, plain=True)
     evcrawl.file("edges.txt", "".join(f"{n} {n * n % 500}\n" for n in range(500)))
     return site

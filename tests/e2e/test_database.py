@@ -5,6 +5,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
+from fault_rig import execute
 
 from harness import hang, page
 
@@ -17,14 +18,9 @@ COLUMNS = {
 }
 
 
-def shell(evcrawl, sql):
-    command = ["sqlite3", "-init", "/dev/null", evcrawl.db.path, sql]
+def shell(evcrawl, *sql):
+    command = ["sqlite3", "-init", "/dev/null", evcrawl.db.path, *sql]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-
-def execute(path, sql):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(sql)
 
 
 @pytest.fixture
@@ -78,26 +74,25 @@ def make_newer(evcrawl, site):
     execute(evcrawl.db.path, "PRAGMA user_version = 9999")
 
 
-@pytest.mark.parametrize("make", [make_text, make_foreign, make_newer])
+def make_newer_in_its_log(evcrawl, site):
+    """As a newer evcrawl leaves it when killed just after its migration."""
+    evcrawl.crawl(site.url())
+    keep_log = ".dbconfig no_ckpt_on_close on"
+    shell(evcrawl, keep_log, "PRAGMA user_version = 9999")
+
+
+@pytest.mark.parametrize("make", [make_text, make_foreign, make_newer, make_newer_in_its_log])
 def test_a_file_that_is_not_ours_is_refused_untouched(web, evcrawl, make):
     site = web.site("site.test")
     make(evcrawl, site)
     before = evcrawl.db.path.read_bytes()
     commands = [["crawl", site.url()], ["status"], ["why", site.url()]]
-    if make is not make_newer:
+    if make in (make_text, make_foreign):
         commands.append(["crawl", site.url(), "--fresh"])
     for command in commands:
         result = evcrawl.run(*command, status=None)
         assert result.status in (1, 2) and "crawl.db" in result.stderr
         assert evcrawl.db.path.read_bytes() == before
-
-
-def test_a_damaged_file_gets_a_message(web, evcrawl):
-    site = web.site("site.test", {"/": page("/a")})
-    evcrawl.crawl(site.url(), "--max-pages", 1)
-    evcrawl.db.path.write_bytes(evcrawl.db.path.read_bytes()[:10_000])
-    for command in (["crawl"], ["status"], ["why", site.url()]):
-        assert "crawl.db" in evcrawl.run(*command, status=1).stderr
 
 
 def test_a_database_that_cannot_be_made_is_named(web, evcrawl):

@@ -20,9 +20,9 @@ ODD_VALUES += ["'[128, 999999999999999999999, 99999, -5, {}]'"]
 def commands(web, evcrawl):
     """Leaves a crawl in sound.db: unfinished, recrawled, analysed and indexed."""
     site = serve_orchard(web, pages=12)
-    evcrawl.crawl(site.url(), "--text", "--max-pages", 10)
+    evcrawl.crawl(site.url(), "--text", "--max-pages", 10, plain=True)
     for command in (["recrawl", "--all"], ["analyze"], ["search", "apple"]):
-        evcrawl.run(*command)
+        evcrawl.run(*command, plain=True)
     evcrawl.db.path.rename(evcrawl.folder / "sound.db")
     again = ["--max-pages", 20, "--delay", 0, "--ip-delay", 0, "--max-time", 1, "--allow-private"]
     return [
@@ -182,7 +182,7 @@ def test_a_broken_file_is_called_damaged(evcrawl, commands, damaged, damage):
 def test_what_is_no_database_is_named(evcrawl, commands, make, cause):
     make(evcrawl.db.path)
     for command in [*commands, ["serve", "--listen", "127.0.0.1:0"]]:
-        result = evcrawl.run(*command, status=None, timeout=30)
+        result = evcrawl.run(*command, status=None, timeout=30, plain=True)
         # With no seed to begin one, a crawl goes no further than the file's size.
         is_empty = command[0].endswith("crawl") and "holds no crawl yet" in last_line(result)
         assert result.status in (1, 2) and (cause in last_line(result) or is_empty), command

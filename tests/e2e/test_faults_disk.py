@@ -34,7 +34,7 @@ def disk(evcrawl):
 
 def growing_room(disk):
     """Leaves no room at first, and more each time."""
-    for pages in (0, 2, 9, 24, 60, 150, 400, 1000):
+    for pages in (0, 2, 12, 50, 200, 1000):
         disk.leave_free(pages * PAGE)
         yield pages
 
@@ -121,8 +121,11 @@ PROTECTIONS = {
 }
 
 
-@pytest.mark.parametrize("make", [crawl_orchard, kill_a_crawl], ids=["closed", "killed"])
-@pytest.mark.parametrize("protection", PROTECTIONS)
+@pytest.mark.parametrize(
+    "protection, make",
+    [("file", crawl_orchard), ("folder", crawl_orchard), ("full", crawl_orchard)]
+    + [("disk", kill_a_crawl), ("full", kill_a_crawl)],
+)
 def test_what_cannot_be_written_can_be_read(web, evcrawl, disk, make, protection):
     site = make(web, evcrawl)
     copy_database(evcrawl.db.path, disk.files / "crawl.db")

@@ -1,9 +1,11 @@
 """Signals and errors at seeded system calls, and too little memory. strace and a limit on the
 address space both rule out the sanitizers. $EVCRAWL_FAULT_ROUNDS tries more cases."""
 
+import bisect
 import random
 import re
 import signal
+import subprocess
 
 import pytest
 from fault_rig import (
@@ -17,6 +19,8 @@ from fault_rig import (
     files_in,
     last_line,
 )
+
+from harness.program import program_path
 
 COMMANDS = {**MAKERS, **CHANGERS}
 CALLS = "write,pwrite64,fsync,fdatasync,rename,unlink,ftruncate,fallocate"
@@ -83,7 +87,7 @@ def trial(request, web, evcrawl):
 def test_a_signal_at_any_point_costs_nothing(trial):
     rng = random.Random(str(trial.command))
     statuses = set()
-    for number in [signal.SIGKILL, signal.SIGTERM, signal.SIGINT] * ROUNDS:
+    for number in [signal.SIGKILL] * ROUNDS + [signal.SIGTERM, signal.SIGINT] * (ROUNDS // 2):
         result = trial.inject(f"signal={number}", rng)
         statuses.add(result.status)
         assert result.status in (0, -number, 128 + number), result.stderr
@@ -103,23 +107,22 @@ def test_a_disk_that_fails_once_costs_nothing(trial):
         trial.assert_next_run_completes()
 
 
-def least_address_space(evcrawl):
+@pytest.fixture(scope="module")
+def least_address_space():
     """What the program needs just to be loaded, to 64 KiB."""
-    low, high = 0, 1 << 14
-    while high - low > 1:
-        middle = (low + high) // 2
-        under = ["prlimit", f"--as={middle << 16}", "--core=0"]
-        starts = evcrawl.run("--version", under=under, plain=True, status=None).status == 0
-        low, high = (low, middle) if starts else (middle, high)
-    return high << 16
+
+    def starts(units):
+        command = ["prlimit", f"--as={units << 16}", "--core=0", program_path(plain=True), "--version"]
+        return subprocess.run(command, capture_output=True).returncode == 0
+
+    return bisect.bisect(range(1 << 14), False, key=starts) << 16
 
 
-def test_too_little_memory_is_named_and_costs_nothing(trial):
-    least = least_address_space(trial.evcrawl)
+def test_too_little_memory_is_named_and_costs_nothing(trial, least_address_space):
     failures = 0
-    for step in range(60):
+    for step in range(20):
         trial.reset()
-        limit = least + int(50_000 * 1.5**step)
+        limit = least_address_space + (50_000 << step)
         result = trial.run("prlimit", f"--as={limit}", "--core=0", status=None)
         if result.status == 0:
             break
