@@ -163,7 +163,7 @@ static bool write_graph(Db *db, const Request *request, Output *edges, Output *n
         !output_commit(edges, error))
         return false;
 
-    const int64_t edge_count = (int64_t)walk->edges_seen;
+    const int64_t edge_count = (int64_t)walk_edge_count(walk);
     log_info("Wrote %s edge%s between %s node%s to %s, as %s (%s).", units_count(edge_count).text,
              plural(edge_count), units_count(walk->node_count).text, plural(walk->node_count),
              shown(request->path), format->name, walk->options);

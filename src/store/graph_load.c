@@ -3,22 +3,42 @@
 #include "base/log.h"
 #include "graph/array.h"
 
-Graph *graph_load(Db *db, GraphSource *source)
+/* The lists of the nodes of `order`, in that order: that of order[i] is list i. */
+static Adjacency read_lists(Db *db, GraphSource *source, const Node *order, uint32_t count)
 {
-    const uint32_t count = graph_source_node_count(source);
     uint32_t *start = ARRAY_NEW(uint32_t, count + 1);
-    log_step("reading the links of nodes");
     GArray *targets = g_array_sized_new(FALSE, FALSE, sizeof(Node), 1);
-    for (Node node = 0; node < count; node++) {
-        log_count(node, count);
-        const GraphEdges edges = graph_source_edges(source, node);
+    for (uint32_t i = 0; i < count; i++) {
+        log_count(i, count);
+        const GraphEdges edges = graph_source_edges(source, order[i]);
         if (edges.count <= GRAPH_MAX_EDGES - targets->len)
             g_array_append_vals(targets, edges.targets, edges.count);
         else
             db_fail(db, "the graph has more than the 2,147,483,647 edges that can be analysed");
-        start[node + 1] = targets->len;
+        start[i + 1] = targets->len;
     }
-    Adjacency links = {start, (Node *)(void *)g_array_free(targets, FALSE)};
+    return (Adjacency){start, (Node *)(void *)g_array_free(targets, FALSE)};
+}
+
+static Adjacency read_links(Db *db, GraphSource *source, uint32_t count)
+{
+    g_autofree Node *order = graph_source_stored_order(source);
+    g_auto(Adjacency) read = read_lists(db, source, order, count);
+    Adjacency links = adjacency_new(count, read.start[count]);
+    for (uint32_t i = 0; i < count; i++)
+        links.start[order[i] + 1] += adjacency_degree(&read, i);
+    adjacency_make_room(&links, count);
+    for (uint32_t i = 0; i < count; i++)
+        ADJACENCY_EACH (target, &read, i)
+            adjacency_append(&links, order[i], *target);
+    return links;
+}
+
+Graph *graph_load(Db *db, GraphSource *source)
+{
+    const uint32_t count = graph_source_node_count(source);
+    log_step("reading the links of nodes");
+    Adjacency links = read_links(db, source, count);
     return graph_new(count, &links);
 }
 

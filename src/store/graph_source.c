@@ -325,6 +325,26 @@ uint32_t graph_source_row(const GraphSource *source, uint32_t node)
     return g_array_index(source->rows, uint32_t, node);
 }
 
+uint32_t *graph_source_stored_order(const GraphSource *source)
+{
+    const uint32_t count = source->rows->len;
+    uint32_t row_limit = 0;
+    for (uint32_t node = 0; node < count; node++)
+        row_limit = MAX(row_limit, graph_source_row(source, node) + 1);
+    g_autofree uint32_t *node_plus_one = g_new0(uint32_t, row_limit + 1);
+    for (uint32_t node = 0; node < count; node++)
+        node_plus_one[graph_source_row(source, node)] = node + 1;
+
+    uint32_t *order = g_new0(uint32_t, count + 1);
+    uint32_t filled = 0;
+    for (uint32_t row = 0; row < row_limit; row++)
+        if (node_plus_one[row] > 0)
+            order[filled++] = node_plus_one[row] - 1;
+    if (filled < count)
+        db_fail(source->db, "the database is damaged: an index lists a row twice");
+    return order;
+}
+
 uint32_t graph_source_pages(const GraphSource *source, uint32_t node)
 {
     if (source->first_page)
@@ -423,13 +443,4 @@ GraphEdges graph_source_edges(GraphSource *source, uint32_t node)
         source->tally[targets[i]] = 0;
     }
     return (GraphEdges){targets, weights, count};
-}
-
-uint64_t graph_source_count_edges(GraphSource *source)
-{
-    log_step("counting the edges");
-    uint64_t count = 0;
-    for (uint32_t node = 0; node < source->rows->len; node++)
-        count += graph_source_edges(source, node).count;
-    return count;
 }

@@ -47,6 +47,10 @@ uint32_t graph_source_node_count(const GraphSource *source);
 /* The node's UrlId; or its HostId; or, for a domain, the HostId of one of its hosts. */
 uint32_t graph_source_row(const GraphSource *source, uint32_t node);
 
+/* A new array of all nodes, by ascending row. Asking about them in this order reads each table from
+ * start to end; in the order of their names, each answer can cost the reading of a page. */
+uint32_t *graph_source_stored_order(const GraphSource *source);
+
 /* How many pages that answered 2xx the node stands for. */
 uint32_t graph_source_pages(const GraphSource *source, uint32_t node);
 
@@ -71,6 +75,3 @@ typedef struct {
 
 /* The edges that leave `node`, valid until the next call. */
 GraphEdges graph_source_edges(GraphSource *source, uint32_t node);
-
-/* Reads every link to find out. */
-uint64_t graph_source_count_edges(GraphSource *source);

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define MAX_ATTRIBUTES 16
-
 /* A page's size is "bytes", because Gephi takes an attribute named "size" for that of the dot. */
 static const struct {
     const char *sql; /* takes the node's row and its number of pages */

@@ -4,6 +4,8 @@
 
 #include "store/graph_source.h"
 
+#define MAX_ATTRIBUTES 16
+
 typedef enum {
     ATTRIBUTE_TEXT,
     ATTRIBUTE_INT, /* fits 32 bits */

@@ -1,7 +1,6 @@
 #include "store/scores.h"
 
 #include "base/log.h"
-#include "graph/array.h"
 #include "store/batch.h"
 
 /* Keys of the meta table, which the view reads too. */
@@ -46,18 +45,6 @@ bool scores_read(Db *db, uint32_t id, Score *score)
     return true;
 }
 
-/* By row: its node's number plus one, or 0. Rows in order fill the table's pages one by one. */
-static Node *nodes_by_row(const GraphSource *source, uint32_t *row_limit)
-{
-    const uint32_t count = graph_source_node_count(source);
-    for (Node node = 0; node < count; node++)
-        *row_limit = MAX(*row_limit, graph_source_row(source, node) + 1);
-    Node *nodes = ARRAY_NEW(Node, *row_limit);
-    for (Node node = 0; node < count; node++)
-        nodes[graph_source_row(source, node)] = node + 1;
-    return nodes;
-}
-
 static void add_row(DbBatch *batch, uint32_t row, Span name, const Graph *graph,
                     const Analysis *analysis, Node node)
 {
@@ -80,17 +67,14 @@ void scores_store(Db *db, GraphSource *source, const GraphOptions *options, cons
     db_set_meta(db, META_SCORES_REVISION, db_meta(db, META_REVISION));
     db_run(db, "DELETE FROM score", DB_NO_ARGS);
 
-    uint32_t row_limit = 0;
-    g_autofree Node *nodes = nodes_by_row(source, &row_limit);
+    g_autofree Node *order = graph_source_stored_order(source);
     g_autoptr(DbBatch) batch = db_batch_new(db, "INSERT OR FAIL INTO score VALUES ", 10);
-    for (uint32_t row = 0; row < row_limit; row++) {
-        log_count(row, row_limit);
-        if (nodes[row] == 0)
-            continue;
-        const Node node = nodes[row] - 1;
+    for (uint32_t done = 0; done < graph->node_count; done++) {
+        log_count(done, graph->node_count);
+        const Node node = order[done];
         const Span name =
             options->level == LEVEL_PAGE ? (Span){0} : graph_source_name(source, node);
-        add_row(batch, row, name, graph, analysis, node);
+        add_row(batch, graph_source_row(source, node), name, graph, analysis, node);
     }
     db_batch_flush(batch);
 }

@@ -106,6 +106,22 @@ def test_more_text_than_fits_in_memory(evcrawl, pages, padding):
         assert not (evcrawl.folder / "out.csv").exists()
 
 
+def test_more_attributes_than_fit_in_memory_stay_with_their_nodes(evcrawl):
+    evcrawl.run("simulate", "--pages", 3000, "--min-out-degree", 3)
+    alter(evcrawl, "UPDATE url SET url = 'http://model.invalid/' || (id * 7919 % 3001)")
+    alter(evcrawl, "UPDATE answer SET title = iif(id % 5, printf('%.*c%d', id * 4, 'x', id), NULL)")
+    evcrawl.run("analyze", "--sources", 1)
+    evcrawl.run("export", "--json", "--node-file", "nodes")
+    lines = (evcrawl.folder / "nodes").read_text().splitlines()
+    assert sum(map(len, lines)) > 8 << 20
+    columns = ("label", "title", "depth", "pagerank", "outdegree")
+    assert [
+        tuple(json.loads(line)[name] for name in columns) for line in lines
+    ] == evcrawl.db.query(
+        "SELECT url, title, depth, pagerank, outdegree FROM pages JOIN scores USING (url) ORDER BY 1"
+    )
+
+
 def test_a_table_can_be_exported_during_a_crawl(web, evcrawl):
     site = web.site(routes={"/": page("/slow"), "/slow": hang()})
     crawl = evcrawl.start_crawl(site.url())

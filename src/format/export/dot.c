@@ -22,7 +22,7 @@ static void write_node(GraphWalk *walk, Output *output, const NodeCursor *node)
     output_integer(output, node->id);
     output_text(output, " [label=");
     walk_write_value(walk, output, DB_SPAN(node->name), escape_dot);
-    const DbValue *value = node_attributes_read(walk->attributes, node->id);
+    const DbValue *value = walk_attributes(walk, node->id);
     for (const Attribute *entry = node_attributes_list(walk->attributes); entry->name; entry++)
         write_attribute(walk, output, entry->name, *value++);
     output_text(output, "];\n");

@@ -29,7 +29,7 @@ static void write_node(GraphWalk *walk, Output *output, const NodeCursor *node)
     walk_write_value(walk, output, DB_SPAN(node->name), escape_xml);
     output_text(output, "\"><attvalues>");
     const Attribute *list = node_attributes_list(walk->attributes);
-    const DbValue *values = node_attributes_read(walk->attributes, node->id);
+    const DbValue *values = walk_attributes(walk, node->id);
     for (size_t i = 0; list[i].name; i++) {
         if (value_is_missing(&values[i]))
             continue;

@@ -2,7 +2,7 @@
 
 void list_attributes(GraphWalk *walk, RowWriter *rows, uint32_t node)
 {
-    const DbValue *value = node_attributes_read(walk->attributes, node);
+    const DbValue *value = walk_attributes(walk, node);
     for (const Attribute *entry = node_attributes_list(walk->attributes); entry->name; entry++)
         rows_cell(rows, *value++);
 }

@@ -10,8 +10,7 @@ static void write_graph(G_GNUC_UNUSED const ExportFormat *format, GraphWalk *wal
 {
     output_text(output, "%%MatrixMarket matrix coordinate integer general\n");
     output_printf(output, "%% evcrawl export %s\n%" PRIu32 " %" PRIu32 " %" PRIu64 "\n",
-                  walk->options, walk->node_count, walk->node_count,
-                  graph_source_count_edges(walk->source));
+                  walk->options, walk->node_count, walk->node_count, walk_edge_count(walk));
     for (EdgeCursor edge = {0}; walk_next_edge(walk, output, &edge);) {
         output_integer(output, edge.source + FIRST_INDEX);
         output_char(output, ' ');

@@ -1,6 +1,6 @@
 #include "format/export/shelf.h"
 
-#include "format/escape.h"
+#include "format/value.h"
 #include "store/schema.h"
 
 #include <errno.h>
@@ -10,6 +10,7 @@
 enum {
     KEYS_PER_BOX = 4,
     MAX_BYTES_IN_MEMORY = 7 << 20,
+    BYTES_A_WRITE = 200 << 10, /* once there is a file anyway */
     CACHED_BOXES = 4096,
     MAX_CACHED_BOX_SIZE = 1024
 };
@@ -34,6 +35,7 @@ struct Shelf {
     GString *rest; /* the bytes after them */
     CachedBox *cache;
     GString *large_box;
+    GString *row; /* working space */
 };
 
 Shelf *shelf_new(Db *db)
@@ -46,6 +48,7 @@ Shelf *shelf_new(Db *db)
         .rest = g_string_new(NULL),
         .cache = g_new0(CachedBox, CACHED_BOXES),
         .large_box = g_string_new(NULL),
+        .row = g_string_new(NULL),
     };
     return shelf;
 }
@@ -58,6 +61,7 @@ void shelf_free(Shelf *shelf)
     g_string_free(shelf->rest, TRUE);
     g_free(shelf->cache);
     g_string_free(shelf->large_box, TRUE);
+    g_string_free(shelf->row, TRUE);
     g_free(shelf);
 }
 
@@ -91,7 +95,8 @@ static void file_away(Shelf *shelf)
         left = span_slice(left, (size_t)written, left.length);
     }
     shelf->filed += shelf->rest->len;
-    g_string_truncate(shelf->rest, 0);
+    g_string_free(shelf->rest, TRUE);
+    shelf->rest = g_string_sized_new(BYTES_A_WRITE);
 }
 
 void shelf_put(Shelf *shelf, int64_t key, Span bytes)
@@ -101,7 +106,7 @@ void shelf_put(Shelf *shelf, int64_t key, Span bytes)
         return;
     }
     while (shelf->starts->len <= key / KEYS_PER_BOX) {
-        if (shelf->rest->len > MAX_BYTES_IN_MEMORY)
+        if (shelf->rest->len > (shelf->filed > 0 ? BYTES_A_WRITE : MAX_BYTES_IN_MEMORY))
             file_away(shelf);
         const uint64_t start = shelf->filed + shelf->rest->len;
         g_array_append_val(shelf->starts, start);
@@ -152,4 +157,38 @@ Span shelf_get(Shelf *shelf, uint32_t key)
         at += tag.length;
     }
     return (Span){0};
+}
+
+/* A value is a byte for its type and, unless that is NULL, eight more: a number, or the length of
+ * the text that follows. */
+void shelf_put_values(Shelf *shelf, int64_t key, const DbValue *values, size_t count)
+{
+    GString *row = g_string_truncate(shelf->row, 0);
+    for (const DbValue *value = values; value < values + count; value++) {
+        const int type = value_is_missing(value) ? SQLITE_NULL : value->type;
+        g_string_append_c(row, (char)type);
+        if (type == SQLITE_NULL)
+            continue;
+        const int64_t word = type == SQLITE_TEXT ? (int64_t)value->bytes.length : value->integer;
+        append_span(row, (Span){(const char *)&word, sizeof word});
+        if (type == SQLITE_TEXT)
+            append_span(row, value->bytes);
+    }
+    shelf_put(shelf, key, span_of_string(row));
+}
+
+void shelf_get_values(Shelf *shelf, uint32_t key, DbValue *values, size_t count)
+{
+    const char *at = shelf_get(shelf, key).data;
+    for (DbValue *value = values; value < values + count; value++) {
+        value->type = at ? *at++ : SQLITE_NULL;
+        if (value->type == SQLITE_NULL)
+            continue;
+        memcpy(&value->integer, at, sizeof value->integer);
+        at += sizeof value->integer;
+        if (value->type == SQLITE_TEXT) {
+            value->bytes = (Span){at, (size_t)value->integer};
+            at += value->bytes.length;
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/* Finished pieces of output, by number. An export needs its rows in an order that SQLite's tables
+/* Pieces of output, by number. An export needs its rows in an order that SQLite's tables
  * are not in, and asking for each costs a walk down a tree and often a page read. So a table is
  * scanned once, each row is put on a shelf as it will be written, and taken from there.
  *
@@ -20,3 +20,7 @@ void shelf_put(Shelf *shelf, int64_t key, Span bytes);
 
 /* Absent if nothing was put there. Valid until the next call. All putting comes first. */
 Span shelf_get(Shelf *shelf, uint32_t key);
+
+/* The same for a row of values, none a blob. Where nothing was put, they are all NULL. */
+void shelf_put_values(Shelf *shelf, int64_t key, const DbValue *values, size_t count);
+void shelf_get_values(Shelf *shelf, uint32_t key, DbValue *values, size_t count);

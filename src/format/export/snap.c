@@ -10,7 +10,7 @@ static void write_graph(G_GNUC_UNUSED const ExportFormat *format, GraphWalk *wal
                   "# Directed graph: evcrawl export %s\n"
                   "# Nodes: %" PRIu32 " Edges: %" PRIu64 "\n"
                   "# FromNodeId\tToNodeId\n",
-                  walk->options, walk->node_count, graph_source_count_edges(walk->source));
+                  walk->options, walk->node_count, walk_edge_count(walk));
     list_pairs(walk, output);
 }
 

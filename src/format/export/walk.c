@@ -3,12 +3,16 @@
 #include "base/log.h"
 #include "format/value.h"
 
+#define WRITING_NODES "writing nodes"
+
 GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores)
 {
     GraphWalk *walk = g_new0(GraphWalk, 1);
     walk->db = db;
     walk->source = graph_source_open(db, options);
     walk->attributes = node_attributes_open(db, walk->source, options->level, with_scores);
+    while (node_attributes_list(walk->attributes)[walk->attribute_count].name)
+        walk->attribute_count++;
     walk->level = options->level;
     walk->options = graph_options_text(options);
     walk->node_count = graph_source_node_count(walk->source);
@@ -18,6 +22,8 @@ GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores)
 
 void walk_free(GraphWalk *walk)
 {
+    g_clear_pointer(&walk->attribute_shelf, shelf_free);
+    g_clear_pointer(&walk->edge_shelf, shelf_free);
     node_attributes_free(walk->attributes);
     graph_source_free(walk->source);
     g_free(walk->options);
@@ -35,26 +41,83 @@ static bool may_visit(const GraphWalk *walk, const Output *output, uint32_t node
 
 bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node)
 {
-    if (!may_visit(walk, output, node->next, "writing nodes"))
+    if (!may_visit(walk, output, node->next, WRITING_NODES))
         return false;
     node->id = node->next++;
     node->name = graph_source_name_in_turn(walk->source, node->id);
     return true;
 }
 
+typedef struct {
+    uint32_t target;
+    uint32_t weight;
+} ShelvedEdge;
+
+static void shelve_edges(GraphWalk *walk, Shelf *shelf, uint32_t node)
+{
+    const GraphEdges edges = graph_source_edges(walk->source, node);
+    g_string_set_size(walk->scratch, edges.count * sizeof(ShelvedEdge));
+    for (uint32_t i = 0; i < edges.count; i++) {
+        const ShelvedEdge edge = {edges.targets[i], edges.weights[i]};
+        memcpy(walk->scratch->str + i * sizeof edge, &edge, sizeof edge);
+    }
+    shelf_put(shelf, graph_source_row(walk->source, node), span_of_string(walk->scratch));
+    walk->edge_count += edges.count;
+}
+
+static void shelve_attributes(GraphWalk *walk, Shelf *shelf, uint32_t node)
+{
+    shelf_put_values(shelf, graph_source_row(walk->source, node),
+                     node_attributes_read(walk->attributes, node), walk->attribute_count);
+}
+
+static Shelf *fill_shelf(GraphWalk *walk, void (*shelve)(GraphWalk *, Shelf *, uint32_t node))
+{
+    Shelf *shelf = shelf_new(walk->db);
+    g_autofree uint32_t *order = graph_source_stored_order(walk->source);
+    for (uint32_t i = 0; i < walk->node_count && db_check(walk->db, NULL); i++) {
+        log_count(i, walk->node_count);
+        shelve(walk, shelf, order[i]);
+    }
+    return shelf;
+}
+
+uint64_t walk_edge_count(GraphWalk *walk)
+{
+    if (!walk->edge_shelf) {
+        log_step("reading the links of nodes");
+        walk->edge_shelf = fill_shelf(walk, shelve_edges);
+    }
+    return walk->edge_count;
+}
+
+const DbValue *walk_attributes(GraphWalk *walk, uint32_t node)
+{
+    if (!walk->attribute_shelf) {
+        log_step("reading the attributes of nodes");
+        walk->attribute_shelf = fill_shelf(walk, shelve_attributes);
+        log_step(WRITING_NODES);
+    }
+    shelf_get_values(walk->attribute_shelf, graph_source_row(walk->source, node), walk->values,
+                     walk->attribute_count);
+    return walk->values;
+}
+
 bool walk_next_edge(GraphWalk *walk, const Output *output, EdgeCursor *edge)
 {
-    edge->first = edge->rest.count == 0;
-    while (edge->rest.count == 0) {
-        if (!may_visit(walk, output, edge->next_source, "writing the edges of nodes"))
+    edge->first = edge->rest.length == 0;
+    while (edge->rest.length == 0) {
+        if (walk_edge_count(walk) == 0 ||
+            !may_visit(walk, output, edge->next_source, "writing the edges of nodes"))
             return false;
         edge->source = edge->next_source++;
-        edge->rest = graph_source_edges(walk->source, edge->source);
+        edge->rest = shelf_get(walk->edge_shelf, graph_source_row(walk->source, edge->source));
     }
-    edge->target = *edge->rest.targets++;
-    edge->weight = *edge->rest.weights++;
-    edge->rest.count--;
-    walk->edges_seen++;
+    ShelvedEdge next;
+    memcpy(&next, edge->rest.data, sizeof next);
+    edge->rest = span_slice(edge->rest, sizeof next, edge->rest.length);
+    edge->target = next.target;
+    edge->weight = next.weight;
     return true;
 }
 

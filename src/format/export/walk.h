@@ -3,6 +3,7 @@
 #pragma once
 
 #include "format/escape.h"
+#include "format/export/shelf.h"
 #include "format/output.h"
 #include "store/node_attributes.h"
 
@@ -13,8 +14,14 @@ typedef struct {
     GraphLevel level;
     char *options; /* as they would be typed */
     uint32_t node_count;
-    uint64_t edges_seen;
     GString *scratch;
+
+    /* Each of these is NULL until it is first needed. Their key is a node's row. */
+    Shelf *attribute_shelf;
+    Shelf *edge_shelf;
+    size_t attribute_count;
+    DbValue values[MAX_ATTRIBUTES];
+    uint64_t edge_count; /* of those on the shelf */
 } GraphWalk;
 
 GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores);
@@ -33,12 +40,18 @@ typedef struct {
     uint32_t target;
     uint32_t weight;
     bool first; /* of its source */
-    GraphEdges rest;
+    Span rest;  /* of the source's edges, as the shelf has them */
     uint32_t next_source;
 } EdgeCursor;
 
 bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node);
 bool walk_next_edge(GraphWalk *walk, const Output *output, EdgeCursor *edge);
+
+/* Reads all links, unless that has been done. */
+uint64_t walk_edge_count(GraphWalk *walk);
+
+/* One value for each entry of node_attributes_list(), valid until the next call. */
+const DbValue *walk_attributes(GraphWalk *walk, uint32_t node);
 
 /* Writes a value that is not missing. */
 void walk_write_value(GraphWalk *walk, Output *output, DbValue value, Escape escape);
