@@ -1,6 +1,9 @@
 
 -- The audit views: see evcrawl-report(1). Those with a singular name are private. Each unpacks the
 -- links at most once, and not at all where it finds nothing to look for in them.
+--
+-- No row of a public view stands twice. DISTINCT is there to keep SQLite from merging the view into
+-- a user's join, which would run it once for each row of the other side.
 
 CREATE INDEX answer_by_redirect ON answer (redirect) WHERE redirect IS NOT NULL;
 
@@ -56,14 +59,15 @@ WHERE a.status BETWEEN 200 AND 299 AND u.flags & 513 = 0;
 -- nearly every link fails it. The source is a join, so that asking for one reads only its links.
 CREATE VIEW broken_links AS
 WITH failed AS MATERIALIZED (SELECT * FROM failure)
-SELECT s.url AS source,
+SELECT DISTINCT s.url AS source,
        (SELECT url FROM url WHERE id = k.target) AS target,
        coalesce((SELECT anchor FROM label WHERE id = k.label), '') AS anchor,
        f.final_status,
        f.reason,
        CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh'
             WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
-       (SELECT url FROM url WHERE id = f.final) AS final
+       (SELECT url FROM url WHERE id = f.final) AS final,
+       k.ordinal
 FROM link k JOIN url s ON s.id = k.source CROSS JOIN failed f ON f.id = k.target
 WHERE EXISTS (SELECT 1 FROM failed) AND k.target IN (SELECT id FROM failed) AND k.kind != 3;
 
@@ -75,7 +79,7 @@ WITH midway AS MATERIALIZED (
     FROM answer a INDEXED BY answer_by_redirect CROSS JOIN answer b ON b.id = a.redirect
     WHERE a.redirect IS NOT NULL AND b.redirect IS NOT NULL
 )
-SELECT u.url AS start,
+SELECT DISTINCT u.url AS start,
        (SELECT url FROM url WHERE id = e.final) AS final,
        (SELECT status FROM answer WHERE id = e.final) AS final_status,
        coalesce(e.hops, (
@@ -95,7 +99,7 @@ WHERE u.flags & 26 != 0
 
 -- The flags are those of an entry in a sitemap or a list.
 CREATE VIEW orphans AS
-SELECT url, title
+SELECT DISTINCT url, title
 FROM live_page
 WHERE depth IS NULL AND (
     flags & 24 != 0 OR
@@ -127,7 +131,7 @@ FROM repeated CROSS JOIN json_each(ids) j;
 
 CREATE VIEW canonical_faults AS
 WITH bad AS MATERIALIZED (SELECT * FROM unfit)
-SELECT (SELECT url FROM url WHERE id = l.id) AS url,
+SELECT DISTINCT (SELECT url FROM url WHERE id = l.id) AS url,
        (SELECT url FROM url WHERE id = l.canonical) AS canonical,
        b.problem,
        b.status,
@@ -136,6 +140,6 @@ FROM link_list l CROSS JOIN bad b ON b.id = l.canonical
 WHERE l.canonical IS NOT NULL;
 
 CREATE VIEW sitemap_faults AS
-SELECT u.url, b.problem, b.status, b.reason
+SELECT DISTINCT u.url, b.problem, b.status, b.reason
 FROM unfit b CROSS JOIN url u ON u.id = b.id
 WHERE u.flags & 9 = 8;

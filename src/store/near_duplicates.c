@@ -4,8 +4,6 @@
 #include "web/text/near_hashes.h"
 #include "web/text/simhash.h"
 
-#define PROGRESS_INTERVAL 1024
-
 typedef struct {
     Db *db;
     Simhasher *hasher;
@@ -35,8 +33,7 @@ static void hash_site(const Hashing *hashing, const GArray *pages)
 {
     learn_boilerplate(hashing, pages);
     for (guint i = 0; i < pages->len; i++) {
-        if (hashing->ids->len % PROGRESS_INTERVAL == 0)
-            log_progress("comparing texts: %u pages", hashing->ids->len);
+        log_count_now(hashing->ids->len, 0);
         const UrlId id = g_array_index(pages, UrlId, i);
         g_autoptr(DbRows) rows = query_text(hashing->db, id);
         uint64_t hash = 0;

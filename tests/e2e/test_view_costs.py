@@ -78,3 +78,51 @@ def test_the_scores_of_hosts_join_by_an_index(evcrawl):
     small, large = (analysed(evcrawl, pages, "--level", "host") for pages in (PAGES, 4 * PAGES))
     joins = ["SELECT host, (SELECT pagerank FROM scores WHERE url = host) FROM hosts"]
     assert too_steep(joins, small, large, 5) == {}
+
+
+AUDIT_VIEWS = {
+    "broken_links": ["source", "target"],
+    "redirect_chains": ["start", "final"],
+    "orphans": ["url"],
+    "title_faults": ["url"],
+    "canonical_faults": ["url", "canonical"],
+    "sitemap_faults": ["url"],
+}
+AUDIT_JOINS = [
+    "SELECT * FROM {view}",
+    "SELECT * FROM pages p JOIN {view} v ON p.url = v.{column}",
+    "SELECT * FROM {view} v JOIN pages p ON p.url = v.{column} WHERE p.state = 'fetched'",
+    "SELECT * FROM pages p LEFT JOIN {view} v ON p.url = v.{column}",
+    "SELECT * FROM scores s JOIN {view} v ON s.url = v.{column} ORDER BY pagerank DESC",
+    "SELECT * FROM {view} v JOIN links k ON k.target = v.{column}",
+    "SELECT url FROM pages WHERE url NOT IN (SELECT {column} FROM {view})",
+]
+
+
+def with_faults(database):
+    """Each kind is on a fixed share of the pages."""
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript(
+            """
+            UPDATE answer SET content_type = 'text/html', title = iif(id % 3, 'Same', NULL);
+            UPDATE answer SET status = 404 WHERE id % 10 = 0;
+            UPDATE answer SET status = 301, redirect = id + 1 WHERE id % 10 IN (1, 2, 3);
+            UPDATE link_list SET canonical = id + 5 WHERE id % 10 = 5;
+            UPDATE url SET flags = flags | 8, depth = NULL WHERE id % 10 IN (0, 6);
+            """
+        )
+        assert all(db.execute(f"SELECT * FROM {view}").fetchone() for view in AUDIT_VIEWS)
+    return database
+
+
+def test_no_join_with_an_audit_view_is_quadratic(evcrawl):
+    small, large = (with_faults(analysed(evcrawl, pages)) for pages in (PAGES, 4 * PAGES))
+    queries = {
+        join.format(view=view, column=column)
+        for view, columns in AUDIT_VIEWS.items()
+        for column in columns
+        for join in AUDIT_JOINS
+    }
+    assert too_steep(queries, small, large, 6) == {}
+    one = cost(large, f"SELECT * FROM broken_links WHERE source = {PAGE}")
+    assert one < cost(large, "SELECT * FROM broken_links") / 2

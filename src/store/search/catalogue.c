@@ -8,7 +8,6 @@
 #include <math.h>
 
 #define ANCHOR_DIVIDER " · "
-#define PROGRESS_INTERVAL 4096
 
 typedef struct {
     Db *db;
@@ -138,8 +137,7 @@ CatalogueTotals catalogue_build(Db *db, const char *schema)
                                       " WHERE NOT noindex AND id BETWEEN 1 AND ? ORDER BY id",
                                       DB_ARGS(DB_INT((int64_t)places->len - 1)));
     for (uint32_t done = 0; db_next(db, rows); done++) {
-        if (done % PROGRESS_INTERVAL == 0)
-            log_progress("indexing titles and anchors: %u pages", done);
+        log_count(done, 0);
         const UrlId id = (UrlId)db_int(rows, 0);
         if (referrals_is_original(referrals, id))
             add_page(&builder, rows, g_array_index(places, uint32_t, id));

@@ -11,7 +11,6 @@
 
 enum {
     MAX_HOPS = 32, /* more than a crawl follows */
-    PROGRESS_INTERVAL = 4096,
     LABEL_CHUNK_SIZE = 65536
 };
 
@@ -172,8 +171,7 @@ static Adjacency read_links(Db *db, Referrals *referrals)
     memo_init(&reading.vote_places, MAX_VOTE_SLOTS);
     uint32_t *start = ARRAY_NEW(uint32_t, count + 1);
     for (Node node = 0; node < count; node++) {
-        if (node % PROGRESS_INTERVAL == 0)
-            log_progress("indexing links: %u of %u pages", node, count);
+        log_count(node, count);
         read_page(db, &reading, node);
         start[node + 1] = reading.targets->len;
     }

@@ -3,8 +3,6 @@
 #include "base/log.h"
 #include "store/search/fts.h"
 
-#include <inttypes.h>
-
 /* Followed by a condition on the id. Given ascending rowids, FTS5 writes once for many pages. */
 #define SEARCHABLE_TEXTS "SELECT id, text FROM searchable CROSS JOIN page_text USING (id) WHERE "
 
@@ -27,10 +25,10 @@ static Span text_of(DbRows *row)
 static bool add_texts(Db *db, const char *sql, bool shows_progress)
 {
     g_autoptr(DbRows) rows = db_query(db, sql, DB_NO_ARGS);
-    int64_t done = 0;
+    uint64_t done = 0;
     for (; db_next(db, rows); done++) {
         if (shows_progress)
-            log_progress("indexing text: %" PRId64 " pages", done);
+            log_count_now(done, 0);
         const DbValue id = DB_INT(db_int(rows, 0));
         const uint64_t before = fts_words_read();
         const Span text = text_of(rows);
