@@ -19,27 +19,42 @@ static void seed_free(gpointer pointer)
     g_free(seed);
 }
 
-static TypedSeed *seed_for(Crawl *crawl, const char *url, bool bare)
+typedef struct {
+    GHashTable *by_host; /* owns the seeds */
+    GHashTable *by_url;
+} Gathering;
+
+static TypedSeed *add_seed(const Gathering *gathering, const char *url, bool bare)
 {
     g_autofree char *host = span_dup(url_view(span_of(url)).host);
-    GPtrArray *seeds = g_hash_table_lookup(crawl->typed, host);
+    GPtrArray *seeds = g_hash_table_lookup(gathering->by_host, host);
     if (!seeds) {
         seeds = g_ptr_array_new_with_free_func(seed_free);
-        g_hash_table_insert(crawl->typed, g_steal_pointer(&host), seeds);
+        g_hash_table_insert(gathering->by_host, g_steal_pointer(&host), seeds);
     }
-    for (guint i = 0; i < seeds->len; i++)
-        if (g_str_equal(((const TypedSeed *)seeds->pdata[i])->url, url))
-            return seeds->pdata[i];
     TypedSeed *seed = g_new0(TypedSeed, 1);
     seed->url = g_strdup(url);
     seed->bare = bare;
     g_ptr_array_add(seeds, seed);
+    g_hash_table_insert(gathering->by_url, seed->url, seed);
     return seed;
 }
 
-static void add_stored(const char *url, bool bare, const char *addresses, void *crawl)
+static void add_stored(const char *url, bool bare, const char *addresses, void *gathering)
 {
-    seed_for(crawl, url, bare)->addresses = g_strdup(addresses);
+    add_seed(gathering, url, bare)->addresses = g_strdup(addresses);
+}
+
+static int by_password(gconstpointer a, gconstpointer b)
+{
+    return !(*(const TypedSeed *const *)a)->credentials -
+           !(*(const TypedSeed *const *)b)->credentials;
+}
+
+static void put_passwords_first(G_GNUC_UNUSED gpointer host, gpointer seeds,
+                                G_GNUC_UNUSED gpointer user)
+{
+    g_ptr_array_sort(seeds, by_password);
 }
 
 bool typed_init(Crawl *crawl)
@@ -48,20 +63,26 @@ bool typed_init(Crawl *crawl)
     crawl->has_secrets = settings->headers->len > 0 || settings->user || settings->cookies_file;
     crawl->typed =
         g_hash_table_new_full(hash_string, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    inputs_each_typed_seed(crawl->db, add_stored, crawl);
+    g_autoptr(GHashTable) by_url = g_hash_table_new(hash_string, g_str_equal);
+    Gathering gathering = {crawl->typed, by_url};
+    inputs_each_typed_seed(crawl->db, add_stored, &gathering);
 
     bool any_new = false;
     for (guint i = 0; i < crawl->setup.typed_seeds->len; i++) {
         const TypedUrl *typed = crawl->setup.typed_seeds->pdata[i];
-        TypedSeed *seed = seed_for(crawl, typed->url, typed->bare);
+        TypedSeed *seed = g_hash_table_lookup(by_url, typed->url);
+        if (!seed) {
+            seed = add_seed(&gathering, typed->url, typed->bare);
+            inputs_write_typed_seed(crawl->db, seed->url, seed->bare, NULL);
+            any_new = true;
+        }
         if (typed->credentials && !seed->credentials) {
             seed->credentials = g_strdup(typed->credentials);
             crawl->has_secrets = true;
             db_set_meta(crawl->db, META_SEED_PASSWORD, true);
         }
-        any_new |= !inputs_has_typed_seed(crawl->db, seed->url);
-        inputs_write_typed_seed(crawl->db, seed->url, seed->bare, seed->addresses);
     }
+    g_hash_table_foreach(crawl->typed, put_passwords_first, NULL);
     return any_new;
 }
 
@@ -154,15 +175,14 @@ static void add_secrets(const Settings *settings, const char *credentials, GPtrA
     }
 }
 
-/* The seed whose secrets may go to `url`, preferring one that was typed with a password. */
+/* The first seed whose secrets may go to `url`, so one with a password if there is such. */
 static const TypedSeed *trusting_seed(const Crawl *crawl, const Site *site, const Url *url)
 {
-    const TypedSeed *found = NULL;
     const GPtrArray *seeds = seeds_of(crawl, site);
-    for (guint i = 0; i < seeds->len && !(found && found->credentials); i++)
+    for (guint i = 0; i < seeds->len; i++)
         if (may_get_secrets(seeds->pdata[i], url))
-            found = seeds->pdata[i];
-    return found;
+            return seeds->pdata[i];
+    return NULL;
 }
 
 char **typed_headers(Crawl *crawl, const Site *site, const Url *url)

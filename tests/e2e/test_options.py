@@ -115,6 +115,12 @@ def test_the_manual_names_every_key_of_status_and_why(web, evcrawl):
     assert keys - set(re.findall(r"\w+", section)) == set()
 
 
+def test_the_seed_with_a_password_need_not_come_first(web, evcrawl):
+    site = web.site("site.test")
+    evcrawl.crawl(site.url("/a"), site.url("/b").replace("//", "//me:pw@"), site.url("/a"))
+    assert {request.headers.get("authorization") for request in site.requests} == {"Basic bWU6cHc="}
+
+
 def test_a_home_folder_and_an_equals_sign_in_paths(evcrawl):
     home = evcrawl.folder / "home"
     home.mkdir()
