@@ -9,8 +9,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Sequence
 
-from harness import Views, page, redirect, status, text
+from harness import Evcrawl, Reply, Request, Result, Site, Views, Web, page, redirect, status, text
 
 # Root is refused nothing until it gives up these.
 WITHOUT_PRIVILEGE = (
@@ -20,8 +21,8 @@ ROUNDS = int(os.environ.get("EVCRAWL_FAULT_ROUNDS", "2"))
 WORDS = "apple birch cedar damson elder fig guava hazel ivy juniper kelp larch".split()
 
 
-def serve_orchard(web, pages=40):
-    def tree(request):
+def serve_orchard(web: Web, pages: int = 40) -> Site:
+    def tree(request: Request) -> Reply:
         number = int(re.sub(r"\D", "", request.target) or 0)
         links = [f"/{n % pages}" for n in (2 * number + 1, 2 * number + 2, 7 * number)]
         words = " ".join(WORDS[(number * n * n + n) % 12] + str(n % 5 or "") for n in range(60))
@@ -37,7 +38,7 @@ def serve_orchard(web, pages=40):
     return site
 
 
-def readers(site):
+def readers(site: Site) -> list[list[str]]:
     """The commands that need write nothing but their standard output."""
     return [
         ["status", "--json"],
@@ -55,7 +56,7 @@ def readers(site):
     ]
 
 
-def steady(command, result):
+def steady(command: Sequence[object], result: Result) -> object:
     """The output, less the time at which a report was made."""
     if command[0] != "report":
         return result.output
@@ -64,7 +65,7 @@ def steady(command, result):
     return report
 
 
-def copy_database(source, target):
+def copy_database(source: Path, target: Path) -> None:
     """With its log, as a killed writer left it."""
     for suffix in ("", "-wal", "-shm"):
         old, new = (path.with_name(path.name + suffix) for path in (source, target))
@@ -73,7 +74,7 @@ def copy_database(source, target):
             shutil.copyfile(old, new)
 
 
-def contents(path):
+def contents(path: Path) -> object:
     """What a file says. A database is checked, and read from a copy: reading leaves logs."""
     data = path.read_bytes()
     if path.suffix == ".html":
@@ -87,22 +88,22 @@ def contents(path):
         return copy.snapshot(), copy.query("SELECT url, pagerank FROM scores ORDER BY url")
 
 
-def execute(path, sql):
+def execute(path: Path, sql: str) -> None:
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql)
 
 
-def last_line(result):
+def last_line(result: Result) -> str:
     return result.stderr.splitlines()[-1]
 
 
-def files_in(folder):
+def files_in(folder: Path) -> dict[str, object]:
     """What each file says, by name. A database's logs count as part of it."""
     paths = [path for path in folder.iterdir() if not path.name.endswith(("-wal", "-shm"))]
     return {path.name: contents(path) for path in paths}
 
 
-def empty(folder):
+def empty(folder: Path) -> None:
     for path in folder.iterdir():
         path.unlink()
 
@@ -127,7 +128,7 @@ CHANGERS = {
 }
 
 
-def crawl_orchard(web, evcrawl):
+def crawl_orchard(web: Web, evcrawl: Evcrawl) -> Site:
     site = serve_orchard(web)
     evcrawl.crawl(site.url(), "--text", "--max-pages", 30, plain=True)
     evcrawl.file("edges.txt", "".join(f"{n} {n * n % 500}\n" for n in range(500)))

@@ -111,9 +111,9 @@ def run_on(evcrawl, damaged, command):
 
 
 def try_all(evcrawl, commands, damaged):
-    results = {command[0]: run_on(evcrawl, damaged, command) for command in commands}
-    copy_database(damaged, evcrawl.db.path)
-    if results["status"].status == 0:
+    for command in commands:
+        run_on(evcrawl, damaged, command)
+    if run_on(evcrawl, damaged, ["status"]).status == 0:
         with closing(Served(evcrawl)) as served:
             served.get("/api/progress")
             served.get("/api/page", url=commands[1][1])

@@ -112,7 +112,8 @@ def least_address_space():
     """What the program needs just to be loaded, to 64 KiB."""
 
     def starts(units):
-        command = ["prlimit", f"--as={units << 16}", "--core=0", program_path(plain=True), "--version"]
+        under = ["prlimit", f"--as={units << 16}", "--core=0"]
+        command = [*under, program_path(plain=True), "--version"]
         return subprocess.run(command, capture_output=True).returncode == 0
 
     return bisect.bisect(range(1 << 14), False, key=starts) << 16

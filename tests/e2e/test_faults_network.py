@@ -95,7 +95,8 @@ def test_a_recrawl_without_dns_keeps_its_pages_due(web, dns, evcrawl):
 @pytest.mark.parametrize("inherited", [0, 100])
 def test_a_crawl_with_few_descriptors_is_whole_or_refused(web, evcrawl, authority, inherited):
     seeds = host_list(web, evcrawl, 12, tls=True)
-    options = ["-i", seeds, "--cacert", authority.certificate, "--warc", "a.warc.gz", "--warc-size", "1K"]
+    options = ["-i", seeds, "--cacert", authority.certificate]
+    options += ["--warc", "a.warc.gz", "--warc-size", "1K"]
     held = [os.open(os.devnull, os.O_RDONLY) for _ in range(inherited)]
     least = max(held, default=0) + 1
     statuses = set()

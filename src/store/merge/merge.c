@@ -9,8 +9,8 @@
 
 static bool open_map(IdMap *map, const MergeSource *source, const char *table)
 {
-    g_autofree char *sql = g_strdup_printf(
-        "SELECT (SELECT max(id) FROM %1$s), (SELECT count(*) FROM %1$s)", table);
+    g_autofree char *sql =
+        g_strdup_printf("SELECT (SELECT max(id) FROM %1$s), (SELECT count(*) FROM %1$s)", table);
     g_autoptr(DbRows) rows = db_query(source->input, g_intern_string(sql), DB_NO_ARGS);
     if (!db_next(source->input, rows))
         return false;
@@ -27,8 +27,7 @@ void merge_add(Db *output, Db *input)
 {
     MergeSource source = {.input = input, .output = output};
     db_begin(input);
-    if (open_map(&source.hosts, &source, "host") &&
-        open_map(&source.urls, &source, "url") &&
+    if (open_map(&source.hosts, &source, "host") && open_map(&source.urls, &source, "url") &&
         open_map(&source.labels, &source, "label")) {
         log_step("joining the hosts");
         merge_hosts(&source);
