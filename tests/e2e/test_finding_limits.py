@@ -121,8 +121,9 @@ def deepest(folder):
     return max((1 + deepest(child) for child in folder["children"]), default=0)
 
 
-def test_the_map_has_eight_levels(web, evcrawl):
-    for path, levels in [("/a/b/c/d/e/f", 7), ("/a/b/c/d/e/f/g", 8), ("/a/b/c/d/e/f/g/h", 8)]:
+def test_the_map_has_eight_levels_with_names_of_200_bytes(web, evcrawl):
+    deep = [("/a/b/c/d/e/f", 7), ("/a/b/c/d/e/f/g", 8), ("/a/b/c/d/e/f/g/h", 8)]
+    for path, levels in [*deep, ("/" + "x" * 200, 2), ("/" + "x" * 201, 1)]:
         evcrawl.crawl(web.site("site.test").url(path), "--fresh")
         assert deepest(report_of(evcrawl)["folders"]) == levels
 

@@ -1,5 +1,6 @@
 #include "store/search/fts.h"
 
+#include "base/log.h"
 #include "base/memo.h"
 
 #define TOKENIZER_NAME "ascii"
@@ -197,5 +198,6 @@ size_t fts_find(Db *db, const FtsLookup *lookup, const Term *term, GArray *posti
     if (rows)
         sqlite3_bind_pointer(rows, 2, &visit, VISIT_TYPE, NULL);
     db_next(db, rows);
+    log_tick(); /* to SQLite, all that was a few instructions */
     return visit.pages;
 }

@@ -32,7 +32,8 @@ SearchOptions search_default_options(Usec now)
 static Snippet snippet_from(Db *db, const char *sql, UrlId id, const Query *query)
 {
     g_autoptr(DbRows) rows = db_query(db, sql, DB_ARGS(DB_INT(id)));
-    return snippet_best(db_next(db, rows) ? db_text(rows, 0) : SPAN(""), query->wanted);
+    const Span text = db_next(db, rows) ? db_text(rows, 0) : SPAN("");
+    return snippet_best(span_slice(text, 0, MIN(text.length, FTS_MAX_TEXT)), query->wanted);
 }
 
 /* The anchors stand in for content that is missing, or that cannot show why the page matched. */
