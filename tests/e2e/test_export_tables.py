@@ -108,8 +108,8 @@ def test_more_text_than_fits_in_memory(evcrawl, pages, padding):
 
 def test_more_attributes_than_fit_in_memory_stay_with_their_nodes(evcrawl):
     evcrawl.run("simulate", "--pages", 3000, "--min-out-degree", 3)
-    alter(evcrawl, "UPDATE url SET url = 'http://model.invalid/' || (id * 7919 % 3001)")
-    alter(evcrawl, "UPDATE answer SET title = iif(id % 5, printf('%.*c%d', id * 4, 'x', id), NULL)")
+    alter(evcrawl, "UPDATE url SET url = 'http://other.invalid/' || (id * 7919 % 3001)")
+    alter(evcrawl, "UPDATE answer SET title = iif(id % 5, printf('%.*c%d', id * 12, 'x', id), NULL)")
     evcrawl.run("analyze", "--sources", 1)
     evcrawl.run("export", "--json", "--node-file", "nodes")
     lines = (evcrawl.folder / "nodes").read_text().splitlines()
