@@ -220,14 +220,13 @@ static void set_method(Easy *easy, const Request *request)
 }
 
 /* When this timer falls due libcurl also carries on with the handshake, and it does so for all due
- * transfers in one go. So it is set only where there is a second family to try. */
+ * transfers in one go. So it is set only where there is another address to try. Newer libcurl
+ * waits for it between any two addresses, not only between families. */
 static void set_fallback_time(Easy *easy, const AddressList *addresses)
 {
-    bool mixed = false;
-    for (size_t i = 1; i < addresses->count; i++)
-        mixed |= address_is_v4(&addresses->items[i]) != address_is_v4(&addresses->items[0]);
+    const Usec wait = addresses->count > 1 ? FALLBACK_TIME : CONNECT_TIMEOUT_MAX;
     curl_easy_setopt(easy->handle, CURLOPT_HAPPY_EYEBALLS_TIMEOUT_MS,
-                     (long)((mixed ? FALLBACK_TIME : CONNECT_TIMEOUT_MAX) / MILLISECONDS(1)));
+                     (long)(wait / MILLISECONDS(1)));
 }
 
 void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)

@@ -166,8 +166,10 @@ static void settle(Fetcher *fetcher)
  * take ten seconds. The end of a pause makes one due at once. */
 static void try_next_addresses(Fetcher *fetcher)
 {
-    while (fetcher->between_addresses->len > 0) {
-        CURL *handle = g_ptr_array_steal_index_fast(fetcher->between_addresses, 0);
+    /* In libcurl 8 a pause drops the socket, which lists the handle again. */
+    const guint count = fetcher->between_addresses->len;
+    for (guint i = 0; i < count; i++) {
+        CURL *handle = g_ptr_array_index(fetcher->between_addresses, i);
         curl_easy_pause(handle, CURLPAUSE_RECV);
         curl_easy_pause(handle, CURLPAUSE_CONT);
     }
