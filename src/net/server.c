@@ -9,6 +9,7 @@
 #include <event2/listener.h>
 #include <fcntl.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <unistd.h>
 
 enum {
@@ -117,6 +118,10 @@ static bool listen_at(Server *server, struct event_base *base, const char *place
     if (!server->listener)
         return error_failed(error, "cannot listen on %s: %s", place, g_strerror(cause));
     evhttp_bind_listener(server->http, server->listener);
+    /* Connections inherit this. libevent writes a reply in pieces, and the last would wait 40 ms
+     * for the client to acknowledge the others. */
+    setsockopt(evconnlistener_get_fd(server->listener), IPPROTO_TCP, TCP_NODELAY, &(int){1},
+               sizeof(int));
 
     char port[NI_MAXSERV];
     if (!read_socket_name(evconnlistener_get_fd(server->listener), &server->address, port))

@@ -140,8 +140,8 @@ def test_a_slow_page_says_that_it_is_coming_and_then_comes(web, evcrawl, serve, 
 
 def test_urls_are_shown_readably_and_still_lead_to_their_pages(web, evcrawl, serve, browser):
     long = "/" + "x" * 3000 + "/end"
-    paths = ["/статья", "/a%E2%80%AEb%20%E3%85%A4%FF%C3%A9", long[:1000] + "/gone", "/1", "/2", "/3"]
-    routes = {"/": page(*paths, long), long: page(title="Heron")}
+    odd = ["/статья", "/a%E2%80%AEb%20%E3%85%A4%FF%C3%A9", long[:1000] + "/gone"]
+    routes = {"/": page(*odd, "/1", "/2", "/3", long), long: page(title="Heron")}
     site = web.site("site.test", routes, default=status(404))
     evcrawl.crawl(site.url(), "--not-trap", ".")
     served = serve()

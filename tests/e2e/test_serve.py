@@ -183,12 +183,17 @@ def test_headers_and_a_body_may_have_32_kib(site, serve):
         assert status_for_bytes(served, head % (b"Content-Length: %d" % size) + body) in statuses
 
 
-def test_a_silent_connection_is_closed_after_15_seconds(site, serve):
+def test_after_15_seconds_a_silent_connection_is_closed_but_not_one_that_waits(site, serve):
     served = serve()
-    start = time.monotonic()
-    with connect(served) as client:
-        assert client.recv(1) == b""
-    assert time.monotonic() - start > 14.9
+    with connect(served) as waiting:
+        with stalled(served, "/api/search", q="swan"):
+            waiting.sendall(b"GET /api/search?q=heron HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert served.get("/api/progress").status == 200  # so that has been read
+            start = time.monotonic()
+            with connect(served) as silent:
+                assert silent.recv(1) == b""
+            assert time.monotonic() - start > 14.9
+        assert waiting.recv(12).endswith(b"200")
 
 
 def test_requests_past_the_rate_are_refused_until_it_has_fallen(site, serve):
