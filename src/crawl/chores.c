@@ -48,6 +48,12 @@ static Usec spread_time(const Crawl *crawl)
     return can_wait ? crawl->next_spread : 0;
 }
 
+bool crawl_hurry_depths(Crawl *crawl)
+{
+    crawl->next_spread = 0;
+    return crawl->has_nearer;
+}
+
 Usec chores_time(const Crawl *crawl)
 {
     const bool any_other = crawl->review || crawl->sitemaps.length > 0 || crawl->old_anchors ||

@@ -82,6 +82,10 @@ void crawl_work(Crawl *crawl, Usec now);
  * new URL can create work. */
 Usec crawl_wake_time(const Crawl *crawl);
 
+/* For a run that is about to end: crawl_work() no longer puts off correcting depths. False once
+ * all are exact. */
+bool crawl_hurry_depths(Crawl *crawl);
+
 /* Nothing is left but what waits on hosts that are set aside. */
 bool crawl_is_done(const Crawl *crawl);
 

@@ -23,6 +23,8 @@
 #define PROGRESS_INTERVAL MILLISECONDS(250)
 /* The loop's timers stand still while the machine is suspended, but the time does not. */
 #define LONGEST_SLEEP MINUTES(1)
+/* How long a signal may wait for depths to be corrected. A resume does the rest. */
+#define SIGNAL_GRACE MILLISECONDS(500)
 #define BODY_BUDGET ((size_t)MEBIBYTES(128))
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -46,6 +48,7 @@ struct Loop {
     Feed *feed;
     bool feed_is_waiting;
     Usec deadline;
+    Usec signalled_at;
     Usec slice_end;
     Usec cpu_mark;
     Usec cpu_marked_at;
@@ -118,6 +121,8 @@ static void on_resolved(const char *name, const Resolution *resolution, void *us
 static void on_signal(evutil_socket_t number, G_GNUC_UNUSED short events, void *user)
 {
     Loop *loop = user;
+    if (!loop->end.signal)
+        loop->signalled_at = clock_now();
     loop->end.signal = number;
     event_base_loopbreak(loop->base);
 }
@@ -330,11 +335,13 @@ static Usec wait_and_handle_events(Loop *loop, Usec now)
 
 static bool is_over(Loop *loop, Usec now)
 {
+    if (loop->end.signal)
+        return now >= loop->signalled_at + SIGNAL_GRACE || !crawl_hurry_depths(loop->crawl);
     if (loop->membership ? cluster_has_ended(loop->crawl)
                          : crawl_is_done(loop->crawl) && !wants_seeds(loop))
         return true;
     loop->end.out_of_time = now >= loop->deadline;
-    return loop->end.out_of_time;
+    return loop->end.out_of_time && !crawl_hurry_depths(loop->crawl);
 }
 
 static bool can_go_on(Loop *loop, Usec now, GError **error)
@@ -350,12 +357,12 @@ static bool turn_until_over(Loop *loop, GError **error)
 {
     Activity *activity = crawl_activity(loop->crawl);
     Usec handling = 0;
-    while (!loop->end.signal) {
+    for (;;) {
         const Usec start = clock_now();
         if (!read_seeds(loop, start, error))
             return false;
         crawl_work(loop->crawl, start);
-        if (start < loop->deadline)
+        if (start < loop->deadline && !loop->end.signal)
             start_requests(loop);
         if (!commit_if_due(loop, error))
             return false;

@@ -1,7 +1,9 @@
 """What is fetched: scope, patterns, limits and depth."""
 
 import random
+import signal
 
+import networkx
 import pytest
 from hard_sites import words
 
@@ -144,6 +146,36 @@ def test_every_strategy_finds_every_page_at_its_exact_depth(web, evcrawl, strate
     found = evcrawl.db.query("SELECT url, depth FROM pages WHERE status = 200")
     assert dict(found) == {site.url(f"/{n}"): depth for n, depth in depths.items()}
     assert len(site.pages_asked()) == len(depths)
+
+
+def random_links(request):
+    rng = random.Random(request.path)
+    links = [f"/{rng.randrange(20_000)}" for _ in range(60)]
+    return page(*links, body=words(rng.getrandbits(40)))
+
+
+def assert_exact_depths(evcrawl, seed):
+    graph = networkx.DiGraph(evcrawl.db.query("SELECT source, target FROM links"))
+    found = dict(evcrawl.db.query("SELECT url, depth FROM pages"))
+    assert found == networkx.single_source_shortest_path_length(graph, seed)
+
+
+@pytest.mark.parametrize("strategy", ["dfs", "random"])
+def test_depths_are_exact_when_the_time_runs_out(web, evcrawl, strategy):
+    seed = web.site("site.test", random_links).url("/0")
+    evcrawl.crawl(seed, "--strategy", strategy, "--host-connections", 8, "--max-time", 2)
+    assert_exact_depths(evcrawl, seed)
+
+
+def test_depths_are_exact_after_a_signal(web, evcrawl):
+    site = web.site(
+        "site.test", lambda request: random_links(request) if len(web.requests) < 40 else hang()
+    )
+    running = evcrawl.start_crawl(site.url("/0"), "--strategy", "dfs", plain=True)
+    running.wait_until(lambda: len(web.requests) >= 40)
+    running.process.send_signal(signal.SIGINT)
+    running.wait(130)
+    assert_exact_depths(evcrawl, site.url("/0"))
 
 
 def test_a_followed_link_releases_a_page_first_seen_as_nofollow(web, evcrawl):
