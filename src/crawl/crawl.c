@@ -69,7 +69,7 @@ static void make_parts(Crawl *crawl)
     crawl->random = g_rand_new();
     crawl->held = g_hash_table_new(NULL, NULL);
     crawl->sessions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    crawl->traps = traps_new();
+    crawl->traps = traps_new(crawl->db);
     crawl->html = html_reader_new();
     crawl->body = g_string_new(NULL);
     crawl->resolved = g_string_new(NULL);

@@ -201,7 +201,7 @@ static Job *start_url(Crawl *crawl, Job *job, const UrlRow *row)
     }
     start(crawl, job);
     if (again)
-        revisit_add_validators(crawl, job);
+        revisit_add_validators(crawl, job, row);
     return job;
 }
 

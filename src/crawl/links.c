@@ -216,13 +216,13 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
 }
 
 /* The target stands in for the source, so it has the source's claim to be fetched. */
-static Arrival redirect_arrival(const Crawl *crawl, const UrlRow *row)
+static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row, const Url *target)
 {
     const unsigned claims = URL_FOLLOWED | URL_ASSET;
     Arrival arrival = {
         .depth = row->depth,
         .parent = row->id,
-        .flags = row->flags & (claims | URL_VOUCHED),
+        .flags = (row->flags & claims) | traps_redirect_flags(crawl, row, target),
         .hops = row->hops + 1,
         .cash = cash_per_link(crawl, row, 1),
     };
@@ -237,7 +237,7 @@ UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
     Url target;
     if (!fields_location(response, &job->request.url, crawl->resolved, &target))
         return 0;
-    const Arrival arrival = redirect_arrival(crawl, row);
+    const Arrival arrival = redirect_arrival(crawl, row, &target);
     if (row->depth == 0)
         scope_follow_redirect(crawl, &job->request.url, &target);
     g_hash_table_remove_all(crawl->counted);

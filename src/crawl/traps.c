@@ -1,12 +1,10 @@
 #include "crawl/traps.h"
 
 #include "base/hash.h"
-#include "store/patterns.h"
 
 #define PAIR_SLOTS ((size_t)1 << 18)
 
 enum {
-    MAX_CACHED_PATTERNS = 50000,
     MAX_ANCHORS = 1000,
     /* A site may well serve itself this many times, once for each country. */
     HARMLESS_COPIES = 16,
@@ -14,28 +12,17 @@ enum {
     PAGES_OF_A_COPIED_HOST = 8,
 };
 
-typedef struct {
-    TrapRecord record;   /* first, so that a record of ours is its Pattern */
-    int64_t first_visit; /* the one during which it came into memory */
-    bool dirty;
-    char text[];
-} Pattern;
-
-/* Patterns stay where they are until the next commit. */
 struct Traps {
-    GHashTable *patterns;
-    GPtrArray *dirty;
-    int64_t visits;
+    PatternTable *patterns;
     Copies *copies;
     Memo word_pairs;
     GString *text;
 };
 
-Traps *traps_new(void)
+Traps *traps_new(Db *db)
 {
     Traps *traps = g_new0(Traps, 1);
-    traps->patterns = g_hash_table_new_full(hash_string, g_str_equal, NULL, g_free);
-    traps->dirty = g_ptr_array_new();
+    traps->patterns = patterns_open(db);
     traps->copies = copies_new();
     memo_init(&traps->word_pairs, PAIR_SLOTS);
     traps->text = g_string_new(NULL);
@@ -44,8 +31,7 @@ Traps *traps_new(void)
 
 void traps_free(Traps *traps)
 {
-    g_hash_table_unref(traps->patterns);
-    g_ptr_array_unref(traps->dirty);
+    patterns_close(traps->patterns);
     copies_free(traps->copies);
     memo_clear(&traps->word_pairs);
     g_string_free(traps->text, TRUE);
@@ -54,24 +40,7 @@ void traps_free(Traps *traps)
 
 void traps_flush(Crawl *crawl)
 {
-    Traps *traps = crawl->traps;
-    for (guint i = 0; i < traps->dirty->len; i++) {
-        Pattern *pattern = traps->dirty->pdata[i];
-        if (MAX(pattern->record.pages, pattern->record.barren) >= TRAP_YOUNG_PAGES)
-            patterns_write(crawl->db, pattern->text, &pattern->record);
-        pattern->dirty = false;
-    }
-    g_ptr_array_set_size(traps->dirty, 0);
-    if (g_hash_table_size(traps->patterns) > MAX_CACHED_PATTERNS)
-        g_hash_table_remove_all(traps->patterns);
-}
-
-static void touch(Crawl *crawl, TrapRecord *record)
-{
-    Pattern *pattern = (Pattern *)record;
-    if (!pattern->dirty)
-        g_ptr_array_add(crawl->traps->dirty, pattern);
-    pattern->dirty = true;
+    patterns_flush(crawl->traps->patterns);
 }
 
 PatternShape traps_pattern(const Settings *settings, const Url *url, unsigned flags, GString *text)
@@ -81,22 +50,12 @@ PatternShape traps_pattern(const Settings *settings, const Url *url, unsigned fl
                                  : pattern_of(url, flags & URL_GROWN, join_subdomains, text);
 }
 
-/* NULL if the URL has no pattern. Leaves the pattern in traps->text. */
-static TrapRecord *record_of(Crawl *crawl, const Url *url, unsigned flags, PatternShape *shape)
+/* NULL if the URL has no pattern. Leaves its text in traps->text. */
+static Pattern *find_pattern(Crawl *crawl, const Url *url, unsigned flags, PatternShape *shape)
 {
     Traps *traps = crawl->traps;
     *shape = traps_pattern(crawl->settings, url, flags, traps->text);
-    if (shape->kind == PATTERN_NONE)
-        return NULL;
-    Pattern *pattern = g_hash_table_lookup(traps->patterns, traps->text->str);
-    if (!pattern) {
-        pattern = g_malloc0(sizeof *pattern + traps->text->len + 1);
-        memcpy(pattern->text, traps->text->str, traps->text->len);
-        pattern->record = patterns_read(crawl->db, pattern->text);
-        pattern->first_visit = traps->visits;
-        g_hash_table_insert(traps->patterns, pattern->text, pattern);
-    }
-    return &pattern->record;
+    return shape->kind == PATTERN_NONE ? NULL : patterns_get(traps->patterns, traps->text->str);
 }
 
 static bool is_exempt(const Crawl *crawl, const Url *url)
@@ -109,20 +68,18 @@ bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row)
     if (row->flags & (URL_VOUCHED | URL_SITEMAP | URL_DUE))
         return false;
     PatternShape shape;
-    const TrapRecord *record = record_of(crawl, url, row->flags, &shape);
-    return record && trap_is_exhausted(record, &shape) && !is_exempt(crawl, url);
+    const Pattern *pattern = find_pattern(crawl, url, row->flags, &shape);
+    return pattern && trap_is_exhausted(&pattern->record, &shape) && !is_exempt(crawl, url);
 }
 
 void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change)
 {
     PatternShape shape;
-    TrapRecord *record = record_of(crawl, url, row->flags, &shape);
-    if (!record)
+    Pattern *pattern = find_pattern(crawl, url, row->flags, &shape);
+    if (!pattern)
         return;
-    record->cut = MAX(record->cut + change, 0);
-    /* It must be stored, however few of its pages have come back yet. */
-    record->pages = MAX(record->pages, TRAP_YOUNG_PAGES);
-    touch(crawl, record);
+    pattern->record.cut = MAX(pattern->record.cut + change, 0);
+    patterns_touch(crawl->traps->patterns, pattern);
 }
 
 static bool is_known_in_another_order(Crawl *crawl, const Url *url)
@@ -155,14 +112,15 @@ TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, const UrlRow *row)
         .url = url, .again = again, .is_exempt = is_exempt(crawl, url), .novelty.text = !again};
     if (visit.is_exempt)
         return visit;
-    visit.record = record_of(crawl, url, row->flags, &visit.shape);
+    visit.pattern = find_pattern(crawl, url, row->flags, &visit.shape);
     visit.place = copies_place(url, &visit.shape, span_of_string(traps->text));
-    traps->visits++;
-    if (visit.record && !again) {
+    visit.last_serial = patterns_last_serial(traps->patterns);
+    if (visit.pattern && !again) {
         visit.mixture = mixture_of(crawl, &visit, row);
-        visit.judges_text = visit.shape.kind != PATTERN_COPIES &&
-                            (visit.mixture || trap_wants_text(visit.record, &visit.shape));
-        touch(crawl, visit.record);
+        visit.judges_text =
+            visit.shape.kind != PATTERN_COPIES &&
+            (visit.mixture || trap_wants_text(&visit.pattern->record, &visit.shape));
+        patterns_touch(traps->patterns, visit.pattern);
     }
     visit.wants_text = visit.judges_text || copies_wants_text(traps->copies, &visit.place);
     return visit;
@@ -187,7 +145,7 @@ static bool has_new_text(Crawl *crawl, const TrapVisit *visit, const HtmlPage *p
     const bool in_parts = pattern_combines(&visit->shape) || visit->shape.year != 0;
     const Span text = in_parts ? page->prose : page->text;
     const Wording wording = trap_wording(visit->url, &visit->shape);
-    const uint64_t seed = hash_fingerprint(span_of(((const Pattern *)visit->record)->text));
+    const uint64_t seed = hash_fingerprint(span_of(visit->pattern->text));
     const uint64_t title = wording_digest(&wording, page->title, seed);
     const bool is_new = visit->mixture
                             ? wording_has_new_passage(&wording, text, &crawl->traps->word_pairs,
@@ -207,23 +165,23 @@ void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page)
         visit->novelty = (Novelty){.text = !visit->copy.number, .is_harmless = true};
 }
 
-/* A link of a page, with the record that its target falls under. */
+/* A link of a page, with the pattern that its target falls under. */
 typedef struct {
     const Url *url;
     Arrival arrival;
     PatternShape shape;
-    TrapRecord *record;
+    Pattern *pattern;
 } Target;
 
 /* New hosts are all fetched at once, so waiting for their pages would cut a trap of subdomains far
  * too late. They count as barren when they are found; one fruitful page undoes that. */
-static Admitted admit_subdomain(Crawl *crawl, Target *target, TrapRecord *record, int pages)
+static Admitted admit_subdomain(Crawl *crawl, Target *target, Pattern *pattern, int pages)
 {
     target->arrival.cut_as_trap =
-        trap_is_exhausted(record, &target->shape) && !is_exempt(crawl, target->url);
+        trap_is_exhausted(&pattern->record, &target->shape) && !is_exempt(crawl, target->url);
     const Admitted admitted = admit(crawl, target->url, &target->arrival);
-    record->barren += admitted.newly_queued ? pages : 0;
-    touch(crawl, record);
+    pattern->record.barren += admitted.newly_queued ? pages : 0;
+    patterns_touch(crawl->traps->patterns, pattern);
     return admitted;
 }
 
@@ -234,13 +192,12 @@ static bool is_another_subdomain(const TrapVisit *visit, const Target *target)
 }
 
 /* Whether the target may have been made up for this one answer: no pattern would hold its like. */
-static bool may_be_made_up(const Crawl *crawl, const TrapVisit *visit, const Target *target)
+static bool may_be_made_up(const TrapVisit *visit, const Target *target)
 {
-    if (!target->record || (target->shape.codes && target->shape.codes != visit->shape.codes) ||
+    if (!target->pattern || (target->shape.codes && target->shape.codes != visit->shape.codes) ||
         (visit->copy.of_other_host && is_another_subdomain(visit, target)))
         return true;
-    const Pattern *pattern = (const Pattern *)target->record;
-    return pattern->record.pages == 0 && pattern->first_visit == crawl->traps->visits;
+    return target->pattern->record.pages == 0 && target->pattern->serial > visit->last_serial;
 }
 
 /* A copy does not vouch for such a URL, and those that it is the first to name are one pattern. */
@@ -250,23 +207,23 @@ static Admitted admit_from_copy(Crawl *crawl, TrapVisit *visit, Target *target)
     if (admit_find(crawl, target->url, &row))
         return admit(crawl, target->url, &target->arrival);
     target->arrival.flags |= URL_FROM_COPY;
-    TrapRecord *record = record_of(crawl, target->url, URL_FROM_COPY, &target->shape);
+    Pattern *pattern = find_pattern(crawl, target->url, URL_FROM_COPY, &target->shape);
     if (visit->copy.of_other_host && is_another_subdomain(visit, target))
-        return admit_subdomain(crawl, target, record, PAGES_OF_A_COPIED_HOST);
+        return admit_subdomain(crawl, target, pattern, PAGES_OF_A_COPIED_HOST);
 
     const Admitted admitted = admit(crawl, target->url, &target->arrival);
-    if (admitted.newly_queued && record == visit->record)
+    if (admitted.newly_queued && pattern == visit->pattern)
         visit->novelty.is_harmless = visit->copy.number < HARMLESS_COPIES;
-    else if (admitted.newly_queued && !trap_is_exhausted(record, &target->shape))
+    else if (admitted.newly_queued && !trap_is_exhausted(&pattern->record, &target->shape))
         visit->novelty.links = true;
     return admitted;
 }
 
 static bool stays_within(const TrapVisit *visit, const Target *target)
 {
-    return target->record && visit->record &&
-           (target->record == visit->record ||
-            trap_link_is_hollow(&visit->shape, &target->shape, target->record));
+    return target->pattern && visit->pattern &&
+           (target->pattern == visit->pattern ||
+            trap_link_is_hollow(&visit->shape, &target->shape, &target->pattern->record));
 }
 
 static bool text_vouches(const TrapVisit *visit, const Target *target)
@@ -279,23 +236,30 @@ static bool text_vouches(const TrapVisit *visit, const Target *target)
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *url, Arrival arrival)
 {
     Target target = {.url = url, .arrival = arrival};
-    target.record = record_of(crawl, url, arrival.grown ? URL_GROWN : 0, &target.shape);
-    if (visit->copy.number && may_be_made_up(crawl, visit, &target))
+    target.pattern = find_pattern(crawl, url, arrival.grown ? URL_GROWN : 0, &target.shape);
+    if (visit->copy.number && may_be_made_up(visit, &target))
         return admit_from_copy(crawl, visit, &target);
     const bool within = stays_within(visit, &target);
     if (within && !visit->novelty.text && is_another_subdomain(visit, &target))
-        return admit_subdomain(crawl, &target, visit->record, 1);
+        return admit_subdomain(crawl, &target, visit->pattern, 1);
     if (!within || text_vouches(visit, &target))
         target.arrival.flags |= URL_VOUCHED;
     const Admitted admitted = admit(crawl, url, &target.arrival);
     visit->novelty.links |= admitted.newly_queued && !within;
     visit->novelty.hollow_links |=
-        admitted.newly_queued && within && target.record != visit->record;
+        admitted.newly_queued && within && target.pattern != visit->pattern;
     return admitted;
+}
+
+unsigned traps_redirect_flags(Crawl *crawl, const UrlRow *source, const Url *target)
+{
+    UrlRow known;
+    const bool from_copy = source->flags & URL_FROM_COPY && !admit_find(crawl, target, &known);
+    return (source->flags & URL_VOUCHED) | (from_copy ? URL_FROM_COPY : 0);
 }
 
 void traps_end_visit(TrapVisit *visit)
 {
-    if (visit->record && !visit->again)
-        trap_note_page(visit->record, &visit->shape, visit->novelty);
+    if (visit->pattern && !visit->again)
+        trap_note_page(&visit->pattern->record, &visit->shape, visit->novelty);
 }

@@ -3,9 +3,9 @@
 
 #include "crawl/admit.h"
 #include "frontier/copies.h"
-#include "frontier/trap.h"
+#include "store/patterns.h"
 
-Traps *traps_new(void);
+Traps *traps_new(Db *db);
 void traps_free(Traps *traps);
 void traps_flush(Crawl *crawl);
 
@@ -27,7 +27,8 @@ typedef enum {
 typedef struct {
     const Url *url;
     PatternShape shape;
-    TrapRecord *record; /* NULL if the URL has no pattern */
+    Pattern *pattern;    /* NULL if the URL has none */
+    int64_t last_serial; /* later patterns were first met on this page */
     bool again;
     bool is_exempt;
     bool wants_text;
@@ -47,9 +48,12 @@ static inline bool traps_vouches_for_all(const TrapVisit *visit)
 {
     const PatternKind kind = visit->shape.kind;
     return !visit->copy.number &&
-           (!visit->record ||
+           (!visit->pattern ||
             (visit->novelty.text && (kind == PATTERN_PLAIN || kind == PATTERN_COPIES)));
 }
 
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival);
 void traps_end_visit(TrapVisit *visit);
+
+/* What a redirect's target takes over from its source. */
+unsigned traps_redirect_flags(Crawl *crawl, const UrlRow *source, const Url *target);

@@ -17,9 +17,6 @@ typedef struct {
     int64_t wordy; /* pages in a row with new text; not stored */
 } TrapRecord;
 
-/* Below this many pages a pattern is not worth storing. */
-#define TRAP_YOUNG_PAGES 8
-
 bool trap_is_exhausted(const TrapRecord *record, const PatternShape *shape);
 
 /* Whether the next page's text must be read. If not, it counts as new. */

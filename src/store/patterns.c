@@ -1,23 +1,102 @@
 #include "store/patterns.h"
 
-TrapRecord patterns_read(Db *db, const char *pattern)
+#include "base/hash.h"
+
+enum {
+    MAX_CACHED = 50000,
+    LEAST_PAGES_STORED = 8
+};
+
+struct PatternTable {
+    Db *db;
+    GHashTable *cached;
+    GPtrArray *dirty;
+    int64_t last_serial;
+};
+
+PatternTable *patterns_open(Db *db)
+{
+    PatternTable *patterns = g_new0(PatternTable, 1);
+    patterns->db = db;
+    patterns->cached = g_hash_table_new_full(hash_string, g_str_equal, NULL, g_free);
+    patterns->dirty = g_ptr_array_new();
+    return patterns;
+}
+
+void patterns_close(PatternTable *patterns)
+{
+    g_hash_table_unref(patterns->cached);
+    g_ptr_array_unref(patterns->dirty);
+    g_free(patterns);
+}
+
+static bool read_record(Db *db, const char *pattern, TrapRecord *record)
 {
     g_autoptr(DbRows) rows =
         db_query(db, "SELECT pages, barren, leading, cut FROM pattern WHERE pattern = ?",
                  DB_ARGS(DB_TEXT(pattern)));
     if (!db_next(db, rows))
-        return (TrapRecord){0};
-    return (TrapRecord){.pages = db_int(rows, 0),
-                        .barren = db_int(rows, 1),
-                        .leading = db_int(rows, 2),
-                        .cut = db_int(rows, 3)};
+        return false;
+    *record = (TrapRecord){.pages = db_int(rows, 0),
+                           .barren = db_int(rows, 1),
+                           .leading = db_int(rows, 2),
+                           .cut = db_int(rows, 3)};
+    return true;
 }
 
-void patterns_write(Db *db, const char *pattern, const TrapRecord *record)
+static void write_record(Db *db, const char *pattern, const TrapRecord *record)
 {
     db_run(db, "REPLACE INTO pattern VALUES (?, ?, ?, ?, ?)",
            DB_ARGS(DB_TEXT(pattern), DB_INT(record->pages), DB_INT(record->barren),
                    DB_INT(record->leading), DB_INT(record->cut)));
+}
+
+/* Most patterns have a page or two, and never matter. */
+static bool is_worth_storing(const Pattern *pattern)
+{
+    const TrapRecord *record = &pattern->record;
+    return MAX(record->pages, record->barren) >= LEAST_PAGES_STORED || record->cut > 0 ||
+           pattern->is_stored;
+}
+
+void patterns_flush(PatternTable *patterns)
+{
+    for (guint i = 0; i < patterns->dirty->len; i++) {
+        Pattern *pattern = patterns->dirty->pdata[i];
+        pattern->is_stored = is_worth_storing(pattern);
+        if (pattern->is_stored)
+            write_record(patterns->db, pattern->text, &pattern->record);
+        pattern->dirty = false;
+    }
+    g_ptr_array_set_size(patterns->dirty, 0);
+    if (g_hash_table_size(patterns->cached) > MAX_CACHED)
+        g_hash_table_remove_all(patterns->cached);
+}
+
+Pattern *patterns_get(PatternTable *patterns, const char *text)
+{
+    Pattern *pattern = g_hash_table_lookup(patterns->cached, text);
+    if (pattern)
+        return pattern;
+    const size_t size = strlen(text) + 1;
+    pattern = g_malloc0(sizeof *pattern + size);
+    memcpy(pattern->text, text, size);
+    pattern->is_stored = read_record(patterns->db, text, &pattern->record);
+    pattern->serial = ++patterns->last_serial;
+    g_hash_table_insert(patterns->cached, pattern->text, pattern);
+    return pattern;
+}
+
+int64_t patterns_last_serial(const PatternTable *patterns)
+{
+    return patterns->last_serial;
+}
+
+void patterns_touch(PatternTable *patterns, Pattern *pattern)
+{
+    if (!pattern->dirty)
+        g_ptr_array_add(patterns->dirty, pattern);
+    pattern->dirty = true;
 }
 
 bool patterns_add_text(Db *db, uint64_t digest)

@@ -8,7 +8,7 @@ import time
 import pytest
 from hard_sites import words
 
-from harness import html, page, redirect, reset, status, text
+from harness import html, page, raw, redirect, reset, status, text
 
 
 def changes(evcrawl, site):
@@ -284,3 +284,14 @@ def test_what_no_sitemap_lists_any_more_is_no_orphan(web, evcrawl):
     evcrawl.run("recrawl", "--all", "--db", "merged.db")
     orphans = evcrawl.run("export", "--db", "merged.db", "--table", "orphans").stdout
     assert "/kept" not in orphans and "/in-a-refused-map" in orphans
+
+
+def test_half_a_page_is_not_confirmed_by_a_304(web, evcrawl):
+    head = b'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nETag: "1"\r\nContent-Length: 99\r\n\r\n'
+    site = web.site("site.test", {"/": raw(head + b"<a href=/a>a</a>")})
+    evcrawl.crawl(site.url())
+    assert evcrawl.db.page(site.url()).reason == "truncated"
+    site.routes["/"] = validated(page("/a", "/b"), "ETag", '"1"')
+    evcrawl.run("recrawl", "--all")
+    assert evcrawl.db.page(site.url()).reason is None
+    assert evcrawl.db.targets(site.url()) == [site.url("/a"), site.url("/b")]

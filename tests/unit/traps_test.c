@@ -208,6 +208,20 @@ TEST(traps, short_tokens_end)
     }
 }
 
+static Reply short_links(Rig *rig, const Url *url)
+{
+    if (g_str_has_prefix(url->path.data, "/t/"))
+        return (Reply){.status = 302, .location = rig_text(rig, "/p/%s", url->path.data + 3)};
+    return short_tokens(rig, url);
+}
+
+TEST(traps, short_tokens_behind_redirects_end)
+{
+    g_autoptr(Rig) rig = rig_new(short_links, "http://a.test/");
+    rig->user = &(Tokens){G_CSET_a_2_z, 6, 2, ALONE, STILL, 0};
+    check_ends(rig, "");
+}
+
 typedef struct {
     const char *start;
     const char *separator;

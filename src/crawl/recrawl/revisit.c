@@ -15,8 +15,11 @@ enum {
     MAX_MOVES = 10000
 };
 
-void revisit_add_validators(Crawl *crawl, Job *job)
+void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
 {
+    /* A 304 would leave half a page as it is, for ever. */
+    if (row->reason == REASON_TRUNCATED || row->reason == REASON_TIMEOUT)
+        return;
     /* A 304 would leave the archive without the page. */
     if (crawl->settings->warc && !warc_copies_has(crawl->db, job->id))
         return;

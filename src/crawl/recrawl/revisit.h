@@ -5,7 +5,7 @@
 #include "crawl/core.h"
 
 /* Adds the fields that make the request conditional. */
-void revisit_add_validators(Crawl *crawl, Job *job);
+void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row);
 
 /* These stand for record_answer() and record_refusal() where the row has URL_DUE. */
 void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
