@@ -101,6 +101,7 @@ static bool import_edges(const Args *args, const Request *request, Graph **graph
 static GArray *follow_over_time(const Graph *graph, const GraphSource *source,
                                 const Analysis *analysis, const Request *request)
 {
+    log_step("finding the order of the crawl");
     g_autofree uint32_t *turns = graph_load_turns(source);
     return series_of(graph, &(SeriesOptions){.turns = turns,
                                              .pagerank = analysis->pagerank,
@@ -111,6 +112,7 @@ static GArray *follow_over_time(const Graph *graph, const GraphSource *source,
 
 static Findings *measure(const Graph *graph, GraphSource *source, const Request *request)
 {
+    log_step("reading the hosts");
     g_autofree HostId *hosts = graph_source_hosts(source);
     analysis_step_done(&request->analysis, "load");
     Findings *findings = findings_new(analysis_new(graph, hosts, &request->analysis), source,
@@ -143,6 +145,7 @@ static Findings *analyze(Db *db, bool writable, Graph **graph, const Request *re
         incoming_store(db);
     }
     findings->stored = writable;
+    log_step("saving");
     return db_commit(db, error) ? g_steal_pointer(&findings) : NULL;
 }
 

@@ -63,6 +63,12 @@ static bool check_request(const Args *args, const Request *request, GError **err
 {
     const ExportFormat *format = request->format;
     const char *graph_option = request->node_path ? "node-file" : graph_options_given(args);
+    const char *foreign = export_foreign_extension(request->path);
+    if (foreign && !args_has(args, "format") && !args_has(args, "json"))
+        return error_usage(error,
+                           "cannot write %s files; end the name in .csv, which spreadsheets open, "
+                           "or choose a --format",
+                           foreign);
     if (args_has(args, "json") && format != &export_jsonl)
         return error_usage(error, "--json contradicts --format %s", format->name);
     if (request->view && !format->rows)

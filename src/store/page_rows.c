@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "store/schema.h"
+#include "store/tally.h"
 #include "store/view_rows.h"
 
 #include <math.h>
@@ -196,7 +197,6 @@ static DbValue time_text(PageRows *rows, Usec stored)
 
 static void read_url(PageRows *rows, int64_t flags)
 {
-    static const char *const states[] = {"queued", "fetched", "failed", "skipped"};
     const uint64_t state = (uint64_t)db_int(rows->urls, URL_STATE);
     const CachedHost *host = find_host(rows, db_int(rows->urls, URL_HOST));
 
@@ -204,7 +204,7 @@ static void read_url(PageRows *rows, int64_t flags)
     cells[CELL_ID] = DB_INT(db_int(rows->urls, URL_ID));
     cells[CELL_URL] = view_cell(rows->urls, URL_URL);
     cells[CELL_HOST] = DB_TEXT(host->name);
-    cells[CELL_STATE] = DB_TEXT(states[MIN(state, STATE_SKIPPED)]);
+    cells[CELL_STATE] = DB_TEXT(tally_state_name((UrlState)MIN(state, STATE_SKIPPED)));
     cells[CELL_REASON] =
         state == STATE_QUEUED ? DB_TEXT(host->reason) : view_cell(rows->urls, URL_REASON);
     cells[CELL_DEPTH] = view_cell(rows->urls, URL_DEPTH);

@@ -47,6 +47,8 @@ ViewRows *view_rows_open(Db *db, const char *view)
 {
     ViewRows *rows = g_new0(ViewRows, 1);
     rows->db = db;
+    /* A view may look rows up all over a table, and SQLite sorts in as much memory as this. */
+    db_script(db, "PRAGMA cache_size = -10240");
     rows->columns = columns_of(db, view);
     rows->column_count = (int)g_strv_length(rows->columns);
     rows->query = db_query(db, sorted_query(view, rows->column_count), DB_NO_ARGS);

@@ -25,6 +25,15 @@ def files(evcrawl):
     return {path.name for path in evcrawl.folder.iterdir() if not path.name.startswith("crawl.db")}
 
 
+@pytest.mark.parametrize("name", ["links.XLSX", "links.csv.zip", "links.parquet.gz"])
+def test_no_csv_under_the_name_of_another_format(evcrawl, name):
+    evcrawl.run("simulate", "--pages", 10)
+    assert "end the name in .csv" in evcrawl.run("export", "-o", name, status=2).stderr
+    assert files(evcrawl) == set()
+    evcrawl.run("export", "-o", name, "--format", "csv")
+    assert files(evcrawl) == {name}
+
+
 def test_gzip_goes_by_the_name_and_holds_no_date(graph, evcrawl):
     evcrawl.run("export", "-o", "graph.csv.gz")
     packed = (evcrawl.folder / "graph.csv.gz").read_bytes()

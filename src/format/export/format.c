@@ -31,6 +31,18 @@ const ExportFormat *export_format_of(const char *path)
     return &export_csv;
 }
 
+const char *export_foreign_extension(const char *path)
+{
+    static const char *const foreign[] = {
+        ".xlsx", ".xls", ".ods", ".numbers", ".parquet", ".feather", ".gml", ".gephi", ".html",
+        ".pdf",  ".png", ".svg", ".zip",     ".7z",      ".bz2",     ".xz",  ".zst"};
+    const Span extension = split_path(path ? path : "").extension;
+    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
+        if (span_equal_nocase(extension, span_of(foreign[i])))
+            return foreign[i];
+    return NULL;
+}
+
 char *export_path_beside(const char *path, const char *ending)
 {
     const PathParts parts = split_path(path);

@@ -39,5 +39,8 @@ extern const ExportFormat *const export_formats[];
 /* By the extension of `path`, before any ".gz". CSV if that says nothing, or `path` is NULL. */
 const ExportFormat *export_format_of(const char *path);
 
+/* The extension of `path`, if it is well known for a format that we do not write; or else NULL. */
+const char *export_foreign_extension(const char *path);
+
 /* `path` with `ending` in place of its extension. A ".gz" stays at the end. */
 char *export_path_beside(const char *path, const char *ending);
