@@ -109,7 +109,7 @@ def test_more_text_than_fits_in_memory(evcrawl, pages, padding):
 def test_more_attributes_than_fit_in_memory_stay_with_their_nodes(evcrawl):
     evcrawl.run("simulate", "--pages", 3000, "--min-out-degree", 3)
     alter(evcrawl, "UPDATE url SET url = 'http://other.invalid/' || (id * 7919 % 3001)")
-    alter(evcrawl, "UPDATE answer SET title = iif(id % 5, printf('%.*c%d', id * 12, 'x', id), NULL)")
+    alter(evcrawl, "UPDATE answer SET title = printf('%.*c%d', id * 12, 'x', id) WHERE id % 5")
     evcrawl.run("analyze", "--sources", 1)
     evcrawl.run("export", "--json", "--node-file", "nodes")
     lines = (evcrawl.folder / "nodes").read_text().splitlines()
@@ -118,7 +118,7 @@ def test_more_attributes_than_fit_in_memory_stay_with_their_nodes(evcrawl):
     assert [
         tuple(json.loads(line)[name] for name in columns) for line in lines
     ] == evcrawl.db.query(
-        "SELECT url, title, depth, pagerank, outdegree FROM pages JOIN scores USING (url) ORDER BY 1"
+        f"SELECT url, {', '.join(columns[1:])} FROM pages JOIN scores USING (url) ORDER BY 1"
     )
 
 
