@@ -52,7 +52,7 @@ static inline bool traps_vouches_for_all(const TrapVisit *visit)
             (visit->novelty.text && (kind == PATTERN_PLAIN || kind == PATTERN_COPIES)));
 }
 
-Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *target, Arrival arrival);
+Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *url, Arrival arrival);
 void traps_end_visit(TrapVisit *visit);
 
 /* What a redirect's target takes over from its source. */

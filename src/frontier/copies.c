@@ -8,7 +8,7 @@
 
 struct Copies {
     Memo originals; /* by site and title or text: an Original */
-    Memo doubts;    /* by site: see note_doubt() */
+    Memo doubts;    /* by site: a Doubt */
 };
 
 /* Where a title or a text was first seen. */
@@ -20,6 +20,15 @@ typedef union {
     };
     uint64_t packed;
 } Original;
+
+/* Kept from the first title that a site repeats. */
+typedef union {
+    struct {
+        uint32_t run;       /* of pages that shared a title, and yet were no copies */
+        bool last_had_twin; /* in its title */
+    };
+    uint64_t packed;
+} Doubt;
 
 Copies *copies_new(void)
 {
@@ -47,19 +56,21 @@ CopyPlace copies_place(const Url *url, const PatternShape *shape, Span pattern)
     };
 }
 
-/* A site's count is 0 after a page with a title of its own. Otherwise it is 1 after a copy, and
- * grows with each page that only shares a title. */
 static void note_doubt(Copies *copies, const CopyPlace *place, bool shares_title, bool is_copy)
 {
-    uint64_t run = 0;
-    if (memo_get(&copies->doubts, place->site, &run) || shares_title)
-        memo_put(&copies->doubts, place->site, shares_title ? (is_copy ? 1 : run + 1) : 0);
+    Doubt doubt;
+    if (!memo_get(&copies->doubts, place->site, &doubt.packed) && !shares_title)
+        return;
+    doubt.run = is_copy ? 0 : doubt.run + shares_title;
+    doubt.last_had_twin = shares_title;
+    memo_put(&copies->doubts, place->site, doubt.packed);
 }
 
 bool copies_wants_text(const Copies *copies, const CopyPlace *place)
 {
-    uint64_t run = 0;
-    return memo_get(&copies->doubts, place->site, &run) && run > 0 && trap_samples((int64_t)run);
+    Doubt doubt;
+    return memo_get(&copies->doubts, place->site, &doubt.packed) && doubt.last_had_twin &&
+           trap_samples(doubt.run);
 }
 
 static Copy note_digest(Copies *copies, const CopyPlace *place, uint64_t digest)
@@ -82,15 +93,17 @@ Copy copies_note(Copies *copies, const CopyPlace *place, const Url *url, const P
                  const HtmlPage *page)
 {
     Wording wording = {.skips_codes = true};
-    wording_ignore_mixed_case(&wording, url->path);
     if (shape->any_subdomain)
         wording_ignore(&wording, url->host);
-    const uint64_t title = wording_digest(&wording, page->title, 0);
+    /* The pages of an index share their title, but hardly their number of links. */
+    const uint64_t title = wording_digest(&wording, page->title, page->link_count);
     const bool shares_title = note_digest(copies, place, title).number > 0;
 
     Copy copy = note_digest(copies, place, page->text_digest);
-    if (!copy.number && page->text.data && copies_wants_text(copies, place))
+    if (!copy.number && page->text.data && copies_wants_text(copies, place)) {
+        wording_ignore_mixed_case(&wording, url->path);
         copy = note_digest(copies, place, wording_digest(&wording, page->text, ~title));
+    }
     note_doubt(copies, place, shares_title, copy.number > 0);
     return copy;
 }
