@@ -210,7 +210,7 @@ static Job *try_url(Crawl *crawl, Site *site, UrlId id)
     g_autoptr(Job) job = job_new(site, SPAN(""));
     UrlRow row;
     if (!urls_get(crawl->urls, id, &row, job->url)) {
-        db_fail(crawl->db, "a queued URL has vanished; the file is damaged");
+        db_fail_as_damaged(crawl->db, "a queued URL has vanished");
         return NULL;
     }
     job_url_changed(job);

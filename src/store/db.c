@@ -65,6 +65,11 @@ bool db_check(const Db *db, GError **error)
     return !db->failure;
 }
 
+bool db_has_failed(const Db *db)
+{
+    return db->failure != NULL;
+}
+
 static int bind_value(sqlite3_stmt *statement, int index, const DbValue *value)
 {
     switch (value->type) {

@@ -44,8 +44,11 @@ bool db_commit(Db *db, GError **error);
 /* How much was written to the file since the last call. */
 int64_t db_take_bytes_written(Db *db);
 
-/* False if any statement has failed. */
+/* False if any statement has failed, or if the file has changed under a reader that cannot lock. */
 bool db_check(const Db *db, GError **error);
+
+/* For leaving a loop early. Unlike db_check(), it never costs a system call. */
+bool db_has_failed(const Db *db);
 
 /* Makes the database fail with a message of our own. */
 void db_fail(Db *db, const char *message);

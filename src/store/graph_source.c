@@ -55,7 +55,7 @@ static size_t id_limit(Db *db, const char *sql)
     const int64_t greatest = db_scalar(db, sql, DB_NO_ARGS);
     if (greatest >= 0 && greatest <= SCHEMA_MAX_ID)
         return (size_t)greatest + 1;
-    db_fail(db, "the database is damaged: an id is out of range");
+    db_fail_as_damaged(db, "an id is out of range");
     return 1;
 }
 

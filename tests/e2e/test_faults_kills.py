@@ -109,10 +109,11 @@ def test_a_disk_that_fails_once_costs_nothing(trial):
 
 @pytest.fixture(scope="module")
 def least_address_space():
-    """What the program needs just to be loaded, to 64 KiB."""
+    """What the program needs just to be loaded, to 64 KiB. With a little less, GLib's start-up
+    code deadlocks before main()."""
 
     def starts(units):
-        under = ["prlimit", f"--as={units << 16}", "--core=0"]
+        under = ["timeout", "5", "prlimit", f"--as={units << 16}", "--core=0"]
         command = [*under, program_path(plain=True), "--version"]
         return subprocess.run(command, capture_output=True).returncode == 0
 
@@ -123,7 +124,7 @@ def test_too_little_memory_is_named_and_costs_nothing(trial, least_address_space
     failures = 0
     for step in range(20):
         trial.reset()
-        limit = least_address_space + (50_000 << step)
+        limit = least_address_space + (100_000 << step)
         result = trial.run("prlimit", f"--as={limit}", "--core=0", status=None)
         if result.status == 0:
             break

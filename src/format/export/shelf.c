@@ -102,7 +102,7 @@ static void file_away(Shelf *shelf)
 void shelf_put(Shelf *shelf, int64_t key, Span bytes)
 {
     if (key < 0 || key > SCHEMA_MAX_ID) {
-        db_fail(shelf->db, "the database is damaged: an id is out of range");
+        db_fail_as_damaged(shelf->db, "an id is out of range");
         return;
     }
     while (shelf->starts->len <= key / KEYS_PER_BOX) {

@@ -27,7 +27,7 @@ static bool count_row(Table *table)
 static void write_view(Table *table, const char *name)
 {
     g_autoptr(ViewRows) view = view_rows_open(table->db, name);
-    if (!db_check(table->db, NULL))
+    if (db_has_failed(table->db))
         return;
     g_autoptr(RowWriter) rows = rows_start(table->output, table->syntax, view_rows_columns(view));
     for (const DbValue *cells; (cells = view_rows_next(view)) && count_row(table);)

@@ -36,7 +36,7 @@ static bool may_visit(const GraphWalk *walk, const Output *output, uint32_t node
     if (node == 0)
         log_step(step);
     log_count(node, walk->node_count);
-    return node < walk->node_count && !output_failed(output) && db_check(walk->db, NULL);
+    return node < walk->node_count && !output_failed(output) && !db_has_failed(walk->db);
 }
 
 bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node)

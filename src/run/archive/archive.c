@@ -119,7 +119,7 @@ static bool make_room(const Archive *archive, GError **error)
 void archive_add(Archive *archive, UrlId id, const Request *request, const Response *response)
 {
     g_autoptr(GError) error = NULL;
-    if (db_check(archive->db, NULL) && make_room(archive, &error)) {
+    if (!db_has_failed(archive->db) && make_room(archive, &error)) {
         add_records(archive, id, &request->url, response);
         warc_file_drain(archive->series->file, &error);
     }
@@ -130,6 +130,6 @@ void archive_add(Archive *archive, UrlId id, const Request *request, const Respo
 void archive_save(Archive *archive, bool last)
 {
     g_autoptr(GError) error = NULL;
-    if (db_check(archive->db, NULL) && !series_save(archive->series, last, &error))
+    if (!db_has_failed(archive->db) && !series_save(archive->series, last, &error))
         db_fail_with(archive->db, error);
 }
