@@ -158,7 +158,7 @@ def distant_redis(tmp_path):
 
 def cut_a_link(web, evcrawl, redis):
     # Its hosts have pages left for longer than a lease lasts.
-    trial = Trial(web, evcrawl, "", hosts=12, pages=44)
+    trial = Trial(web, evcrawl, "redis://10.0.1.2/web", hosts=12, pages=44)
     nodes = trial.nodes
     for n in 1, 2, 3:
         nodes.start(n, args=("--cluster", f"redis://10.0.{n}.2/web"))

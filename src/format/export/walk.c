@@ -75,7 +75,7 @@ static Shelf *fill_shelf(GraphWalk *walk, void (*shelve)(GraphWalk *, Shelf *, u
 {
     Shelf *shelf = shelf_new(walk->db);
     g_autofree uint32_t *order = graph_source_stored_order(walk->source);
-    for (uint32_t i = 0; i < walk->node_count && db_check(walk->db, NULL); i++) {
+    for (uint32_t i = 0; i < walk->node_count && !db_has_failed(walk->db); i++) {
         log_count(i, walk->node_count);
         shelve(walk, shelf, order[i]);
     }
