@@ -169,10 +169,10 @@ def test_depths_are_exact_when_the_time_runs_out(web, evcrawl, strategy):
 
 def test_depths_are_exact_after_a_signal(web, evcrawl):
     site = web.site(
-        "site.test", lambda request: random_links(request) if len(web.requests) < 40 else hang()
+        "site.test", lambda request: random_links(request) if len(web.requests) < 400 else hang()
     )
     running = evcrawl.start_crawl(site.url("/0"), "--strategy", "dfs", plain=True)
-    running.wait_until(lambda: len(web.requests) >= 40)
+    running.wait_until(lambda: len(web.requests) >= 400)
     running.process.send_signal(signal.SIGINT)
     running.wait(130)
     assert_exact_depths(evcrawl, site.url("/0"))
