@@ -1,5 +1,6 @@
 """What is fetched: scope, patterns, limits and depth."""
 
+import asyncio
 import random
 import signal
 
@@ -154,28 +155,31 @@ def random_links(request):
     return page(*links, body=words(rng.getrandbits(40)))
 
 
-def assert_exact_depths(evcrawl, seed):
+@pytest.mark.parametrize("strategy", ["dfs", "random"])
+def test_depths_are_exact_when_the_time_runs_out(web, evcrawl, strategy):
+    seed = web.site("site.test", random_links).url("/0")
+    evcrawl.crawl(seed, "--strategy", strategy, "--host-connections", 8, "--max-time", 2)
     graph = networkx.DiGraph(evcrawl.db.query("SELECT source, target FROM links"))
     found = dict(evcrawl.db.query("SELECT url, depth FROM pages"))
     assert found == networkx.single_source_shortest_path_length(graph, seed)
 
 
-@pytest.mark.parametrize("strategy", ["dfs", "random"])
-def test_depths_are_exact_when_the_time_runs_out(web, evcrawl, strategy):
-    seed = web.site("site.test", random_links).url("/0")
-    evcrawl.crawl(seed, "--strategy", strategy, "--host-connections", 8, "--max-time", 2)
-    assert_exact_depths(evcrawl, seed)
-
-
 def test_depths_are_exact_after_a_signal(web, evcrawl):
-    site = web.site(
-        "site.test", lambda request: random_links(request) if len(web.requests) < 400 else hang()
-    )
-    running = evcrawl.start_crawl(site.url("/0"), "--strategy", "dfs", plain=True)
-    running.wait_until(lambda: len(web.requests) >= 400)
+    outside = [f"http://other.test/{n}" for n in range(100)]
+    chain = {f"/{n}": page(f"/{n + 1}", *outside, body=words(n)) for n in range(300)}
+    chain_is_done = asyncio.Event()
+
+    async def shortcut(_request):
+        await chain_is_done.wait()
+        return page(site.url("/3"), "/stuck")
+
+    site = web.site("site.test", chain, default=lambda _request: chain_is_done.set() or page())
+    late = web.site("late.test", {"/": shortcut, "/stuck": hang()})
+    running = evcrawl.start_crawl(site.url("/0"), late.url(), "--strategy", "dfs", plain=True)
+    running.wait_until(lambda: "/stuck" in late.pages_asked())
     running.process.send_signal(signal.SIGINT)
     running.wait(130)
-    assert_exact_depths(evcrawl, site.url("/0"))
+    assert evcrawl.db.page(site.url("/299")).depth == 297
 
 
 def test_a_followed_link_releases_a_page_first_seen_as_nofollow(web, evcrawl):
