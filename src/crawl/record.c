@@ -29,15 +29,6 @@ void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reas
         seeds_fall_back_to_http(crawl, &job->request.url);
 }
 
-static int64_t stated_size(const Response *response)
-{
-    const Span field = response_field(response, SPAN("content-length"));
-    int64_t size = field.length > 0 && field.length < 19 ? 0 : -1;
-    for (size_t i = 0; i < field.length && size >= 0; i++)
-        size = g_ascii_isdigit(field.data[i]) ? size * 10 + (field.data[i] - '0') : -1;
-    return size;
-}
-
 /* Shorter URLs first, then /a before /b, and never by the order of the crawl. */
 static int64_t precedence_of(Span url)
 {
@@ -156,7 +147,7 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
         .fetched_at = crawl->now,
         .duration = response->duration,
         .content_type = type.essence[0] ? span_of(type.essence) : (Span){0},
-        .size = stated_size(response),
+        .size = response_stated_length(response),
         .precedence = precedence_of(span_of_string(job->url)),
         .etag = validator(response, SPAN("etag")),
         .last_modified = validator(response, SPAN("last-modified")),

@@ -1,5 +1,6 @@
 #include "frontier/pattern.h"
 
+#include "base/decimal.h"
 #include "base/memo.h"
 #include "web/domain.h"
 
@@ -111,12 +112,10 @@ static int year_of(const char *digits, size_t count)
     const bool unix_time = count == 10 || count == 13;
     if (!unix_time && count != 4 && count != 6 && count != 8)
         return 0;
-    const int month = count == 6 || count == 8 ? (digits[4] - '0') * 10 + digits[5] - '0' : 1;
+    const int64_t month = count == 6 || count == 8 ? decimal_value((Span){digits + 4, 2}) : 1;
     if (month < 1 || month > 12)
         return 0;
-    int64_t number = 0;
-    for (size_t i = 0; i < (unix_time ? 10 : 4); i++)
-        number = number * 10 + digits[i] - '0';
+    const int64_t number = decimal_value((Span){digits, unix_time ? 10 : 4});
     const int64_t year = unix_time ? 1970 + number / SECONDS_A_YEAR : number;
     return year >= FIRST_YEAR && year <= LAST_YEAR ? (int)year : 0;
 }

@@ -1,4 +1,5 @@
 #include "net/header_block.h"
+#include "base/decimal.h"
 
 enum {
     USUAL_BYTES = 500,
@@ -11,10 +12,10 @@ static int parse_status(Span line)
 {
     span_cut(&line, ' ');
     line = span_trim(line);
-    int status = 0;
-    for (size_t i = 0; i < MIN(line.length, 3) && g_ascii_isdigit(line.data[i]); i++)
-        status = status * 10 + g_ascii_digit_value(line.data[i]);
-    return status;
+    Span code = span_slice(line, 0, MIN(line.length, 3));
+    int64_t status = 0;
+    decimal_take(&code, &status);
+    return (int)status;
 }
 
 static bool is_interim(int status)

@@ -112,13 +112,6 @@ static bool is_worth_draining(const Transfer *transfer, curl_off_t length)
                        : transfer->headers.status >= 204 && transfer->headers.status != 206;
 }
 
-static curl_off_t declared_length(const Response *response)
-{
-    const Span value = response_field(response, SPAN("Content-Length"));
-    const bool chunked = response_field(response, SPAN("Transfer-Encoding")).data != NULL;
-    return value.length > 0 && !chunked ? g_ascii_strtoll(value.data, NULL, 10) : -1;
-}
-
 /* False to close the connection without reading the body. */
 static bool decide_on_body(Transfer *transfer)
 {
@@ -128,7 +121,7 @@ static bool decide_on_body(Transfer *transfer)
     header_block_show(&transfer->headers, &response);
     const size_t limit =
         shared->callbacks.body_limit(transfer->request, &response, shared->callbacks.user);
-    const curl_off_t length = declared_length(&response);
+    const curl_off_t length = response_stated_length(&response);
 
     attempt->body_limit = transfer->request->head ? 0 : limit;
     attempt->body_expected = length >= 0 ? MIN((size_t)length, limit) : limit;

@@ -1,5 +1,7 @@
 #include "web/date.h"
 
+#include "base/decimal.h"
+
 #include <time.h>
 
 #define MAX_SECONDS INT64_C(1000000000000)
@@ -13,17 +15,13 @@ typedef struct {
 /* Removes a run of `least` to `most` digits. UNSET, removing nothing, for any other run. */
 static int take_number(Span *rest, size_t least, size_t most)
 {
-    int number = 0;
-    size_t count = 0;
-    for (; count < rest->length && g_ascii_isdigit(rest->data[count]); count++) {
-        if (count == most)
-            return UNSET;
-        number = number * 10 + (rest->data[count] - '0');
-    }
-    if (count < least)
+    Span after = *rest;
+    int64_t number = 0;
+    const size_t count = decimal_take(&after, &number);
+    if (count < least || count > most)
         return UNSET;
-    *rest = span_slice(*rest, count, rest->length);
-    return number;
+    *rest = after;
+    return (int)number;
 }
 
 static bool take_char(Span *rest, char c)
@@ -183,11 +181,10 @@ bool date_parse_w3c(Span text, Usec *moment)
 bool date_take_seconds(Span *rest, Usec *duration)
 {
     const Span text = *rest;
-    size_t at = 0;
+    Span after = text;
     int64_t seconds = 0;
-    for (; at < text.length && g_ascii_isdigit(text.data[at]); at++)
-        seconds = MIN(seconds * 10 + (text.data[at] - '0'), MAX_SECONDS);
-    Usec total = SECONDS(seconds);
+    size_t at = decimal_take(&after, &seconds);
+    Usec total = SECONDS(MIN(seconds, MAX_SECONDS));
     if (at + 1 < text.length && text.data[at] == '.' && g_ascii_isdigit(text.data[at + 1])) {
         Usec place = SECONDS(1);
         for (at++; at < text.length && g_ascii_isdigit(text.data[at]); at++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/decimal.h"
 #include "web/address.h"
 #include "web/reason.h"
 #include "web/url.h"
@@ -75,6 +76,13 @@ static inline Span response_field(const Response *response, Span name)
 {
     size_t next = 0;
     return response_next_field(response, name, &next);
+}
+
+/* What Content-Length says; -1 if nothing, or if a transfer coding overrides it (RFC 9112, 6.3). */
+static inline int64_t response_stated_length(const Response *response)
+{
+    const bool chunked = response_field(response, SPAN("transfer-encoding")).data != NULL;
+    return chunked ? -1 : decimal_value(response_field(response, SPAN("content-length")));
 }
 
 static inline bool response_redirects(const Response *response)

@@ -1,4 +1,5 @@
 /* The host and the port of a URL. A user name and password are skipped. */
+#include "base/decimal.h"
 #include "web/url_internal.h"
 
 static inline bool is_plain_name_character(char c)
@@ -52,16 +53,12 @@ Authority url_split_authority(Span text)
 
 bool url_parse_port(Span digits, uint16_t *port)
 {
-    uint32_t number = 0;
-    for (size_t i = 0; i < digits.length; i++) {
-        if (!g_ascii_isdigit(digits.data[i]))
-            return false;
-        number = number * 10 + (uint32_t)(digits.data[i] - '0');
-        if (number > UINT16_MAX)
-            return false;
-    }
-    if (digits.length > 0)
-        *port = (uint16_t)number;
+    if (digits.length == 0)
+        return true;
+    const int64_t number = decimal_value(digits);
+    if (number < 0 || number > UINT16_MAX)
+        return false;
+    *port = (uint16_t)number;
     return true;
 }
 

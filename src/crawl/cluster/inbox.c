@@ -1,36 +1,21 @@
 /* Applies other nodes' notes. Applying one twice changes nothing. */
 #include "crawl/cluster/node.h"
 
+#include "base/decimal.h"
 #include "crawl/admit.h"
 #include "crawl/scope.h"
 #include "crawl/sites.h"
 #include "web/domain.h"
 
-enum {
-    MAX_DIGITS = 18
-};
-
-static bool read_number(Span *rest, int64_t *number)
-{
-    const Span digits = span_cut(rest, ' ');
-    *number = 0;
-    if (digits.length == 0 || digits.length > MAX_DIGITS)
-        return false;
-    for (size_t i = 0; i < digits.length; i++) {
-        if (!g_ascii_isdigit(digits.data[i]))
-            return false;
-        *number = *number * 10 + (digits.data[i] - '0');
-    }
-    return true;
-}
-
 static bool read_note(Span line, Note *note)
 {
     note->kind = (NoteKind)line.data[0];
     note->text = span_slice(line, 1, line.length);
-    for (size_t i = 0; i < G_N_ELEMENTS(note->numbers); i++)
-        if (!read_number(&note->text, &note->numbers[i]))
+    for (size_t i = 0; i < G_N_ELEMENTS(note->numbers); i++) {
+        note->numbers[i] = decimal_value(span_cut(&note->text, ' '));
+        if (note->numbers[i] < 0)
             return false;
+    }
     return note->text.length > 0;
 }
 

@@ -1,5 +1,6 @@
 #include "format/edges/node_names.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "graph/array.h"
@@ -49,16 +50,10 @@ void node_names_free(NodeNames *names)
 /* SMALL_NUMBERS or more unless `name` is the usual spelling of a small number. */
 static uint32_t small_number(Span name)
 {
-    if (name.length == 0 || name.length > SMALL_DIGITS || (name.data[0] == '0' && name.length > 1))
+    if (name.length > SMALL_DIGITS || (name.length > 1 && name.data[0] == '0'))
         return SMALL_NUMBERS;
-    uint32_t number = 0;
-    for (size_t i = 0; i < name.length; i++) {
-        const uint32_t digit = (uint32_t)(name.data[i] - '0');
-        if (digit > 9)
-            return SMALL_NUMBERS;
-        number = number * 10 + digit;
-    }
-    return number;
+    const int64_t number = decimal_value(name);
+    return number < 0 ? SMALL_NUMBERS : (uint32_t)number;
 }
 
 static bool check_new_name(const NodeNames *names, Span name, GError **error)

@@ -105,7 +105,8 @@ def time_page_views(bench: Bench) -> dict[str, float]:
     command: list[str | Path] = [str(bench.evcrawl), "serve", "--db", database]
     server = Daemon([*command, "--listen", f"127.0.0.1:{PORT}"], PORT, bench.folder / "serve.log")
     bench.cleanup.callback(server.stop)
-    times = {"a page, not analysed": milliseconds_for_view("/f/g/h/", 3)}
+    times = {"the first page, not analysed": milliseconds_for_view("/f/g/", 1)}
+    times["another, not analysed"] = milliseconds_for_view("/f/g/h/", 1)
     bench.measure([bench.evcrawl, "analyze"])
     times["a page"] = milliseconds_for_view("/f/g/h/", REQUESTS)
     times["the page that all link to"] = milliseconds_for_view("/", REQUESTS)

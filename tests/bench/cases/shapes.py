@@ -102,7 +102,7 @@ def read_crawl(bench: Bench, marks: Landmarks) -> Steps:
 
 
 def browse(bench: Bench, marks: Landmarks) -> Steps:
-    """The server works on one request at a time, so the wait for it stands for its CPU time."""
+    """The wait for an idle server stands for the CPU time of its workers."""
     options: Command = ["--db", bench.folder / "crawl.db", "--listen", f"127.0.0.1:{PORT}"]
     server = Daemon([str(bench.evcrawl), "serve", *options], PORT, bench.folder / "serve.log")
     bench.cleanup.callback(server.stop)
