@@ -1,10 +1,7 @@
 /* The links of the fetches that won. Only the labels that they use are brought along. */
 #include "base/log.h"
-#include "base/units.h"
 #include "store/labels.h"
 #include "store/merge/source.h"
-
-#define PROGRESS_INTERVAL 1024
 
 static LabelId translate_label(MergeSource *source, LabelTable *labels, LabelId old)
 {
@@ -41,9 +38,7 @@ void merge_links(MergeSource *source)
         db_query(source->input, "SELECT id, target_bits, links FROM link_list", DB_NO_ARGS);
     for (unsigned pages = 1; db_next(source->input, rows); pages++) {
         const int64_t id = db_int(rows, 0);
-        if (pages % PROGRESS_INTERVAL == 0)
-            log_progress("%s: the links of %s pages", db_path(source->input),
-                         units_count(pages).text);
+        log_count(pages, 0);
         if (!(id_map_entry(&source->urls, id) & ID_WINS))
             continue;
         link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);

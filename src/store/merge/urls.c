@@ -1,11 +1,8 @@
 /* A URL that several inputs know gathers the claims of all, and keeps the outcome of one. */
 #include "store/urls.h"
 #include "base/log.h"
-#include "base/units.h"
 #include "store/answers.h"
 #include "store/merge/source.h"
-
-#define PROGRESS_INTERVAL 16384
 
 /* The flags that go with an outcome. The others say how the URL was come upon. */
 #define OUTCOME_FLAGS ((unsigned)(URL_PARKED | URL_PROBED | URL_DUE | URL_GROWN))
@@ -98,9 +95,7 @@ void merge_urls(MergeSource *source)
     g_autoptr(GString) key = g_string_new(NULL);
     const bool is_first = urls_last_id(output) == 0;
     for (UrlId id = 1; id <= source->urls.last; id++) {
-        if (id % PROGRESS_INTERVAL == 0)
-            log_progress("%s: URL %s of %s", db_path(source->input), units_count(id).text,
-                         units_count(source->urls.last).text);
+        log_count(id, source->urls.last);
         UrlRow theirs;
         UrlRow ours;
         if (!urls_get(input, id, &theirs, key) || !translate(source, &theirs, key))
