@@ -12,10 +12,10 @@
 #include "run/heap_pages.h"
 #include "run/progress.h"
 #include "run/stall.h"
+#include "run/stop_signals.h"
 #include "run/websub.h"
 
 #include <event2/event.h>
-#include <signal.h>
 #include <time.h>
 
 /* After this long, answers that are ready wait for the timers, the signals and the commit. */
@@ -27,14 +27,12 @@
 #define SIGNAL_GRACE MILLISECONDS(500)
 #define BODY_BUDGET ((size_t)MEBIBYTES(128))
 
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-
 struct Loop {
     const Settings *settings;
     char *user_agent;
     struct event_base *base;
     struct event *timer;
-    struct event *signals[G_N_ELEMENTS(stop_signals)];
+    StopSignals *signals;
     Fetcher *fetcher;
     Resolver *resolver;
     Membership *membership; /* NULL without --cluster */
@@ -48,14 +46,13 @@ struct Loop {
     Feed *feed;
     bool feed_is_waiting;
     Usec deadline;
-    Usec signalled_at;
     Usec slice_end;
     Usec cpu_mark;
     Usec cpu_marked_at;
     Progress progress;
     Stall stall;
     bool never_ends;
-    LoopEnd end;
+    bool out_of_time;
 };
 
 static bool may_send(const Request *request, void *user)
@@ -118,15 +115,6 @@ static void on_resolved(const char *name, const Resolution *resolution, void *us
     crawl_resolved(loop->crawl, clock_now(), name, resolution);
 }
 
-static void on_signal(evutil_socket_t number, G_GNUC_UNUSED short events, void *user)
-{
-    Loop *loop = user;
-    if (!loop->end.signal)
-        loop->signalled_at = clock_now();
-    loop->end.signal = number;
-    event_base_loopbreak(loop->base);
-}
-
 static void on_feed_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
                              void *user)
 {
@@ -153,20 +141,6 @@ static struct event_base *base_for(const Settings *settings)
     struct event_base *base = event_base_new_with_config(config);
     event_config_free(config);
     return base;
-}
-
-/* A hang-up that nohup has had ignored stays ignored. */
-static void catch_signals(Loop *loop)
-{
-    signal(SIGPIPE, SIG_IGN);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
-        struct sigaction current;
-        if (stop_signals[i] == SIGHUP && sigaction(SIGHUP, NULL, &current) == 0 &&
-            current.sa_handler == SIG_IGN)
-            continue;
-        loop->signals[i] = evsignal_new(loop->base, stop_signals[i], on_signal, loop);
-        event_add(loop->signals[i], NULL);
-    }
 }
 
 static bool connect_network(Loop *loop, GError **error)
@@ -211,7 +185,7 @@ Loop *loop_new(const Settings *settings, GError **error)
         return NULL;
     }
     loop->timer = timer_new_alarm(loop->base);
-    catch_signals(loop);
+    loop->signals = stop_signals_catch(loop->base);
     return connect_network(loop, error) ? g_steal_pointer(&loop) : NULL;
 }
 
@@ -237,8 +211,7 @@ void loop_free(Loop *loop)
     g_clear_pointer(&loop->resolver, resolver_free);
     g_clear_pointer(&loop->crawl, crawl_free);
     g_clear_pointer(&loop->archive, archive_close);
-    for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
-        g_clear_pointer(&loop->signals[i], event_free);
+    g_clear_pointer(&loop->signals, stop_signals_free);
     g_clear_pointer(&loop->timer, event_free);
     g_clear_pointer(&loop->base, event_base_free);
     g_free(loop->user_agent);
@@ -335,13 +308,14 @@ static Usec wait_and_handle_events(Loop *loop, Usec now)
 
 static bool is_over(Loop *loop, Usec now)
 {
-    if (loop->end.signal)
-        return now >= loop->signalled_at + SIGNAL_GRACE || !crawl_hurry_depths(loop->crawl);
+    if (stop_signals_caught(loop->signals))
+        return now >= stop_signals_time(loop->signals) + SIGNAL_GRACE ||
+               !crawl_hurry_depths(loop->crawl);
     if (loop->membership ? cluster_has_ended(loop->crawl)
                          : crawl_is_done(loop->crawl) && !wants_seeds(loop))
         return true;
-    loop->end.out_of_time = now >= loop->deadline;
-    return loop->end.out_of_time && !crawl_hurry_depths(loop->crawl);
+    loop->out_of_time = now >= loop->deadline;
+    return loop->out_of_time && !crawl_hurry_depths(loop->crawl);
 }
 
 static bool can_go_on(Loop *loop, Usec now, GError **error)
@@ -362,7 +336,7 @@ static bool turn_until_over(Loop *loop, GError **error)
         if (!read_seeds(loop, start, error))
             return false;
         crawl_work(loop->crawl, start);
-        if (start < loop->deadline && !loop->end.signal)
+        if (start < loop->deadline && !stop_signals_caught(loop->signals))
             start_requests(loop);
         if (!commit_if_due(loop, error))
             return false;
@@ -423,7 +397,8 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
         leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);
 
-    *end = loop->end;
+    end->out_of_time = loop->out_of_time;
+    end->signal = stop_signals_caught(loop->signals);
     end->requests = crawl_activity(loop->crawl)->run_requests;
     end->hosts_left_to_proxy = crawl_hosts_left_to_proxy(loop->crawl);
     end->duration = clock_now() - start;

@@ -4,8 +4,8 @@
 #include "base/log.h"
 #include "run/serve/lane.h"
 #include "run/serve/reader.h"
+#include "run/stop_signals.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 typedef struct {
@@ -14,7 +14,6 @@ typedef struct {
     Lane *lanes[VIEW_KINDS];
     double allowance; /* how many requests may come at once, as of `allowance_at` */
     Usec allowance_at;
-    int signal;
 } Service;
 
 static void route(Service *service, ServerRequest *request)
@@ -59,13 +58,6 @@ static void on_request(ServerRequest *request, void *user)
     }
 }
 
-static void on_signal(evutil_socket_t number, G_GNUC_UNUSED short events, void *user)
-{
-    Service *service = user;
-    service->signal = number;
-    event_base_loopbreak(service->base);
-}
-
 static void announce(const Server *server)
 {
     if (!server_is_on_loopback(server))
@@ -76,13 +68,10 @@ static void announce(const Server *server)
     log_info("Serving; stop with Ctrl-C.");
 }
 
-static void run(Service *service, const Server *server)
+/* Returns the signal that ended it. */
+static int run(Service *service, const Server *server)
 {
-    struct event *interrupt = evsignal_new(service->base, SIGINT, on_signal, service);
-    struct event *terminate = evsignal_new(service->base, SIGTERM, on_signal, service);
-    event_add(interrupt, NULL);
-    event_add(terminate, NULL);
-    signal(SIGPIPE, SIG_IGN);
+    StopSignals *signals = stop_signals_catch(service->base);
     const ServeOptions *options = service->options;
     for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
         service->lanes[kind] = lane_new(service->base, options->db_path, kind, options->timeout);
@@ -92,8 +81,9 @@ static void run(Service *service, const Server *server)
 
     for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
         lane_free(service->lanes[kind]);
-    event_free(interrupt);
-    event_free(terminate);
+    const int caught = stop_signals_caught(signals);
+    stop_signals_free(signals);
+    return caught;
 }
 
 static bool can_read(const char *db_path, GError **error)
@@ -112,12 +102,13 @@ int serve_until_signal(const ServeOptions *options, GError **error)
         return 0;
     }
     Server *server = server_new(service.base, options->place, on_request, &service, error);
+    int caught = 0;
     if (server) {
-        run(&service, server);
+        caught = run(&service, server);
         server_free(server);
     } else {
         g_prefix_error(error, "--listen: ");
     }
     event_base_free(service.base);
-    return service.signal;
+    return caught;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "run/stop_signals.h"
 
 #include <errno.h>
 #include <event2/buffer.h>
@@ -45,8 +46,7 @@ static void answer_questions(const char *db_path, ViewKind kind)
  * open here would never close. */
 G_NORETURN static void become_worker(int socket, const char *db_path, ViewKind kind)
 {
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
+    stop_signals_ignore();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (dup2(socket, STDIN_FILENO) < 0 || dup2(socket, STDOUT_FILENO) < 0)
         exit(ERROR_FAILED);
