@@ -44,9 +44,16 @@ def test_pages_are_found_while_the_crawl_runs(web, evcrawl, options, query):
     crawl.wait_until(lambda: evcrawl.db.urls("title = 'Orchard'"))
     during = hits(evcrawl, query)
     assert [hit["url"] for hit in during] == [site.url("/a")]
-    assert "search_name" not in tables(evcrawl) and not list(evcrawl.folder.glob("*-search"))
+    assert "search_name" not in tables(evcrawl) and not list(evcrawl.folder.glob("*-index"))
     crawl.kill()
     assert hits(evcrawl, query) == during
+
+
+def test_a_crawl_spares_a_database_of_a_similar_name(web, evcrawl):
+    site = web.site("site.test", {"/": page(title="Orchard")})
+    evcrawl.crawl(site.url(), "--db", "shop-search")
+    evcrawl.crawl(site.url(), "--db", "shop")
+    assert site.url() in evcrawl.run("search", "--db", "shop-search", "orchard").stdout
 
 
 def test_beside_a_large_crawl_searches_share_an_index_for_its_life(web, evcrawl):
@@ -63,10 +70,10 @@ def test_beside_a_large_crawl_searches_share_an_index_for_its_life(web, evcrawl)
 
     def set_age(seconds):
         made_at = int((time.time() - seconds) * 1e6)
-        change("crawl.db-search", f"UPDATE search_summary SET made_at = {made_at}")
+        change("crawl.db.evcrawl-index", f"UPDATE search_summary SET made_at = {made_at}")
 
     evcrawl.run("simulate", "--pages", 2000, "--seed", 1)
-    spare = evcrawl.folder / "crawl.db-search"
+    spare = evcrawl.folder / "crawl.db.evcrawl-index"
     evcrawl.db.path.chmod(0o600)
     add_title("apple")
     with as_if_crawling(evcrawl):
@@ -78,7 +85,7 @@ def test_beside_a_large_crawl_searches_share_an_index_for_its_life(web, evcrawl)
         # At a second for each 1,000 pages, these make a life of 100 seconds, and then of 300.
         for pages, life, word in [(100_000, 100, "pear"), (900_000, 300, "plum")]:
             add_title(word)
-            change("crawl.db-search", f"UPDATE search_summary SET pages = {pages}")
+            change("crawl.db.evcrawl-index", f"UPDATE search_summary SET pages = {pages}")
             set_age(life - 30)
             lagging = evcrawl.run("search", word)
             assert lagging.stdout == "" and "not in the index yet" in lagging.stderr

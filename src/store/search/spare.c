@@ -5,9 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The file is replaced and removed unseen, so no user may think of its name, as of "shop-search".
+ */
 static char *spare_path(const Db *db)
 {
-    return g_strconcat(db_path(db), "-search", NULL);
+    return g_strconcat(db_path(db), ".evcrawl-index", NULL);
 }
 
 /* Between the connection's temporary tables and the file at `path`, whole or not at all. */

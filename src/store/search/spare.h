@@ -1,4 +1,4 @@
-/* The spare index: a search's temporary tables, kept in the file DB-search for the searches that
+/* The spare index: a search's temporary tables, kept in DB.evcrawl-index for the searches that
  * follow while a crawl holds the database. It is only a cache, so no failure is reported. */
 #pragma once
 
