@@ -28,6 +28,19 @@ typedef struct {
     bool has_pages;
 } Reading;
 
+/* One that an index or a redirect led to may be named directly later, and then outlives them. */
+static void lessen_nesting(Crawl *crawl, UrlId id, unsigned hops)
+{
+    UrlRow row;
+    if (!urls_get(crawl->urls, id, &row, NULL) || row.hops <= hops)
+        return;
+    UrlRow after = row;
+    after.hops = hops;
+    urls_update(crawl->urls, &row, &after);
+    crawl_changed(crawl);
+    admit_again(crawl, id);
+}
+
 UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops)
 {
     Url url;
@@ -35,7 +48,9 @@ UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hop
         span_equal(url_target(&url), SPAN("/robots.txt")))
         return 0;
     const Arrival arrival = {.depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP, .hops = hops};
-    return seen_id(admit(crawl, &url, &arrival).seen);
+    const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
+    lessen_nesting(crawl, id, hops);
+    return id;
 }
 
 size_t sitemaps_body_limit(const Response *response)

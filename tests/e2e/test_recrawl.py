@@ -286,6 +286,15 @@ def test_what_no_sitemap_lists_any_more_is_no_orphan(web, evcrawl):
     assert "/kept" not in orphans and "/in-a-refused-map" in orphans
 
 
+def test_a_moved_sitemap_that_is_named_anew_outlives_its_redirect(web, evcrawl):
+    site = web.site("site.test", {"/old": redirect("/new")})
+    site.routes["/new"] = text(site.url("/listed"))
+    evcrawl.crawl(site.url(), "--sitemap", site.url("/old"))
+    site.routes["/old"] = status(404)
+    evcrawl.run("recrawl", "--all", "--sitemap", site.url("/new"))
+    assert evcrawl.db.urls("in_sitemap") == site.urls("/listed")
+
+
 def test_half_a_page_is_not_confirmed_by_a_304(web, evcrawl):
     head = b'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nETag: "1"\r\nContent-Length: 99\r\n\r\n'
     site = web.site("site.test", {"/": raw(head + b"<a href=/a>a</a>")})
