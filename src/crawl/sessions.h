@@ -1,6 +1,6 @@
 /* A site that keeps its sessions in URLs sends each visitor on to the same page with a session id.
  * Since the id is no part of the page's URL, that would look like a loop. So the page is asked for
- * once more as the redirect spelled it, and the answer is the page's. The id is never stored. */
+ * once more as the redirect spelled it, and the answer is the page's. Only a WARC keeps the id. */
 #pragma once
 
 #include "crawl/core.h"

@@ -95,11 +95,13 @@ Copy copies_note(Copies *copies, const CopyPlace *place, const Url *url, const P
     Wording wording = {.skips_codes = true};
     if (shape->any_subdomain)
         wording_ignore(&wording, url->host);
-    /* The pages of an index share their title, but hardly their number of links. */
-    const uint64_t title = wording_digest(&wording, page->title, page->link_count);
+    /* The pages of an index share their title, but hardly their number of links. Those of a comic
+     * or an album may differ in nothing but a picture. */
+    const uint64_t title =
+        wording_digest(&wording, page->title, page->link_count ^ page->images_digest);
     const bool shares_title = note_digest(copies, place, title).number > 0;
 
-    Copy copy = note_digest(copies, place, page->text_digest);
+    Copy copy = note_digest(copies, place, page->text_digest ^ page->images_digest);
     if (!copy.number && page->text.data && copies_wants_text(copies, place)) {
         wording_ignore_mixed_case(&wording, url->path);
         copy = note_digest(copies, place, wording_digest(&wording, page->text, ~title));

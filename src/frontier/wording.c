@@ -1,17 +1,24 @@
 #include "frontier/wording.h"
 
-static bool is_letter(char c)
+static bool is_beyond_ascii(char c)
 {
-    return g_ascii_isalpha(c) || (unsigned char)c >= 0x80;
+    return (unsigned char)c >= 0x80;
 }
 
-/* The next run of letters from `*at` on; empty at the end of the text. */
+static bool is_letter(char c)
+{
+    return g_ascii_isalpha(c) || is_beyond_ascii(c);
+}
+
+/* The next run of letters from `*at` on; empty at the end of the text. A run is all ASCII or holds
+ * none, since no space sets a code apart from a Chinese or Japanese sentence. */
 static Span next_letters(Span text, size_t *at)
 {
     while (*at < text.length && !is_letter(text.data[*at]))
         ++*at;
     const size_t start = *at;
-    while (*at < text.length && is_letter(text.data[*at]))
+    while (*at < text.length && is_letter(text.data[*at]) &&
+           is_beyond_ascii(text.data[*at]) == is_beyond_ascii(text.data[start]))
         ++*at;
     return *at > start ? span_slice(text, start, *at) : (Span){0};
 }
@@ -34,7 +41,8 @@ static bool is_echo(const Wording *wording, Span word)
 static Span next_word(const Wording *wording, Span text, size_t *at)
 {
     for (Span word; (word = next_letters(text, at)).length > 0;) {
-        const bool is_code = wording->skips_codes && touches_a_digit(text, *at - word.length, *at);
+        const bool is_code = wording->skips_codes && !is_beyond_ascii(word.data[0]) &&
+                             touches_a_digit(text, *at - word.length, *at);
         if (!is_code && !is_echo(wording, word))
             return word;
     }

@@ -9,7 +9,7 @@ enum {
 
 /* What else does not count. Zeroed, every word does. */
 typedef struct {
-    bool skips_codes; /* letters that touch a digit, as in a request id */
+    bool skips_codes; /* ASCII letters that touch a digit, as in a request id */
     Span echoes[WORDING_MAX_ECHOES];
     size_t echo_count;
 } Wording;

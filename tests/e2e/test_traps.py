@@ -1,6 +1,7 @@
 """Endless sites end by themselves, and real content is never the price."""
 
 import hashlib
+import itertools
 
 import pytest
 from hard_sites import ROBOTS, TRAPS, words
@@ -106,6 +107,41 @@ def test_a_site_of_opaque_urls_is_crawled_whole(web, evcrawl):
     site = web.site("site.test", routes)
     evcrawl.crawl(site.url(url(0)))
     assert sorted(site.pages_asked()) == sorted(routes)
+
+
+def test_a_diary_in_a_script_without_spaces_is_crawled_whole(web, evcrawl):
+    def entry(n):
+        sight = "".join("山川海空花鳥風月雨雪"[int(digit)] for digit in str(n))
+        body = f"今日は3時に{sight}を見た。"
+        return page(*urls[n + 1 : n + 2], head="<meta charset=utf-8>", body=body)
+
+    urls = [f"/diary/2015/{n // 25 + 1}/{n % 25 + 1}" for n in range(300)]
+    site = web.site("site.test", {url: entry(n) for n, url in enumerate(urls)})
+    evcrawl.crawl(site.url(urls[0]))
+    assert site.pages_asked() == urls
+
+
+def test_pages_that_differ_only_in_a_picture_are_no_copies(web, evcrawl):
+    def strip(n):
+        return page(*urls[n + 1 : n + 2], title="A comic", body=f'<img src="/strips/{n}.png">')
+
+    urls = ["/comic/" + words(n).replace(" ", "-") for n in range(400)]
+    site = web.site("site.test", {url: strip(n) for n, url in enumerate(urls)})
+    evcrawl.crawl(site.url(urls[0]))
+    assert site.pages_asked() == urls
+
+
+@pytest.mark.parametrize("image", ["/{}/logo.png", "/logo.png?v={}", "/logo.png;v={}"])
+def test_a_token_in_an_images_address_does_not_hide_a_copy(web, evcrawl, image):
+    tokens = map("".join, itertools.product("ghjkmnpq", repeat=5))
+
+    def route(_):
+        token = next(tokens)
+        return page(f"/{token}/shop", body=f'Welcome. <img src="{image.format(token)}">')
+
+    site = web.site("site.test", route)
+    evcrawl.crawl(site.url(), "--max-pages", TRAP_BUDGET)
+    assert evcrawl.db.urls("reason = 'trap'") and not evcrawl.db.urls("state = 'queued'")
 
 
 def test_a_deep_tree_of_folders_is_crawled_whole(web, evcrawl):

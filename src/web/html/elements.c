@@ -1,5 +1,6 @@
 #include "web/html/elements.h"
 
+#include "base/memo.h"
 #include "web/html/encoding.h"
 #include "web/html/extraction.h"
 #include "web/html/srcset.h"
@@ -53,8 +54,22 @@ static void read_media(Extractor *extractor, const Attributes *attributes)
     add_asset(extractor, attributes, ATTRIBUTE_POSTER);
 }
 
+/* Without the folders, parameters and query, where a server may put a token. */
+static Span file_name_of(Span source)
+{
+    Span path = span_cut(&source, '?');
+    Span name = {0};
+    while (path.data)
+        name = span_cut(&path, '/');
+    return span_cut(&name, ';');
+}
+
 static void read_image(Extractor *extractor, const Attributes *attributes)
 {
+    if (attributes_have(attributes, ATTRIBUTE_SRC))
+        extractor->images_digest =
+            memo_key(file_name_of(attributes->values[ATTRIBUTE_SRC]), extractor->images_digest);
+
     /* The first alt stands as the anchor, unless the link turns out to have text. */
     const uint32_t link = current(extractor)->link;
     if (link != NO_LINK && extractor->links[link].anchor.length == 0)

@@ -46,6 +46,7 @@ struct Extractor {
     Span title;
     GString *title_source;
     Span base;
+    uint64_t images_digest;
     HubLinks hub_links;
     Directives directives;
     const Charset *tentative_charset;

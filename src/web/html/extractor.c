@@ -40,6 +40,7 @@ void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder d
     extractor->too_many_links = false;
     extractor->title = (Span){0};
     extractor->base = (Span){0};
+    extractor->images_digest = 0;
     extractor->hub_links = (HubLinks){0};
     extractor->directives = (Directives){0};
     extractor->declared_charset = NULL;
@@ -240,6 +241,7 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
         .directives = extractor->directives,
         .text_digest = digest_text(&extractor->phrases.decoder, transcript_since(transcript, 0),
                                    extractor->title, extractor->scratch),
+        .images_digest = extractor->images_digest,
         .cut = cut ? REASON_TRUNCATED : REASON_NONE,
     };
     if (extractor->options.text) {

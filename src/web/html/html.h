@@ -35,6 +35,7 @@ typedef struct {
     /* Equal for pages with the same title and visible text, white space in the text aside,
      * whichever parser read them. Always set. */
     uint64_t text_digest;
+    uint64_t images_digest; /* of the file names of its images, in order */
     /* With HtmlOptions.text: the visible text, and the part of it that is outside links and in
      * REGION_CONTENT. */
     Span text;
