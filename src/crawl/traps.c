@@ -98,8 +98,9 @@ static Mixture mixture_of(Crawl *crawl, const TrapVisit *visit, const UrlRow *ro
         return MIXTURE_NONE;
     if (visit->shape.kind == PATTERN_PATHS)
         return is_known_in_another_order(crawl, visit->url) ? MIXTURE_LIKELY : MIXTURE_NONE;
+    /* Judged mildly, a second page would vouch for a filter in the place of its number. */
     if (row->flags & URL_VOUCHED)
-        return MIXTURE_NONE;
+        return visit->shape.is_paged && visit->shape.values > 2 ? MIXTURE_LIKELY : MIXTURE_NONE;
     return visit->shape.values > 2 && is_known_in_another_order(crawl, visit->url) ? MIXTURE_CERTAIN
                                                                                    : MIXTURE_LIKELY;
 }

@@ -226,6 +226,28 @@ static unsigned count_values(Span query)
     return values;
 }
 
+static bool is_page_number(Span parameter)
+{
+    static const char *const names[] = {"page",  "paged",  "pagenum",    "pg",
+                                        "start", "offset", "limitstart", "st"};
+    Span value = parameter;
+    const Span name = span_cut(&value, '=');
+    if (value.length == 0 || strspn(value.data, G_CSET_DIGITS) != value.length)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (span_equal_nocase(name, span_of(names[i])))
+            return true;
+    return false;
+}
+
+static bool has_page_number(Span query)
+{
+    while (query.data)
+        if (is_page_number(span_cut(&query, '&')))
+            return true;
+    return false;
+}
+
 /* Returns whether it blanked a subdomain. */
 static bool append_host(GString *pattern, Span host, bool join_subdomains)
 {
@@ -292,6 +314,7 @@ PatternShape pattern_of(const Url *url, bool grown, bool join_subdomains, GStrin
         .values = count_values(url->query),
     };
     shape.kind = append_target(pattern, url, grown, &shape);
+    shape.is_paged = shape.kind == PATTERN_QUERIES && has_page_number(url->query);
     if ((shape.kind == PATTERN_PLAIN || shape.kind == PATTERN_QUERIES) && !shape.year)
         shape.codes = read_codes(url->path);
     return shape;

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     PatternKind kind;
     bool any_subdomain;
+    bool is_paged;    /* its query has a page number, as in "start=20" */
     unsigned values;  /* in its query */
     int year;         /* the first number in it that could be a date, or 0 */
     uint64_t numbers; /* equal for URLs that hold the same ones; 0 if it holds none */

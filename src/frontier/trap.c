@@ -71,7 +71,7 @@ bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
 bool trap_text_vouches(const PatternShape *source, const PatternShape *target)
 {
     if (source->kind == PATTERN_QUERIES)
-        return target->values <= source->values;
+        return target->values <= source->values + (target->is_paged && !source->is_paged);
     return source->kind != PATTERN_TOKEN;
 }
 

@@ -35,7 +35,7 @@ bool trap_link_is_hollow(const PatternShape *source, const PatternShape *target,
 
 /* Whether a page with new text vouches for a link within its pattern. It does not for one more
  * filter, nor for the same pages under yet another token: a few such pages would bring thousands.
- */
+ * A page number is no filter: a forum's topics go on, however many copies its permalinks make. */
 bool trap_text_vouches(const PatternShape *source, const PatternShape *target);
 
 typedef struct {

@@ -144,6 +144,24 @@ def test_a_token_in_an_images_address_does_not_hide_a_copy(web, evcrawl, image):
     assert evcrawl.db.urls("reason = 'trap'") and not evcrawl.db.urls("state = 'queued'")
 
 
+def test_a_forums_permalinks_do_not_cost_its_topics_their_later_pages(web, evcrawl):
+    routes, real = {}, set()
+    for n in range(80):
+        topic = f"/viewtopic.php?f=1&t={n}"
+        routes[f"/viewforum.php?start={n}"] = page(topic, f"/viewforum.php?start={n + 1}")
+        parts = [topic, f"{topic}&start=10", f"{topic}&start=20"]
+        for place, url in enumerate(parts):
+            permalinks = [f"{topic}&p={10 * place + post}" for post in range(10)]
+            post = f"<p>Hello, {words(3 * n + place).replace(' ', '')}, and goodbye.</p>"
+            reply = page(*permalinks, *parts[: place + 2], body=post)
+            routes |= dict.fromkeys([url, *permalinks], reply)
+        real.update(parts)
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url("/viewforum.php?start=0"))
+    assert evcrawl.db.urls("reason = 'trap'")
+    assert real <= set(site.asked())
+
+
 def test_a_deep_tree_of_folders_is_crawled_whole(web, evcrawl):
     folders = "src main java org example app core src test java org example util".split()
     paths = ["/" + "".join(f"{name}/" for name in folders[:n]) for n in range(len(folders) + 1)]
