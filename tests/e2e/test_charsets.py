@@ -110,7 +110,7 @@ def test_every_pair_of_bytes_is_read_and_written_as_chromium_does(web, evcrawl, 
 
     saved = evcrawl.folder / "page.html"
     saved.write_bytes(page)
-    browser.open(saved)
+    browser.driver.get(saved.as_uri())
     expected = browser.run("return Array.from(document.links, a => [a.href, a.textContent])")
     assert len(expected) == len(links)
     assert [[link.target, link.anchor] for link in evcrawl.db.links(site.url("/"))] == expected
