@@ -41,3 +41,8 @@ def test_long_lines_are_folded_without_changing_what_is_shown(evcrawl):
     folded = subprocess.check_output(command, text=True)
     assert shown(folded) == shown(page)
     assert [line for line in folded.splitlines() if len(line) > 80] == [words, words]
+
+
+def test_the_readme_lists_every_page():
+    pages = {"{}({})".format(*path.stem.split(".")) for path in (TOP / "man").glob("*.in")}
+    assert set(re.findall(r"^  (evcrawl\S*\(\d\))  ", (TOP / "README").read_text(), re.M)) == pages
