@@ -72,6 +72,14 @@ def test_a_server_that_knows_only_inside_names_is_not_down(web, dns, evcrawl):
     assert evcrawl.db.outcome("http://outside.example/") == ("failed", "dns")
 
 
+def test_a_server_that_has_only_denied_names_is_not_down(dns, evcrawl):
+    dns.fail("", REFUSED)
+    dns.fail("broken.test")
+    result = evcrawl.crawl("http://unknown.test/", "http://broken.test/", status=1)
+    assert "DNS server" not in result.stderr
+    assert outcomes(evcrawl) == [("failed", None, 2)]
+
+
 def test_a_proxy_needs_no_dns_of_ours(web, dns, evcrawl):
     site = web.site("site.test")
     dns.go_down(REFUSED)
