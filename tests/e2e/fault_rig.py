@@ -14,8 +14,7 @@ from typing import Sequence
 from harness import Evcrawl, Reply, Request, Result, Site, Views, Web, page, redirect, status, text
 
 # Root is refused nothing until it gives up these. In a Disk's namespace, every user is root.
-ROOT_WITHOUT_PRIVILEGE = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
-WITHOUT_PRIVILEGE = ROOT_WITHOUT_PRIVILEGE if os.geteuid() == 0 else []
+WITHOUT_PRIVILEGE = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
 ROUNDS = int(os.environ.get("EVCRAWL_FAULT_ROUNDS", "2"))
 WORDS = "apple birch cedar damson elder fig guava hazel ivy juniper kelp larch".split()
 

@@ -6,7 +6,7 @@ import pytest
 from fault_rig import (
     CHANGERS,
     MAKERS,
-    ROOT_WITHOUT_PRIVILEGE,
+    WITHOUT_PRIVILEGE,
     contents,
     copy_database,
     crawl_orchard,
@@ -131,7 +131,7 @@ def test_what_cannot_be_written_can_be_read(web, evcrawl, disk, make, protection
     copy_database(evcrawl.db.path, disk.files / "crawl.db")
     names, before = disk.names(), contents(evcrawl.db.path)
     PROTECTIONS[protection](disk)
-    under = [*disk.under, *ROOT_WITHOUT_PRIVILEGE]
+    under = [*disk.under, *WITHOUT_PRIVILEGE]
     for command in readers(site):
         there = evcrawl.run(*command, "--db", "out/crawl.db", under=under)
         assert steady(command, there) == steady(command, evcrawl.run(*command, plain=True))
