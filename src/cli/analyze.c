@@ -4,10 +4,10 @@
 #include "cli/json.h"
 #include "format/analysis/findings.h"
 #include "format/edges/edge_list.h"
-#include "store/graph_import.h"
-#include "store/graph_load.h"
-#include "store/incoming.h"
-#include "store/scores.h"
+#include "store/audit/incoming.h"
+#include "store/graph/graph_import.h"
+#include "store/graph/graph_load.h"
+#include "store/graph/scores.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/crawl_options.h"
-#include "format/cookie_file.h"
+#include "format/input/cookie_file.h"
 #include "run/archive/archive.h"
 #include "store/hosts.h"
 #include "store/inputs.h"

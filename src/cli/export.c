@@ -5,9 +5,9 @@
 #include "format/export/format.h"
 #include "format/export/sitemap.h"
 #include "format/export/table.h"
-#include "store/scores.h"
-#include "store/snapshot.h"
-#include "store/view_rows.h"
+#include "store/db/snapshot.h"
+#include "store/graph/scores.h"
+#include "store/views/view_rows.h"
 
 static const Option export_options[] = {
     {"output", "FILE",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/crawl_plan.h"
-#include "store/audit.h"
+#include "store/audit/audit.h"
 
 typedef struct {
     bool wanted[AUDIT_KINDS];

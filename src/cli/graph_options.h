@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/args.h"
-#include "store/graph_source.h"
+#include "store/graph/graph_source.h"
 
 extern const Option graph_options[];
 

@@ -4,7 +4,7 @@
 #include "cli/args.h"
 #include "cli/totals.h"
 #include "crawl/merged.h"
-#include "store/db_draft.h"
+#include "store/db/db_draft.h"
 
 #include <sys/stat.h>
 

@@ -3,8 +3,8 @@
 #include "base/units.h"
 #include "cli/args.h"
 #include "cli/search_output.h"
-#include "format/keyword_pool.h"
-#include "store/snapshot.h"
+#include "format/keywords/keyword_pool.h"
+#include "store/db/snapshot.h"
 
 #define MAX_WEIGHT 1000
 

@@ -1,7 +1,7 @@
 /* How `search` prints what it found. */
 #pragma once
 
-#include "store/near_duplicates.h"
+#include "store/search/near_duplicates.h"
 #include "store/search/search.h"
 
 typedef struct {

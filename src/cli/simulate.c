@@ -4,7 +4,7 @@
 #include "cli/args.h"
 #include "cli/json.h"
 #include "graph/model.h"
-#include "store/graph_import.h"
+#include "store/graph/graph_import.h"
 
 #include <inttypes.h>
 #include <stdio.h>

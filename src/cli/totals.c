@@ -4,7 +4,7 @@
 #include "store/hosts.h"
 #include "store/inputs.h"
 #include "store/patterns.h"
-#include "store/revisits.h"
+#include "store/recrawl/revisits.h"
 #include "store/tally.h"
 #include "store/urls.h"
 

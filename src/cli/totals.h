@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 /* Lines without their line ends, not yet made safe for a terminal. */
 GPtrArray *totals_lines(Db *db);

@@ -6,7 +6,7 @@
 #include "store/hosts.h"
 #include "store/labels.h"
 #include "store/link_list.h"
-#include "store/revisits.h"
+#include "store/recrawl/revisits.h"
 #include "web/robots.h"
 
 static void step_free(gpointer pointer)

@@ -4,8 +4,8 @@
 #include "base/units.h"
 #include "crawl/admit.h"
 #include "crawl/recrawl/depths.h"
+#include "store/db/scratch.h"
 #include "store/scope_rules.h"
-#include "store/scratch.h"
 
 enum {
     REVIEW_SLICE = 2000

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "frontier/strategy.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 #define NO_LIMIT INT64_MAX
 

@@ -7,7 +7,7 @@
 #include "crawl/recrawl/revisit.h"
 #include "crawl/recrawl/upkeep.h"
 #include "crawl/sites.h"
-#include "store/listings.h"
+#include "store/recrawl/listings.h"
 #include "web/coding.h"
 #include "web/fields.h"
 #include "web/sitemap.h"

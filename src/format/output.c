@@ -4,7 +4,7 @@
 #include "base/draft.h"
 #include "base/error.h"
 #include "base/log.h"
-#include "store/db_file.h"
+#include "store/db/db_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 
 #include "format/escape.h"
 #include "format/output.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef struct {
     char separator; /* 0 for one JSON object a row */

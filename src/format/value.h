@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/escape.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 /* Every measure of one graph: what `analyze` prints and stores, and the report draws.
- * store/graph_load.h reads a crawl's graph; series.h follows it over the order of the crawl. */
+ * store/graph/graph_load.h reads a crawl's graph; series.h follows it over the order of the crawl.
+ */
 #pragma once
 
 #include "graph/distribution.h"

@@ -4,7 +4,7 @@
 
 #include "graph/components.h"
 
-/* These numbers are stored: see store/scores.sql. */
+/* These numbers are stored: see store/graph/scores.sql. */
 typedef enum {
     BOWTIE_CORE,         /* the largest strong component */
     BOWTIE_IN,           /* reaches the core */

@@ -4,7 +4,7 @@
 #include "run/cluster/roll.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
-#include "store/revisits.h"
+#include "store/recrawl/revisits.h"
 
 static bool has_unread_list(Db *db)
 {

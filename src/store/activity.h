@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef struct {
     int64_t running; /* still 1 after a kill */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* What the user gave a crawl, kept so that it can resume: settings, typed seeds and lists. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef void SettingFn(const char *name, const char *value, void *user);
 

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memo.h"
-#include "store/batch.h"
+#include "store/db/batch.h"
 
 #define LABEL_MEMO_SLOTS ((size_t)1 << 18)
 

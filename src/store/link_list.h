@@ -3,7 +3,7 @@
  * target's id in as many bits as the row's largest needs, then the label's id. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 #include "web/link.h"
 

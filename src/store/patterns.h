@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontier/trap.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef struct {
     TrapRecord record;

@@ -1,7 +1,7 @@
 /* The scope_rule table: what each seed brings into scope. crawl/scope.c gives it its meaning. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef struct {
     const char *domain;

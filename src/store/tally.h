@@ -1,7 +1,7 @@
 /* Counts of pages by state, reason and status. Reading them costs the same at any size. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 #include "web/reason.h"
 

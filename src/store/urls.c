@@ -1,6 +1,6 @@
 #include "store/urls.h"
 
-#include "store/batch.h"
+#include "store/db/batch.h"
 #include "store/tally.h"
 
 #define ROW_QUERY                                                                                  \

@@ -1,7 +1,7 @@
 /* The url table: the visited set and the frontier. It keeps the tally in step with the rows. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 #include "web/reason.h"
 

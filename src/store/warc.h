@@ -1,7 +1,7 @@
 /* What the database knows of the crawl's WARC files. See warc.sql. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 
 #define WARC_NO_FILE (-1)

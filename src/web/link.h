@@ -3,7 +3,7 @@
 
 #include "base/span.h"
 
-/* These numbers are stored (see store/views.sql). */
+/* These numbers are stored (see store/views/views.sql). */
 typedef enum {
     LINK_A,
     LINK_FRAME,

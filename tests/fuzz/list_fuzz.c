@@ -3,10 +3,10 @@
 #include "fuzz.h"
 
 #include "base/log.h"
-#include "format/cookie_file.h"
 #include "format/edges/edge_list.h"
+#include "format/input/cookie_file.h"
 #include "format/input/foreign.h"
-#include "format/keyword_pool.h"
+#include "format/keywords/keyword_pool.h"
 #include "format/seeds/seed_list.h"
 #include "store/search/search.h"
 

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/error.h"
-#include "format/cookie_file.h"
+#include "format/input/cookie_file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

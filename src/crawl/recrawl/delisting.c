@@ -1,7 +1,7 @@
 #include "crawl/recrawl/delisting.h"
 
 #include "crawl/admit.h"
-#include "store/listings.h"
+#include "store/recrawl/listings.h"
 
 enum {
     ROWS_PER_STEP = 10000

@@ -3,7 +3,7 @@
 
 #include "crawl/recrawl/importance.h"
 #include "crawl/recrawl/upkeep.h"
-#include "store/revisits.h"
+#include "store/recrawl/revisits.h"
 
 typedef enum {
     PHASE_READY,

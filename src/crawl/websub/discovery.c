@@ -4,7 +4,7 @@
 #include "crawl/recrawl/planner.h"
 #include "crawl/rules.h"
 #include "crawl/websub/subscriptions.h"
-#include "store/hubs.h"
+#include "store/recrawl/hubs.h"
 #include "web/coding.h"
 #include "web/fields.h"
 #include "web/sitemap.h"

@@ -5,7 +5,7 @@
 #include "crawl/admit.h"
 #include "crawl/websub/calls.h"
 #include "crawl/websub/discovery.h"
-#include "store/hubs.h"
+#include "store/recrawl/hubs.h"
 
 #include <sys/random.h>
 

@@ -3,7 +3,7 @@
 
 #include "graph/analysis.h"
 #include "graph/series.h"
-#include "store/graph_source.h"
+#include "store/graph/graph_source.h"
 
 #include <jansson.h>
 

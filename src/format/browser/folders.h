@@ -1,7 +1,7 @@
 /* The map of a site: its pages, counted by origin and folder. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 #include <jansson.h>
 

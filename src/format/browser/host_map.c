@@ -2,7 +2,7 @@
 
 #include "format/browser/table.h"
 #include "graph/analysis.h"
-#include "store/graph_load.h"
+#include "store/graph/graph_load.h"
 
 enum {
     MAX_HOSTS = 40

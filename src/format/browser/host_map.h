@@ -1,7 +1,7 @@
 /* The map of a crawl's hosts: the few that are most linked, and the links between them. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 
 #include "format/analysis/findings.h"
 #include "format/browser/table.h"
-#include "store/graph_load.h"
+#include "store/graph/graph_load.h"
 
 enum {
     TOP_PAGES = 200,

@@ -1,7 +1,7 @@
 /* The part of the report that comes from the graph of pages. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 #include <jansson.h>
 

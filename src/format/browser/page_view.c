@@ -3,9 +3,9 @@
 #include "crawl/explain.h"
 #include "format/browser/report.h"
 #include "format/browser/table.h"
+#include "store/graph/scores.h"
 #include "store/labels.h"
 #include "store/link_list.h"
-#include "store/scores.h"
 #include "web/url.h"
 
 enum {

@@ -2,7 +2,7 @@
  * links in and out. */
 #pragma once
 
-#include "store/incoming.h"
+#include "store/audit/incoming.h"
 
 #include <jansson.h>
 

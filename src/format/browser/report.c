@@ -5,9 +5,9 @@
 #include "format/browser/host_map.h"
 #include "format/browser/measures.h"
 #include "format/browser/table.h"
-#include "store/broken_targets.h"
+#include "store/audit/broken_targets.h"
 #include "store/labels.h"
-#include "store/near_duplicates.h"
+#include "store/search/near_duplicates.h"
 #include "web/reason.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "format/browser/table.h"
 
 #include "format/browser/document.h"
-#include "store/view_rows.h"
+#include "store/views/view_rows.h"
 
 enum {
     MAX_BYTES = 200 << 10,

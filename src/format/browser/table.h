@@ -3,7 +3,7 @@
  * in an ellipsis, which no whole URL does. */
 #pragma once
 
-#include "store/survey.h"
+#include "store/audit/survey.h"
 
 #include <jansson.h>
 

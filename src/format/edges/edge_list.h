@@ -3,7 +3,8 @@
 
 #include "format/edges/node_names.h"
 
-/* Nodes are numbered in the byte order of their names, as store/graph_source.h numbers them. */
+/* Nodes are numbered in the byte order of their names, as store/graph/graph_source.h numbers them.
+ */
 typedef struct {
     uint32_t node_count;
     const char **names;

@@ -1,7 +1,7 @@
 #include "format/export/links_table.h"
 
 #include "format/export/shelf.h"
-#include "store/link_rows.h"
+#include "store/views/link_rows.h"
 
 enum {
     COLUMN_SOURCE,

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef struct Shelf Shelf;
 

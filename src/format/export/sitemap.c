@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "format/export/format.h"
-#include "store/audit.h"
+#include "store/audit/audit.h"
 
 #define XML_START(root)                                                                            \
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"                                                 \

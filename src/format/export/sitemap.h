@@ -1,7 +1,7 @@
 /* The indexable pages, by the protocol of sitemaps.org. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 typedef struct {
     int64_t urls;

@@ -3,8 +3,8 @@
 #include "base/log.h"
 #include "format/export/links_table.h"
 #include "format/export/shelf.h"
-#include "store/page_rows.h"
-#include "store/view_rows.h"
+#include "store/views/page_rows.h"
+#include "store/views/view_rows.h"
 
 #define ROWS_BETWEEN_CHECKS 1024
 

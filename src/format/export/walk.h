@@ -5,7 +5,7 @@
 #include "format/escape.h"
 #include "format/export/shelf.h"
 #include "format/output.h"
-#include "store/node_attributes.h"
+#include "store/graph/node_attributes.h"
 
 typedef struct {
     Db *db;

@@ -2,7 +2,7 @@
  * nothing for a crawl that stands alone. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 #include <jansson.h>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "store/db.h"
+#include "store/db/db.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
  * rules, is then worked out by crawl/merged.h. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 /* Adds a snapshot of `input` to `output`, which is in a transaction. A failure is left in the one
  * that it befell. */

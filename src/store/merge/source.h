@@ -1,8 +1,8 @@
 /* One input while it is merged, and what its ids have become. Private to merge/. */
 #pragma once
 
+#include "store/db/scratch.h"
 #include "store/schema.h"
-#include "store/scratch.h"
 
 /* The new id of each old one; 0 where there is none. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Our dealings with FTS5, which keeps the lists of where each word stands. Ranking is ours. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 #include "web/text/term.h"
 

@@ -2,7 +2,7 @@
  * every page, so a row of search_page holds many pages' in a blob. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 
 /* These are also the order of the columns, and of the first ScoreParts. */

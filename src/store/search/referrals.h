@@ -1,10 +1,10 @@
 /* What the links to each page say of it: its PageRank and its anchors, from one pass over them.
  *
- * The links are those of store/graph_source.h's default graph, except that a link to an exact copy
- * counts for the original, which is the one that a search shows. */
+ * The links are those of store/graph/graph_source.h's default graph, except that a link to an exact
+ * copy counts for the original, which is the one that a search shows. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 #include "store/schema.h"
 
 /* The commonest anchors of a page are kept, up to this many bytes. */

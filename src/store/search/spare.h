@@ -2,7 +2,7 @@
  * follow while a crawl holds the database. It is only a cache, so no failure is reported. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 /* Both are for a connection outside any transaction. */
 void search_spare_save(Db *db);

@@ -1,7 +1,7 @@
 /* The index of pages' content. It changes page by page, since building it is the costly part. */
 #pragma once
 
-#include "store/db.h"
+#include "store/db/db.h"
 
 /* Indexing this many bytes counts as one change to a row, so that a commit comes before its texts
  * add up to a stall. */

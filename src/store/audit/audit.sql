@@ -1,0 +1,145 @@
+
+-- The audit views: see evcrawl-report(1). Those with a singular name are private. Each unpacks the
+-- links at most once, and not at all where it finds nothing to look for in them.
+--
+-- No row of a public view stands twice. DISTINCT is there to keep SQLite from merging the view into
+-- a user's join, which would run it once for each row of the other side.
+
+CREATE INDEX answer_by_redirect ON answer (redirect) WHERE redirect IS NOT NULL;
+
+-- Where each redirect ends; final and hops are NULL if it never does. Walking back from the ends
+-- visits every redirect once, however long the chains are, and cannot enter a loop.
+CREATE VIEW redirect_end AS
+WITH RECURSIVE ending (id, final, hops) AS (
+    SELECT a.id, a.redirect, 1
+    FROM answer a INDEXED BY answer_by_redirect
+    WHERE a.redirect IS NOT NULL AND (SELECT redirect FROM answer WHERE id = a.redirect) IS NULL
+    UNION ALL
+    SELECT a.id, e.final, e.hops + 1 FROM ending e CROSS JOIN answer a ON a.redirect = e.id
+)
+SELECT id, final, hops FROM ending
+UNION ALL
+SELECT id, NULL, NULL FROM answer INDEXED BY answer_by_redirect
+WHERE redirect IS NOT NULL AND id NOT IN (SELECT id FROM ending);
+
+-- The URLs that fail, at once or after redirects: the one definition of "broken". A refusal of this
+-- client (401, 403, 407, 429, 503, a failing proxy) says nothing about the page.
+CREATE VIEW failure AS
+WITH dead (id, status, reason) AS MATERIALIZED (
+    SELECT id, status, NULL FROM answer
+    WHERE status BETWEEN 400 AND 599 AND status NOT IN (401, 403, 407, 429, 503)
+    UNION ALL
+    SELECT id, NULL, reason FROM url WHERE state = 2 AND reason != 'proxy'
+)
+SELECT id, id AS final, status AS final_status, reason FROM dead
+UNION ALL
+SELECT e.id,
+       e.final,
+       iif(e.hops <= 20, (SELECT status FROM answer WHERE id = e.final), NULL),
+       CASE WHEN e.final IS NULL THEN 'loop' WHEN e.hops > 20 THEN 'redirects'
+            ELSE (SELECT reason FROM url WHERE id = e.final) END
+FROM redirect_end e
+WHERE e.final IS NULL OR e.hops > 20 OR e.final IN (SELECT id FROM dead);
+
+-- The URLs that a canonical link or a sitemap should not name.
+CREATE VIEW unfit AS
+WITH failed AS MATERIALIZED (SELECT * FROM failure)
+SELECT id, 'broken' AS problem, final_status AS status, reason FROM failed
+UNION ALL
+SELECT id, iif(noindex, 'noindex', 'redirect'), status, NULL FROM answer
+WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
+
+-- Pages that answered 2xx. The flags are those of a sitemap and of a probe.
+CREATE VIEW live_page AS
+SELECT u.id, u.url, u.host, u.depth, u.flags, a.status, a.title, a.content_type, a.noindex
+FROM answer a CROSS JOIN url u ON u.id = a.id
+WHERE a.status BETWEEN 200 AND 299 AND u.flags & 513 = 0;
+
+-- store/audit/broken_targets.c is its fast twin. "target IN" is tried first, and on numbers alone, since
+-- nearly every link fails it. The source is a join, so that asking for one reads only its links.
+CREATE VIEW broken_links AS
+WITH failed AS MATERIALIZED (SELECT * FROM failure)
+SELECT DISTINCT s.url AS source,
+       (SELECT url FROM url WHERE id = k.target) AS target,
+       coalesce((SELECT anchor FROM label WHERE id = k.label), '') AS anchor,
+       f.final_status,
+       f.reason,
+       CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh'
+            WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
+       (SELECT url FROM url WHERE id = f.final) AS final,
+       k.ordinal
+FROM link k JOIN url s ON s.id = k.source CROSS JOIN failed f ON f.id = k.target
+WHERE EXISTS (SELECT 1 FROM failed) AND k.target IN (SELECT id FROM failed) AND k.kind != 3;
+
+-- A chain starts wherever something other than a redirect leads to a redirect. The flags are those
+-- of a seed and of an entry in a sitemap or a list.
+CREATE VIEW redirect_chains AS
+WITH midway AS MATERIALIZED (
+    SELECT a.redirect AS id
+    FROM answer a INDEXED BY answer_by_redirect CROSS JOIN answer b ON b.id = a.redirect
+    WHERE a.redirect IS NOT NULL AND b.redirect IS NOT NULL
+)
+SELECT DISTINCT u.url AS start,
+       (SELECT url FROM url WHERE id = e.final) AS final,
+       (SELECT status FROM answer WHERE id = e.final) AS final_status,
+       coalesce(e.hops, (
+           WITH RECURSIVE visited (id) AS (
+               SELECT e.id
+               UNION
+               SELECT a.redirect FROM visited v CROSS JOIN answer a ON a.id = v.id LIMIT 21
+           )
+           SELECT count(*) FROM visited
+       )) AS hops,
+       e.final IS NULL AS is_loop,
+       (SELECT reason FROM url WHERE id = e.final) AS reason
+FROM redirect_end e CROSS JOIN url u ON u.id = e.id
+WHERE u.flags & 26 != 0
+   OR +e.id NOT IN midway
+   OR +e.id IN (SELECT target FROM link WHERE target IN midway AND kind != 3);
+
+-- The flags are those of an entry in a sitemap or a list.
+CREATE VIEW orphans AS
+SELECT DISTINCT url, title
+FROM live_page
+WHERE depth IS NULL AND (
+    flags & 24 != 0 OR
+    +id IN (SELECT e.final FROM redirect_end e CROSS JOIN url u ON u.id = e.id
+            WHERE u.flags & 24 != 0));
+
+-- The pages that a search engine would list: not noindex, and with no other as canonical.
+CREATE VIEW indexable_page AS
+SELECT id, url, host, status, coalesce(title, '') AS title FROM live_page p
+WHERE content_type IN ('text/html', 'application/xhtml+xml') AND NOT noindex
+  AND (SELECT canonical FROM link_list WHERE id = p.id) IS NULL;
+
+-- A copy's title is no repeat. That test is dear, so it is kept for the titles that stand twice.
+CREATE VIEW title_faults AS
+WITH twice AS (
+         SELECT host, title, json_group_array(id) AS ids FROM indexable_page
+         WHERE title != '' GROUP BY host, title HAVING count(*) > 1
+     ),
+     repeated AS (
+         SELECT title, count(*) AS pages, json_group_array(j.value) AS ids
+         FROM twice CROSS JOIN json_each(ids) j
+         WHERE (SELECT duplicate_of FROM pages WHERE id = j.value) IS NULL
+         GROUP BY host, title HAVING pages > 1
+     )
+SELECT url, 'missing' AS problem, title, NULL AS pages FROM indexable_page WHERE title = ''
+UNION ALL
+SELECT (SELECT url FROM url WHERE id = j.value), 'repeated', title, pages
+FROM repeated CROSS JOIN json_each(ids) j;
+
+CREATE VIEW canonical_faults AS
+WITH bad AS MATERIALIZED (SELECT * FROM unfit)
+SELECT DISTINCT (SELECT url FROM url WHERE id = l.id) AS url,
+       (SELECT url FROM url WHERE id = l.canonical) AS canonical,
+       b.problem,
+       b.status,
+       b.reason
+FROM link_list l CROSS JOIN bad b ON b.id = l.canonical
+WHERE l.canonical IS NOT NULL;
+
+CREATE VIEW sitemap_faults AS
+SELECT DISTINCT u.url, b.problem, b.status, b.reason
+FROM unfit b CROSS JOIN url u ON u.id = b.id
+WHERE u.flags & 9 = 8;

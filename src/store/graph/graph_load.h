@@ -1,0 +1,11 @@
+/* A crawl's graph in memory, numbered as its source numbers it, for the measures of graph/. */
+#pragma once
+
+#include "graph/graph.h"
+#include "store/graph/graph_source.h"
+
+/* Never NULL. Failures stick to `db`, the source's database. */
+Graph *graph_load(Db *db, GraphSource *source);
+
+/* A new array, by node: its place in the order of the crawl, or NODE_NONE. */
+uint32_t *graph_load_turns(const GraphSource *source);

@@ -1,0 +1,14 @@
+/* What each sitemap listed when it was last read. Ids are in arrays of UrlId. */
+#pragma once
+
+#include "store/db/db.h"
+#include "store/schema.h"
+
+/* Replaces the sitemap's entries, or with `adds` joins them. True if it had others before. */
+bool listings_write(Db *db, UrlId sitemap, const GArray *entries, bool adds);
+
+/* Appends the sitemaps that robots.txt or the user named. */
+void listings_list_roots(Db *db, GArray *sitemaps);
+
+/* Appends its entries; those that have entries of their own go to `sitemaps` instead. */
+void listings_read(Db *db, UrlId sitemap, GArray *pages, GArray *sitemaps);

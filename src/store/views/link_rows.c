@@ -1,0 +1,19 @@
+#include "store/views/link_rows.h"
+
+DbRows *link_rows_pages(Db *db)
+{
+    return db_query(db,
+                    "SELECT u.url, l.target_bits, l.links"
+                    " FROM url u CROSS JOIN link_list l ON l.id = u.id ORDER BY u.url",
+                    DB_NO_ARGS);
+}
+
+DbRows *link_rows_urls(Db *db)
+{
+    return db_query(db, "SELECT id, url FROM url ORDER BY id", DB_NO_ARGS);
+}
+
+DbRows *link_rows_labels(Db *db)
+{
+    return db_query(db, "SELECT id, anchor, rel FROM label ORDER BY id", DB_NO_ARGS);
+}
