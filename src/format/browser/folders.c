@@ -73,7 +73,7 @@ static void open_folders(Tree *tree, Span url)
         if (end - start > MAX_NAME_LENGTH)
             return;
         tree->open[++tree->level] = (Folder){.end = end};
-        if (end == url.length && (end == start || url.data[end - 1] != '/'))
+        if (end == url.length && (end == start || !g_str_has_suffix(url.data, "/")))
             return;
     }
 }
