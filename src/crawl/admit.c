@@ -232,6 +232,14 @@ bool admit_find(Crawl *crawl, const Url *url, UrlRow *row)
     return find_row(crawl, url->text, memo_key(url->text, hash_secret()), row);
 }
 
+bool admit_knows(Crawl *crawl, const Url *url)
+{
+    const uint64_t hash = memo_key(url->text, hash_secret());
+    Seen seen = 0;
+    UrlRow row;
+    return memo_get(&crawl->seen, hash, &seen) || find_row(crawl, url->text, hash, &row);
+}
+
 static bool load_entry(Crawl *crawl, UrlId id, GString *text, Entry *entry)
 {
     if (!urls_get(crawl->urls, id, &entry->before, text))

@@ -69,6 +69,9 @@ void admit_forget_seen(Crawl *crawl);
 
 bool admit_find(Crawl *crawl, const Url *url, UrlRow *row);
 
+/* Whether it has a row, which the memo can mostly tell by itself. */
+bool admit_knows(Crawl *crawl, const Url *url);
+
 /* Writes a row, and keeps the counts of its host and the crawl in step. */
 void admit_update(Crawl *crawl, Site *site, const UrlRow *before, const UrlRow *after);
 

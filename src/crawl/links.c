@@ -29,6 +29,9 @@ typedef struct {
     double cash;
     /* The memo of references serves where a link's effect depends only on its target's Seen. */
     bool uses_memo;
+    /* The trap rules judge this page's links one by one, which is needless for a target that has
+     * been vouched for. A copy shares its entries with its like instead. */
+    bool may_vouch;
     uint64_t seeds[NEED_KINDS];
     size_t stored; /* in crawl->page_links */
 } Run;
@@ -53,7 +56,8 @@ static void set_base(Run *run, const Url *base, const Charset *charset)
     Span folder = span_slice(base->text, 0, base->origin.length + base->path.length);
     while (folder.length > 0 && folder.data[folder.length - 1] != '/')
         folder.length--;
-    const uint64_t seed = hash_secret() + (uintptr_t)charset;
+    const uint64_t seed =
+        hash_secret() + (uintptr_t)charset + traps_kind_of_copy(run->source->visit);
     run->seeds[NEEDS_NOTHING] = seed;
     run->seeds[NEEDS_ORIGIN] = memo_key(base->origin, seed);
     run->seeds[NEEDS_FOLDER] = memo_key(folder, seed);
@@ -108,9 +112,11 @@ static Keyed keyed(const Run *run, const Link *link)
 
 static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
 {
+    Arrival at_best = *arrival;
+    at_best.flags |= run->may_vouch && arrival->flags & URL_FOLLOWED ? URL_VOUCHED : 0;
     Seen seen = 0;
     if (run->uses_memo && memo_get(&run->crawl->hrefs, link->reference_key, &seen) &&
-        seen_covers(run->crawl, seen, arrival))
+        seen_covers(run->crawl, seen, &at_best))
         return seen_id(seen);
 
     seen = resolve_and_admit(run, link->link, *arrival);
@@ -204,7 +210,8 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
         .source = source,
         .heeds_nofollow = !settings->ignore_robots || !typed_has_host(crawl, source->job->site),
         .cash = cash_per_link(crawl, source->row, source->page ? source->page->link_count : 1),
-        .uses_memo = traps_vouches_for_all(source->visit) && !crawl->has_secrets,
+        .uses_memo = !crawl->has_secrets,
+        .may_vouch = !source->visit->copy.number,
     };
     g_hash_table_remove_all(crawl->counted);
     set_base(&run, &source->job->request.url, NULL);

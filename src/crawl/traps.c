@@ -88,8 +88,7 @@ static bool is_known_in_another_order(Crawl *crawl, const Url *url)
     if (!pattern_swap_last_two(url, text))
         return false;
     const Url swapped = url_view(span_of_string(text));
-    UrlRow row;
-    return admit_find(crawl, &swapped, &row);
+    return admit_knows(crawl, &swapped);
 }
 
 static Mixture mixture_of(Crawl *crawl, const TrapVisit *visit, const UrlRow *row)
@@ -166,6 +165,19 @@ void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page)
         visit->novelty = (Novelty){.text = !visit->copy.number, .is_harmless = true};
 }
 
+uint64_t traps_kind_of_copy(const TrapVisit *visit)
+{
+    if (!visit->copy.number)
+        return 0;
+    const uint64_t traits[] = {
+        visit->pattern ? (uint64_t)visit->pattern->serial + 1 : 0,
+        visit->shape.codes,
+        visit->shape.values,
+        visit->novelty.text,
+    };
+    return memo_key((Span){(const char *)traits, sizeof traits}, hash_secret());
+}
+
 /* A link of a page, with the pattern that its target falls under. */
 typedef struct {
     const Url *url;
@@ -204,8 +216,7 @@ static bool may_be_made_up(const TrapVisit *visit, const Target *target)
 /* A copy does not vouch for such a URL, and those that it is the first to name are one pattern. */
 static Admitted admit_from_copy(Crawl *crawl, TrapVisit *visit, Target *target)
 {
-    UrlRow row;
-    if (admit_find(crawl, target->url, &row))
+    if (admit_knows(crawl, target->url))
         return admit(crawl, target->url, &target->arrival);
     target->arrival.flags |= URL_FROM_COPY;
     Pattern *pattern = find_pattern(crawl, target->url, URL_FROM_COPY, &target->shape);
@@ -254,8 +265,7 @@ Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *url, Arrival arr
 
 unsigned traps_redirect_flags(Crawl *crawl, const UrlRow *source, const Url *target)
 {
-    UrlRow known;
-    const bool from_copy = source->flags & URL_FROM_COPY && !admit_find(crawl, target, &known);
+    const bool from_copy = source->flags & URL_FROM_COPY && !admit_knows(crawl, target);
     return (source->flags & URL_VOUCHED) | (from_copy ? URL_FROM_COPY : 0);
 }
 

@@ -52,6 +52,10 @@ static inline bool traps_vouches_for_all(const TrapVisit *visit)
             (visit->novelty.text && (kind == PATTERN_PLAIN || kind == PATTERN_COPIES)));
 }
 
+/* Equal for copies that judge a link alike, so that only the first of them needs to. 0 for a page
+ * that is no copy. */
+uint64_t traps_kind_of_copy(const TrapVisit *visit);
+
 Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *url, Arrival arrival);
 void traps_end_visit(TrapVisit *visit);
 

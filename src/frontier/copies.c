@@ -24,7 +24,7 @@ typedef union {
 /* Kept from the first title that a site repeats. */
 typedef union {
     struct {
-        uint32_t run;       /* of pages that shared a title, and yet were no copies */
+        uint32_t run;       /* of pages that shared a title, and whose text showed no copy */
         bool last_had_twin; /* in its title */
     };
     uint64_t packed;
@@ -56,12 +56,12 @@ CopyPlace copies_place(const Url *url, const PatternShape *shape, Span pattern)
     };
 }
 
-static void note_doubt(Copies *copies, const CopyPlace *place, bool shares_title, bool is_copy)
+static void note_doubt(Copies *copies, const CopyPlace *place, bool shares_title, bool text_told)
 {
     Doubt doubt;
     if (!memo_get(&copies->doubts, place->site, &doubt.packed) && !shares_title)
         return;
-    doubt.run = is_copy ? 0 : doubt.run + shares_title;
+    doubt.run = text_told ? 0 : doubt.run + shares_title;
     doubt.last_had_twin = shares_title;
     memo_put(&copies->doubts, place->site, doubt.packed);
 }
@@ -102,10 +102,11 @@ Copy copies_note(Copies *copies, const CopyPlace *place, const Url *url, const P
     const bool shares_title = note_digest(copies, place, title).number > 0;
 
     Copy copy = note_digest(copies, place, page->text_digest ^ page->images_digest);
-    if (!copy.number && page->text.data && copies_wants_text(copies, place)) {
+    const bool asks_text = !copy.number && page->text.data && copies_wants_text(copies, place);
+    if (asks_text) {
         wording_ignore_mixed_case(&wording, url->path);
         copy = note_digest(copies, place, wording_digest(&wording, page->text, ~title));
     }
-    note_doubt(copies, place, shares_title, copy.number > 0);
+    note_doubt(copies, place, shares_title, asks_text && copy.number > 0);
     return copy;
 }
