@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/log.h"
 
+#include <ares.h>
 #include <errno.h>
 #include <event2/event.h>
 #include <jansson.h>
@@ -72,6 +73,7 @@ void memory_make_shortage_fatal(void)
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = SA_RESETHAND}, NULL);
     prepare_text_of(ENOMEM);
     prepare_text_of(EMFILE);
+    ares_library_init_mem(ARES_LIB_INIT_ALL, g_malloc, g_free, g_realloc);
     json_set_alloc_funcs(g_malloc, g_free);
     event_set_mem_functions(g_malloc, g_realloc, g_free);
     CRYPTO_set_mem_functions(crypto_take, crypto_resize, crypto_give_back);
