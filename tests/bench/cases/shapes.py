@@ -1,4 +1,4 @@
-"""Every command, format, view and web page, on sites of six odd shapes at three sizes.
+"""The commands, formats, views and web pages, on sites of six odd shapes at three sizes.
 
 The sizes are a hundredth of the usual, the usual, and ten times that. Each step runs once, whatever
 --rounds says. EVCRAWL_BENCH_SHAPES, a list with commas, chooses among the shapes.
