@@ -4,7 +4,7 @@
 #include "cli/args.h"
 #include "cli/totals.h"
 #include "crawl/merged.h"
-#include "store/db/db_draft.h"
+#include "store/db/db_atomic.h"
 
 #include <sys/stat.h>
 
@@ -108,7 +108,7 @@ static int merge_run(const Args *args, GError **error)
         error_set(error, ERROR_USAGE, "name the result and the inputs: evcrawl merge -o OUT DB...");
         return ERROR_USAGE;
     }
-    const bool merged = db_draft_write(path, &(DbDraft){check_output, fill, args}, error);
+    const bool merged = db_atomic_write(path, &(DbFill){check_output, fill, args}, error);
     return merged && print_summary(path, args->operand_count, error) ? 0 : ERROR_FAILED;
 }
 

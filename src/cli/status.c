@@ -5,7 +5,7 @@
 #include "cli/args.h"
 #include "cli/json.h"
 #include "cli/totals.h"
-#include "run/cluster/roll.h"
+#include "run/cluster/members.h"
 
 #include <stdio.h>
 
@@ -16,7 +16,7 @@ static void print_text(Db *db, const Status *status)
     g_autoptr(GPtrArray) lines = totals_lines(db);
     for (guint i = 0; i < lines->len; i++)
         log_result("%s", (const char *)lines->pdata[i]);
-    roll_print(db);
+    members_print(db);
     if (activity->run_started_at == 0)
         return;
     printf("%s run: %s from %s; %.1f requests/s, %s/s; longest turn of the loop %s\n",

@@ -106,7 +106,7 @@ static void apply_refusal(Crawl *crawl, Entry *entry, Reason refusal, double cas
 static void queue_anew(Crawl *crawl, Entry *entry, Reason refusal)
 {
     if (entry->row.state == STATE_FETCHED)
-        crawl->links -= answers_forget(crawl->db, entry->row.id);
+        crawl->links -= responses_forget(crawl->db, entry->row.id);
     entry->row.attempts = 0;
     apply_refusal(crawl, entry, refusal, 0);
 }

@@ -6,8 +6,8 @@
 #include "crawl/crawl.h"
 #include "frontier/pace.h"
 #include "frontier/schedule.h"
-#include "store/answers.h"
-#include "store/labels.h"
+#include "store/anchors.h"
+#include "store/responses.h"
 #include "store/urls.h"
 #include "web/html/html.h"
 #include "web/robots.h"
@@ -104,7 +104,7 @@ struct Site {
 
     SiteState state;
     GList idle_place;
-    Ticket ticket;
+    ScheduleEntry schedule_entry;
     bool starved;  /* it has a free slot, but no URL that is due */
     unsigned pins; /* work elsewhere that points to it */
 
@@ -166,7 +166,7 @@ struct Crawl {
     bool has_parked;
 
     UrlTable *urls;
-    LabelTable *labels;
+    AnchorTable *anchors;
     Memo seen;
     Bloom forgotten;       /* what `seen` had no room for */
     bool seen_is_complete; /* so a URL that is in neither is new */

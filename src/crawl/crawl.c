@@ -61,7 +61,7 @@ static unsigned adopt_settings(Crawl *crawl)
 static void make_parts(Crawl *crawl)
 {
     crawl->urls = urls_open(crawl->db);
-    crawl->labels = labels_open(crawl->db);
+    crawl->anchors = anchors_open(crawl->db);
     admit_forget_seen(crawl);
     crawl->seen_is_complete = urls_last_id(crawl->urls) == 0;
     crawl->counts_links = strategy_counts_links(crawl->settings->strategy);
@@ -123,7 +123,7 @@ void crawl_free(Crawl *crawl)
     schedule_free(crawl->schedule);
     sites_clear(crawl);
     urls_close(crawl->urls);
-    labels_close(crawl->labels);
+    anchors_close(crawl->anchors);
     memo_clear(&crawl->seen);
     bloom_clear(&crawl->forgotten);
     memo_clear(&crawl->hrefs);
@@ -176,8 +176,8 @@ static void write_totals(Crawl *crawl)
     db_set_meta(db, META_LAST_START, crawl->last_start);
     db_set_meta(db, META_HAS_PARKED, crawl->has_parked);
 
-    Ticket *next = schedule_next(crawl->schedule);
-    crawl->activity.next_host = next ? HEAP_OWNER(next, Site, ticket)->id : 0;
+    ScheduleEntry *next = schedule_next(crawl->schedule);
+    crawl->activity.next_host = next ? HEAP_OWNER(next, Site, schedule_entry)->id : 0;
     crawl->activity.next_start = schedule_next_time(crawl->schedule);
     crawl->activity.in_flight = crawl->jobs.length;
     crawl->activity.updated_at = crawl->now;
@@ -188,7 +188,7 @@ static bool save(Crawl *crawl, Usec now, GError **error)
 {
     crawl->now = now;
     urls_flush(crawl->urls);
-    labels_flush(crawl->labels);
+    anchors_flush(crawl->anchors);
     sites_flush(crawl);
     traps_flush(crawl);
     chores_flush(crawl);

@@ -31,7 +31,7 @@ void dispatch_set_aside(Crawl *crawl, Site *site, Reason reason, Usec when)
 {
     sites_set_reason(crawl, site, reason);
     sites_set_state(crawl, site, SITE_RESTING);
-    schedule_at(crawl->schedule, &site->ticket, when);
+    schedule_at(crawl->schedule, &site->schedule_entry, when);
     origins_refuse_visitors(crawl, site);
 }
 
@@ -69,13 +69,13 @@ static bool may_start(Crawl *crawl, Site *site, const AddressList *addresses)
         if (long_wait)
             dispatch_set_aside(crawl, site, long_wait, due);
         else
-            schedule_at(crawl->schedule, &site->ticket, due);
+            schedule_at(crawl->schedule, &site->schedule_entry, due);
         return false;
     }
     if (crawl->node && !cluster_has_leases(crawl, site, addresses))
         return false;
     return addresses->count == 0 ||
-           schedule_claim(crawl->schedule, &site->ticket, &addresses->items[0], crawl->now);
+           schedule_claim(crawl->schedule, &site->schedule_entry, &addresses->items[0], crawl->now);
 }
 
 static void note_start(Crawl *crawl, const Job *job)
@@ -240,7 +240,7 @@ static Job *try_site(Crawl *crawl, Site *site)
         return try_url(crawl, site, id);
     site->starved = true;
     if (later != USEC_NEVER)
-        schedule_at(crawl->schedule, &site->ticket, later);
+        schedule_at(crawl->schedule, &site->schedule_entry, later);
     else if (site->queue.held == 0 && site->in_flight == 0)
         sites_set_state(crawl, site, SITE_IDLE);
     return NULL;
@@ -259,12 +259,12 @@ const Request *crawl_next(Crawl *crawl, Usec now)
 {
     crawl->now = now;
     for (int step = 0; step < MAX_STEPS && dispatch_time(crawl) <= now; step++) {
-        Ticket *ticket = schedule_take(crawl->schedule, now);
-        if (!ticket) {
+        ScheduleEntry *schedule_entry = schedule_take(crawl->schedule, now);
+        if (!schedule_entry) {
             sites_load(crawl);
             continue;
         }
-        Site *site = HEAP_OWNER(ticket, Site, ticket);
+        Site *site = HEAP_OWNER(schedule_entry, Site, schedule_entry);
         const Job *job = try_site(crawl, site);
         if (job)
             return &job->request;

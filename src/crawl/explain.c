@@ -2,9 +2,9 @@
 
 #include "base/units.h"
 #include "crawl/traps.h"
+#include "store/anchors.h"
 #include "store/cluster.h"
 #include "store/hosts.h"
-#include "store/labels.h"
 #include "store/link_list.h"
 #include "store/recrawl/revisits.h"
 #include "web/robots.h"
@@ -37,12 +37,12 @@ static void describe_link(Db *db, PathStep *step, GArray *links)
     for (guint i = 0; i < links->len; i++) {
         const StoredLink *link = &g_array_index(links, StoredLink, i);
         if (link->target == step->row.id &&
-            (!best || (best->nofollow && !link->nofollow) || (!best->label && link->label)))
+            (!best || (best->nofollow && !link->nofollow) || (!best->anchor_id && link->anchor_id)))
             best = link;
     }
     if (best) {
         step->via = link_kind_name(best->kind);
-        step->anchor = labels_anchor(db, best->label);
+        step->anchor = anchors_text(db, best->anchor_id);
     }
 }
 

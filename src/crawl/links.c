@@ -42,7 +42,7 @@ typedef struct {
     const Link *link;
     Span reference; /* without its fragment */
     uint64_t reference_key;
-    uint64_t label_key;
+    uint64_t anchor_key;
 } Keyed;
 
 enum {
@@ -107,7 +107,7 @@ static Keyed keyed(const Run *run, const Link *link)
     const Span reference = span_cut(&rest, '#');
     const uint64_t key = memo_key(reference, run->seeds[base_need(reference)]);
     memo_prefetch(&run->crawl->hrefs, key);
-    return (Keyed){link, reference, key, labels_key(run->crawl->labels, link->anchor, link->rel)};
+    return (Keyed){link, reference, key, anchors_key(run->crawl->anchors, link->anchor, link->rel)};
 }
 
 static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
@@ -150,7 +150,7 @@ static void add_link(Run *run, const Keyed *keys)
         return;
     g_array_index(run->crawl->page_links, StoredLink, run->stored++) = (StoredLink){
         .target = target,
-        .label = labels_intern(run->crawl->labels, keys->label_key, link->anchor, link->rel),
+        .anchor_id = anchors_intern(run->crawl->anchors, keys->anchor_key, link->anchor, link->rel),
         .kind = (uint8_t)link->kind,
         .region = (uint8_t)link->region,
         .nofollow = nofollow,

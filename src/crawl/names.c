@@ -69,7 +69,7 @@ void crawl_resolved(Crawl *crawl, Usec now, const char *name, const Resolution *
     else
         next_look = note_failure(crawl, site, resolution);
     if (site->state == SITE_ACTIVE)
-        schedule_at(crawl->schedule, &site->ticket, next_look);
+        schedule_at(crawl->schedule, &site->schedule_entry, next_look);
 }
 
 static Reason leave_to_proxy(Crawl *crawl, Site *site, const Url *url)

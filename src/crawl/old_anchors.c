@@ -13,7 +13,7 @@ enum {
 
 struct OldAnchors {
     UrlId cursor;
-    Memo may_be_commands; /* by label */
+    Memo may_be_commands; /* by anchor */
 };
 
 void old_anchors_init(Crawl *crawl)
@@ -32,13 +32,13 @@ void old_anchors_free(OldAnchors *anchors)
     g_free(anchors);
 }
 
-static bool may_be_a_command(Crawl *crawl, LabelId label)
+static bool may_be_a_command(Crawl *crawl, AnchorId anchor_id)
 {
     Memo *verdicts = &crawl->old_anchors->may_be_commands;
-    const uint64_t key = memo_key((Span){(const char *)&label, sizeof label}, 0);
+    const uint64_t key = memo_key((Span){(const char *)&anchor_id, sizeof anchor_id}, 0);
     uint64_t verdict = 0;
     if (!memo_get(verdicts, key, &verdict)) {
-        g_autofree char *anchor = labels_anchor(crawl->db, label);
+        g_autofree char *anchor = anchors_text(crawl->db, anchor_id);
         verdict = unsafe_anchor_at_worst(span_of(anchor));
         memo_put(verdicts, key, verdict);
     }
@@ -48,11 +48,11 @@ static bool may_be_a_command(Crawl *crawl, LabelId label)
 static void read_anchor(Crawl *crawl, const StoredLink *link)
 {
     UrlRow row;
-    if (!may_be_a_command(crawl, link->label) ||
+    if (!may_be_a_command(crawl, link->anchor_id) ||
         !urls_get(crawl->urls, link->target, &row, crawl->resolved) || row.flags & URL_UNSAFE)
         return;
     const Url target = url_view(span_of_string(crawl->resolved));
-    g_autofree char *anchor = labels_anchor(crawl->db, link->label);
+    g_autofree char *anchor = anchors_text(crawl->db, link->anchor_id);
     if (unsafe_link(&target, span_of(anchor)))
         admit_by_id(crawl, row.id,
                     &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_UNSAFE, .hops = row.hops});

@@ -55,17 +55,17 @@ static Directives directives_of(const Response *response, const HtmlPage *page)
     return directives;
 }
 
-static void describe_content(const Crawl *crawl, const Content *content, Answer *answer)
+static void describe_content(const Crawl *crawl, const Content *content, StoredResponse *stored)
 {
     if (content->body.data)
-        answer->size = (int64_t)content->body.length;
+        stored->size = (int64_t)content->body.length;
     if (!content->page)
         return;
-    answer->title = content->page->title;
-    answer->text_digest = content->page->text_digest;
-    answer->text = crawl->settings->text ? content->page->text : (Span){0};
+    stored->title = content->page->title;
+    stored->text_digest = content->page->text_digest;
+    stored->text = crawl->settings->text ? content->page->text : (Span){0};
     if (!content->cut || content->cut == REASON_PARSER)
-        answer->fingerprint = hash_fingerprint(content->body);
+        stored->fingerprint = hash_fingerprint(content->body);
 }
 
 static void mark_fetched(Crawl *crawl, const Job *job, const UrlRow *row, int status, Reason reason)
@@ -95,13 +95,13 @@ static void discover(Crawl *crawl, const Discovery *discovery)
 
 /* The row is written before its links are admitted, since one of them may lead back to it. */
 static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
-                           const Response *response, const MimeType *type, Answer *answer)
+                           const Response *response, const MimeType *type, StoredResponse *stored)
 {
     TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row);
     const Content content = content_read(crawl, response, type, visit.wants_text);
     const Directives directives = directives_of(response, content.page);
-    describe_content(crawl, &content, answer);
-    answer->noindex = directives.noindex;
+    describe_content(crawl, &content, stored);
+    stored->noindex = directives.noindex;
     mark_fetched(crawl, job, row, response->status, content.cut);
 
     if (content.page)
@@ -138,11 +138,11 @@ static void pursue_redirect(Crawl *crawl, const Job *job, const UrlRow *source, 
         queue_prefer(crawl, job->site, target);
 }
 
-void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
+void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
 {
     const int status = response->status;
     const MimeType type = mime_of_response(response);
-    Answer answer = {
+    StoredResponse stored = {
         .status = status,
         .fetched_at = crawl->now,
         .duration = response->duration,
@@ -153,17 +153,17 @@ void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
         .last_modified = validator(response, SPAN("last-modified")),
     };
     if (status / 100 == 2 && !job->probe) {
-        record_success(crawl, job, row, response, &type, &answer);
+        record_success(crawl, job, row, response, &type, &stored);
     } else {
         const bool throttled = status == 429 || status == 503;
         mark_fetched(crawl, job, row, status, throttled ? REASON_THROTTLED : REASON_NONE);
         if (response_redirects(response))
-            answer.redirect = links_record_redirect(crawl, job, row, response);
+            stored.redirect = links_record_redirect(crawl, job, row, response);
     }
-    answers_write(crawl->db, row->id, &answer);
-    crawl->changes += (int64_t)answer.text.length / SEARCH_TEXT_PER_CHANGE;
-    if (answer.redirect && row->hops > 0 && response_field(response, SPAN("set-cookie")).data)
+    responses_write(crawl->db, row->id, &stored);
+    crawl->changes += (int64_t)stored.text.length / SEARCH_TEXT_PER_CHANGE;
+    if (stored.redirect && row->hops > 0 && response_field(response, SPAN("set-cookie")).data)
         pursue_redirect(crawl, job, row, row->parent); /* the page that the gate turned away */
-    if (answer.redirect)
-        pursue_redirect(crawl, job, row, answer.redirect);
+    if (stored.redirect)
+        pursue_redirect(crawl, job, row, stored.redirect);
 }

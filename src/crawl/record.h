@@ -4,7 +4,7 @@
 #include "crawl/core.h"
 
 /* An HTTP answer of any status, with its links. */
-void record_answer(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response);
+void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response);
 
 /* No answer, or no request. `parked`: a resume is to try it again. */
 void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason, bool parked);

@@ -179,10 +179,10 @@ static void record(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
     } else if (!response->status) {
         record_refusal(crawl, job, row, response->failure, host_ails);
     } else if (again) {
-        revisit_record_answer(crawl, job, row, response);
+        revisit_record_response(crawl, job, row, response);
     } else {
-        record_answer(crawl, job, row, response);
-        revisit_note_first_answer(crawl, job, row, response->status);
+        record_response(crawl, job, row, response);
+        revisit_note_first_response(crawl, job, row, response->status);
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     Job *job;
     unsigned hops;
     SitemapReader *reader;
-    Answer answer;
+    StoredResponse stored;
     Reason cut;
     GArray *entries; /* their ids */
     bool has_pages;
@@ -96,7 +96,7 @@ static void reading_free(gpointer pointer)
 /* One that was cut short or refused says nothing of the entries that it did not show. */
 static void store_entries(Crawl *crawl, const Reading *reading)
 {
-    const int status = reading->answer.status;
+    const int status = reading->stored.status;
     const bool is_whole = (status < 400 && !reading->cut) || status == 404 || status == 410;
     const bool differs = listings_write(crawl->db, reading->job->id, reading->entries, !is_whole);
     upkeep_note_listing(crawl, differs && is_whole);
@@ -112,8 +112,8 @@ static void conclude(Crawl *crawl, Reading *reading)
         after.reason = reading->cut;
         after.flags &= ~(unsigned)URL_DUE;
         admit_update(crawl, site, &row, &after);
-        answers_forget(crawl->db, row.id);
-        answers_write(crawl->db, row.id, &reading->answer);
+        responses_forget(crawl->db, row.id);
+        responses_write(crawl->db, row.id, &reading->stored);
         store_entries(crawl, reading);
         revisit_plan_sitemap(crawl, reading->job, &after);
     }
@@ -154,7 +154,7 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
         .job = job,
         .hops = row.hops,
         .entries = g_array_new(FALSE, FALSE, sizeof(UrlId)),
-        .answer = {.status = response->status,
+        .stored = {.status = response->status,
                    .fetched_at = crawl->now,
                    .duration = response->duration,
                    .size = -1},

@@ -172,7 +172,7 @@ void sites_set_state(Crawl *crawl, Site *site, SiteState state)
         g_queue_push_tail_link(&crawl->sites.idle, &site->idle_place);
     }
     if (state != SITE_ACTIVE)
-        schedule_cancel(crawl->schedule, &site->ticket);
+        schedule_cancel(crawl->schedule, &site->schedule_entry);
     count_state(crawl, site->state, -1);
     count_state(crawl, state, 1);
     site->state = state;
@@ -184,10 +184,10 @@ void sites_wake(Crawl *crawl, Site *site)
         return;
     sites_set_state(crawl, site, SITE_ACTIVE);
     site->starved = false;
-    const HeapNode *timer = &site->ticket.timer;
+    const HeapNode *timer = &site->schedule_entry.timer;
     const bool already_due = heap_holds(timer) && timer->key <= crawl->now;
-    if (!already_due && !site->ticket.gate)
-        schedule_at(crawl->schedule, &site->ticket, crawl->now);
+    if (!already_due && !site->schedule_entry.queue)
+        schedule_at(crawl->schedule, &site->schedule_entry, crawl->now);
 }
 
 static void leave_on_disk(Crawl *crawl, const Site *site)
@@ -255,9 +255,9 @@ void sites_load(Crawl *crawl)
 void sites_relieve_crowding(Crawl *crawl, Site *site)
 {
     /* Its own robots.txt can wait on disk with it; another host's cannot. */
-    if (schedule_line_length(&site->ticket) < LONG_LINE || !crawl->sites.more_after_cursor ||
-        crawl->activity.active_hosts < max_active(crawl) || site->queue.held > 0 ||
-        site->in_flight > 0 || !origins_cancel_own_errands(site))
+    if (schedule_line_length(&site->schedule_entry) < LONG_LINE ||
+        !crawl->sites.more_after_cursor || crawl->activity.active_hosts < max_active(crawl) ||
+        site->queue.held > 0 || site->in_flight > 0 || !origins_cancel_own_errands(site))
         return;
     sites_set_state(crawl, site, SITE_IDLE);
     crawl->sites.more_before_cursor = true;

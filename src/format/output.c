@@ -1,7 +1,7 @@
 #include "format/output.h"
 
+#include "base/atomic_file.h"
 #include "base/decimal.h"
-#include "base/draft.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "store/db/db_file.h"
@@ -23,7 +23,7 @@ struct OutputSink {
     char *name; /* for messages */
     int fd;     /* ours to close; -1 once finished */
     gzFile gzip;
-    Draft *draft;
+    AtomicFile *atomic;
     bool terminal;
     int failure; /* the errno of the first write that failed */
     char *buffer;
@@ -72,8 +72,8 @@ static int open_descriptor(OutputSink *sink, const char *path, const struct stat
         return fcntl(stream, F_DUPFD_CLOEXEC, 0);
     if (file && !S_ISREG(file->st_mode))
         return open(path, O_WRONLY | O_CLOEXEC);
-    sink->draft = draft_open(path);
-    return sink->draft ? fcntl(draft_descriptor(sink->draft), F_DUPFD_CLOEXEC, 0) : -1;
+    sink->atomic = atomic_file_open(path);
+    return sink->atomic ? fcntl(atomic_file_descriptor(sink->atomic), F_DUPFD_CLOEXEC, 0) : -1;
 }
 
 static bool report(const OutputSink *sink, int cause, GError **error)
@@ -206,7 +206,7 @@ bool output_finish(Output *output, GError **error)
         flush(output);
         if (sink->gzip && gzclose(g_steal_pointer(&sink->gzip)) != Z_OK)
             note_failure(sink);
-        if (sink->draft && fsync(sink->fd) != 0)
+        if (sink->atomic && fsync(sink->fd) != 0)
             note_failure(sink);
         if (close(sink->fd) != 0)
             note_failure(sink);
@@ -223,7 +223,7 @@ bool output_commit(Output *output, GError **error)
     if (!output_finish(output, error))
         return false;
     const OutputSink *sink = output->sink;
-    return !sink->draft || draft_publish(sink->draft) || report(sink, errno, error);
+    return !sink->atomic || atomic_file_publish(sink->atomic) || report(sink, errno, error);
 }
 
 void output_free(Output *output)
@@ -233,7 +233,7 @@ void output_free(Output *output)
         gzclose(sink->gzip);
     if (sink->fd >= 0)
         close(sink->fd);
-    g_clear_pointer(&sink->draft, draft_free);
+    g_clear_pointer(&sink->atomic, atomic_file_free);
     g_free(sink->buffer);
     g_free(sink->name);
     g_free(sink);
@@ -247,13 +247,13 @@ bool output_failed(const Output *output)
 
 bool output_is_file(const Output *output)
 {
-    return output->sink->draft != NULL;
+    return output->sink->atomic != NULL;
 }
 
 bool output_same_place(const Output *a, const Output *b)
 {
-    if (a->sink->draft && b->sink->draft)
-        return draft_same_target(a->sink->draft, b->sink->draft);
+    if (a->sink->atomic && b->sink->atomic)
+        return atomic_file_same_target(a->sink->atomic, b->sink->atomic);
     struct stat first;
     struct stat second;
     return fstat(a->sink->fd, &first) == 0 && fstat(b->sink->fd, &second) == 0 &&

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memo.h"
 
-struct Gate {
+struct AddressQueue {
     Address address;
     Usec opens_at;
     GQueue line;
@@ -13,9 +13,9 @@ struct Gate {
 struct Schedule {
     Usec address_delay;
     Usec first_opening;
-    Heap tickets;
-    Heap gates_with_lines;
-    GHashTable *gates;
+    Heap entries;
+    Heap busy_queues;
+    GHashTable *queues;
 };
 
 static guint hash_address(gconstpointer address)
@@ -33,40 +33,40 @@ Schedule *schedule_new(Usec address_delay, Usec busy_until)
     Schedule *schedule = g_new0(Schedule, 1);
     schedule->address_delay = address_delay;
     schedule->first_opening = busy_until + address_delay;
-    schedule->gates = g_hash_table_new_full(hash_address, same_address, NULL, g_free);
+    schedule->queues = g_hash_table_new_full(hash_address, same_address, NULL, g_free);
     return schedule;
 }
 
 void schedule_free(Schedule *schedule)
 {
-    heap_clear(&schedule->tickets);
-    heap_clear(&schedule->gates_with_lines);
-    g_hash_table_unref(schedule->gates);
+    heap_clear(&schedule->entries);
+    heap_clear(&schedule->busy_queues);
+    g_hash_table_unref(schedule->queues);
     g_free(schedule);
 }
 
-static void leave_line(Schedule *schedule, Ticket *ticket)
+static void leave_line(Schedule *schedule, ScheduleEntry *entry)
 {
-    Gate *gate = g_steal_pointer(&ticket->gate);
-    if (!gate)
+    AddressQueue *queue = g_steal_pointer(&entry->queue);
+    if (!queue)
         return;
-    g_queue_unlink(&gate->line, &ticket->place);
-    if (g_queue_is_empty(&gate->line))
-        heap_remove(&schedule->gates_with_lines, &gate->timer);
+    g_queue_unlink(&queue->line, &entry->place);
+    if (g_queue_is_empty(&queue->line))
+        heap_remove(&schedule->busy_queues, &queue->timer);
 }
 
-void schedule_cancel(Schedule *schedule, Ticket *ticket)
+void schedule_cancel(Schedule *schedule, ScheduleEntry *entry)
 {
-    leave_line(schedule, ticket);
-    heap_remove(&schedule->tickets, &ticket->timer);
-    ticket->at_front = false;
+    leave_line(schedule, entry);
+    heap_remove(&schedule->entries, &entry->timer);
+    entry->at_front = false;
 }
 
-void schedule_at(Schedule *schedule, Ticket *ticket, Usec when)
+void schedule_at(Schedule *schedule, ScheduleEntry *entry, Usec when)
 {
-    leave_line(schedule, ticket);
-    heap_set(&schedule->tickets, &ticket->timer, when);
-    ticket->at_front = false;
+    leave_line(schedule, entry);
+    heap_set(&schedule->entries, &entry->timer, when);
+    entry->at_front = false;
 }
 
 static Usec first_time(const Heap *heap)
@@ -77,79 +77,79 @@ static Usec first_time(const Heap *heap)
 
 Usec schedule_next_time(const Schedule *schedule)
 {
-    return MIN(first_time(&schedule->tickets), first_time(&schedule->gates_with_lines));
+    return MIN(first_time(&schedule->entries), first_time(&schedule->busy_queues));
 }
 
-Ticket *schedule_next(const Schedule *schedule)
+ScheduleEntry *schedule_next(const Schedule *schedule)
 {
-    HeapNode *gate = heap_first(&schedule->gates_with_lines);
-    if (gate && gate->key <= first_time(&schedule->tickets))
-        return HEAP_OWNER(gate, Gate, timer)->line.head->data;
-    HeapNode *timer = heap_first(&schedule->tickets);
-    return timer ? HEAP_OWNER(timer, Ticket, timer) : NULL;
+    HeapNode *queue = heap_first(&schedule->busy_queues);
+    if (queue && queue->key <= first_time(&schedule->entries))
+        return HEAP_OWNER(queue, AddressQueue, timer)->line.head->data;
+    HeapNode *timer = heap_first(&schedule->entries);
+    return timer ? HEAP_OWNER(timer, ScheduleEntry, timer) : NULL;
 }
 
-Ticket *schedule_take(Schedule *schedule, Usec now)
+ScheduleEntry *schedule_take(Schedule *schedule, Usec now)
 {
-    Ticket *ticket = schedule_next_time(schedule) <= now ? schedule_next(schedule) : NULL;
-    if (!ticket)
+    ScheduleEntry *entry = schedule_next_time(schedule) <= now ? schedule_next(schedule) : NULL;
+    if (!entry)
         return NULL;
-    const bool from_line = ticket->gate != NULL;
-    schedule_cancel(schedule, ticket);
-    ticket->at_front = from_line;
-    return ticket;
+    const bool from_line = entry->queue != NULL;
+    schedule_cancel(schedule, entry);
+    entry->at_front = from_line;
+    return entry;
 }
 
-static Gate *gate_of(Schedule *schedule, const Address *address)
+static AddressQueue *queue_of(Schedule *schedule, const Address *address)
 {
-    Gate *gate = g_hash_table_lookup(schedule->gates, address);
-    if (!gate) {
-        gate = g_new0(Gate, 1);
-        gate->address = *address;
-        gate->opens_at = schedule->first_opening;
-        g_hash_table_insert(schedule->gates, &gate->address, gate);
+    AddressQueue *queue = g_hash_table_lookup(schedule->queues, address);
+    if (!queue) {
+        queue = g_new0(AddressQueue, 1);
+        queue->address = *address;
+        queue->opens_at = schedule->first_opening;
+        g_hash_table_insert(schedule->queues, &queue->address, queue);
     }
-    return gate;
+    return queue;
 }
 
-bool schedule_claim(Schedule *schedule, Ticket *ticket, const Address *address, Usec now)
+bool schedule_claim(Schedule *schedule, ScheduleEntry *entry, const Address *address, Usec now)
 {
     if (schedule->address_delay == 0)
         return true;
-    Gate *gate = gate_of(schedule, address);
-    if (now >= gate->opens_at && (ticket->at_front || g_queue_is_empty(&gate->line)))
+    AddressQueue *queue = queue_of(schedule, address);
+    if (now >= queue->opens_at && (entry->at_front || g_queue_is_empty(&queue->line)))
         return true;
-    schedule_cancel(schedule, ticket);
-    ticket->gate = gate;
-    ticket->place.data = ticket;
-    g_queue_push_tail_link(&gate->line, &ticket->place);
-    if (!heap_holds(&gate->timer))
-        heap_set(&schedule->gates_with_lines, &gate->timer, gate->opens_at);
+    schedule_cancel(schedule, entry);
+    entry->queue = queue;
+    entry->place.data = entry;
+    g_queue_push_tail_link(&queue->line, &entry->place);
+    if (!heap_holds(&queue->timer))
+        heap_set(&schedule->busy_queues, &queue->timer, queue->opens_at);
     return false;
 }
 
-size_t schedule_line_length(const Ticket *ticket)
+size_t schedule_line_length(const ScheduleEntry *entry)
 {
-    return ticket->gate ? ticket->gate->line.length : 0;
+    return entry->queue ? entry->queue->line.length : 0;
 }
 
 void schedule_used(Schedule *schedule, const Address *address, Usec when)
 {
     if (schedule->address_delay == 0)
         return;
-    Gate *gate = gate_of(schedule, address);
-    gate->opens_at = MAX(gate->opens_at, when + schedule->address_delay);
-    if (heap_holds(&gate->timer))
-        heap_set(&schedule->gates_with_lines, &gate->timer, gate->opens_at);
+    AddressQueue *queue = queue_of(schedule, address);
+    queue->opens_at = MAX(queue->opens_at, when + schedule->address_delay);
+    if (heap_holds(&queue->timer))
+        heap_set(&schedule->busy_queues, &queue->timer, queue->opens_at);
 }
 
 static gboolean is_idle(G_GNUC_UNUSED gpointer address, gpointer value, gpointer now)
 {
-    const Gate *gate = value;
-    return gate->line.length == 0 && gate->opens_at <= *(const Usec *)now;
+    const AddressQueue *queue = value;
+    return queue->line.length == 0 && queue->opens_at <= *(const Usec *)now;
 }
 
 void schedule_tidy(Schedule *schedule, Usec now)
 {
-    g_hash_table_foreach_remove(schedule->gates, is_idle, &now);
+    g_hash_table_foreach_remove(schedule->queues, is_idle, &now);
 }

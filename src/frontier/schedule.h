@@ -6,15 +6,15 @@
 #include "base/heap.h"
 #include "web/address.h"
 
-typedef struct Gate Gate;
+typedef struct AddressQueue AddressQueue;
 
 /* Embedded in each host. Zeroed, it is not scheduled. */
 typedef struct {
     HeapNode timer;
-    GList place;   /* in the line of `gate` */
-    Gate *gate;    /* NULL unless it stands in line */
-    bool at_front; /* it has just left the front of its line */
-} Ticket;
+    GList place;         /* in the line of `queue` */
+    AddressQueue *queue; /* NULL unless it stands in line */
+    bool at_front;       /* it has just left the front of its line */
+} ScheduleEntry;
 
 typedef struct Schedule Schedule;
 
@@ -22,21 +22,21 @@ typedef struct Schedule Schedule;
 Schedule *schedule_new(Usec address_delay, Usec busy_until);
 void schedule_free(Schedule *schedule);
 
-void schedule_at(Schedule *schedule, Ticket *ticket, Usec when);
-void schedule_cancel(Schedule *schedule, Ticket *ticket);
+void schedule_at(Schedule *schedule, ScheduleEntry *entry, Usec when);
+void schedule_cancel(Schedule *schedule, ScheduleEntry *entry);
 
-/* Removes and returns a ticket whose time or turn has come; NULL if there is none. */
-Ticket *schedule_take(Schedule *schedule, Usec now);
+/* Removes and returns an entry whose time or turn has come; NULL if there is none. */
+ScheduleEntry *schedule_take(Schedule *schedule, Usec now);
 
-/* The ticket that comes first, and when. */
-Ticket *schedule_next(const Schedule *schedule);
+/* The entry that comes first, and when. */
+ScheduleEntry *schedule_next(const Schedule *schedule);
 Usec schedule_next_time(const Schedule *schedule);
 
-/* Whether a request to `address` may start now. If not, the ticket has joined its line. */
-bool schedule_claim(Schedule *schedule, Ticket *ticket, const Address *address, Usec now);
+/* Whether a request to `address` may start now. If not, the entry has joined its line. */
+bool schedule_claim(Schedule *schedule, ScheduleEntry *entry, const Address *address, Usec now);
 
-/* How many stand in the line that `ticket` is in. */
-size_t schedule_line_length(const Ticket *ticket);
+/* How many stand in the line that `entry` is in. */
+size_t schedule_line_length(const ScheduleEntry *entry);
 
 /* A request has left for `address`. */
 void schedule_used(Schedule *schedule, const Address *address, Usec when);

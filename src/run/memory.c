@@ -1,6 +1,6 @@
 #include "run/memory.h"
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/log.h"
 
@@ -22,7 +22,7 @@ static void die(const char *message)
     fputs("evcrawl: ", stderr);
     fputs(message, stderr);
     fputc('\n', stderr);
-    draft_remove_all();
+    atomic_file_remove_all();
     _exit(ERROR_FAILED);
 }
 
@@ -38,7 +38,7 @@ static void on_abort(G_GNUC_UNUSED int signal_number)
 {
     if (errno == ENOMEM)
         die(OUT_OF_MEMORY);
-    draft_remove_all();
+    atomic_file_remove_all();
 }
 
 static void *crypto_take(size_t size, G_GNUC_UNUSED const char *file, G_GNUC_UNUSED int line)

@@ -1,7 +1,7 @@
 #include "run/status.h"
 
 #include "base/units.h"
-#include "run/cluster/roll.h"
+#include "run/cluster/members.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
 #include "store/recrawl/revisits.h"
@@ -21,7 +21,7 @@ Status status_read(Db *db)
     const Activity *activity = &status.activity;
     status.running = activity->running && db_has_other_writer(db);
     status.has_work = status.tally.by_state[STATE_QUEUED] > 0 || activity->active_hosts > 0 ||
-                      activity->running || has_unread_list(db) || roll_has_work(db);
+                      activity->running || has_unread_list(db) || members_has_work(db);
     status.state = status.has_work ? "stopped" : "finished";
     if (status.running)
         status.state = "running";
@@ -41,8 +41,8 @@ static char *describe_turn(Db *db, const char *name, Usec due)
 
 char *status_describe_wait(Db *db, const Activity *activity)
 {
-    if (roll_describe_wait(db))
-        return g_strdup(roll_describe_wait(db));
+    if (members_describe_wait(db))
+        return g_strdup(members_describe_wait(db));
     if (activity->in_flight > 0)
         return g_strdup_printf("answers (%s in flight)", units_count(activity->in_flight).text);
     if (activity->resolving > 0)
@@ -120,7 +120,7 @@ json_t *status_json(Db *db, const Status *status)
     set_count(json, "hosts", hosts_count(db));
     set_count(json, "bytes", db_meta(db, META_BYTES));
     add_run_json(db, json, status);
-    roll_add_json(db, json);
+    members_add_json(db, json);
     json_object_set_new(json, "recrawl", recrawl_json(db));
     return json;
 }

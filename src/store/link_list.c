@@ -10,7 +10,7 @@ enum {
 
 static uint64_t pack(const StoredLink *link, unsigned target_bits)
 {
-    const uint64_t ids = (uint64_t)link->label << target_bits | link->target;
+    const uint64_t ids = (uint64_t)link->anchor_id << target_bits | link->target;
     return ids << FLAG_BITS | (unsigned)link->nofollow << NOFOLLOW_SHIFT |
            (unsigned)link->region << REGION_SHIFT | link->kind;
 }
@@ -20,7 +20,7 @@ static StoredLink unpack(uint64_t packed, unsigned target_bits)
     const uint64_t ids = packed >> FLAG_BITS;
     return (StoredLink){
         .target = (UrlId)(ids & ((UINT64_C(1) << target_bits) - 1)),
-        .label = (LabelId)(ids >> target_bits),
+        .anchor_id = (AnchorId)(ids >> target_bits),
         .kind = MIN(packed & 7, LINK_ASSET),
         .region = MIN(packed >> REGION_SHIFT & 7, REGION_ASIDE),
         .nofollow = packed >> NOFOLLOW_SHIFT & 1,

@@ -1,6 +1,6 @@
 /* A page's links as one row. Each link is one integer of a JSON array, which a stock sqlite3 can
  * unpack (see the view "link"). From its low end: 3 bits of kind, 3 of region, 1 of nofollow, the
- * target's id in as many bits as the row's largest needs, then the label's id. */
+ * target's id in as many bits as the row's largest needs, then the anchor's id. */
 #pragma once
 
 #include "store/db/db.h"
@@ -9,7 +9,7 @@
 
 typedef struct {
     UrlId target;
-    LabelId label;
+    AnchorId anchor_id;
     uint8_t kind;   /* LinkKind */
     uint8_t region; /* Region */
     bool nofollow;  /* by its rel or by its page */

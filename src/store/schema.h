@@ -9,9 +9,9 @@
 /* Row ids count from 1; 0 means none. */
 typedef uint32_t UrlId;
 typedef uint32_t HostId;
-typedef uint32_t LabelId;
+typedef uint32_t AnchorId;
 
-/* A URL's id and a label's share one packed link. */
+/* A URL's id and an anchor's share one packed link. */
 #define SCHEMA_MAX_ID ((UINT32_C(1) << 28) - 1)
 
 typedef enum {

@@ -60,7 +60,7 @@ CREATE TABLE url (
 CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL AND state != 3;
 
 -- The latest answer to each fetched URL.
-CREATE TABLE answer (
+CREATE TABLE response (
     id INTEGER PRIMARY KEY, -- of the url
     status INTEGER NOT NULL,
     fetched_at INTEGER NOT NULL,
@@ -76,7 +76,7 @@ CREATE TABLE answer (
     etag TEXT,
     last_modified TEXT
 );
-CREATE INDEX answer_by_fingerprint ON answer (fingerprint, precedence)
+CREATE INDEX response_by_fingerprint ON response (fingerprint, precedence)
     WHERE fingerprint IS NOT NULL;
 
 -- All links of a page, in order, as a JSON array of integers: see link_list.h.
@@ -89,7 +89,7 @@ CREATE TABLE link_list (
 
 -- The words of links. Shared where a cache remembers them, so equal rows can occur. Label 0 has no
 -- row: it is a link with neither.
-CREATE TABLE label (
+CREATE TABLE anchor (
     id INTEGER PRIMARY KEY,
     anchor TEXT NOT NULL,
     rel TEXT NOT NULL

@@ -5,7 +5,7 @@
 
 #define ROW_QUERY                                                                                  \
     "SELECT id, host, state, reason, depth, parent, flags, hops, attempts, rank, url,"             \
-    " iif(state = 1, (SELECT status FROM answer WHERE answer.id = url.id), 0) FROM url "
+    " iif(state = 1, (SELECT status FROM response WHERE response.id = url.id), 0) FROM url "
 
 enum {
     COLUMNS = 11,

@@ -27,7 +27,7 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static size_t hop_over_tags(Span page)
+static size_t fast_scan_tags(Span page)
 {
     const char *end = page.data + page.length;
     size_t tags = 0;
@@ -62,7 +62,7 @@ static Totals run_round(HtmlReader *reader, const GPtrArray *files, const HtmlOp
     for (guint i = 0; i < files->len; i++) {
         const Span body = receive(buffer, files->pdata[i]);
         const double start = cpu_seconds();
-        totals.tags += hop_over_tags(body);
+        totals.tags += fast_scan_tags(body);
         totals.hop_seconds += cpu_seconds() - start;
     }
     return totals;

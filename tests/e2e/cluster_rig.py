@@ -48,7 +48,7 @@ def linked_hosts(web: Web, hosts: int, pages: int, addresses: int = 1) -> list[S
     return sites
 
 
-class Gate:
+class AddressQueue:
     """A seed that does not answer while it is shut, so that no node can finish."""
 
     def __init__(self, web: Web) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from cluster_rig import Gate, Nodes, crawl_alone, linked_hosts, pages_asked_twice
+from cluster_rig import AddressQueue, Nodes, crawl_alone, linked_hosts, pages_asked_twice
 
 from harness import assert_spaced, hang, in_turn, page, redirect, status, text
 from harness.redis import Redis
@@ -26,7 +26,7 @@ def test_three_nodes_equal_one_and_fetch_nothing_twice(web, evcrawl, redis, limi
 def test_scope_is_shared_and_follows_a_seeds_redirect(web, evcrawl, redis):
     sites = linked_hosts(web, 12, 4)
     door = web.site("door.test", {"/": redirect(sites[11].url())})
-    gate = Gate(web)
+    gate = AddressQueue(web)
     lists = [[door.url(), gate.url, sites[0].url()], [site.url() for site in sites[1:8]]]
     files = [evcrawl.file(f"{i}.txt", "\n".join(urls)) for i, urls in enumerate(lists)]
     expected = crawl_alone(evcrawl, web, "-i", files[0], "-i", files[1])
@@ -81,7 +81,7 @@ def test_a_handover_keeps_delays_pauses_and_counts(web, evcrawl, redis):
     busy = web.site(
         "busy.test", {"/": links, "/0": in_turn(status(429, {"Retry-After": "3"}), page())}
     )
-    gate = Gate(web)
+    gate = AddressQueue(web)
     gate.is_open = False
     nodes = Nodes(evcrawl, redis.url(), slow.url(), busy.url(), gate.url, "--max-pages-per-host", 4)
     nodes.start(1)

@@ -7,7 +7,7 @@ import sys
 import time
 
 import pytest
-from cluster_rig import Gate, Nodes, crawl_alone, linked_hosts, pages_asked_twice
+from cluster_rig import AddressQueue, Nodes, crawl_alone, linked_hosts, pages_asked_twice
 
 from harness import assert_spaced, page, wait_until
 from harness.process import find_program
@@ -22,7 +22,7 @@ class Trial:
     def __init__(self, web, evcrawl, cluster, hosts, pages):
         self._web = web
         self._sites = linked_hosts(web, hosts, pages)
-        self._gate = Gate(web)
+        self._gate = AddressQueue(web)
         args = self._sites[0].url(), self._gate.url, "--scope", "any"
         self.expected = crawl_alone(evcrawl, web, *args)
         self._gate.is_open = False

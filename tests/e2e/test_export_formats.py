@@ -135,7 +135,7 @@ def test_graphviz_draws_the_urls_as_they_are(crawled, evcrawl):
 
 def test_graphviz_reads_a_string_longer_than_its_buffer(crawled, evcrawl):
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
-        database.execute("UPDATE answer SET title = ?", ["é" * 20_000])
+        database.execute("UPDATE response SET title = ?", ["é" * 20_000])
     titles = graphviz("gvpr", "N { print($.title) }", export(evcrawl, "graph.dot"))
     assert titles.split() == ["é" * 20_000] * 3
 
@@ -238,7 +238,7 @@ def test_a_sitemap_lists_the_indexable_pages(web, evcrawl):
 def test_a_large_sitemap_is_split(evcrawl):
     evcrawl.run("simulate", "--pages", 80_000, "--min-out-degree", 3, "--max-pages", 50_001)
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
-        database.execute("UPDATE answer SET content_type = 'text/html'")
+        database.execute("UPDATE response SET content_type = 'text/html'")
     assert "-o FILE" in evcrawl.run("export", "--format", "sitemap", status=2).stderr
 
     index = locations(export(evcrawl, "site map.xml"), "sitemapindex")

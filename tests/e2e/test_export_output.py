@@ -112,7 +112,7 @@ def test_a_pipe_that_does_not_block_loses_nothing(graph, evcrawl):
 def test_crawled_text_cannot_drive_a_terminal(evcrawl):
     evcrawl.run("simulate", "--pages", 1)
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
-        database.execute("UPDATE answer SET title = ?", ["a\x1b[2Jb\x9bc"])
+        database.execute("UPDATE response SET title = ?", ["a\x1b[2Jb\x9bc"])
     screen, terminal = pty.openpty()
     with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stream:
         evcrawl.run("export", "--table", "pages", stdout=stream)
@@ -161,8 +161,8 @@ def test_damaged_rows_do_no_harm(graph, evcrawl):
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
         database.execute("UPDATE link_list SET links = '[99999999999,-3,x' WHERE id = 1")
         database.execute("UPDATE link_list SET target_bits = 900 WHERE id = 2")
-        database.execute("UPDATE answer SET status = 301, redirect = -7 WHERE id = 3")
-        database.execute("UPDATE answer SET status = 301, redirect = 5 WHERE id = 4")
+        database.execute("UPDATE response SET status = 301, redirect = -7 WHERE id = 3")
+        database.execute("UPDATE response SET status = 301, redirect = 5 WHERE id = 4")
         database.execute("DELETE FROM url WHERE id = 5")
         database.execute("UPDATE url SET host = 1e12 WHERE id = 6")
     for options in ["--nodes all", "--format gexf", "--table links", "--table pages"]:

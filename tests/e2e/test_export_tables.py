@@ -82,8 +82,8 @@ def test_pages_in_every_state_and_at_any_time(web, evcrawl):
     midnight = 1_798_761_600_000_000
     times = [midnight + offset for offset in range(-520, -480)]
     times += [chance.randrange(4 * 10**15) for _ in range(1500)]
-    alter(evcrawl, "UPDATE answer SET fetched_at = ?2 WHERE id = ?1", enumerate(times, 1))
-    alter(evcrawl, "UPDATE answer SET fingerprint = id % 700 - 5, precedence = id % 2")
+    alter(evcrawl, "UPDATE response SET fetched_at = ?2 WHERE id = ?1", enumerate(times, 1))
+    alter(evcrawl, "UPDATE response SET fingerprint = id % 700 - 5, precedence = id % 2")
     alter(evcrawl, "UPDATE url SET state = id % 4, reason = iif(id % 3, 'timeout', NULL)")
     alter(evcrawl, "UPDATE host SET reason = 'errors'")
     assert_equals_view(evcrawl, "pages")
@@ -109,7 +109,7 @@ def test_more_text_than_fits_in_memory(evcrawl, pages, padding):
 def test_more_attributes_than_fit_in_memory_stay_with_their_nodes(evcrawl):
     evcrawl.run("simulate", "--pages", 3000, "--min-out-degree", 3)
     alter(evcrawl, "UPDATE url SET url = 'http://other.invalid/' || (id * 7919 % 3001)")
-    alter(evcrawl, "UPDATE answer SET title = printf('%.*c%d', id * 12, 'x', id) WHERE id % 5")
+    alter(evcrawl, "UPDATE response SET title = printf('%.*c%d', id * 12, 'x', id) WHERE id % 5")
     evcrawl.run("analyze", "--sources", 1)
     evcrawl.run("export", "--json", "--node-file", "nodes")
     lines = (evcrawl.folder / "nodes").read_text().splitlines()

@@ -10,7 +10,7 @@ import time
 from contextlib import closing
 
 import pytest
-from cluster_rig import Gate
+from cluster_rig import AddressQueue
 
 from harness import Reply, free_port, page, raw, redirect, status, text, wait_until
 from harness.hub import Hub
@@ -248,7 +248,7 @@ def export_sitemap(evcrawl, urls):
     edges = "".join(f"{url} {urls[0]}\n" for url in urls)
     evcrawl.run("analyze", "--edges", "-", "--sources", 1, input=edges, plain=True)
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
-        database.execute("UPDATE answer SET content_type = 'text/html'")
+        database.execute("UPDATE response SET content_type = 'text/html'")
     evcrawl.run("export", "--format", "sitemap", "-o", "map.xml", **capped())
     files = [path.read_text() for path in sorted(evcrawl.folder.glob("map*.xml"))]
     return [file for file in files if "<urlset" in file]
@@ -339,7 +339,7 @@ def test_name_of_a_cluster(site, redis, crawl, excess):
 
 
 def test_nodes_of_a_cluster(web, redis, evcrawl):
-    gate = Gate(web)
+    gate = AddressQueue(web)
     gate.is_open = False
     words = [gate.url, "--cluster", redis.url("full"), "--timeout", "1h"]
     nodes = [evcrawl.start_crawl(*words, "--db", f"{n}.db", **capped()) for n in range(65)]

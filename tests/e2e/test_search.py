@@ -168,7 +168,7 @@ def test_age_counts_from_the_fetch(web, evcrawl):
     site = crawl_site(web, evcrawl, {path: f"apple {path}" for path in days})
     with closing(sqlite3.connect(evcrawl.db.path)) as db, db:
         db.executemany(
-            "UPDATE answer SET fetched_at = fetched_at - ?"
+            "UPDATE response SET fetched_at = fetched_at - ?"
             " WHERE id = (SELECT id FROM url WHERE url = ?)",
             [(int(age * 86400e6), site.url(path)) for path, age in days.items()],
         )

@@ -64,7 +64,7 @@ def test_beside_a_large_crawl_searches_share_an_index_for_its_life(web, evcrawl)
     def add_title(word):
         change(
             "crawl.db",
-            f"UPDATE answer SET title = '{word}' WHERE id = 1;"
+            f"UPDATE response SET title = '{word}' WHERE id = 1;"
             "REPLACE INTO meta VALUES ('revision', abs(random() / 2))",
         )
 
@@ -106,7 +106,7 @@ def test_a_read_only_file_gives_the_same_results(web, evcrawl):
     # The copy is shown, and so indexed, only because the page that came first is then removed.
     site = crawl_site(web, evcrawl, {**PAGES, "/copy-of-b": PAGES["/b"]})
     with closing(sqlite3.connect(evcrawl.db.path)) as db, db:
-        db.execute("DELETE FROM answer WHERE id = ?", [evcrawl.db.page(site.url("/b")).id])
+        db.execute("DELETE FROM response WHERE id = ?", [evcrawl.db.page(site.url("/b")).id])
     before = evcrawl.db.path.read_bytes()
     evcrawl.db.path.chmod(0o444)
     temporary = hits(evcrawl, "apple", under=UNPRIVILEGED)

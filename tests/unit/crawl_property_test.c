@@ -159,7 +159,7 @@ static void check_bookkeeping(Rig *rig)
                                    " WHERE count != 0 ORDER BY 1, 2, 3"),
                     ==,
                     rig_query(rig, "SELECT state, coalesce(reason, ''), coalesce(status, 0),"
-                                   " count(*) FROM url LEFT JOIN answer USING (id)"
+                                   " count(*) FROM url LEFT JOIN response USING (id)"
                                    " GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"));
     g_assert_cmpstr(rig_query(rig, "SELECT host, pages, queued FROM hosts ORDER BY 1"), ==,
                     rig_query(rig, "SELECT host, sum(state = 'fetched'), sum(state = 'queued')"

@@ -10,7 +10,7 @@ static uint32_t random_id(GRand *random)
 static void assert_same(const StoredLink *a, const StoredLink *b)
 {
     g_assert_cmpuint(a->target, ==, b->target);
-    g_assert_cmpuint(a->label, ==, b->label);
+    g_assert_cmpuint(a->anchor_id, ==, b->anchor_id);
     g_assert_cmpuint(a->kind, ==, b->kind);
     g_assert_cmpuint(a->region, ==, b->region);
     g_assert_cmpuint(a->nofollow, ==, b->nofollow);

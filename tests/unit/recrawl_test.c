@@ -77,7 +77,7 @@ TEST(recrawl, keeps_the_database_bounded)
     Weather weather = {.down_from = USEC_NEVER};
     g_autoptr(Rig) rig = crawled(&weather);
     stay(rig, 100, "budget=50");
-    g_assert_cmpstr(rig_query(rig, "SELECT count(*) < 60 FROM label"), ==, "1");
+    g_assert_cmpstr(rig_query(rig, "SELECT count(*) < 60 FROM anchor"), ==, "1");
     g_assert_cmpstr(rig_query(rig, "SELECT count(*) FROM links WHERE anchor = ''"), ==, "0");
     g_assert_cmpstr(rig_query(rig, "SELECT count(*) <= 31 * 4 FROM change WHERE url = 1"), ==, "1");
 }

@@ -5,7 +5,7 @@
 #include "crawl/cluster/hooks.h"
 #include "store/cluster.h"
 
-/* Changing these, or the form of notes, means a new PROTOCOL in run/cluster/terms.c. */
+/* Changing these, or the form of notes, means a new PROTOCOL in run/cluster/shared_settings.c. */
 enum {
     PARTITIONS = 256,
     COMMON_LOG = PARTITIONS, /* every node reads it */

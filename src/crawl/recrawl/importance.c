@@ -67,7 +67,7 @@ void importance_begin(Importance *importance, Crawl *crawl)
     importance->cursor = 0;
     importance->pages_done = importance->kept_pages = 0;
     importance->targets = g_array_new(FALSE, FALSE, sizeof(UrlId));
-    labels_begin_census(crawl->labels);
+    anchors_begin_census(crawl->anchors);
 }
 
 static bool carries_cash(const Importance *importance, UrlId source, const StoredLink *link)
@@ -128,8 +128,8 @@ static size_t sweep_stored_page(Importance *importance, Crawl *crawl)
         return 0;
     const bool is_first_sweep = importance->sweep == 0;
     if (is_first_sweep)
-        labels_count_used(crawl->labels, (const StoredLink *)(void *)importance->links->data,
-                          importance->links->len);
+        anchors_count_used(crawl->anchors, (const StoredLink *)(void *)importance->links->data,
+                           importance->links->len);
     if (id >= importance->size)
         return PAGE_COST;
 
@@ -167,7 +167,7 @@ bool importance_step(Importance *importance, Crawl *crawl)
         }
         work += done;
     }
-    if (importance->sweep < SWEEPS || labels_drop_some_unused(crawl->labels))
+    if (importance->sweep < SWEEPS || anchors_drop_some_unused(crawl->anchors))
         return true;
     conclude(importance);
     return false;

@@ -1,6 +1,6 @@
 /* Estimates each URL's PageRank from the stored links, in slices and in four bytes a URL. It is
  * OPIC run over the database: each page hands the cash it holds to its links, and its importance is
- * all the cash it has ever held. The same pass finds the labels that no link uses any more. */
+ * all the cash it has ever held. The same pass finds the anchors that no link uses any more. */
 #pragma once
 
 #include "crawl/core.h"

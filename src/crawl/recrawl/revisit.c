@@ -25,7 +25,7 @@ void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
         return;
     if (discovery_needs_body(crawl, job->id))
         return;
-    g_auto(Validators) validators = answers_validators(crawl->db, job->id, crawl->settings->text);
+    g_auto(Validators) validators = responses_validators(crawl->db, job->id, crawl->settings->text);
     if (!validators.etag && !validators.last_modified)
         return;
     GPtrArray *lines = g_ptr_array_new();
@@ -77,7 +77,7 @@ static void log_change(const Visit *visit, ChangeKind kind)
         changes_add(crawl->db, visit->row->id, crawl->now, kind);
 }
 
-static void keep_answer(const Visit *visit)
+static void keep_response(const Visit *visit)
 {
     UrlRow after = *visit->row;
     after.flags &= ~(unsigned)URL_DUE;
@@ -95,7 +95,7 @@ static bool proves_dead(Visit *visit)
 {
     const Crawl *crawl = visit->crawl;
     Revisit *revisit = &visit->revisit;
-    if (crawl->now - crawl->recrawl->last_answer > NETWORK_PROOF)
+    if (crawl->now - crawl->recrawl->last_response > NETWORK_PROOF)
         return false;
     if (revisit->failures++ == 0)
         revisit->failing_since = crawl->now;
@@ -108,11 +108,11 @@ static bool handle_failure(Visit *visit)
 {
     const bool dead = proves_dead(visit);
     if (!dead) {
-        keep_answer(visit);
+        keep_response(visit);
         plan_next_visit(visit);
         return false;
     }
-    visit->crawl->links -= answers_forget(visit->crawl->db, visit->row->id);
+    visit->crawl->links -= responses_forget(visit->crawl->db, visit->row->id);
     log_change(visit, CHANGE_GONE);
     note_links_changed(visit->crawl);
     note_outcome(visit, true);
@@ -125,7 +125,7 @@ void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Rea
     Visit visit = begin_visit(crawl, job, row);
     if (!reason_is_failure(reason) && !parked) {
         /* A rule now keeps us away, which says nothing about the page. */
-        keep_answer(&visit);
+        keep_response(&visit);
         visit.revisit.visited_at = crawl->now;
         plan_next_visit(&visit);
     } else if (handle_failure(&visit)) {
@@ -144,7 +144,7 @@ typedef struct {
 static Look look_at(Crawl *crawl, UrlId id)
 {
     Look look = {0};
-    look.content = answers_digest(crawl->db, id, &look.status);
+    look.content = responses_digest(crawl->db, id, &look.status);
     GArray *links = crawl->recrawl->links;
     link_list_read(crawl->db, id, links);
     for (guint i = 0; i < links->len; i++) {
@@ -194,15 +194,15 @@ static void remember_move(Crawl *crawl, UrlId id, const Look *before)
     g_hash_table_insert(moved, GUINT_TO_POINTER(id), g_memdup2(before, sizeof *before));
 }
 
-static void replace_answer(Visit *visit, const Response *response)
+static void replace_response(Visit *visit, const Response *response)
 {
     Crawl *crawl = visit->crawl;
     const UrlId id = visit->row->id;
     const Look before = look_at(crawl, id);
     const GArray *links = crawl->recrawl->links;
-    labels_recall(crawl->labels, (const StoredLink *)(void *)links->data, links->len);
-    crawl->links -= answers_forget(crawl->db, id);
-    record_answer(crawl, visit->job, visit->row, response);
+    anchors_recall(crawl->anchors, (const StoredLink *)(void *)links->data, links->len);
+    crawl->links -= responses_forget(crawl->db, id);
+    record_response(crawl, visit->job, visit->row, response);
 
     const Look after = look_at(crawl, id);
     const bool changed = !looks_the_same(&before, &after);
@@ -224,9 +224,9 @@ static bool is_passing_failure(const Crawl *crawl, const UrlRow *row, const Resp
            (cut_by_server && row->state == STATE_FETCHED && !row->reason);
 }
 
-void revisit_note_first_answer(Crawl *crawl, const Job *job, const UrlRow *row, int status)
+void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row, int status)
 {
-    crawl->recrawl->last_answer = crawl->now;
+    crawl->recrawl->last_response = crawl->now;
     withdraw_change_if_back(crawl, row->id);
     upkeep_note_links(crawl, false);
     if (!crawl->setup.recrawl)
@@ -239,19 +239,19 @@ void revisit_note_first_answer(Crawl *crawl, const Job *job, const UrlRow *row, 
     plan_next_visit(&visit);
 }
 
-void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
-                           const Response *response)
+void revisit_record_response(Crawl *crawl, const Job *job, const UrlRow *row,
+                             const Response *response)
 {
-    crawl->recrawl->last_answer = crawl->now;
+    crawl->recrawl->last_response = crawl->now;
     Visit visit = begin_visit(crawl, job, row);
     if (response->status == 304 && row->state == STATE_FETCHED) {
-        answers_confirm(crawl->db, row->id, crawl->now);
-        keep_answer(&visit);
+        responses_confirm(crawl->db, row->id, crawl->now);
+        keep_response(&visit);
         note_outcome(&visit, false);
     } else if (!is_passing_failure(crawl, row, response)) {
-        replace_answer(&visit, response);
+        replace_response(&visit, response);
     } else if (handle_failure(&visit)) {
-        record_answer(crawl, job, row, response);
+        record_response(crawl, job, row, response);
     }
 }
 

@@ -7,14 +7,14 @@
 /* Adds the fields that make the request conditional. */
 void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row);
 
-/* These stand for record_answer() and record_refusal() where the row has URL_DUE. */
-void revisit_record_answer(Crawl *crawl, const Job *job, const UrlRow *row,
-                           const Response *response);
+/* These stand for record_response() and record_refusal() where the row has URL_DUE. */
+void revisit_record_response(Crawl *crawl, const Job *job, const UrlRow *row,
+                             const Response *response);
 void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,
                             bool parked);
 
-/* After record_answer() for any other row. */
-void revisit_note_first_answer(Crawl *crawl, const Job *job, const UrlRow *row, int status);
+/* After record_response() for any other row. */
+void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row, int status);
 
 /* A sitemap has been read, for the first time or again. */
 void revisit_plan_sitemap(Crawl *crawl, const Job *job, const UrlRow *row);

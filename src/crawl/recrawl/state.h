@@ -12,10 +12,10 @@ typedef enum {
 } Phase;
 
 struct Recrawl {
-    Usec horizon;     /* nothing that falls due later is visited in this run */
-    UrlId first_new;  /* URLs from this id on were not known to the first crawl */
-    Usec last_answer; /* from any host: it shows that our own network works */
-    bool queues_all;  /* the next plan makes every page due at once */
+    Usec horizon;       /* nothing that falls due later is visited in this run */
+    UrlId first_new;    /* URLs from this id on were not known to the first crawl */
+    Usec last_response; /* from any host: it shows that our own network works */
+    bool queues_all;    /* the next plan makes every page due at once */
 
     Phase phase;
     Importance *importance;

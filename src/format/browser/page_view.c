@@ -3,8 +3,8 @@
 #include "crawl/explain.h"
 #include "format/browser/report.h"
 #include "format/browser/table.h"
+#include "store/anchors.h"
 #include "store/graph/scores.h"
-#include "store/labels.h"
 #include "store/link_list.h"
 #include "web/url.h"
 
@@ -55,12 +55,12 @@ static json_t *source_cells(Db *db, UrlTable *urls, UrlId source, UrlId target, 
     link_list_read(db, source, links);
     for (guint i = 0; i < links->len; i++) {
         const StoredLink *link = &g_array_index(links, StoredLink, i);
-        if (link->target == target && (count++ == 0 || (!shown.label && link->label)))
+        if (link->target == target && (count++ == 0 || (!shown.anchor_id && link->anchor_id)))
             shown = *link;
     }
     g_autoptr(GString) url = g_string_new(NULL);
     urls_get(urls, source, &(UrlRow){0}, url);
-    g_autofree char *anchor = labels_anchor(db, shown.label);
+    g_autofree char *anchor = anchors_text(db, shown.anchor_id);
     return json_pack("[oossii]", table_text(span_of_string(url)), table_text(span_of(anchor)),
                      link_kind_name(shown.kind), link_region_name(shown.region),
                      (int)shown.nofollow, count);

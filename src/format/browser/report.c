@@ -5,8 +5,8 @@
 #include "format/browser/host_map.h"
 #include "format/browser/measures.h"
 #include "format/browser/table.h"
+#include "store/anchors.h"
 #include "store/audit/broken_targets.h"
-#include "store/labels.h"
 #include "store/search/near_duplicates.h"
 #include "web/reason.h"
 
@@ -48,7 +48,7 @@ static json_t *broken_cells(Db *db, const BrokenTarget *target)
 {
     json_t *examples = json_array();
     for (uint32_t i = 0; i < MIN(target->pages, BROKEN_EXAMPLES); i++) {
-        g_autofree char *anchor = labels_anchor(db, target->examples[i].label);
+        g_autofree char *anchor = anchors_text(db, target->examples[i].anchor_id);
         json_array_append_new(examples, json_pack("[oo]", table_url(db, target->examples[i].source),
                                                   table_text(span_of(anchor ? anchor : ""))));
     }

@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "format/export/format.h"
 #include "format/export/lists.h"
-#include "format/export/shelf.h"
+#include "format/export/spill_file.h"
 
 enum {
     COLUMN_SOURCE,
@@ -20,17 +20,17 @@ static void write_edges(const ExportFormat *format, GraphWalk *walk, Output *out
 {
     static const char *const columns[] = {"source", "target", "weight", NULL};
     g_autoptr(RowWriter) rows = rows_start(output, format->rows, columns);
-    g_autoptr(Shelf) targets = shelf_new(walk->db);
+    g_autoptr(SpillFile) targets = spill_file_new(walk->db);
     log_step("reading the names");
     for (uint32_t node = 0; node < walk->node_count; node++)
-        shelf_put(targets, node, encode_name(walk, rows, COLUMN_TARGET, node));
+        spill_file_put(targets, node, encode_name(walk, rows, COLUMN_TARGET, node));
 
     Span source = {0};
     for (EdgeCursor edge = {0}; walk_next_edge(walk, output, &edge);) {
         if (edge.first)
             source = encode_name(walk, rows, COLUMN_SOURCE, edge.source);
         rows_encoded(rows, source, 1);
-        rows_encoded(rows, shelf_get(targets, edge.target), 1);
+        rows_encoded(rows, spill_file_get(targets, edge.target), 1);
         rows_cell(rows, DB_INT(edge.weight));
     }
 }

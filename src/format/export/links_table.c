@@ -1,6 +1,6 @@
 #include "format/export/links_table.h"
 
-#include "format/export/shelf.h"
+#include "format/export/spill_file.h"
 #include "store/views/link_rows.h"
 
 enum {
@@ -20,8 +20,8 @@ static const char *const columns[] = {"source", "target",   "ordinal", "kind", "
 struct LinksTable {
     Db *db;
     RowWriter *rows;
-    Shelf *targets;
-    Shelf *labels;
+    SpillFile *targets;
+    SpillFile *anchors;
     DbRows *pages;
 
     /* The page that is being written. */
@@ -30,26 +30,26 @@ struct LinksTable {
     guint written;
 };
 
-static void shelve_targets(LinksTable *table)
+static void spill_targets(LinksTable *table)
 {
     g_autoptr(GString) cell = g_string_new(NULL);
     g_autoptr(DbRows) urls = link_rows_urls(table->db);
     while (db_next(table->db, urls)) {
         rows_encode(table->rows, COLUMN_TARGET, DB_SPAN(db_text(urls, 1)),
                     g_string_truncate(cell, 0));
-        shelf_put(table->targets, db_int(urls, 0), span_of_string(cell));
+        spill_file_put(table->targets, db_int(urls, 0), span_of_string(cell));
     }
 }
 
-static void shelve_labels(LinksTable *table)
+static void spill_anchors(LinksTable *table)
 {
     g_autoptr(GString) cells = g_string_new(NULL);
-    g_autoptr(DbRows) labels = link_rows_labels(table->db);
-    while (db_next(table->db, labels)) {
+    g_autoptr(DbRows) anchors = link_rows_anchors(table->db);
+    while (db_next(table->db, anchors)) {
         g_string_truncate(cells, 0);
-        rows_encode(table->rows, COLUMN_ANCHOR, DB_SPAN(db_text(labels, 1)), cells);
-        rows_encode(table->rows, COLUMN_REL, DB_SPAN(db_text(labels, 2)), cells);
-        shelf_put(table->labels, db_int(labels, 0), span_of_string(cells));
+        rows_encode(table->rows, COLUMN_ANCHOR, DB_SPAN(db_text(anchors, 1)), cells);
+        rows_encode(table->rows, COLUMN_REL, DB_SPAN(db_text(anchors, 2)), cells);
+        spill_file_put(table->anchors, db_int(anchors, 0), span_of_string(cells));
     }
 }
 
@@ -59,22 +59,22 @@ LinksTable *links_table_open(Db *db, const RowSyntax *syntax, Output *output)
     *table = (LinksTable){
         .db = db,
         .rows = rows_start(output, syntax, columns),
-        .targets = shelf_new(db),
-        .labels = shelf_new(db),
+        .targets = spill_file_new(db),
+        .anchors = spill_file_new(db),
         .pages = link_rows_pages(db),
         .source = g_string_new(NULL),
         .links = g_array_new(FALSE, FALSE, sizeof(StoredLink)),
     };
-    shelve_targets(table);
-    shelve_labels(table);
+    spill_targets(table);
+    spill_anchors(table);
     return table;
 }
 
 void links_table_free(LinksTable *table)
 {
     rows_free(table->rows);
-    shelf_free(table->targets);
-    shelf_free(table->labels);
+    spill_file_free(table->targets);
+    spill_file_free(table->anchors);
     db_rows_end(table->pages);
     g_string_free(table->source, TRUE);
     g_array_unref(table->links);
@@ -94,9 +94,9 @@ static const StoredLink *next_link(LinksTable *table)
     return &g_array_index(table->links, StoredLink, table->written++);
 }
 
-static void write_label(LinksTable *table, LabelId id)
+static void write_anchor(LinksTable *table, AnchorId id)
 {
-    const Span cells = shelf_get(table->labels, id);
+    const Span cells = spill_file_get(table->anchors, id);
     if (cells.data) {
         rows_encoded(table->rows, cells, 2);
     } else {
@@ -108,14 +108,14 @@ static void write_label(LinksTable *table, LabelId id)
 bool links_table_write_row(LinksTable *table)
 {
     for (const StoredLink *link; (link = next_link(table));) {
-        const Span target = shelf_get(table->targets, link->target);
+        const Span target = spill_file_get(table->targets, link->target);
         if (!target.data)
             continue; /* as the view's join does */
         rows_encoded(table->rows, span_of_string(table->source), 1);
         rows_encoded(table->rows, target, 1);
         rows_cell(table->rows, DB_INT(table->written));
         rows_cell(table->rows, DB_TEXT(link_kind_name(link->kind)));
-        write_label(table, link->label);
+        write_anchor(table, link->anchor_id);
         rows_cell(table->rows, DB_INT(link->nofollow));
         rows_cell(table->rows, DB_TEXT(link_region_name(link->region)));
         return true;

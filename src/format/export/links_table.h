@@ -1,5 +1,5 @@
 /* The view "links", by source URL and ordinal. It is by far the largest, so it is written straight
- * from the packed lists, and each target and label is read and escaped once. A test
+ * from the packed lists, and each target and anchor is read and escaped once. A test
  * keeps this equal to the view. */
 #pragma once
 

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "format/export/links_table.h"
-#include "format/export/shelf.h"
+#include "format/export/spill_file.h"
 #include "store/views/page_rows.h"
 #include "store/views/view_rows.h"
 
@@ -34,13 +34,13 @@ static void write_view(Table *table, const char *name)
         rows_write(rows, cells);
 }
 
-static void shelve_pages(Db *db, const RowWriter *rows, Shelf *shelf)
+static void spill_pages(Db *db, const RowWriter *rows, SpillFile *spill)
 {
     g_autoptr(PageRows) pages = page_rows_open(db);
     g_autoptr(GString) line = g_string_new(NULL);
     for (const DbValue *cells; (cells = page_rows_next(pages));) {
         rows_encode_row(rows, cells, g_string_truncate(line, 0));
-        shelf_put(shelf, cells[0].integer, span_of_string(line));
+        spill_file_put(spill, cells[0].integer, span_of_string(line));
     }
 }
 
@@ -48,11 +48,11 @@ static void shelve_pages(Db *db, const RowWriter *rows, Shelf *shelf)
 static void write_pages(Table *table)
 {
     g_autoptr(RowWriter) rows = rows_start(table->output, table->syntax, page_columns);
-    g_autoptr(Shelf) shelf = shelf_new(table->db);
-    shelve_pages(table->db, rows, shelf);
+    g_autoptr(SpillFile) spill = spill_file_new(table->db);
+    spill_pages(table->db, rows, spill);
     g_autoptr(DbRows) ids = page_rows_ids_by_url(table->db);
     while (db_next(table->db, ids)) {
-        const Span line = shelf_get(shelf, (uint32_t)db_int(ids, 0));
+        const Span line = spill_file_get(spill, (uint32_t)db_int(ids, 0));
         if (!line.data)
             continue;
         rows_encoded(rows, line, PAGE_COLUMN_COUNT);

@@ -22,8 +22,8 @@ GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores)
 
 void walk_free(GraphWalk *walk)
 {
-    g_clear_pointer(&walk->attribute_shelf, shelf_free);
-    g_clear_pointer(&walk->edge_shelf, shelf_free);
+    g_clear_pointer(&walk->attribute_spill, spill_file_free);
+    g_clear_pointer(&walk->edge_spill, spill_file_free);
     node_attributes_free(walk->attributes);
     graph_source_free(walk->source);
     g_free(walk->options);
@@ -53,7 +53,7 @@ typedef struct {
     uint32_t weight;
 } ShelvedEdge;
 
-static void shelve_edges(GraphWalk *walk, Shelf *shelf, uint32_t node)
+static void spill_edges(GraphWalk *walk, SpillFile *spill, uint32_t node)
 {
     const GraphEdges edges = graph_source_edges(walk->source, node);
     g_string_set_size(walk->scratch, edges.count * sizeof(ShelvedEdge));
@@ -61,45 +61,46 @@ static void shelve_edges(GraphWalk *walk, Shelf *shelf, uint32_t node)
         const ShelvedEdge edge = {edges.targets[i], edges.weights[i]};
         memcpy(walk->scratch->str + i * sizeof edge, &edge, sizeof edge);
     }
-    shelf_put(shelf, graph_source_row(walk->source, node), span_of_string(walk->scratch));
+    spill_file_put(spill, graph_source_row(walk->source, node), span_of_string(walk->scratch));
     walk->edge_count += edges.count;
 }
 
-static void shelve_attributes(GraphWalk *walk, Shelf *shelf, uint32_t node)
+static void spill_attributes(GraphWalk *walk, SpillFile *spill, uint32_t node)
 {
-    shelf_put_values(shelf, graph_source_row(walk->source, node),
-                     node_attributes_read(walk->attributes, node), walk->attribute_count);
+    spill_file_put_values(spill, graph_source_row(walk->source, node),
+                          node_attributes_read(walk->attributes, node), walk->attribute_count);
 }
 
-static Shelf *fill_shelf(GraphWalk *walk, void (*shelve)(GraphWalk *, Shelf *, uint32_t node))
+static SpillFile *fill_spill(GraphWalk *walk,
+                             void (*shelve)(GraphWalk *, SpillFile *, uint32_t node))
 {
-    Shelf *shelf = shelf_new(walk->db);
+    SpillFile *spill = spill_file_new(walk->db);
     g_autofree uint32_t *order = graph_source_stored_order(walk->source);
     for (uint32_t i = 0; i < walk->node_count && !db_has_failed(walk->db); i++) {
         log_count(i, walk->node_count);
-        shelve(walk, shelf, order[i]);
+        shelve(walk, spill, order[i]);
     }
-    return shelf;
+    return spill;
 }
 
 uint64_t walk_edge_count(GraphWalk *walk)
 {
-    if (!walk->edge_shelf) {
+    if (!walk->edge_spill) {
         log_step("reading the links of nodes");
-        walk->edge_shelf = fill_shelf(walk, shelve_edges);
+        walk->edge_spill = fill_spill(walk, spill_edges);
     }
     return walk->edge_count;
 }
 
 const DbValue *walk_attributes(GraphWalk *walk, uint32_t node)
 {
-    if (!walk->attribute_shelf) {
+    if (!walk->attribute_spill) {
         log_step("reading the attributes of nodes");
-        walk->attribute_shelf = fill_shelf(walk, shelve_attributes);
+        walk->attribute_spill = fill_spill(walk, spill_attributes);
         log_step(WRITING_NODES);
     }
-    shelf_get_values(walk->attribute_shelf, graph_source_row(walk->source, node), walk->values,
-                     walk->attribute_count);
+    spill_file_get_values(walk->attribute_spill, graph_source_row(walk->source, node), walk->values,
+                          walk->attribute_count);
     return walk->values;
 }
 
@@ -111,7 +112,7 @@ bool walk_next_edge(GraphWalk *walk, const Output *output, EdgeCursor *edge)
             !may_visit(walk, output, edge->next_source, "writing the edges of nodes"))
             return false;
         edge->source = edge->next_source++;
-        edge->rest = shelf_get(walk->edge_shelf, graph_source_row(walk->source, edge->source));
+        edge->rest = spill_file_get(walk->edge_spill, graph_source_row(walk->source, edge->source));
     }
     ShelvedEdge next;
     memcpy(&next, edge->rest.data, sizeof next);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "format/escape.h"
-#include "format/export/shelf.h"
+#include "format/export/spill_file.h"
 #include "format/output.h"
 #include "store/graph/node_attributes.h"
 
@@ -17,11 +17,11 @@ typedef struct {
     GString *scratch;
 
     /* Each of these is NULL until it is first needed. Their key is a node's row. */
-    Shelf *attribute_shelf;
-    Shelf *edge_shelf;
+    SpillFile *attribute_spill;
+    SpillFile *edge_spill;
     size_t attribute_count;
     DbValue values[MAX_ATTRIBUTES];
-    uint64_t edge_count; /* of those on the shelf */
+    uint64_t edge_count; /* of those on the spill file */
 } GraphWalk;
 
 GraphWalk *walk_open(Db *db, const GraphOptions *options, bool with_scores);
@@ -40,7 +40,7 @@ typedef struct {
     uint32_t target;
     uint32_t weight;
     bool first; /* of its source */
-    Span rest;  /* of the source's edges, as the shelf has them */
+    Span rest;  /* of the source's edges, as the spill file has them */
     uint32_t next_source;
 } EdgeCursor;
 

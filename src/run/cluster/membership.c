@@ -5,7 +5,7 @@
 #include "crawl/cluster/cluster.h"
 #include "net/redis.h"
 #include "net/timer.h"
-#include "run/cluster/terms.h"
+#include "run/cluster/shared_settings.h"
 #include "store/cluster.h"
 
 #define RETRY_INTERVAL MILLISECONDS(200)

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "run/serve/lane.h"
 #include "run/serve/reader.h"
+#include "run/serve/worker_queue.h"
 #include "run/stop_signals.h"
 
 #include <stdio.h>
@@ -11,7 +11,7 @@
 typedef struct {
     const ServeOptions *options;
     struct event_base *base;
-    Lane *lanes[VIEW_KINDS];
+    WorkerQueue *queues[VIEW_KINDS];
     double allowance; /* how many requests may come at once, as of `allowance_at` */
     Usec allowance_at;
 } Service;
@@ -23,7 +23,7 @@ static void route(Service *service, ServerRequest *request)
     const char *name = g_str_equal(view_path, "/") ? "/progress" : view_path;
     for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
         if (name[0] == '/' && g_str_equal(name + 1, view_name(kind))) {
-            lane_serve(service->lanes[kind], request);
+            worker_queue_serve(service->queues[kind], request);
             return;
         }
     reply_error(request, STATUS_NOT_FOUND, "there is nothing at this address");
@@ -74,13 +74,14 @@ static int run(Service *service, const Server *server)
     StopSignals *signals = stop_signals_catch(service->base);
     const ServeOptions *options = service->options;
     for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
-        service->lanes[kind] = lane_new(service->base, options->db_path, kind, options->timeout);
+        service->queues[kind] =
+            worker_queue_new(service->base, options->db_path, kind, options->timeout);
     announce(server);
 
     event_base_dispatch(service->base);
 
     for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
-        lane_free(service->lanes[kind]);
+        worker_queue_free(service->queues[kind]);
     const int caught = stop_signals_caught(signals);
     stop_signals_free(signals);
     return caught;

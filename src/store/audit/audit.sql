@@ -5,28 +5,28 @@
 -- No row of a public view stands twice. DISTINCT is there to keep SQLite from merging the view into
 -- a user's join, which would run it once for each row of the other side.
 
-CREATE INDEX answer_by_redirect ON answer (redirect) WHERE redirect IS NOT NULL;
+CREATE INDEX response_by_redirect ON response (redirect) WHERE redirect IS NOT NULL;
 
 -- Where each redirect ends; final and hops are NULL if it never does. Walking back from the ends
 -- visits every redirect once, however long the chains are, and cannot enter a loop.
 CREATE VIEW redirect_end AS
 WITH RECURSIVE ending (id, final, hops) AS (
     SELECT a.id, a.redirect, 1
-    FROM answer a INDEXED BY answer_by_redirect
-    WHERE a.redirect IS NOT NULL AND (SELECT redirect FROM answer WHERE id = a.redirect) IS NULL
+    FROM response a INDEXED BY response_by_redirect
+    WHERE a.redirect IS NOT NULL AND (SELECT redirect FROM response WHERE id = a.redirect) IS NULL
     UNION ALL
-    SELECT a.id, e.final, e.hops + 1 FROM ending e CROSS JOIN answer a ON a.redirect = e.id
+    SELECT a.id, e.final, e.hops + 1 FROM ending e CROSS JOIN response a ON a.redirect = e.id
 )
 SELECT id, final, hops FROM ending
 UNION ALL
-SELECT id, NULL, NULL FROM answer INDEXED BY answer_by_redirect
+SELECT id, NULL, NULL FROM response INDEXED BY response_by_redirect
 WHERE redirect IS NOT NULL AND id NOT IN (SELECT id FROM ending);
 
 -- The URLs that fail, at once or after redirects: the one definition of "broken". A refusal of this
 -- client (401, 403, 407, 429, 503, a failing proxy) says nothing about the page.
 CREATE VIEW failure AS
 WITH dead (id, status, reason) AS MATERIALIZED (
-    SELECT id, status, NULL FROM answer
+    SELECT id, status, NULL FROM response
     WHERE status BETWEEN 400 AND 599 AND status NOT IN (401, 403, 407, 429, 503)
     UNION ALL
     SELECT id, NULL, reason FROM url WHERE state = 2 AND reason != 'proxy'
@@ -35,7 +35,7 @@ SELECT id, id AS final, status AS final_status, reason FROM dead
 UNION ALL
 SELECT e.id,
        e.final,
-       iif(e.hops <= 20, (SELECT status FROM answer WHERE id = e.final), NULL),
+       iif(e.hops <= 20, (SELECT status FROM response WHERE id = e.final), NULL),
        CASE WHEN e.final IS NULL THEN 'loop' WHEN e.hops > 20 THEN 'redirects'
             ELSE (SELECT reason FROM url WHERE id = e.final) END
 FROM redirect_end e
@@ -46,13 +46,13 @@ CREATE VIEW unfit AS
 WITH failed AS MATERIALIZED (SELECT * FROM failure)
 SELECT id, 'broken' AS problem, final_status AS status, reason FROM failed
 UNION ALL
-SELECT id, iif(noindex, 'noindex', 'redirect'), status, NULL FROM answer
+SELECT id, iif(noindex, 'noindex', 'redirect'), status, NULL FROM response
 WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
 
 -- Pages that answered 2xx. The flags are those of a sitemap and of a probe.
 CREATE VIEW live_page AS
 SELECT u.id, u.url, u.host, u.depth, u.flags, a.status, a.title, a.content_type, a.noindex
-FROM answer a CROSS JOIN url u ON u.id = a.id
+FROM response a CROSS JOIN url u ON u.id = a.id
 WHERE a.status BETWEEN 200 AND 299 AND u.flags & 513 = 0;
 
 -- store/audit/broken_targets.c is its fast twin. "target IN" is tried first, and on numbers alone, since
@@ -61,7 +61,7 @@ CREATE VIEW broken_links AS
 WITH failed AS MATERIALIZED (SELECT * FROM failure)
 SELECT DISTINCT s.url AS source,
        (SELECT url FROM url WHERE id = k.target) AS target,
-       coalesce((SELECT anchor FROM label WHERE id = k.label), '') AS anchor,
+       coalesce((SELECT anchor FROM anchor WHERE id = k.anchor_id), '') AS anchor,
        f.final_status,
        f.reason,
        CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh'
@@ -76,17 +76,17 @@ WHERE EXISTS (SELECT 1 FROM failed) AND k.target IN (SELECT id FROM failed) AND 
 CREATE VIEW redirect_chains AS
 WITH midway AS MATERIALIZED (
     SELECT a.redirect AS id
-    FROM answer a INDEXED BY answer_by_redirect CROSS JOIN answer b ON b.id = a.redirect
+    FROM response a INDEXED BY response_by_redirect CROSS JOIN response b ON b.id = a.redirect
     WHERE a.redirect IS NOT NULL AND b.redirect IS NOT NULL
 )
 SELECT DISTINCT u.url AS start,
        (SELECT url FROM url WHERE id = e.final) AS final,
-       (SELECT status FROM answer WHERE id = e.final) AS final_status,
+       (SELECT status FROM response WHERE id = e.final) AS final_status,
        coalesce(e.hops, (
            WITH RECURSIVE visited (id) AS (
                SELECT e.id
                UNION
-               SELECT a.redirect FROM visited v CROSS JOIN answer a ON a.id = v.id LIMIT 21
+               SELECT a.redirect FROM visited v CROSS JOIN response a ON a.id = v.id LIMIT 21
            )
            SELECT count(*) FROM visited
        )) AS hops,

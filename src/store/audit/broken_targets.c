@@ -25,13 +25,13 @@ static void read_failures(Db *db, const Census *census)
     }
 }
 
-static void count_link(BrokenTarget *target, UrlId source, LabelId label)
+static void count_link(BrokenTarget *target, UrlId source, AnchorId anchor_id)
 {
     target->links++;
     target->pages += target->latest_source != source;
     target->latest_source = source;
-    if (target->pages - 1 < BROKEN_EXAMPLES && !target->examples[target->pages - 1].label)
-        target->examples[target->pages - 1] = (BrokenExample){source, label};
+    if (target->pages - 1 < BROKEN_EXAMPLES && !target->examples[target->pages - 1].anchor_id)
+        target->examples[target->pages - 1] = (BrokenExample){source, anchor_id};
 }
 
 static void count_page(UrlId source, const GArray *links, void *user)
@@ -44,7 +44,7 @@ static void count_page(UrlId source, const GArray *links, void *user)
         const guint place = g_array_index(census->places, guint, link->target);
         if (place > 0)
             count_link(&g_array_index(census->targets, BrokenTarget, place - 1), source,
-                       link->label);
+                       link->anchor_id);
     }
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct {
     UrlId source;
-    LabelId label; /* of its first link to the target that has one */
+    AnchorId anchor_id; /* of its first link to the target that has one */
 } BrokenExample;
 
 typedef struct {

@@ -53,8 +53,8 @@ const Survey survey_faults[] = {
     {"copies",
      "SELECT count(*) AS pages, " EXAMPLES("url") " FROM "
      PLACED("fingerprint", "precedence, url",
-            "(SELECT fingerprint, precedence, url FROM answer a CROSS JOIN url u ON u.id = a.id"
-            " WHERE fingerprint IN (SELECT fingerprint FROM answer WHERE fingerprint IS NOT NULL"
+            "(SELECT fingerprint, precedence, url FROM response a CROSS JOIN url u ON u.id = a.id"
+            " WHERE fingerprint IN (SELECT fingerprint FROM response WHERE fingerprint IS NOT NULL"
             "                       GROUP BY 1 HAVING count(*) > 1))")
      " GROUP BY fingerprint ORDER BY pages DESC, examples",
      "SELECT url, duplicate_of FROM pages WHERE duplicate_of IS NOT NULL", NULL},
@@ -63,7 +63,7 @@ const Survey survey_faults[] = {
      "SELECT url, depth FROM pages WHERE depth > 4 AND status / 100 = 2",
      "SELECT count(*) FROM live_page WHERE depth > 4"},
     {"refused",
-     "SELECT u.url, a.status AS outcome FROM answer a CROSS JOIN url u ON u.id = a.id"
+     "SELECT u.url, a.status AS outcome FROM response a CROSS JOIN url u ON u.id = a.id"
      " WHERE a.status IN (401, 403, 407, 429, 503) OR a.status > 599 ORDER BY a.status, u.url",
      "SELECT url, status FROM pages WHERE status IN (401, 403, 407, 429, 503) OR status > 599",
      NULL},
@@ -108,7 +108,7 @@ const Survey survey_totals[] = {
 const Survey survey_timeline = {
     "timeline",
     "SELECT fetched_at / ?1 * ?1 / 1000 AS ms, count(*) AS answers, total(size) AS bytes,"
-    " avg(duration) / 1000 AS mean_ms FROM answer GROUP BY fetched_at / ?1 ORDER BY 1",
+    " avg(duration) / 1000 AS mean_ms FROM response GROUP BY fetched_at / ?1 ORDER BY 1",
     NULL, NULL};
 
 const Survey survey_page = {"page", "SELECT * FROM pages WHERE id = ?", NULL, NULL};
@@ -149,7 +149,7 @@ GStrv survey_columns(DbRows *rows)
 
 int64_t survey_time_span(Db *db)
 {
-    return db_scalar(db, "SELECT max(fetched_at) - min(fetched_at) FROM answer", DB_NO_ARGS);
+    return db_scalar(db, "SELECT max(fetched_at) - min(fetched_at) FROM response", DB_NO_ARGS);
 }
 
 DbRows *survey_tried_pages(Db *db)
@@ -183,5 +183,5 @@ char *survey_url(Db *db, UrlId id)
 
 char *survey_title(Db *db, UrlId id)
 {
-    return text_of_row(db, "SELECT title FROM answer WHERE id = ?", id);
+    return text_of_row(db, "SELECT title FROM response WHERE id = ?", id);
 }

@@ -316,10 +316,10 @@ Db *db_open(const char *path, DbMode mode, GError **error)
     return db_check(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
-Db *db_open_draft(const char *draft, const char *path, GError **error)
+Db *db_open_temporary(const char *temporary, const char *path, GError **error)
 {
     g_autoptr(Db) db = db_new(path, DB_CREATE);
-    if (!db_file_open(&db->file, draft, DB_WRITE, error))
+    if (!db_file_open(&db->file, temporary, DB_WRITE, error))
         return NULL;
     open_connection(db, SQLITE_OPEN_READWRITE, "");
     configure(db);

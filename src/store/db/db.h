@@ -21,9 +21,9 @@ typedef enum {
 /* A file that is not ours, or of a newer format, is refused untouched. ":memory:" is for tests. */
 Db *db_open(const char *path, DbMode mode, GError **error);
 
-/* For db_draft.c: makes the empty file `draft` a database that goes by the name `path`. It has no
- * journal and is never synced. */
-Db *db_open_draft(const char *draft, const char *path, GError **error);
+/* For db_atomic.c: makes the empty file `temporary` a database that goes by the name `path`. It has
+ * no journal and is never synced. */
+Db *db_open_temporary(const char *temporary, const char *path, GError **error);
 
 /* Whatever is not committed is lost. */
 void db_close(Db *db);

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "store/db/batch.h"
-#include "store/db/db_draft.h"
+#include "store/db/db_atomic.h"
 #include "store/link_list.h"
 #include "web/domain.h"
 #include "web/reason.h"
@@ -99,10 +99,10 @@ static void write_urls_and_hosts(Db *db, const PlainGraph *graph)
     write_hosts(db, all);
 }
 
-static void write_answers(Db *db, const PlainGraph *graph, Usec started_at)
+static void write_responses(Db *db, const PlainGraph *graph, Usec started_at)
 {
     g_autoptr(DbBatch) batch =
-        db_batch_new(db, "INSERT OR FAIL INTO answer (id, status, fetched_at) VALUES ", 3);
+        db_batch_new(db, "INSERT OR FAIL INTO response (id, status, fetched_at) VALUES ", 3);
     for (Node node = 0; node < graph->node_count; node++)
         if (graph->turns[node] != IMPORT_NONE)
             db_batch_add(batch, DB_ARGS(DB_INT(node + 1), DB_INT(STATUS_OK),
@@ -143,8 +143,8 @@ static void write_graph(Db *db, const PlainGraph *graph)
 
     log_step("writing pages");
     write_urls_and_hosts(db, graph);
-    log_step("writing answers");
-    write_answers(db, graph, started_at);
+    log_step("writing responses");
+    write_responses(db, graph, started_at);
     log_step("writing the links of pages");
     write_links(db, graph);
     write_tally(db, STATE_FETCHED, "", STATUS_OK, crawled);
@@ -173,5 +173,5 @@ bool graph_import_check(const char *path, GError **error)
 
 bool graph_import(const char *path, const PlainGraph *graph, GError **error)
 {
-    return db_draft_write(path, &(DbDraft){graph_import_check, fill, graph}, error);
+    return db_atomic_write(path, &(DbFill){graph_import_check, fill, graph}, error);
 }

@@ -10,12 +10,12 @@ static size_t id_limit(Db *db, const char *sql)
     return 1;
 }
 
-static void read_answers(GraphNodes *nodes)
+static void read_responses(GraphNodes *nodes)
 {
     g_autoptr(DbRows) rows =
         db_query(nodes->db,
                  "SELECT a.id, a.redirect, a.status BETWEEN 200 AND 299 AND u.flags & ? = 0"
-                 " FROM answer a CROSS JOIN url u ON u.id = a.id",
+                 " FROM response a CROSS JOIN url u ON u.id = a.id",
                  DB_ARGS(DB_INT(URL_SITEMAP | URL_PROBED)));
     while (db_next(nodes->db, rows)) {
         const UrlId id = graph_nodes_url_column(nodes, rows, 0);
@@ -208,7 +208,7 @@ GraphNodes *graph_nodes_find(Db *db, const GraphOptions *options)
                                 SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, reverse_labels, NULL,
                                 NULL);
 
-    read_answers(nodes);
+    read_responses(nodes);
     resolve_redirects(nodes);
     if (options->all_nodes)
         mark_targets(nodes);

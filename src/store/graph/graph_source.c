@@ -133,7 +133,8 @@ Usec *graph_source_fetch_times(const GraphSource *source)
     Usec *times = g_new(Usec, source->nodes->rows->len);
     for (uint32_t node = 0; node < source->nodes->rows->len; node++)
         times[node] = USEC_NEVER;
-    g_autoptr(DbRows) rows = db_query(source->db, "SELECT id, fetched_at FROM answer", DB_NO_ARGS);
+    g_autoptr(DbRows) rows =
+        db_query(source->db, "SELECT id, fetched_at FROM response", DB_NO_ARGS);
     while (db_next(source->db, rows)) {
         const UrlId id = graph_nodes_url_column(source->nodes, rows, 0);
         if (graph_nodes_has_page(source->nodes, id))

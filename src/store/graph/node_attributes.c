@@ -11,7 +11,7 @@ static const struct {
     Attribute attributes[7];
 } levels[] = {
     [LEVEL_PAGE] = {"SELECT (SELECT name FROM host WHERE id = u.host), a.title, a.status, u.depth,"
-                    " a.content_type, a.size FROM url u LEFT JOIN answer a ON a.id = u.id"
+                    " a.content_type, a.size FROM url u LEFT JOIN response a ON a.id = u.id"
                     " WHERE u.id = ?1",
                     {{"host", ATTRIBUTE_TEXT},
                      {"title", ATTRIBUTE_TEXT},

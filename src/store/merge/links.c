@@ -1,28 +1,28 @@
-/* The links of the fetches that won. Only the labels that they use are brought along. */
+/* The links of the fetches that won. Only the anchors that they use are brought along. */
 #include "base/log.h"
-#include "store/labels.h"
+#include "store/anchors.h"
 #include "store/merge/source.h"
 
-static LabelId translate_label(MergeSource *source, LabelTable *labels, LabelId old)
+static AnchorId translate_anchor(MergeSource *source, AnchorTable *anchors, AnchorId old)
 {
-    LabelId id = id_map_get(&source->labels, old);
+    AnchorId id = id_map_get(&source->anchors, old);
     if (id || !old)
         return id;
-    g_autoptr(DbRows) rows =
-        db_query(source->input, "SELECT anchor, rel FROM label WHERE id = ?", DB_ARGS(DB_INT(old)));
+    g_autoptr(DbRows) rows = db_query(source->input, "SELECT anchor, rel FROM anchor WHERE id = ?",
+                                      DB_ARGS(DB_INT(old)));
     if (db_next(source->input, rows))
-        id = labels_intern(labels, labels_key(labels, db_text(rows, 0), db_text(rows, 1)),
-                           db_text(rows, 0), db_text(rows, 1));
-    id_map_set(&source->labels, old, id);
+        id = anchors_intern(anchors, anchors_key(anchors, db_text(rows, 0), db_text(rows, 1)),
+                            db_text(rows, 0), db_text(rows, 1));
+    id_map_set(&source->anchors, old, id);
     return id;
 }
 
-static void translate(MergeSource *source, LabelTable *labels, GArray *links)
+static void translate(MergeSource *source, AnchorTable *anchors, GArray *links)
 {
     for (guint i = 0; i < links->len; i++) {
         StoredLink *link = &g_array_index(links, StoredLink, i);
         link->target = id_map_get(&source->urls, link->target);
-        link->label = translate_label(source, labels, link->label);
+        link->anchor_id = translate_anchor(source, anchors, link->anchor_id);
         if (!link->target)
             db_fail_as_damaged(source->input, "a link's target has vanished");
     }
@@ -30,7 +30,7 @@ static void translate(MergeSource *source, LabelTable *labels, GArray *links)
 
 void merge_links(MergeSource *source)
 {
-    LabelTable *labels = labels_open(source->output);
+    AnchorTable *anchors = anchors_open(source->output);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
     g_autoptr(GString) packed = g_string_new(NULL);
     int64_t total = db_meta(source->output, META_LINKS);
@@ -42,12 +42,12 @@ void merge_links(MergeSource *source)
         if (!(id_map_entry(&source->urls, id) & ID_WINS))
             continue;
         link_list_unpack(db_int(rows, 1), db_text(rows, 2), links);
-        translate(source, labels, links);
+        translate(source, anchors, links);
         link_list_write(source->output, id_map_get(&source->urls, id),
                         (const StoredLink *)(void *)links->data, links->len, packed);
         total += links->len;
     }
     db_set_meta(source->output, META_LINKS, total);
-    labels_flush(labels);
-    labels_close(labels);
+    anchors_flush(anchors);
+    anchors_close(anchors);
 }

@@ -28,19 +28,19 @@ void merge_add(Db *output, Db *input)
     MergeSource source = {.input = input, .output = output};
     db_begin(input);
     if (open_map(&source.hosts, &source, "host") && open_map(&source.urls, &source, "url") &&
-        open_map(&source.labels, &source, "label")) {
+        open_map(&source.anchors, &source, "anchor")) {
         log_step("joining the hosts");
         merge_hosts(&source);
         log_step("joining the URLs");
         merge_urls(&source);
         log_step("joining the links");
         merge_links(&source);
-        log_step("joining the answers and texts");
+        log_step("joining the responses and texts");
         merge_tables(&source);
     }
     scratch_close(&source.hosts.memory);
     scratch_close(&source.urls.memory);
-    scratch_close(&source.labels.memory);
+    scratch_close(&source.anchors.memory);
 }
 
 void merge_recount(Db *output)

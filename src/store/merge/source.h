@@ -15,7 +15,7 @@ typedef struct {
     Db *output;
     IdMap hosts;
     IdMap urls;
-    IdMap labels;
+    IdMap anchors;
 } MergeSource;
 
 /* Set in the map of URLs where this input's outcome is the one to keep. */

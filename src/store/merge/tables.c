@@ -15,8 +15,8 @@ typedef struct {
 static const Copy copies[] = {
     {"SELECT url_id(id), status, fetched_at, duration, content_type, size, url_id(redirect),"
      " noindex, fingerprint, precedence, text_digest, title, etag, last_modified"
-     " FROM answer WHERE wins(id)",
-     "INSERT OR FAIL INTO answer VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+     " FROM response WHERE wins(id)",
+     "INSERT OR FAIL INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     {"SELECT url_id(id), text FROM page_text WHERE wins(id)",
      "INSERT OR FAIL INTO page_text VALUES (?, ?)"},
     {"SELECT url_id(id), due, hinted, visited_at, visits, importance, rate, history, failures,"

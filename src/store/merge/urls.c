@@ -1,8 +1,8 @@
 /* A URL that several inputs know gathers the claims of all, and keeps the outcome of one. */
 #include "store/urls.h"
 #include "base/log.h"
-#include "store/answers.h"
 #include "store/merge/source.h"
+#include "store/responses.h"
 
 /* The flags that go with an outcome. The others say how the URL was come upon. */
 #define OUTCOME_FLAGS ((unsigned)(URL_PARKED | URL_PROBED | URL_DUE | URL_GROWN))
@@ -35,7 +35,7 @@ static Worth worth_of(const UrlRow *row)
 static Usec fetch_time(Db *db, UrlId id)
 {
     return db_scalar(db,
-                     "SELECT max(coalesce((SELECT fetched_at FROM answer WHERE id = ?1), 0),"
+                     "SELECT max(coalesce((SELECT fetched_at FROM response WHERE id = ?1), 0),"
                      " coalesce((SELECT visited_at FROM revisit WHERE id = ?1), 0))",
                      DB_ARGS(DB_INT(id)));
 }
@@ -50,7 +50,7 @@ static bool beats(const MergeSource *source, const UrlRow *theirs, const UrlRow 
 
 static void forget_outcome(Db *output, UrlId id)
 {
-    const int64_t links = answers_forget(output, id);
+    const int64_t links = responses_forget(output, id);
     if (links > 0)
         db_set_meta(output, META_LINKS, db_meta(output, META_LINKS) - links);
     db_run(output, "DELETE FROM revisit WHERE id = ?", DB_ARGS(DB_INT(id)));

@@ -36,7 +36,7 @@ GPtrArray *hubs_pages_of(Db *db, const char *hub, const char *topic, int limit)
 {
     g_autoptr(DbRows) rows =
         db_query(db,
-                 "SELECT u.url FROM websub_topic t JOIN answer a USING (id) JOIN url u USING (id)"
+                 "SELECT u.url FROM websub_topic t JOIN response a USING (id) JOIN url u USING (id)"
                  " WHERE t.hub = ? AND t.topic = ? AND a.status / 100 = 2 LIMIT ?",
                  DB_ARGS(DB_TEXT(hub), DB_TEXT(topic), DB_INT(limit)));
     return collect_urls(db, rows);
@@ -46,7 +46,7 @@ GPtrArray *hubs_unread_feeds(Db *db, const char *types, int limit)
 {
     g_autoptr(DbRows) rows =
         db_query(db,
-                 "SELECT u.url FROM answer a CROSS JOIN url u USING (id) WHERE " IS_UNREAD_FEED
+                 "SELECT u.url FROM response a CROSS JOIN url u USING (id) WHERE " IS_UNREAD_FEED
                  " AND NOT u.flags & ?2 ORDER BY a.id LIMIT ?3",
                  DB_ARGS(DB_TEXT(types), DB_INT(URL_PROBED), DB_INT(limit)));
     return collect_urls(db, rows);
@@ -54,6 +54,6 @@ GPtrArray *hubs_unread_feeds(Db *db, const char *types, int limit)
 
 bool hubs_is_unread_feed(Db *db, const char *types, UrlId id)
 {
-    return db_scalar(db, "SELECT 1 FROM answer a WHERE a.id = ?2 AND " IS_UNREAD_FEED,
+    return db_scalar(db, "SELECT 1 FROM response a WHERE a.id = ?2 AND " IS_UNREAD_FEED,
                      DB_ARGS(DB_TEXT(types), DB_INT(id))) != 0;
 }

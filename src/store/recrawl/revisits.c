@@ -35,12 +35,12 @@ static DbValue history_value(const PackedHistory *packed)
 
 bool revisits_read(Db *db, UrlId id, Revisit *revisit)
 {
-    g_autoptr(DbRows) rows =
-        db_query(db,
-                 "SELECT due, hinted, visited_at, visits, importance, rate, history, failures,"
-                 " failing_since, coalesce(tried_at, (SELECT fetched_at FROM answer WHERE id = ?1))"
-                 " FROM (SELECT 1) LEFT JOIN revisit ON id = ?1",
-                 DB_ARGS(DB_INT(id)));
+    g_autoptr(DbRows) rows = db_query(
+        db,
+        "SELECT due, hinted, visited_at, visits, importance, rate, history, failures,"
+        " failing_since, coalesce(tried_at, (SELECT fetched_at FROM response WHERE id = ?1))"
+        " FROM (SELECT 1) LEFT JOIN revisit ON id = ?1",
+        DB_ARGS(DB_INT(id)));
     const bool has_row = db_next(db, rows);
     if (!has_row || db_is_null(rows, 3)) {
         const Usec fetched_at = has_row ? db_int(rows, 9) : 0;

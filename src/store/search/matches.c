@@ -58,7 +58,7 @@ static void drop_unwanted(GArray *pages, Db *db, const SearchIndex *index, const
 
 static bool passes_filters(Db *db, UrlId id, const Query *query, Usec now)
 {
-    if (query->max_age && db_scalar(db, "SELECT fetched_at FROM answer WHERE id = ?",
+    if (query->max_age && db_scalar(db, "SELECT fetched_at FROM response WHERE id = ?",
                                     DB_ARGS(DB_INT(id))) < now - query->max_age)
         return false;
     if (query->sites->len == 0)

@@ -22,7 +22,7 @@ enum {
 /* Links to one page with one label. There may be several such votes, each for other sources. */
 typedef struct {
     Node target;
-    LabelId label;
+    AnchorId label;
     uint32_t pages;
     Node latest_source;
 } Vote;
@@ -39,7 +39,7 @@ struct Referrals {
     GArray *votes;
     Adjacency votes_of; /* by node: places in `votes` */
     GStringChunk *label_texts;
-    GPtrArray *labels; /* by LabelId: its anchor, or NULL */
+    GPtrArray *labels; /* by AnchorId: its anchor, or NULL */
 };
 
 /* Safe as an index whatever the file holds. No row has the id 0. */
@@ -54,7 +54,7 @@ static Node node_reached(const Referrals *referrals, int64_t id)
 }
 
 /* Numbers the nodes. A copy leads on to its original, as a redirect does to its target. */
-static void read_answers(Db *db, Referrals *referrals, UrlId *leads_to)
+static void read_responses(Db *db, Referrals *referrals, UrlId *leads_to)
 {
     g_autoptr(DbRows) pages =
         db_query(db, "SELECT id, original FROM search_candidate ORDER BY id", DB_NO_ARGS);
@@ -66,7 +66,7 @@ static void read_answers(Db *db, Referrals *referrals, UrlId *leads_to)
         leads_to[id] = original != id ? original : 0;
     }
     g_autoptr(DbRows) redirects =
-        db_query(db, "SELECT id, redirect FROM answer WHERE redirect IS NOT NULL", DB_NO_ARGS);
+        db_query(db, "SELECT id, redirect FROM response WHERE redirect IS NOT NULL", DB_NO_ARGS);
     while (db_next(db, redirects))
         leads_to[checked_id(referrals, db_int(redirects, 0))] =
             checked_id(referrals, db_int(redirects, 1));
@@ -79,7 +79,7 @@ static void find_nodes(Db *db, Referrals *referrals)
     referrals->reaches = g_new(Node, referrals->url_limit);
     memset(referrals->reaches, 0xff, referrals->url_limit * sizeof(Node));
     g_autofree UrlId *leads_to = g_new0(UrlId, referrals->url_limit);
-    read_answers(db, referrals, leads_to);
+    read_responses(db, referrals, leads_to);
 
     for (UrlId id = 1; id < referrals->url_limit; id++) {
         UrlId end = id;
@@ -92,7 +92,7 @@ static void find_nodes(Db *db, Referrals *referrals)
 static void read_labels(Db *db, Referrals *referrals)
 {
     g_autoptr(DbRows) rows = db_query(
-        db, "SELECT id, anchor FROM label WHERE anchor != '' AND id BETWEEN 1 AND ? ORDER BY id",
+        db, "SELECT id, anchor FROM anchor WHERE anchor != '' AND id BETWEEN 1 AND ? ORDER BY id",
         DB_ARGS(DB_INT(SCHEMA_MAX_ID)));
     while (db_next(db, rows)) {
         g_ptr_array_set_size(referrals->labels, (gint)db_int(rows, 0));
@@ -110,7 +110,7 @@ typedef struct {
     GArray *links;
 } Reading;
 
-static void count_vote(Reading *reading, Node source, Node target, LabelId label)
+static void count_vote(Reading *reading, Node source, Node target, AnchorId label)
 {
     const GPtrArray *labels = reading->referrals->labels;
     if (label >= labels->len || !labels->pdata[label])
@@ -149,7 +149,7 @@ static void read_page(Db *db, Reading *reading, Node source)
         const Node target = node_reached(referrals, link->target);
         if (!link_counts(link) || target == NODE_NONE || target == node_reached(referrals, id))
             continue;
-        count_vote(reading, source, target, link->label);
+        count_vote(reading, source, target, link->anchor_id);
         if (reading->latest_source[target] != source + 1 && reading->targets->len < GRAPH_MAX_EDGES)
             g_array_append_val(reading->targets, target);
         reading->latest_source[target] = source + 1;

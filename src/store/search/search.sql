@@ -5,9 +5,9 @@
 -- pages.duplicate_of names unless that is noindex.
 CREATE VIEW search_candidate AS
 SELECT a.id, u.url, u.host, a.title, a.noindex,
-       coalesce((SELECT iif(noindex, NULL, id) FROM answer WHERE fingerprint = a.fingerprint
+       coalesce((SELECT iif(noindex, NULL, id) FROM response WHERE fingerprint = a.fingerprint
                  ORDER BY precedence, id LIMIT 1), a.id) AS original
-FROM answer a CROSS JOIN url u ON u.id = a.id
+FROM response a CROSS JOIN url u ON u.id = a.id
 WHERE a.status BETWEEN 200 AND 299 AND u.flags & (1 | 512) = 0;
 
 CREATE VIEW searchable AS

@@ -1,6 +1,6 @@
 #include "store/search/spare.h"
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,10 +35,11 @@ void search_spare_save(Db *db)
 {
     g_autofree char *path = spare_path(db);
     struct stat original;
-    g_autoptr(Draft) draft = stat(db_path(db), &original) == 0 ? draft_open(path) : NULL;
-    if (draft && fchmod(draft_descriptor(draft), original.st_mode & DEFFILEMODE) == 0 &&
-        copy(db, draft_path(draft), true) && db_has_other_writer(db))
-        draft_publish(draft);
+    g_autoptr(AtomicFile) atomic =
+        stat(db_path(db), &original) == 0 ? atomic_file_open(path) : NULL;
+    if (atomic && fchmod(atomic_file_descriptor(atomic), original.st_mode & DEFFILEMODE) == 0 &&
+        copy(db, atomic_file_path(atomic), true) && db_has_other_writer(db))
+        atomic_file_publish(atomic);
 }
 
 void search_spare_load(Db *db)

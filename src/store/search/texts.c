@@ -8,7 +8,7 @@
 
 /* Nearly all pages have an entry already, so that is asked first, and before any text is read. */
 #define LACKING_TEXTS(schema)                                                                      \
-    SEARCHABLE_TEXTS "id IN (SELECT id FROM answer WHERE EXISTS (SELECT 1 FROM page_text)"         \
+    SEARCHABLE_TEXTS "id IN (SELECT id FROM response WHERE EXISTS (SELECT 1 FROM page_text)"       \
                      " AND id NOT IN (SELECT id FROM " schema                                      \
                      ".search_entry) AND +id IN (SELECT id FROM page_text)) ORDER BY id"
 

@@ -13,7 +13,7 @@ DbRows *link_rows_urls(Db *db)
     return db_query(db, "SELECT id, url FROM url ORDER BY id", DB_NO_ARGS);
 }
 
-DbRows *link_rows_labels(Db *db)
+DbRows *link_rows_anchors(Db *db)
 {
-    return db_query(db, "SELECT id, anchor, rel FROM label ORDER BY id", DB_NO_ARGS);
+    return db_query(db, "SELECT id, anchor, rel FROM anchor ORDER BY id", DB_NO_ARGS);
 }

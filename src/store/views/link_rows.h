@@ -9,5 +9,5 @@ DbRows *link_rows_pages(Db *db);
 /* id, url: every URL, by id. */
 DbRows *link_rows_urls(Db *db);
 
-/* id, anchor, rel: every label, by id. */
-DbRows *link_rows_labels(Db *db);
+/* id, anchor, rel: every anchor, by id. */
+DbRows *link_rows_anchors(Db *db);

@@ -61,10 +61,11 @@ struct PageRows {
 static GHashTable *find_originals(Db *db)
 {
     GHashTable *originals = g_hash_table_new(NULL, NULL);
-    g_autoptr(DbRows) rows = db_query(db,
-                                      "SELECT id, fingerprint FROM answer WHERE fingerprint IS NOT"
-                                      " NULL ORDER BY fingerprint, precedence, id",
-                                      DB_NO_ARGS);
+    g_autoptr(DbRows) rows =
+        db_query(db,
+                 "SELECT id, fingerprint FROM response WHERE fingerprint IS NOT"
+                 " NULL ORDER BY fingerprint, precedence, id",
+                 DB_NO_ARGS);
     UrlId original = 0;
     int64_t fingerprint = 0;
     while (db_next(db, rows)) {
@@ -109,7 +110,7 @@ PageRows *page_rows_open(Db *db)
         db, "SELECT id, url, host, state, reason, depth, flags FROM url ORDER BY id", DB_NO_ARGS);
     rows->answers = db_query(db,
                              "SELECT id, status, content_type, size, title, fetched_at, noindex,"
-                             " duration / 1000 FROM answer ORDER BY id",
+                             " duration / 1000 FROM response ORDER BY id",
                              DB_NO_ARGS);
     rows->answer_id = INT64_MIN;
     rows->day = INT64_MIN;

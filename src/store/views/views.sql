@@ -16,10 +16,10 @@ SELECT u.id,
        coalesce(a.noindex, 0) AS noindex,
        u.flags & 8 != 0 AS in_sitemap,
        (SELECT url FROM url WHERE id != u.id AND id =
-           (SELECT id FROM answer WHERE fingerprint = a.fingerprint ORDER BY precedence, id LIMIT 1)
+           (SELECT id FROM response WHERE fingerprint = a.fingerprint ORDER BY precedence, id LIMIT 1)
        ) AS duplicate_of,
        a.duration / 1000 AS duration_ms
-FROM url u LEFT JOIN answer a ON a.id = u.id
+FROM url u LEFT JOIN response a ON a.id = u.id
 WHERE u.flags & 1 = 0;
 
 -- One row a link, as numbers: the one place in SQL that knows how links are packed.
@@ -33,7 +33,7 @@ SELECT l.id AS source,
        j.value & 7 AS kind,
        (j.value >> 3) & 7 AS region,
        (j.value >> 6) & 1 AS nofollow,
-       j.value >> (7 + l.target_bits) AS label
+       j.value >> (7 + l.target_bits) AS anchor_id
 FROM link_list l JOIN json_each(l.links) j;
 
 -- The cast hides the index on a target's URL. No index leads on from there to the links, so a plan
@@ -44,8 +44,8 @@ SELECT s.url AS source,
        k.ordinal,
        CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh' WHEN 3 THEN 'redirect'
             WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
-       coalesce((SELECT anchor FROM label WHERE id = k.label), '') AS anchor,
-       coalesce((SELECT rel FROM label WHERE id = k.label), '') AS rel,
+       coalesce((SELECT anchor FROM anchor WHERE id = k.anchor_id), '') AS anchor,
+       coalesce((SELECT rel FROM anchor WHERE id = k.anchor_id), '') AS rel,
        k.nofollow,
        CASE k.region WHEN 0 THEN 'content' WHEN 1 THEN 'nav' WHEN 2 THEN 'header'
             WHEN 3 THEN 'footer' ELSE 'aside' END AS region
@@ -74,5 +74,5 @@ SELECT substr(u.url, 9) AS url,
             ELSE 'skipped' END AS state,
        u.reason,
        a.status
-FROM url u LEFT JOIN answer a ON a.id = u.id
+FROM url u LEFT JOIN response a ON a.id = u.id
 WHERE u.url >= 'sitemap:' AND u.url < 'sitemap;';

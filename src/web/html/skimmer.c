@@ -1,7 +1,7 @@
-/* Reads in full each token at which hop() stops. */
+/* Reads in full each token at which scan() stops. */
 #include "web/html/skimmer.h"
 
-#include "web/html/hop.h"
+#include "web/html/fast_scan.h"
 
 /* gumbo, which is asked about the doctype, is not bounded there. */
 #define MAX_DOCTYPE 1024
@@ -199,7 +199,7 @@ static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mo
     const char *stretch_end = start + marks->stretch.length;
     skimmer->mark = marks->opens;
 
-    for (const char *open = hop(skimmer); open; open = hop(skimmer)) {
+    for (const char *open = scan(skimmer); open; open = scan(skimmer)) {
         read_text(skimmer, open);
         skimmer->text = read_token(skimmer, open);
         if (mode == SKIM_EXACTLY && !skimmer->nesting.stack.exact)

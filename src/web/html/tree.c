@@ -1,7 +1,7 @@
 #include "web/html/tree.h"
 
-#include "web/html/armour.h"
 #include "web/html/bound.h"
+#include "web/html/escaping.h"
 
 typedef struct {
     const GumboVector *children;
@@ -12,7 +12,7 @@ typedef struct {
 /* The strings are the arena's, and each is visited once, so they may be changed in place. */
 static Span text_of(const char *text)
 {
-    return armour_take_off((char *)text);
+    return escaping_undo((char *)text);
 }
 
 /* After a repeated attribute without a value, gumbo joins that name to the next one. */
@@ -89,8 +89,8 @@ static void walk(const GumboNode *document, Extractor *extractor)
 
 bool tree_read(Arena *arena, Span utf8, Usec *time_left, Extractor *extractor)
 {
-    g_autoptr(GString) armoured = g_string_new(NULL);
-    const GumboOutput *output = bound_parse(arena, armour_put_on(utf8, armoured), time_left);
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    const GumboOutput *output = bound_parse(arena, escaping_apply(utf8, escaped), time_left);
     arena_trim(arena);
     if (output)
         walk(output->document, extractor);

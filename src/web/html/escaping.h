@@ -8,7 +8,7 @@
 #include "base/span.h"
 
 /* Returns `utf8`, which is valid, or if it has such characters a disguised copy in `copy`. */
-Span armour_put_on(Span utf8, GString *copy);
+Span escaping_apply(Span utf8, GString *copy);
 
 /* Restores them, in place, in a string of gumbo's tree. */
-Span armour_take_off(char *text);
+Span escaping_undo(char *text);

@@ -6,13 +6,14 @@
 #include "base/clock.h"
 #include "run/serve/views.h"
 
-typedef struct Lane Lane;
+typedef struct WorkerQueue WorkerQueue;
 
 /* `db_path` is borrowed. The worker is started by the first request. */
-Lane *lane_new(struct event_base *base, const char *db_path, ViewKind kind, Usec timeout);
+WorkerQueue *worker_queue_new(struct event_base *base, const char *db_path, ViewKind kind,
+                              Usec timeout);
 
 /* Answers the requests that still wait, so it comes before the server's end. */
-void lane_free(Lane *lane);
+void worker_queue_free(WorkerQueue *queue);
 
 /* Replies within the timeout. */
-void lane_serve(Lane *lane, ServerRequest *request);
+void worker_queue_serve(WorkerQueue *queue, ServerRequest *request);

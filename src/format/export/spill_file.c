@@ -1,4 +1,4 @@
-#include "format/export/shelf.h"
+#include "format/export/spill_file.h"
 
 #include "format/value.h"
 #include "store/schema.h"
@@ -27,7 +27,7 @@ typedef struct {
     char bytes[MAX_CACHED_BOX_SIZE];
 } CachedBox;
 
-struct Shelf {
+struct SpillFile {
     Db *db;
     GArray *starts; /* of uint64_t: where each box begins */
     int fd;         /* holds the first `filed` bytes, which are whole boxes; or -1 */
@@ -38,10 +38,10 @@ struct Shelf {
     GString *row; /* working space */
 };
 
-Shelf *shelf_new(Db *db)
+SpillFile *spill_file_new(Db *db)
 {
-    Shelf *shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){
+    SpillFile *spill = g_new(SpillFile, 1);
+    *spill = (SpillFile){
         .db = db,
         .starts = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .fd = -1,
@@ -50,27 +50,27 @@ Shelf *shelf_new(Db *db)
         .large_box = g_string_new(NULL),
         .row = g_string_new(NULL),
     };
-    return shelf;
+    return spill;
 }
 
-void shelf_free(Shelf *shelf)
+void spill_file_free(SpillFile *spill)
 {
-    if (shelf->fd >= 0)
-        close(shelf->fd);
-    g_array_unref(shelf->starts);
-    g_string_free(shelf->rest, TRUE);
-    g_free(shelf->cache);
-    g_string_free(shelf->large_box, TRUE);
-    g_string_free(shelf->row, TRUE);
-    g_free(shelf);
+    if (spill->fd >= 0)
+        close(spill->fd);
+    g_array_unref(spill->starts);
+    g_string_free(spill->rest, TRUE);
+    g_free(spill->cache);
+    g_string_free(spill->large_box, TRUE);
+    g_string_free(spill->row, TRUE);
+    g_free(spill);
 }
 
-static void fail(Shelf *shelf, int cause)
+static void fail(SpillFile *spill, int cause)
 {
     g_autofree char *message =
         g_strdup_printf("cannot use a temporary file in %s (set TMPDIR for another folder): %s",
                         g_get_tmp_dir(), g_strerror(cause));
-    db_fail(shelf->db, message);
+    db_fail(spill->db, message);
 }
 
 static int open_nameless_file(void)
@@ -82,72 +82,72 @@ static int open_nameless_file(void)
     return fd;
 }
 
-static void file_away(Shelf *shelf)
+static void file_away(SpillFile *spill)
 {
-    if (shelf->fd < 0)
-        shelf->fd = open_nameless_file();
-    for (Span left = span_of_string(shelf->rest); left.length > 0;) {
-        const ssize_t written = shelf->fd < 0 ? -1 : write(shelf->fd, left.data, left.length);
+    if (spill->fd < 0)
+        spill->fd = open_nameless_file();
+    for (Span left = span_of_string(spill->rest); left.length > 0;) {
+        const ssize_t written = spill->fd < 0 ? -1 : write(spill->fd, left.data, left.length);
         if (written < 0) {
-            fail(shelf, errno);
+            fail(spill, errno);
             break;
         }
         left = span_slice(left, (size_t)written, left.length);
     }
-    shelf->filed += shelf->rest->len;
-    g_string_free(shelf->rest, TRUE);
-    shelf->rest = g_string_sized_new(BYTES_A_WRITE);
+    spill->filed += spill->rest->len;
+    g_string_free(spill->rest, TRUE);
+    spill->rest = g_string_sized_new(BYTES_A_WRITE);
 }
 
-void shelf_put(Shelf *shelf, int64_t key, Span bytes)
+void spill_file_put(SpillFile *spill, int64_t key, Span bytes)
 {
     if (key < 0 || key > SCHEMA_MAX_ID) {
-        db_fail_as_damaged(shelf->db, "an id is out of range");
+        db_fail_as_damaged(spill->db, "an id is out of range");
         return;
     }
-    while (shelf->starts->len <= key / KEYS_PER_BOX) {
-        if (shelf->rest->len > (shelf->filed > 0 ? BYTES_A_WRITE : MAX_BYTES_IN_MEMORY))
-            file_away(shelf);
-        const uint64_t start = shelf->filed + shelf->rest->len;
-        g_array_append_val(shelf->starts, start);
+    while (spill->starts->len <= key / KEYS_PER_BOX) {
+        if (spill->rest->len > (spill->filed > 0 ? BYTES_A_WRITE : MAX_BYTES_IN_MEMORY))
+            file_away(spill);
+        const uint64_t start = spill->filed + spill->rest->len;
+        g_array_append_val(spill->starts, start);
     }
     const Tag tag = {(uint32_t)key, (uint32_t)bytes.length};
-    append_span(shelf->rest, (Span){(const char *)&tag, sizeof tag});
-    append_span(shelf->rest, bytes);
+    append_span(spill->rest, (Span){(const char *)&tag, sizeof tag});
+    append_span(spill->rest, bytes);
 }
 
-static Span read_box(Shelf *shelf, char *into, uint64_t start, size_t size)
+static Span read_box(SpillFile *spill, char *into, uint64_t start, size_t size)
 {
-    const ssize_t got = pread(shelf->fd, into, size, (off_t)start);
+    const ssize_t got = pread(spill->fd, into, size, (off_t)start);
     if (got == (ssize_t)size)
         return (Span){into, size};
-    fail(shelf, got < 0 ? errno : EIO);
+    fail(spill, got < 0 ? errno : EIO);
     return (Span){0};
 }
 
-static Span find_box(Shelf *shelf, uint32_t box)
+static Span find_box(SpillFile *spill, uint32_t box)
 {
-    if (box >= shelf->starts->len)
+    if (box >= spill->starts->len)
         return (Span){0};
-    const uint64_t *starts = &g_array_index(shelf->starts, uint64_t, box);
-    const uint64_t end = box + 1 < shelf->starts->len ? starts[1] : shelf->filed + shelf->rest->len;
+    const uint64_t *starts = &g_array_index(spill->starts, uint64_t, box);
+    const uint64_t end = box + 1 < spill->starts->len ? starts[1] : spill->filed + spill->rest->len;
     const size_t size = end - starts[0];
-    if (starts[0] >= shelf->filed)
-        return (Span){shelf->rest->str + (starts[0] - shelf->filed), size};
+    if (starts[0] >= spill->filed)
+        return (Span){spill->rest->str + (starts[0] - spill->filed), size};
     if (size > MAX_CACHED_BOX_SIZE)
-        return read_box(shelf, g_string_set_size(shelf->large_box, size)->str, starts[0], size);
+        return read_box(spill, g_string_set_size(spill->large_box, size)->str, starts[0], size);
 
-    CachedBox *slot = &shelf->cache[box % CACHED_BOXES];
+    CachedBox *slot = &spill->cache[box % CACHED_BOXES];
     if (slot->box != box || slot->size != size) {
         slot->box = box;
-        slot->size = (uint32_t)read_box(shelf, slot->bytes, starts[0], size).length;
+        slot->size = (uint32_t)read_box(spill, slot->bytes, starts[0], size).length;
     }
     return (Span){slot->bytes, slot->size};
 }
 
-Span shelf_get(Shelf *shelf, uint32_t key)
+Span spill_file_get(SpillFile *spill, uint32_t key)
 {
-    const Span box = find_box(shelf, key / KEYS_PER_BOX);
+    const Span box = find_box(spill, key / KEYS_PER_BOX);
     for (size_t at = 0; at < box.length;) {
         Tag tag;
         memcpy(&tag, box.data + at, sizeof tag);
@@ -161,9 +161,9 @@ Span shelf_get(Shelf *shelf, uint32_t key)
 
 /* A value is a byte for its type and, unless that is NULL, eight more: a number, or the length of
  * the text that follows. */
-void shelf_put_values(Shelf *shelf, int64_t key, const DbValue *values, size_t count)
+void spill_file_put_values(SpillFile *spill, int64_t key, const DbValue *values, size_t count)
 {
-    GString *row = g_string_truncate(shelf->row, 0);
+    GString *row = g_string_truncate(spill->row, 0);
     for (const DbValue *value = values; value < values + count; value++) {
         const int type = value_is_missing(value) ? SQLITE_NULL : value->type;
         g_string_append_c(row, (char)type);
@@ -174,12 +174,12 @@ void shelf_put_values(Shelf *shelf, int64_t key, const DbValue *values, size_t c
         if (type == SQLITE_TEXT)
             append_span(row, value->bytes);
     }
-    shelf_put(shelf, key, span_of_string(row));
+    spill_file_put(spill, key, span_of_string(row));
 }
 
-void shelf_get_values(Shelf *shelf, uint32_t key, DbValue *values, size_t count)
+void spill_file_get_values(SpillFile *spill, uint32_t key, DbValue *values, size_t count)
 {
-    const char *at = shelf_get(shelf, key).data;
+    const char *at = spill_file_get(spill, key).data;
     for (DbValue *value = values; value < values + count; value++) {
         value->type = at ? *at++ : SQLITE_NULL;
         if (value->type == SQLITE_NULL)

@@ -1,4 +1,4 @@
-#include "web/html/armour.h"
+#include "web/html/escaping.h"
 
 #include "web/html/bytes.h"
 
@@ -11,7 +11,7 @@
 /* So that a binary file served as a page does not grow tenfold. gumbo replaces the rest. */
 #define MAX_DISGUISED 1000000
 
-static bool needs_armour(gunichar character)
+static bool needs_escaping(gunichar character)
 {
     if (character < ' ')
         return character != 0 && !byte_is_space((char)character);
@@ -20,7 +20,7 @@ static bool needs_armour(gunichar character)
            character == MARK_CHARACTER;
 }
 
-Span armour_put_on(Span utf8, GString *copy)
+Span escaping_apply(Span utf8, GString *copy)
 {
     const char *end = utf8.data + utf8.length;
     const char *copied = utf8.data;
@@ -33,7 +33,7 @@ Span armour_put_on(Span utf8, GString *copy)
         }
         const gunichar character = g_utf8_get_char(at);
         const char *next = g_utf8_next_char(at);
-        if (needs_armour(character)) {
+        if (needs_escaping(character)) {
             g_string_append_len(copy, copied, at - copied);
             g_string_append_printf(copy, MARK "%0*x", DIGITS, character);
             copied = next;
@@ -62,10 +62,10 @@ static gunichar disguised_at(const char *text)
             return 0;
         character = character * 16 + (gunichar)g_ascii_xdigit_value(text[i]);
     }
-    return needs_armour(character) && g_unichar_validate(character) ? character : 0;
+    return needs_escaping(character) && g_unichar_validate(character) ? character : 0;
 }
 
-Span armour_take_off(char *text)
+Span escaping_undo(char *text)
 {
     char *kept = strchrnul(text, MARK[0]);
     for (const char *at = kept; *at;) {

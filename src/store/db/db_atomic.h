@@ -9,6 +9,6 @@ typedef struct {
     /* Fills an empty database, and commits. */
     bool (*fill)(Db *db, const void *user, GError **error);
     const void *user;
-} DbDraft;
+} DbFill;
 
-bool db_draft_write(const char *path, const DbDraft *plan, GError **error);
+bool db_atomic_write(const char *path, const DbFill *plan, GError **error);

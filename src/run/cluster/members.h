@@ -7,11 +7,11 @@
 #include <jansson.h>
 
 /* Whether the node stopped before the whole crawl was done. */
-bool roll_has_work(Db *db);
+bool members_has_work(Db *db);
 
 /* What a running node is waiting for; NULL unless that is the cluster. */
-const char *roll_describe_wait(Db *db);
+const char *members_describe_wait(Db *db);
 
 /* Adds the array "nodes". */
-void roll_add_json(Db *db, json_t *status);
-void roll_print(Db *db);
+void members_add_json(Db *db, json_t *status);
+void members_print(Db *db);

@@ -20,19 +20,19 @@ typedef struct {
     Span etag;
     Span last_modified;
     Span text;
-} Answer;
+} StoredResponse;
 
-void answers_write(Db *db, UrlId id, const Answer *answer);
+void responses_write(Db *db, UrlId id, const StoredResponse *stored);
 
 /* Removes the answer with its text and links; returns how many links it had. */
-int64_t answers_forget(Db *db, UrlId id);
+int64_t responses_forget(Db *db, UrlId id);
 
 /* The server says that the answer still holds. */
-void answers_confirm(Db *db, UrlId id, Usec now);
+void responses_confirm(Db *db, UrlId id, Usec now);
 
 /* Of what a visitor would call the content: text, title and noindex, or for a body that is no page,
  * its size and ETag. `*status` is 0 if there is no answer. */
-uint64_t answers_digest(Db *db, UrlId id, int *status);
+uint64_t responses_digest(Db *db, UrlId id, int *status);
 
 typedef struct {
     char *etag;
@@ -40,6 +40,6 @@ typedef struct {
 } Validators;
 
 /* None if the answer was no 2xx, or if it `needs_text` that was not kept. */
-Validators answers_validators(Db *db, UrlId id, bool needs_text);
+Validators responses_validators(Db *db, UrlId id, bool needs_text);
 void validators_clear(Validators *validators);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Validators, validators_clear)

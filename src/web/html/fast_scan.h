@@ -1,5 +1,5 @@
 /* The skimmer's inner loop. Nine tags in ten are links, or only open or close an element that
- * nobody cares about. hop() takes those, and stops at any other. */
+ * nobody cares about. scan() takes those, and stops at any other. */
 #pragma once
 
 #include "web/html/marks.h"
@@ -13,7 +13,7 @@ struct Skimmer {
     const uint16_t *mark; /* the next '<' */
     Transcript *transcript;
 
-    /* The contexts in which hop() may not take a start tag, given `options`. */
+    /* The contexts in which scan() may not take a start tag, given `options`. */
     uint16_t conflicts[TAG_COUNT];
     uint16_t link_conflicts;
     HtmlOptions options;
@@ -24,7 +24,7 @@ struct Skimmer {
 
 /* Reads text and plain tags from `mark` on. Returns the first '<' that it cannot take, or NULL at
  * the end of the marks. */
-const char *hop(Skimmer *skimmer);
+const char *scan(Skimmer *skimmer);
 
 static inline bool is_letter(char byte)
 {

@@ -1,4 +1,4 @@
-#include "base/draft.h"
+#include "base/atomic_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,37 +14,38 @@
 #define MAX_SYMBOLIC_LINKS 40
 #define PREFIX ".evcrawl-"
 #define TEMPLATE PREFIX "XXXXXX"
-/* A draft's maker holds a lock on this byte, which is not one that a database locks. */
+/* A temporary file's maker holds a lock on this byte, which is not one that a database locks. */
 #define LOCK_OFFSET ((off_t)1 << 61)
 
-struct Draft {
+struct AtomicFile {
     char *path;
     char *temporary;
     int fd;    /* holds the lock */
     bool gone; /* nothing of ours has the temporary name */
-    Draft *next;
+    AtomicFile *next;
 };
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXCPU};
 
 /* Changed only while those signals are blocked. */
-static Draft *drafts;
+static AtomicFile *open_files;
 
-void draft_remove_all(void)
+void atomic_file_remove_all(void)
 {
-    for (const Draft *draft = drafts; draft; draft = draft->next)
-        unlink(draft->temporary);
+    for (const AtomicFile *atomic = open_files; atomic; atomic = atomic->next)
+        unlink(atomic->temporary);
 }
 
-static void remove_drafts_and_die(int signal_number)
+static void remove_temporaries_and_die(int signal_number)
 {
-    draft_remove_all();
+    atomic_file_remove_all();
     raise(signal_number);
 }
 
 static void catch_fatal_signals(void)
 {
-    const struct sigaction action = {.sa_handler = remove_drafts_and_die, .sa_flags = SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = remove_temporaries_and_die,
+                                     .sa_flags = SA_RESETHAND};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
         struct sigaction present;
         if (sigaction(fatal_signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
@@ -96,10 +97,11 @@ static void remove_if_abandoned(const char *path)
     close(fd);
 }
 
-/* Removes the drafts of processes that were killed. A result of many files looks only once. */
+/* Removes the temporary files of processes that were killed. A result of many files looks only
+ * once. */
 static void sweep(const char *folder)
 {
-    g_autofree char *latest = drafts ? g_path_get_dirname(drafts->temporary) : NULL;
+    g_autofree char *latest = open_files ? g_path_get_dirname(open_files->temporary) : NULL;
     g_autoptr(GDir) listing = g_strcmp0(latest, folder) != 0 ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         if (g_str_has_prefix(name, PREFIX) && strlen(name) == strlen(TEMPLATE)) {
@@ -116,12 +118,12 @@ static bool claim(int fd)
     return (lock(fd, F_WRLCK) || errno != EAGAIN) && (fstat(fd, &file) != 0 || file.st_nlink > 0);
 }
 
-static int create_locked(Draft *draft, const char *folder, mode_t mode)
+static int create_locked(AtomicFile *atomic, const char *folder, mode_t mode)
 {
     for (;;) {
-        g_free(draft->temporary);
-        draft->temporary = g_build_filename(folder, TEMPLATE, NULL);
-        const int fd = g_mkstemp_full(draft->temporary, O_WRONLY | O_CLOEXEC, (int)mode);
+        g_free(atomic->temporary);
+        atomic->temporary = g_build_filename(folder, TEMPLATE, NULL);
+        const int fd = g_mkstemp_full(atomic->temporary, O_WRONLY | O_CLOEXEC, (int)mode);
         if (fd < 0 || claim(fd))
             return fd;
         close(fd);
@@ -136,83 +138,83 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-Draft *draft_open(const char *path)
+AtomicFile *atomic_file_open(const char *path)
 {
     struct stat old;
     const bool replaces = stat(path, &old) == 0;
     if (replaces && access(path, W_OK) != 0)
         return NULL;
 
-    Draft *draft = g_new0(Draft, 1);
-    draft->path = follow_links(path);
-    g_autofree char *folder = g_path_get_dirname(draft->path);
-    if (drafts)
+    AtomicFile *atomic = g_new0(AtomicFile, 1);
+    atomic->path = follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(atomic->path);
+    if (open_files)
         allow_many_files();
     sweep(folder);
     catch_fatal_signals();
 
     const sigset_t mask = block_fatal_signals();
     const mode_t mode = replaces ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
-    draft->fd = create_locked(draft, folder, mode);
+    atomic->fd = create_locked(atomic, folder, mode);
     const int cause = errno;
-    draft->gone = draft->fd < 0;
-    draft->next = drafts;
-    drafts = draft;
-    if (draft->fd < 0)
-        g_clear_pointer(&draft, draft_free);
+    atomic->gone = atomic->fd < 0;
+    atomic->next = open_files;
+    open_files = atomic;
+    if (atomic->fd < 0)
+        g_clear_pointer(&atomic, atomic_file_free);
     else if (replaces)
-        fchmod(draft->fd, mode); /* the umask may have narrowed it */
+        fchmod(atomic->fd, mode); /* the umask may have narrowed it */
     sigprocmask(SIG_SETMASK, &mask, NULL);
     errno = cause;
-    return draft;
+    return atomic;
 }
 
-int draft_descriptor(const Draft *draft)
+int atomic_file_descriptor(const AtomicFile *atomic)
 {
-    return draft->fd;
+    return atomic->fd;
 }
 
-const char *draft_path(const Draft *draft)
+const char *atomic_file_path(const AtomicFile *atomic)
 {
-    return draft->temporary;
+    return atomic->temporary;
 }
 
-/* The folder exists, since the draft is in it; the file need not. */
-static char *real_target(const Draft *draft)
+/* The folder exists, since the temporary file is in it; the file need not. */
+static char *real_target(const AtomicFile *atomic)
 {
-    g_autofree char *folder = g_path_get_dirname(draft->path);
+    g_autofree char *folder = g_path_get_dirname(atomic->path);
     g_autofree char *real_folder = realpath(folder, NULL);
-    g_autofree char *name = g_path_get_basename(draft->path);
+    g_autofree char *name = g_path_get_basename(atomic->path);
     return g_build_filename(real_folder ? real_folder : folder, name, NULL);
 }
 
-bool draft_same_target(const Draft *a, const Draft *b)
+bool atomic_file_same_target(const AtomicFile *a, const AtomicFile *b)
 {
     g_autofree char *first = real_target(a);
     g_autofree char *second = real_target(b);
     return g_str_equal(first, second);
 }
 
-bool draft_publish(Draft *draft)
+bool atomic_file_publish(AtomicFile *atomic)
 {
-    draft->gone = rename(draft->temporary, draft->path) == 0;
-    return draft->gone;
+    atomic->gone = rename(atomic->temporary, atomic->path) == 0;
+    return atomic->gone;
 }
 
-void draft_free(Draft *draft)
+void atomic_file_free(AtomicFile *atomic)
 {
     const sigset_t mask = block_fatal_signals();
-    if (!draft->gone)
-        unlink(draft->temporary);
-    for (Draft **link = &drafts; *link; link = &(*link)->next)
-        if (*link == draft) {
-            *link = draft->next;
+    if (!atomic->gone)
+        unlink(atomic->temporary);
+    for (AtomicFile **link = &open_files; *link; link = &(*link)->next)
+        if (*link == atomic) {
+            *link = atomic->next;
             break;
         }
     sigprocmask(SIG_SETMASK, &mask, NULL);
-    if (draft->fd >= 0)
-        close(draft->fd);
-    g_free(draft->temporary);
-    g_free(draft->path);
-    g_free(draft);
+    if (atomic->fd >= 0)
+        close(atomic->fd);
+    g_free(atomic->temporary);
+    g_free(atomic->path);
+    g_free(atomic);
 }

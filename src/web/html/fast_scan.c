@@ -1,4 +1,4 @@
-#include "web/html/hop.h"
+#include "web/html/fast_scan.h"
 
 #include "web/html/avx2.h"
 
@@ -22,42 +22,42 @@ static inline size_t short_name_length(const char *name)
     return lowest_bit(vector_below(name, '0') | vector_equal(name, '>') | 1U << 8);
 }
 
-/* The variables of hop(), which the compiler keeps in registers. */
+/* The variables of scan(), which the compiler keeps in registers. */
 typedef struct {
     char *out; /* the end of the transcript */
     Element *top;
-} Hop;
+} FastScan;
 
-static inline void update_transcript(Skimmer *skimmer, const Hop *hop)
+static inline void update_transcript(Skimmer *skimmer, const FastScan *scan)
 {
-    skimmer->transcript->length = (size_t)(hop->out - skimmer->transcript->data);
+    skimmer->transcript->length = (size_t)(scan->out - skimmer->transcript->data);
 }
 
 /* Each take_ function returns what follows the tag, or NULL if it has done nothing. */
 
-ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, Hop *hop, const char *name)
+ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, FastScan *scan, const char *name)
 {
-    const Element *top = hop->top;
+    const Element *top = scan->top;
     if ((word_at(name) & top->closer_mask) != top->closer)
         return NULL;
     const char *close = name + top->name_length;
     if (*close != '>' || close >= skimmer->end)
         return NULL;
     if (top->reported) {
-        update_transcript(skimmer, hop);
+        update_transcript(skimmer, scan);
         extractor_close(skimmer->nesting.stack.extractor);
-        hop->out = skimmer->transcript->data + skimmer->transcript->length;
+        scan->out = skimmer->transcript->data + skimmer->transcript->length;
     }
-    hop->top--;
+    scan->top--;
     return close + 1;
 }
 
 /* If the href comes first and there is no rel or role, the other attributes need not be read. */
-ALWAYS_INLINE const char *take_link(Skimmer *skimmer, Hop *hop, const char *name)
+ALWAYS_INLINE const char *take_link(Skimmer *skimmer, FastScan *scan, const char *name)
 {
     Stack *stack = &skimmer->nesting.stack;
-    if ((hop->top->context & skimmer->link_conflicts) || stack->loose[TAG_A] ||
-        stack_is_full(stack, hop->top))
+    if ((scan->top->context & skimmer->link_conflicts) || stack->loose[TAG_A] ||
+        stack_is_full(stack, scan->top))
         return NULL;
 
     TagToken token;
@@ -73,28 +73,28 @@ ALWAYS_INLINE const char *take_link(Skimmer *skimmer, Hop *hop, const char *name
     } else if (!(after = token_read_attributes(name + 1, skimmer->end, &token))) {
         return NULL;
     }
-    update_transcript(skimmer, hop);
-    stack_write(stack, hop->top++, TAG_A, (Span){name, 1});
-    hop->top->reported = extractor_open_link(stack->extractor, NAMESPACE_HTML, &token.attributes);
+    update_transcript(skimmer, scan);
+    stack_write(stack, scan->top++, TAG_A, (Span){name, 1});
+    scan->top->reported = extractor_open_link(stack->extractor, NAMESPACE_HTML, &token.attributes);
     return after;
 }
 
-ALWAYS_INLINE const char *take_start_tag(Skimmer *skimmer, Hop *hop, const char *name)
+ALWAYS_INLINE const char *take_start_tag(Skimmer *skimmer, FastScan *scan, const char *name)
 {
     if (memcmp(name, "a ", 2) == 0)
-        return take_link(skimmer, hop, name);
+        return take_link(skimmer, scan, name);
     if (!is_letter(*name))
         return NULL;
     const Stack *stack = &skimmer->nesting.stack;
     const size_t length = short_name_length(name);
     const Tag tag = tag_for_key((word_at(name) | WORD_CASE_BITS) & word_mask(length));
-    if ((hop->top->context & skimmer->conflicts[tag]) || stack_is_full(stack, hop->top))
+    if ((scan->top->context & skimmer->conflicts[tag]) || stack_is_full(stack, scan->top))
         return NULL;
     const char *close = find_plain_close(&skimmer->marks, name + length);
     if (!close || close >= skimmer->end)
         return NULL;
     if (!tag_is(tag, IS_VOID))
-        stack_write(stack, hop->top++, tag, (Span){name, length});
+        stack_write(stack, scan->top++, tag, (Span){name, length});
     return close + 1;
 }
 
@@ -104,19 +104,19 @@ ALWAYS_INLINE const char *take_plain_tags(Skimmer *skimmer)
     const uint16_t *mark = skimmer->mark;
     const char *text = skimmer->text;
     const char *open = NULL;
-    Hop hop = {.out = skimmer->transcript->data + skimmer->transcript->length,
-               .top = skimmer->nesting.stack.top};
+    FastScan scan = {.out = skimmer->transcript->data + skimmer->transcript->length,
+                     .top = skimmer->nesting.stack.top};
 
     for (; mark < last_mark; mark++) {
         open = skimmer->marks.stretch.data + *mark;
         if (G_UNLIKELY(open < text))
             continue; /* inside a token that has been read */
-        if (G_UNLIKELY(hop.top->context & NESTING_TEXT_MATTERS) &&
+        if (G_UNLIKELY(scan.top->context & NESTING_TEXT_MATTERS) &&
             bytes_skip_space(text, open) != open)
             break;
-        hop.out = copy_text(hop.out, text, open);
-        text = open[1] == '/' ? take_end_tag(skimmer, &hop, open + 2)
-                              : take_start_tag(skimmer, &hop, open + 1);
+        scan.out = copy_text(scan.out, text, open);
+        text = open[1] == '/' ? take_end_tag(skimmer, &scan, open + 2)
+                              : take_start_tag(skimmer, &scan, open + 1);
         if (G_UNLIKELY(!text)) {
             text = open;
             break;
@@ -125,24 +125,24 @@ ALWAYS_INLINE const char *take_plain_tags(Skimmer *skimmer)
 
     skimmer->mark = mark;
     skimmer->text = text;
-    skimmer->nesting.stack.top = hop.top;
-    update_transcript(skimmer, &hop);
+    skimmer->nesting.stack.top = scan.top;
+    update_transcript(skimmer, &scan);
     return mark < last_mark ? open : NULL;
 }
 
 #ifdef AVX2_FUNCTION
 /* The same source, with the shorter instructions of newer processors. */
-AVX2_FUNCTION static const char *hop_wide(Skimmer *skimmer)
+AVX2_FUNCTION static const char *scan_wide(Skimmer *skimmer)
 {
     return take_plain_tags(skimmer);
 }
 #endif
 
-const char *hop(Skimmer *skimmer)
+const char *scan(Skimmer *skimmer)
 {
 #ifdef AVX2_FUNCTION
     if (avx2_usable())
-        return hop_wide(skimmer);
+        return scan_wide(skimmer);
 #endif
     return take_plain_tags(skimmer);
 }

@@ -1,16 +1,16 @@
-#include "run/cluster/roll.h"
+#include "run/cluster/members.h"
 
 #include "base/log.h"
 #include "base/units.h"
 #include "store/cluster.h"
 
-bool roll_has_work(Db *db)
+bool members_has_work(Db *db)
 {
     const int64_t phase = cluster_read_record(db).phase;
     return phase != CLUSTER_NONE && phase != CLUSTER_DONE;
 }
 
-const char *roll_describe_wait(Db *db)
+const char *members_describe_wait(Db *db)
 {
     switch (cluster_read_record(db).phase) {
     case CLUSTER_CUT_OFF:
@@ -32,7 +32,7 @@ static void add_node(const NodeRow *node, void *nodes)
                                     (json_int_t)node->pages, "queued", (json_int_t)node->queued));
 }
 
-void roll_add_json(Db *db, json_t *status)
+void members_add_json(Db *db, json_t *status)
 {
     if (cluster_read_record(db).phase == CLUSTER_NONE)
         return;
@@ -48,7 +48,7 @@ static void print_node(const NodeRow *node, G_GNUC_UNUSED void *user)
                units_count(node->queued).text);
 }
 
-void roll_print(Db *db)
+void members_print(Db *db)
 {
     cluster_each_node(db, print_node, NULL);
 }

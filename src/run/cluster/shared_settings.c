@@ -1,4 +1,4 @@
-#include "run/cluster/terms.h"
+#include "run/cluster/shared_settings.h"
 
 #include "base/hash.h"
 #include "store/inputs.h"
