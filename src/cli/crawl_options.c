@@ -32,6 +32,10 @@ const Option crawl_setting_options[] = {
     {"max-size", "SIZE", "Read this much of a decoded page at most. Default: 16M.", 0},
     {"not-trap", "RE",
      "Exempt matching URLs from the trap rules, and release those cut. Repeatable.", 0},
+    {"follow-nofollow", NULL, "Follow nofollow links too. robots.txt is still obeyed.", 0},
+    {"strip-param", "NAME",
+     "Drop this parameter from links, like the session and tracking ones. Repeatable.", 0},
+    {"keep-param", "NAME", "Never drop this parameter. Repeatable; wins over --strip-param.", 0},
     {"sitemap", "URL", "Read this sitemap too, besides those in robots.txt. Repeatable.", 0},
     {"check", "external,assets",
      "Ask once for the status of links that leave the scope; of images, scripts and styles; or of "

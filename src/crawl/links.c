@@ -139,11 +139,12 @@ static void add_link(Run *run, const Keyed *keys)
     const Link *link = keys->link;
     const UrlRow *row = run->source->row;
     const bool nofollow = run->heeds_nofollow && (link->nofollow || run->source->nofollow);
+    const bool unfollowed = nofollow && !run->crawl->settings->follow_nofollow;
     const Arrival arrival = {
         .depth = depth_after(row->depth, link->kind),
         .parent = row->id,
-        .flags = flags_of(run, link, nofollow),
-        .cash = nofollow ? 0 : run->cash,
+        .flags = flags_of(run, link, unfollowed),
+        .cash = unfollowed ? 0 : run->cash,
     };
     const UrlId target = find_target(run, keys, &arrival);
     if (!target)

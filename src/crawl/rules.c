@@ -25,23 +25,38 @@ static bool is_seed(const Case *c)
     return c->row->depth == 0;
 }
 
+/* A URL that is neither followed nor an asset came from a nofollow link, unless it lies past the
+ * last redirect that is followed. */
+static bool has_only_nofollow_links(const Case *c)
+{
+    return !(c->row->flags & (URL_FOLLOWED | URL_ASSET)) && c->row->hops <= MAX_REDIRECTS;
+}
+
 static bool is_followed(const Case *c)
 {
-    const bool only_nofollow = !(c->row->flags & URL_ASSET) && c->row->hops <= MAX_REDIRECTS;
-    return c->row->flags & URL_FOLLOWED ||
-           (only_nofollow && c->settings->ignore_robots && typed_has_host(c->crawl, c->site));
+    if (!has_only_nofollow_links(c))
+        return c->row->flags & URL_FOLLOWED;
+    return c->settings->follow_nofollow ||
+           (c->settings->ignore_robots && typed_has_host(c->crawl, c->site));
+}
+
+/* A visitor can click a nofollow link like any other, so it is checked, to the end of its
+ * redirects. A sitemap's stray entry for another host is no link. */
+static bool is_outside_link(const Case *c)
+{
+    const UrlRow *row = c->row;
+    if (has_only_nofollow_links(c))
+        return !c->in_scope || row->hops > 0;
+    return row->flags & URL_FOLLOWED &&
+           (row->depth != DEPTH_UNKNOWN || !(row->flags & (URL_IN_SITEMAP | URL_LISTED)));
 }
 
 static bool is_to_be_probed(const Case *c)
 {
     if (c->in_scope && is_followed(c))
         return false;
-    const unsigned flags = c->row->flags;
-    /* A sitemap's stray entry for another site is no link to check. */
-    const bool is_linked = flags & URL_FOLLOWED && (c->row->depth != DEPTH_UNKNOWN ||
-                                                    !(flags & (URL_IN_SITEMAP | URL_LISTED)));
-    return (c->settings->check & CHECK_ASSETS && flags & URL_ASSET) ||
-           (c->settings->check & CHECK_EXTERNAL && is_linked);
+    return (c->settings->check & CHECK_ASSETS && c->row->flags & URL_ASSET) ||
+           (c->settings->check & CHECK_EXTERNAL && is_outside_link(c));
 }
 
 static bool is_too_long(const Case *c)

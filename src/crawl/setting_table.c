@@ -118,6 +118,18 @@ static bool read_sitemap(const char *value, void *field, GError **error)
     return true;
 }
 
+/* One name or several, as in "ref,from". A final star stands for any ending, as in "utm_*". */
+static bool read_parameter_names(const char *value, void *field, GError **error)
+{
+    for (Span rest = span_of(value); rest.data;) {
+        g_autofree char *name = span_dup(span_trim(span_cut(&rest, ',')));
+        if (!g_regex_match_simple("^(?=.)[^\\x00-\\x20=&;?#*^$|\\\\]*\\*?$", name, G_REGEX_RAW, 0))
+            return error_usage(error, "expected a parameter's name, such as ref or 'utm_*'");
+        g_ptr_array_add(*(GPtrArray **)field, g_steal_pointer(&name));
+    }
+    return true;
+}
+
 /* The place of `word` among `choices`, or -1 with an error. */
 static int choose(Span word, const char *const *choices, GError **error)
 {
@@ -177,9 +189,12 @@ static const SettingKind kinds[] = {
     {"max-time", read_time_limit, FIELD(max_time), 0},
     {"max-size", read_page_size, FIELD(max_size), 0},
     {"ignore-robots", read_switch, FIELD(ignore_robots), SETTING_RULE},
+    {"follow-nofollow", read_switch, FIELD(follow_nofollow), SETTING_RULE},
     {"allow-private", read_switch, FIELD(allow_private), SETTING_RULE},
     {"check", read_check, FIELD(check), SETTING_RULE},
     {"sitemap", read_sitemap, FIELD(sitemaps), 0},
+    {"strip-param", read_parameter_names, FIELD(strip_params), SETTING_RULE},
+    {"keep-param", read_parameter_names, FIELD(keep_params), SETTING_RULE},
     {"delay", read_duration, FIELD(delay), 0},
     {"ip-delay", read_duration, FIELD(ip_delay), 0},
     {"host-connections", read_connections, FIELD(host_connections), 0},

@@ -156,6 +156,8 @@ static Settings *default_settings(GPtrArray *list)
         .max_size = MEBIBYTES(16),
         .warc_size = MEBIBYTES(1024),
         .sitemaps = g_ptr_array_new_with_free_func(g_free),
+        .strip_params = g_ptr_array_new_with_free_func(g_free),
+        .keep_params = g_ptr_array_new_with_free_func(g_free),
         .budget = NO_LIMIT,
         .max_interval = DAYS(60),
         .delay = SECONDS(1),
@@ -193,6 +195,8 @@ void settings_free(Settings *settings)
     g_ptr_array_unref(settings->excludes);
     g_ptr_array_unref(settings->not_traps);
     g_ptr_array_unref(settings->sitemaps);
+    g_ptr_array_unref(settings->strip_params);
+    g_ptr_array_unref(settings->keep_params);
     g_ptr_array_unref(settings->headers);
     g_ptr_array_unref(settings->list);
     g_free(settings);

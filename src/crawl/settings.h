@@ -59,9 +59,12 @@ typedef struct {
     Usec max_time;
     int64_t max_size;
     bool ignore_robots;
+    bool follow_nofollow;
     bool allow_private;
     unsigned check;
-    GPtrArray *sitemaps; /* of URLs */
+    GPtrArray *sitemaps;     /* of URLs */
+    GPtrArray *strip_params; /* of parameter names, like the next */
+    GPtrArray *keep_params;
 
     Usec delay;
     Usec ip_delay;
