@@ -69,12 +69,6 @@ void rows_encode(const RowWriter *rows, size_t column, DbValue value, GString *o
     encode(rows, column, &value, out);
 }
 
-void rows_encode_row(const RowWriter *rows, const DbValue *values, GString *out)
-{
-    for (size_t column = 0; column < rows->column_count; column++)
-        encode(rows, column, &values[column], out);
-}
-
 static void advance(RowWriter *rows, size_t cells)
 {
     rows->column += cells;

@@ -32,5 +32,4 @@ void rows_write(RowWriter *rows, const DbValue *values);
 /* For values that recur: rows_encode() appends to `out` what rows_cell() would write in `column`,
  * and rows_encoded() writes such bytes, which stand for the next `cells` cells. */
 void rows_encode(const RowWriter *rows, size_t column, DbValue value, GString *out);
-void rows_encode_row(const RowWriter *rows, const DbValue *values, GString *out);
 void rows_encoded(RowWriter *rows, Span bytes, size_t cells);

@@ -2,8 +2,6 @@
 
 #include "base/log.h"
 #include "format/export/links_table.h"
-#include "format/export/spill_file.h"
-#include "store/views/page_rows.h"
 #include "store/views/view_rows.h"
 
 #define ROWS_BETWEEN_CHECKS 1024
@@ -34,33 +32,6 @@ static void write_view(Table *table, const char *name)
         rows_write(rows, cells);
 }
 
-static void spill_pages(Db *db, const RowWriter *rows, SpillFile *spill)
-{
-    g_autoptr(PageRows) pages = page_rows_open(db);
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (const DbValue *cells; (cells = page_rows_next(pages));) {
-        rows_encode_row(rows, cells, g_string_truncate(line, 0));
-        spill_file_put(spill, cells[0].integer, span_of_string(line));
-    }
-}
-
-/* By URL, since ids depend on the order of the crawl. */
-static void write_pages(Table *table)
-{
-    g_autoptr(RowWriter) rows = rows_start(table->output, table->syntax, page_columns);
-    g_autoptr(SpillFile) spill = spill_file_new(table->db);
-    spill_pages(table->db, rows, spill);
-    g_autoptr(DbRows) ids = page_rows_ids_by_url(table->db);
-    while (db_next(table->db, ids)) {
-        const Span line = spill_file_get(spill, (uint32_t)db_int(ids, 0));
-        if (!line.data)
-            continue;
-        rows_encoded(rows, line, PAGE_COLUMN_COUNT);
-        if (!count_row(table))
-            break;
-    }
-}
-
 static void write_links(Table *table)
 {
     g_autoptr(LinksTable) links = links_table_open(table->db, table->syntax, table->output);
@@ -72,9 +43,7 @@ int64_t table_export(Db *db, const char *view, const RowSyntax *syntax, Output *
 {
     Table table = {db, syntax, output, 0};
     log_step("sorting the rows");
-    if (g_str_equal(view, "pages"))
-        write_pages(&table);
-    else if (g_str_equal(view, "links"))
+    if (g_str_equal(view, "links"))
         write_links(&table);
     else
         write_view(&table, view);

@@ -32,14 +32,16 @@ static GStrv columns_of(Db *db, const char *view)
     return first_column(db, rows);
 }
 
-static const char *sorted_query(const char *view, int column_count)
+/* A leading id is left out of the order, since ids depend on the order of the crawl. */
+static const char *sorted_query(const char *view, GStrv columns)
 {
+    const guint first = g_strcmp0(columns[0], "id") == 0 ? 2 : 1;
     g_autoptr(GString) sql = g_string_new(view);
     g_string_replace(sql, "\"", "\"\"", 0);
     g_string_prepend(sql, "SELECT * FROM \"");
-    g_string_append(sql, "\" ORDER BY 1");
-    for (int column = 2; column <= column_count; column++)
-        g_string_append_printf(sql, ", %d", column);
+    g_string_append_printf(sql, "\" ORDER BY %u", first);
+    for (guint column = first + 1; column <= g_strv_length(columns); column++)
+        g_string_append_printf(sql, ", %u", column);
     return g_intern_string(sql->str);
 }
 
@@ -51,7 +53,7 @@ ViewRows *view_rows_open(Db *db, const char *view)
     db_script(db, "PRAGMA cache_size = -10240");
     rows->columns = columns_of(db, view);
     rows->column_count = (int)g_strv_length(rows->columns);
-    rows->query = db_query(db, sorted_query(view, rows->column_count), DB_NO_ARGS);
+    rows->query = db_query(db, sorted_query(view, rows->columns), DB_NO_ARGS);
     rows->cells = g_new(DbValue, rows->column_count);
     return rows;
 }
