@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#define SCHEMA_VERSION 1
+#define SCHEMA_VERSION 2
 #define SCHEMA_APPLICATION_ID 0x65766372 /* "evcr" */
 
 /* Row ids count from 1; 0 means none. */

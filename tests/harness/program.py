@@ -109,7 +109,8 @@ class Evcrawl:
     """Runs commands in `folder`, where `db` is the default crawl.db. Names are only ever resolved
     by the mock DNS server, and no proxy is inherited."""
 
-    def __init__(self, folder: Path, dns_server: str) -> None:
+    def __init__(self, folder: Path, dns_server: str, program: Path | None = None) -> None:
+        self._program = program
         self.folder = folder
         self.db = self.views("crawl.db")
         self._dns_server = dns_server
@@ -135,7 +136,7 @@ class Evcrawl:
         words = [str(arg) for arg in args]
         if words and words[0] in NETWORK_COMMANDS:
             words[1:1] = ["--dns-server", self._dns_server]
-        argv = [*map(str, under), str(program_path(plain)), *words]
+        argv = [*map(str, under), str(self._program or program_path(plain)), *words]
         running = Running(argv, cwd=self.folder, env={**_environment(), **(env or {})}, **popen)
         self._started.append(running)
         return running

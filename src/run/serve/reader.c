@@ -11,7 +11,7 @@ static bool is_current(const Reader *reader, const struct stat *file)
 {
     return file->st_dev == reader->file.st_dev && file->st_ino == reader->file.st_ino &&
            db_meta(reader->db, META_STARTED_AT) == reader->crawl_started_at &&
-           db_check(reader->db, NULL);
+           !db_is_outdated_copy(reader->db) && db_check(reader->db, NULL);
 }
 
 bool reader_begin(Reader *reader, GError **error)

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "store/db/db_failure.h"
 #include "store/db/db_file.h"
+#include "store/db/migrate.h"
 #include "store/schema.h"
 
 #define PAGE_SIZE_BYTES 8192
@@ -15,6 +16,7 @@ struct Db {
     DbMode mode;
     DbFile file;
     bool is_unshared; /* see connect_unshared() */
+    bool is_copy;     /* see switch_to_private_copy() */
     sqlite3 *handle;
     GHashTable *statements;
     GError *failure;
@@ -296,6 +298,41 @@ static Db *db_new(const char *path, DbMode mode)
     return db;
 }
 
+/* A reader leaves a file of an older format as it is, and upgrades a temporary copy instead. */
+static void switch_to_private_copy(Db *db)
+{
+    log_step("copying the database, which is of an older format");
+    db_file_note_state(&db->file);
+    g_hash_table_remove_all(db->statements);
+    sqlite3 *original = g_steal_pointer(&db->handle);
+    succeeded(db, sqlite3_open("", &db->handle));
+    sqlite3_progress_handler(db->handle, INSTRUCTIONS_BETWEEN_TICKS, tick, NULL);
+    configure(db);
+    sqlite3_backup *backup = sqlite3_backup_init(db->handle, "main", original, "main");
+    if (backup)
+        sqlite3_backup_step(backup, -1);
+    succeeded(db, backup ? sqlite3_backup_finish(backup) : SQLITE_ERROR);
+    sqlite3_close(original);
+    db->is_copy = true;
+}
+
+bool db_is_outdated_copy(const Db *db)
+{
+    return db->is_copy && db_file_has_changed(&db->file);
+}
+
+static bool upgrade_if_old(Db *db, GError **error)
+{
+    if (db_scalar(db, "PRAGMA user_version", DB_NO_ARGS) == SCHEMA_VERSION)
+        return db_check(db, error);
+    if (db->mode == DB_READ)
+        switch_to_private_copy(db);
+    g_autoptr(Db) model = db_new(":memory:", DB_CREATE);
+    open_connection(model, SQLITE_OPEN_READWRITE, "");
+    create_schema(model);
+    return db_check(model, error) && migrate(db, model, error);
+}
+
 Db *db_open(const char *path, DbMode mode, GError **error)
 {
     g_autoptr(Db) db = db_new(path, mode);
@@ -313,7 +350,7 @@ Db *db_open(const char *path, DbMode mode, GError **error)
     if (mode != DB_READ)
         db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                       "PRAGMA journal_size_limit = 67108864");
-    return db_check(db, error) ? g_steal_pointer(&db) : NULL;
+    return upgrade_if_old(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
 Db *db_open_temporary(const char *temporary, const char *path, GError **error)

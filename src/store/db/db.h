@@ -18,7 +18,8 @@ typedef enum {
     DB_CREATE, /* as DB_WRITE, but an absent or empty file becomes a new database */
 } DbMode;
 
-/* A file that is not ours, or of a newer format, is refused untouched. ":memory:" is for tests. */
+/* A file that is not ours, or of a newer format, is refused untouched. One of an older format is
+ * upgraded: in place by a writer, and in a private copy by a reader. ":memory:" is for tests. */
 Db *db_open(const char *path, DbMode mode, GError **error);
 
 /* For db_atomic.c: makes the empty file `temporary` a database that goes by the name `path`. It has
@@ -33,6 +34,9 @@ const char *db_path(const Db *db);
 
 /* Whether another process has the file open for writing. */
 bool db_has_other_writer(const Db *db);
+
+/* Whether this reader has a private copy of a file that has changed since. */
+bool db_is_outdated_copy(const Db *db);
 
 /* Empties the database, as one transaction. */
 bool db_start_over(Db *db, GError **error);
