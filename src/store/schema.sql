@@ -1,5 +1,5 @@
 -- The private tables. Times are microseconds since 1970; reasons are the names of web/reason.h;
--- the numbers in state and flags are those of schema.h.
+-- the numbers in state and flags are those of schema.h, which SQL calls by name: see db/sql_names.h.
 
 -- Facts about the whole crawl, by the keys of schema.h.
 CREATE TABLE meta (
@@ -57,7 +57,7 @@ CREATE TABLE url (
     attempts INTEGER NOT NULL DEFAULT 0,
     rank REAL              -- its place in the host's queue, which it keeps while a budget holds it
 );
-CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL AND state != 3;
+CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL AND state != $STATE_SKIPPED;
 
 -- The latest answer to each fetched URL.
 CREATE TABLE response (

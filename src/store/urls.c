@@ -5,7 +5,8 @@
 
 #define ROW_QUERY                                                                                  \
     "SELECT id, host, state, reason, depth, parent, flags, hops, attempts, rank, url,"             \
-    " iif(state = 1, (SELECT status FROM response WHERE response.id = url.id), 0) FROM url "
+    " iif(state = $STATE_FETCHED, (SELECT status FROM response WHERE response.id = url.id), 0)"    \
+    " FROM url "
 
 enum {
     COLUMNS = 11,
@@ -177,7 +178,7 @@ static void list_ids(UrlTable *urls, GArray *ids, const char *sql, const DbValue
 void urls_list_queued(UrlTable *urls, HostId host, size_t limit, GArray *ids)
 {
     list_ids(urls, ids,
-             "SELECT id FROM url WHERE host = ? AND rank IS NOT NULL AND state != 3"
+             "SELECT id FROM url WHERE host = ? AND rank IS NOT NULL AND state != $STATE_SKIPPED"
              " ORDER BY rank, id LIMIT ?",
              DB_ARGS(DB_INT(host), DB_INT(limit)));
 }
@@ -185,7 +186,7 @@ void urls_list_queued(UrlTable *urls, HostId host, size_t limit, GArray *ids)
 void urls_list_queued_last(UrlTable *urls, HostId host, size_t limit, GArray *ids)
 {
     list_ids(urls, ids,
-             "SELECT id FROM url WHERE host = ? AND rank IS NOT NULL AND state != 3"
+             "SELECT id FROM url WHERE host = ? AND rank IS NOT NULL AND state != $STATE_SKIPPED"
              " ORDER BY rank DESC, id DESC LIMIT ?",
              DB_ARGS(DB_INT(host), DB_INT(limit)));
 }

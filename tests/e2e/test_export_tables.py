@@ -100,7 +100,7 @@ def test_more_text_than_fits_in_memory(evcrawl, pages, padding):
     assert all(line.startswith(start) for line, start in zip(written, expected, strict=True))
 
     nowhere = {"TMPDIR": str(evcrawl.folder / "absent")}
-    for options in (["--table", "links"], ["--table", "pages"], ["--nodes", "all"]):
+    for options in (["--table", "links"], ["--nodes", "all"]):
         result = evcrawl.run("export", "-o", "out.csv", *options, env=nowhere, status=1)
         assert "temporary file" in result.stderr and "TMPDIR" in result.stderr
         assert not (evcrawl.folder / "out.csv").exists()

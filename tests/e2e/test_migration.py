@@ -65,7 +65,7 @@ def contents(db, columns):
 def schema_of(db):
     """Without comments and spacing."""
     rows = db.query("SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL")
-    return {name: re.sub(r'--.*|[\s"]', "", sql) for name, sql in rows}
+    return {name: re.sub(r'--.*|/\*.*?\*/|[\s"]', "", sql) for name, sql in rows}
 
 
 def test_an_upgraded_file_has_the_same_rows_and_the_schema_of_a_new_one(old, evcrawl, site):

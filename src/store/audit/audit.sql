@@ -29,7 +29,7 @@ WITH dead (id, status, reason) AS MATERIALIZED (
     SELECT id, status, NULL FROM response
     WHERE status BETWEEN 400 AND 599 AND status NOT IN (401, 403, 407, 429, 503)
     UNION ALL
-    SELECT id, NULL, reason FROM url WHERE state = 2 AND reason != 'proxy'
+    SELECT id, NULL, reason FROM url WHERE state = $STATE_FAILED AND reason != 'proxy'
 )
 SELECT id, id AS final, status AS final_status, reason FROM dead
 UNION ALL
@@ -49,11 +49,11 @@ UNION ALL
 SELECT id, iif(noindex, 'noindex', 'redirect'), status, NULL FROM response
 WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
 
--- Pages that answered 2xx. The flags are those of a sitemap and of a probe.
+-- Pages that answered 2xx.
 CREATE VIEW live_page AS
 SELECT u.id, u.url, u.host, u.depth, u.flags, a.status, a.title, a.content_type, a.noindex
 FROM response a CROSS JOIN url u ON u.id = a.id
-WHERE a.status BETWEEN 200 AND 299 AND u.flags & 513 = 0;
+WHERE a.status BETWEEN 200 AND 299 AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 
 -- store/audit/broken_targets.c is its fast twin. "target IN" is tried first, and on numbers alone, since
 -- nearly every link fails it. The source is a join, so that asking for one reads only its links.
@@ -64,15 +64,16 @@ SELECT DISTINCT s.url AS source,
        coalesce((SELECT anchor FROM anchor WHERE id = k.anchor_id), '') AS anchor,
        f.final_status,
        f.reason,
-       CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh'
-            WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
+       CASE k.kind WHEN $LINK_A THEN 'a' WHEN $LINK_FRAME THEN 'frame'
+            WHEN $LINK_REFRESH THEN 'refresh' WHEN $LINK_CANONICAL THEN 'canonical'
+            WHEN $LINK_ALTERNATE THEN 'alternate' ELSE 'asset' END AS kind,
        (SELECT url FROM url WHERE id = f.final) AS final,
        k.ordinal
 FROM link k JOIN url s ON s.id = k.source CROSS JOIN failed f ON f.id = k.target
-WHERE EXISTS (SELECT 1 FROM failed) AND k.target IN (SELECT id FROM failed) AND k.kind != 3;
+WHERE EXISTS (SELECT 1 FROM failed) AND k.target IN (SELECT id FROM failed)
+  AND k.kind != $LINK_REDIRECT;
 
--- A chain starts wherever something other than a redirect leads to a redirect. The flags are those
--- of a seed and of an entry in a sitemap or a list.
+-- A chain starts wherever something other than a redirect leads to a redirect.
 CREATE VIEW redirect_chains AS
 WITH midway AS MATERIALIZED (
     SELECT a.redirect AS id
@@ -93,18 +94,17 @@ SELECT DISTINCT u.url AS start,
        e.final IS NULL AS is_loop,
        (SELECT reason FROM url WHERE id = e.final) AS reason
 FROM redirect_end e CROSS JOIN url u ON u.id = e.id
-WHERE u.flags & 26 != 0
+WHERE u.flags & ($URL_SEED | $URL_IN_SITEMAP | $URL_LISTED) != 0
    OR +e.id NOT IN midway
-   OR +e.id IN (SELECT target FROM link WHERE target IN midway AND kind != 3);
+   OR +e.id IN (SELECT target FROM link WHERE target IN midway AND kind != $LINK_REDIRECT);
 
--- The flags are those of an entry in a sitemap or a list.
 CREATE VIEW orphans AS
 SELECT DISTINCT url, title
 FROM live_page
 WHERE depth IS NULL AND (
-    flags & 24 != 0 OR
+    flags & ($URL_IN_SITEMAP | $URL_LISTED) != 0 OR
     +id IN (SELECT e.final FROM redirect_end e CROSS JOIN url u ON u.id = e.id
-            WHERE u.flags & 24 != 0));
+            WHERE u.flags & ($URL_IN_SITEMAP | $URL_LISTED) != 0));
 
 -- The pages that a search engine would list: not noindex, and with no other as canonical.
 CREATE VIEW indexable_page AS
@@ -142,4 +142,4 @@ WHERE l.canonical IS NOT NULL;
 CREATE VIEW sitemap_faults AS
 SELECT DISTINCT u.url, b.problem, b.status, b.reason
 FROM unfit b CROSS JOIN url u ON u.id = b.id
-WHERE u.flags & 9 = 8;
+WHERE u.flags & ($URL_SITEMAP | $URL_IN_SITEMAP) = $URL_IN_SITEMAP;

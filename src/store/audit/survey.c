@@ -11,17 +11,19 @@
 #define FIRST_ROWS " LIMIT " G_STRINGIFY(SURVEY_ROWS)
 
 /* https was only a guess for a bare domain, and http was tried in its place. */
-#define FAILED_GUESS "(u.state = 2 AND u.flags & 128 AND u.reason != 'dns')"
+#define FAILED_GUESS "(u.state = $STATE_FAILED AND u.flags & $URL_BARE AND u.reason != 'dns')"
 
 /* Fetched or failed, and neither a sitemap nor a probe. */
-#define TRIED_PAGE "u.state IN (1, 2) AND u.flags & 513 = 0 AND NOT " FAILED_GUESS
+#define TRIED_PAGE                                                                                 \
+    "u.state IN ($STATE_FETCHED, $STATE_FAILED) AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0"    \
+    " AND NOT " FAILED_GUESS
 
 /* clang-format off */
 const Survey survey_faults[] = {
     {"seeds",
      "SELECT u.url, coalesce(f.final_status, f.reason) AS outcome"
      " FROM failure f CROSS JOIN url u ON u.id = f.id"
-     " WHERE u.flags & 2 AND " TRIED_PAGE " ORDER BY u.id",
+     " WHERE u.flags & $URL_SEED AND " TRIED_PAGE " ORDER BY u.id",
      "SELECT url, status, reason FROM pages"
      " WHERE depth = 0 AND (state = 'failed' OR status >= 400)", NULL},
     {"loops",
@@ -69,20 +71,20 @@ const Survey survey_faults[] = {
      NULL},
     {"cut",
      "SELECT url, reason AS outcome FROM url"
-     " WHERE state = 1 AND reason IN ('truncated', 'coding', 'parser') AND flags & 1 = 0"
-     " ORDER BY url",
+     " WHERE state = $STATE_FETCHED AND reason IN ('truncated', 'coding', 'parser')"
+     " AND flags & $URL_SITEMAP = 0 ORDER BY url",
      "SELECT url, reason FROM pages WHERE reason IN ('truncated', 'coding', 'parser')", NULL},
     {0},
 };
 
 const Survey survey_totals[] = {
     {"outcomes",
-     "SELECT iif(state = 1, status, reason) AS outcome, sum(count) AS urls FROM tally"
-     " WHERE state IN (1, 2) GROUP BY 1 HAVING urls > 0 ORDER BY 1",
+     "SELECT iif(state = $STATE_FETCHED, status, reason) AS outcome, sum(count) AS urls FROM tally"
+     " WHERE state IN ($STATE_FETCHED, $STATE_FAILED) GROUP BY 1 HAVING urls > 0 ORDER BY 1",
      NULL, NULL},
     {"uncrawled",
-     "SELECT iif(state = 0, 'queued', reason) AS outcome, sum(count) AS urls FROM tally"
-     " WHERE state IN (0, 3) GROUP BY 1 HAVING urls > 0 ORDER BY urls DESC",
+     "SELECT iif(state = $STATE_QUEUED, 'queued', reason) AS outcome, sum(count) AS urls FROM tally"
+     " WHERE state IN ($STATE_QUEUED, $STATE_SKIPPED) GROUP BY 1 HAVING urls > 0 ORDER BY urls DESC",
      NULL, NULL},
     /* 30 stands for all greater depths too. */
     {"depths",
@@ -91,7 +93,7 @@ const Survey survey_totals[] = {
     /* Beside min(), SQLite takes the other columns from the least row. */
     {"seeds",
      "SELECT url AS first, count(*) AS seeds, min(id) FROM url u"
-     " WHERE flags & 3 = 2 AND NOT " FAILED_GUESS,
+     " WHERE flags & ($URL_SITEMAP | $URL_SEED) = $URL_SEED AND NOT " FAILED_GUESS,
      NULL, NULL},
     {"changes",
      "SELECT url, change, at FROM changes ORDER BY at DESC, url" FIRST_ROWS,

@@ -5,6 +5,7 @@
 #include "store/db/db_failure.h"
 #include "store/db/db_file.h"
 #include "store/db/migrate.h"
+#include "store/db/sql_names.h"
 #include "store/schema.h"
 
 #define PAGE_SIZE_BYTES 8192
@@ -96,7 +97,8 @@ DbRows *db_query(Db *db, const char *sql, const DbValue *values, size_t count)
         return NULL;
     sqlite3_stmt *statement = g_hash_table_lookup(db->statements, sql);
     if (!statement) {
-        if (!succeeded(db, sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT,
+        g_autofree char *expanded = sql_names_expand(sql);
+        if (!succeeded(db, sqlite3_prepare_v3(db->handle, expanded, -1, SQLITE_PREPARE_PERSISTENT,
                                               &statement, NULL)))
             return NULL;
         g_hash_table_insert(db->statements, (gpointer)sql, statement);
@@ -134,8 +136,10 @@ int64_t db_scalar(Db *db, const char *sql, const DbValue *values, size_t count)
 
 void db_script(Db *db, const char *sql)
 {
-    if (!db->failure)
-        succeeded(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+    if (db->failure || !sql)
+        return;
+    g_autofree char *expanded = sql_names_expand(sql);
+    succeeded(db, sqlite3_exec(db->handle, expanded, NULL, NULL, NULL));
 }
 
 void db_begin(Db *db)

@@ -4,7 +4,10 @@
 #include "store/schema.h"
 #include "web/link.h"
 
-#define NAMED(constant) {#constant, constant}
+#define NAMED(constant)                                                                            \
+    {                                                                                              \
+#constant, constant                                                                        \
+    }
 
 /* clang-format off */
 static const struct {

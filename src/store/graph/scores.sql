@@ -24,8 +24,10 @@ SELECT s.url,
        s.harmonic,
        s.indegree,
        s.outdegree,
-       CASE s.bowtie WHEN 0 THEN 'core' WHEN 1 THEN 'in' WHEN 2 THEN 'out' WHEN 3 THEN 'tube'
-            WHEN 4 THEN 'tendril' WHEN 5 THEN 'other' ELSE 'disconnected' END AS bowtie,
+       CASE s.bowtie WHEN $BOWTIE_CORE THEN 'core' WHEN $BOWTIE_IN THEN 'in'
+            WHEN $BOWTIE_OUT THEN 'out' WHEN $BOWTIE_TUBE THEN 'tube'
+            WHEN $BOWTIE_TENDRIL THEN 'tendril' WHEN $BOWTIE_OTHER THEN 'other'
+            ELSE 'disconnected' END AS bowtie,
        s.block_rank,
        (SELECT value FROM meta WHERE key = 'scores_revision') !=
            coalesce((SELECT value FROM meta WHERE key = 'revision'), 0) AS stale,

@@ -4,9 +4,9 @@ CREATE VIEW pages AS
 SELECT u.id,
        u.url,
        (SELECT name FROM host WHERE id = u.host) AS host,
-       CASE u.state WHEN 0 THEN 'queued' WHEN 1 THEN 'fetched' WHEN 2 THEN 'failed'
-            ELSE 'skipped' END AS state,
-       iif(u.state = 0, (SELECT reason FROM host WHERE id = u.host), u.reason) AS reason,
+       CASE u.state WHEN $STATE_QUEUED THEN 'queued' WHEN $STATE_FETCHED THEN 'fetched'
+            WHEN $STATE_FAILED THEN 'failed' ELSE 'skipped' END AS state,
+       iif(u.state = $STATE_QUEUED, (SELECT reason FROM host WHERE id = u.host), u.reason) AS reason,
        a.status,
        u.depth,
        a.content_type,
@@ -14,13 +14,13 @@ SELECT u.id,
        a.title,
        strftime('%Y-%m-%dT%H:%M:%fZ', a.fetched_at / 1e6, 'unixepoch') AS fetched_at,
        coalesce(a.noindex, 0) AS noindex,
-       u.flags & 8 != 0 AS in_sitemap,
+       u.flags & $URL_IN_SITEMAP != 0 AS in_sitemap,
        (SELECT url FROM url WHERE id != u.id AND id =
            (SELECT id FROM response WHERE fingerprint = a.fingerprint ORDER BY precedence, id LIMIT 1)
        ) AS duplicate_of,
        a.duration / 1000 AS duration_ms
 FROM url u LEFT JOIN response a ON a.id = u.id
-WHERE u.flags & 1 = 0;
+WHERE u.flags & $URL_SITEMAP = 0;
 
 -- One row a link, as numbers: the one place in SQL that knows how links are packed.
 --
@@ -42,13 +42,16 @@ CREATE VIEW links AS
 SELECT s.url AS source,
        CAST(t.url AS TEXT) AS target,
        k.ordinal,
-       CASE k.kind WHEN 0 THEN 'a' WHEN 1 THEN 'frame' WHEN 2 THEN 'refresh' WHEN 3 THEN 'redirect'
-            WHEN 4 THEN 'canonical' WHEN 5 THEN 'alternate' ELSE 'asset' END AS kind,
+       CASE k.kind WHEN $LINK_A THEN 'a' WHEN $LINK_FRAME THEN 'frame'
+            WHEN $LINK_REFRESH THEN 'refresh' WHEN $LINK_REDIRECT THEN 'redirect'
+            WHEN $LINK_CANONICAL THEN 'canonical' WHEN $LINK_ALTERNATE THEN 'alternate'
+            ELSE 'asset' END AS kind,
        coalesce((SELECT anchor FROM anchor WHERE id = k.anchor_id), '') AS anchor,
        coalesce((SELECT rel FROM anchor WHERE id = k.anchor_id), '') AS rel,
        k.nofollow,
-       CASE k.region WHEN 0 THEN 'content' WHEN 1 THEN 'nav' WHEN 2 THEN 'header'
-            WHEN 3 THEN 'footer' ELSE 'aside' END AS region
+       CASE k.region WHEN $REGION_CONTENT THEN 'content' WHEN $REGION_NAV THEN 'nav'
+            WHEN $REGION_HEADER THEN 'header' WHEN $REGION_FOOTER THEN 'footer'
+            ELSE 'aside' END AS region
 FROM link k JOIN url s ON s.id = k.source JOIN url t ON t.id = k.target;
 
 CREATE VIEW hosts AS
@@ -70,8 +73,8 @@ SELECT pattern, pages, cut FROM pattern WHERE cut > 0;
 
 CREATE VIEW sitemaps AS
 SELECT substr(u.url, 9) AS url,
-       CASE u.state WHEN 0 THEN 'queued' WHEN 1 THEN 'fetched' WHEN 2 THEN 'failed'
-            ELSE 'skipped' END AS state,
+       CASE u.state WHEN $STATE_QUEUED THEN 'queued' WHEN $STATE_FETCHED THEN 'fetched'
+            WHEN $STATE_FAILED THEN 'failed' ELSE 'skipped' END AS state,
        u.reason,
        a.status
 FROM url u LEFT JOIN response a ON a.id = u.id
