@@ -148,7 +148,9 @@ def test_the_plan_of_revisits_and_the_validators_survive(old, evcrawl, site):
     evcrawl.run("recrawl", "--all")
     (tagged,) = (request for request in site.requests if request.target == "/tagged")
     assert tagged.headers["if-none-match"] == '"1"'
-    assert evcrawl.db.query("SELECT url, change FROM changes") == [(site.url("/bird/3"), "modified")]
+    assert evcrawl.db.query("SELECT url, change FROM changes") == [
+        (site.url("/bird/3"), "modified")
+    ]
 
 
 def test_what_a_user_added_is_kept(old, evcrawl, site):

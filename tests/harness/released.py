@@ -33,5 +33,7 @@ def released_program(version: int) -> Path:
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "evcrawl").exists():
-            subprocess.run(["sh", "-ec", BUILD, "sh", COMMITS[version], folder], cwd=TOP, check=True)
+            subprocess.run(
+                ["sh", "-ec", BUILD, "sh", COMMITS[version], folder], cwd=TOP, check=True
+            )
     return folder / "evcrawl"
