@@ -17,6 +17,7 @@ static const struct {
     [REASON_REDIRECTS] = {"redirects", "at the end of more than 20 redirects"},
     [REASON_LONG_URL] = {"long-url", "the URL is longer than 8 KiB"},
     [REASON_ELSEWHERE] = {"elsewhere", "left to another node of the cluster; see evcrawl merge"},
+    [REASON_UNLINKED] = {"unlinked", "a recrawl found that nothing leads there any more"},
     [REASON_DNS] = {"dns", "the name did not resolve"},
     [REASON_CONNECT] = {"connect", "no connection could be made"},
     [REASON_TLS] = {"tls", "the TLS handshake or the certificate failed"},
@@ -30,6 +31,7 @@ static const struct {
     [REASON_CODING] = {"coding", "the compressed body was damaged; earlier links are kept"},
     [REASON_PARSER] = {"parser", "broke the HTML parser's bound and was read in source order"},
     [REASON_THROTTLED] = {"throttled", "the server asked us to come back later"},
+    [REASON_CHALLENGE] = {"challenge", "a bot wall sent its test in place of the page"},
     [REASON_CRAWL_DELAY] = {"crawl-delay", "robots.txt asks for a very long Crawl-delay"},
     [REASON_ERRORS] = {"errors", "the server kept answering with errors"},
 };

@@ -19,6 +19,7 @@ typedef enum {
     REASON_REDIRECTS,
     REASON_LONG_URL,
     REASON_ELSEWHERE,
+    REASON_UNLINKED,
 
     /* No answer, or no whole one. */
     REASON_DNS,
@@ -35,6 +36,7 @@ typedef enum {
     REASON_CODING,
     REASON_PARSER,
     REASON_THROTTLED,
+    REASON_CHALLENGE,
 
     /* A host set aside. */
     REASON_CRAWL_DELAY,

@@ -14,6 +14,15 @@ CREATE TABLE revisit (
 );
 CREATE INDEX revisit_by_due ON revisit (due) WHERE due IS NOT NULL;
 
+-- URLs whose latest visits went wrong, while an earlier response is kept: see failing.h.
+CREATE TABLE failing (
+    id INTEGER PRIMARY KEY,     -- of the url
+    since INTEGER NOT NULL,     -- the first of those visits; the other columns are the latest's
+    judgement INTEGER NOT NULL, -- see web/judgement.h
+    status INTEGER,
+    cause TEXT NOT NULL
+);
+
 -- The visits to all pages of a folder, pooled: what its new pages start from.
 CREATE TABLE folder_history (
     folder TEXT PRIMARY KEY,
