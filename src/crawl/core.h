@@ -24,9 +24,10 @@ typedef struct {
     size_t size;    /* of those rules, as text */
     Usec crawl_delay;
     bool without_sitemaps;
-    Reason failure; /* why it is unreachable */
-    Usec expires;   /* when either must be asked again */
-    bool pending;   /* a request for it is under way */
+    Reason failure;    /* why it is unreachable */
+    const char *doubt; /* of that failure, as in Response */
+    Usec expires;      /* when either must be asked again */
+    bool pending;      /* a request for it is under way */
 } Origin;
 
 /* A request, from when it is planned until it is settled. */

@@ -73,6 +73,10 @@ void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response
 
 /* A name that crawl_next() found it needs, or NULL. */
 const char *crawl_next_name(Crawl *crawl);
+
+/* Whether the name is the host of a seed that was typed on the command line. */
+bool crawl_name_was_typed(Crawl *crawl, const char *name);
+
 void crawl_resolved(Crawl *crawl, Usec now, const char *name, const Resolution *resolution);
 
 /* Does a few milliseconds of the work that needs no network. */

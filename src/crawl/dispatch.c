@@ -15,6 +15,7 @@
 #include "crawl/traps.h"
 #include "crawl/typed.h"
 #include "crawl/websub/calls.h"
+#include "store/doubts.h"
 
 /* One call looks at no more hosts and URLs than this, so that it never stalls the loop. */
 enum {
@@ -91,6 +92,7 @@ static Job *start(Crawl *crawl, Job *job)
     Site *site = job->site;
     g_strfreev(job->request.headers);
     job->request.headers = job->subscription ? NULL : typed_headers(crawl, site, &job->request.url);
+    job->request.is_probe = job->probe;
     job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
     job->request.unpaced = interval_of(crawl, site) == 0 && crawl->settings->ip_delay == 0;
     job->started_at = crawl->now;
@@ -219,6 +221,8 @@ static Job *try_url(Crawl *crawl, Site *site, UrlId id)
 
     bool unreachable = false;
     const Clearance clearance = clear(crawl, job, &row, &unreachable);
+    if (reason_is_failure(clearance.refusal))
+        doubts_write(crawl->db, id, clearance.doubt);
     if (clearance.refusal)
         refuse(crawl, job, &row, clearance.refusal, unreachable);
     if (clearance.refusal || clearance.wait || !may_start(crawl, site, &job->request.addresses))

@@ -38,6 +38,11 @@ const char *crawl_next_name(Crawl *crawl)
     return site ? site->name : NULL;
 }
 
+bool crawl_name_was_typed(Crawl *crawl, const char *name)
+{
+    return typed_has_host(crawl, sites_get(crawl, span_of(name)));
+}
+
 /* Returns when the host should be looked at again. */
 static Usec note_failure(Crawl *crawl, Site *site, const Resolution *resolution)
 {

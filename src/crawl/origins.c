@@ -70,6 +70,7 @@ static void take_rules(Origin *origin, Robots *robots, const char *text, Usec fe
     origin->robots = robots;
     origin->without_sitemaps = g_str_has_prefix(text, WITHOUT_SITEMAPS);
     origin->failure = REASON_NONE;
+    origin->doubt = NULL;
     /* With a Crawl-delay of a day, daily robots.txt requests would leave no turn for a page. */
     origin->expires = fetched_at + MAX(ROBOTS_LIFETIME, 2 * origin->crawl_delay);
 }
@@ -110,18 +111,24 @@ static void end_errand(Job *errand)
     job_free(errand);
 }
 
-void origins_give_up(Crawl *crawl, Job *errand, Reason reason)
+static void give_up(Crawl *crawl, Job *errand, Reason reason, const char *doubt)
 {
     Origin *origin = errand->origin;
     Site *site = origin->site;
     drop_rules(origin);
     /* If it was a redirect that failed, the origin itself is alive. */
     origin->failure = errand->hops > 0 ? REASON_ROBOTS : reason;
+    origin->doubt = doubt;
     origin->expires = crawl->now + FAILURE_LIFETIME;
     site->robots_state = "unreachable";
     sites_touch(crawl, site);
     sites_wake(crawl, site);
     end_errand(errand);
+}
+
+void origins_give_up(Crawl *crawl, Job *errand, Reason reason)
+{
+    give_up(crawl, errand, reason, NULL);
 }
 
 static void send_errand(Crawl *crawl, Job *errand)
@@ -172,7 +179,7 @@ Clearance origins_clear_job(Crawl *crawl, const Job *job, const UrlRow *row, boo
     *unreachable = refusal != REASON_NONE && !origin->robots;
     if (crawl->robots_size > ROBOTS_MEMORY && origin->size > SMALL_RULES)
         drop_rules(origin);
-    return (Clearance){.refusal = refusal};
+    return (Clearance){.refusal = refusal, .doubt = origin->doubt};
 }
 
 size_t origins_body_limit(const Response *response)
@@ -244,7 +251,10 @@ static void retry_or_give_up(Crawl *crawl, Job *errand, const Response *response
                              Reason failure)
 {
     const RetryPolicy *policy = retry_policy(status, failure);
-    const unsigned tries = errand->one_try && status == 0 ? 1 : MIN(policy->tries, MAX_TRIES);
+    /* A bare domain falls back to http at once, unless its https port did accept the connection. */
+    const unsigned tries_of_a_guess = failure == REASON_RESET ? 2 : 1;
+    const unsigned tries =
+        errand->one_try && status == 0 ? tries_of_a_guess : MIN(policy->tries, MAX_TRIES);
     Pace *pace = &errand->site->pace;
     const Usec retry_after = status ? fields_retry_after(response, crawl->now) : -1;
     if (retry_after >= 0) {
@@ -253,7 +263,7 @@ static void retry_or_give_up(Crawl *crawl, Job *errand, const Response *response
         crawl_commit_within(crawl, URGENT_COMMIT);
     }
     if (++errand->attempts >= tries) {
-        origins_give_up(crawl, errand, status ? REASON_ROBOTS : failure);
+        give_up(crawl, errand, status ? REASON_ROBOTS : failure, response->doubt);
         return;
     }
     pace->rest_until = MAX(pace->rest_until, crawl->now + retry_wait(errand->attempts));

@@ -13,6 +13,7 @@
 #include "crawl/sites.h"
 #include "crawl/websub/calls.h"
 #include "crawl/websub/discovery.h"
+#include "store/doubts.h"
 #include "web/fields.h"
 
 #define DEAD_HOST_REST HOURS(1)
@@ -203,6 +204,8 @@ static void settle_url(Crawl *crawl, Job *taken, const Response *response)
         return;
     }
     queue_release(crawl, job->site, job->id);
+    if (!response->status)
+        doubts_write(crawl->db, job->id, response->doubt);
     record(crawl, job, &row, response);
 }
 

@@ -56,12 +56,15 @@ static Site *remember(Crawl *crawl, const char *name, const HostRow *row)
     site->clock = row->clock;
     /* A start in the future means that the system's clock was set back between two runs. */
     site->pace.last_start = MAX(MIN(row->last_start, crawl->now), crawl->unrecorded_until);
-    site->pace.not_before = row->not_before;
+    site->pace.not_before = pace_end_of_pause(row->not_before, row->last_start, crawl->now);
     site->pace.crawl_delay = row->crawl_delay;
     site->partition = crawl->node ? cluster_partition_of(name) : 0;
     site->idle_place.data = site;
     g_queue_push_tail_link(&crawl->sites.idle, &site->idle_place);
     g_hash_table_insert(crawl->sites.by_name, site->name, site);
+    /* Unless the corrected pause is stored, each run would begin it anew. */
+    if (site->pace.not_before != row->not_before)
+        sites_touch(crawl, site);
     return site;
 }
 

@@ -74,6 +74,14 @@ void pace_pause(Pace *pace, Usec pause, Usec now)
     pace->not_before = MAX(pace->not_before, now + MIN(pause, MAX_RETRY_AFTER));
 }
 
+Usec pace_end_of_pause(Usec not_before, Usec last_start, Usec now)
+{
+    const Usec ahead_by = MAX(last_start - now, 0);
+    const Usec end = MAX(not_before - ahead_by, 0);
+    /* No server can have asked for more, so the clock that wrote this was wrong. */
+    return end > now + MAX_RETRY_AFTER + DAYS(1) ? 0 : end;
+}
+
 void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,
                    Usec now)
 {

@@ -31,6 +31,11 @@ void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now);
 
 void pace_pause(Pace *pace, Usec pause, Usec now);
 
+/* The end of a pause by our clock, given its end and the host's last request by the clock of an
+ * earlier run or another node, which may have been ahead. If it was a year ahead when a server said
+ * "Retry-After: 2", the pause ends two seconds from `now`. */
+Usec pace_end_of_pause(Usec not_before, Usec last_start, Usec now);
+
 /* `retry_after` is negative if the server named no time. `first_try` keeps a few bad URLs, tried
  * again and again, from passing for a dead host. */
 void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,

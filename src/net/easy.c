@@ -19,10 +19,16 @@ enum {
     PROXIED_ENTRY_SECONDS = 60,
 };
 
-static struct curl_slist standing_headers[] = {
-    {"Accept: text/html,application/xhtml+xml,*/*;q=0.8", &standing_headers[1]},
+static struct curl_slist common_headers[] = {
+    {"Accept: text/html,application/xhtml+xml,*/*;q=0.8", &common_headers[1]},
     {"Accept-Encoding: " CODING_ACCEPTED, NULL},
 };
+
+/* Some servers answer 404 or 406 without an Accept-Language. A page is asked for in any language,
+ * so that we keep the site's own choice. A probe keeps nothing, and asks as a browser would. */
+static struct curl_slist page_headers = {"Accept-Language: *", common_headers};
+static struct curl_slist probe_headers = {"Accept-Language: en-US,en;q=0.9,*;q=0.5",
+                                          common_headers};
 
 bool easy_check_ca_file(const char *path, GError **error)
 {
@@ -75,7 +81,6 @@ void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies)
     curl_easy_setopt(handle, CURLOPT_HTTP_CONTENT_DECODING, 0L);
     curl_easy_setopt(handle, CURLOPT_UPLOAD_BUFFERSIZE, (long)UPLOAD_BUFFER_BYTES);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, options->user_agent);
-    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, standing_headers);
 
     curl_easy_setopt(handle, CURLOPT_PROXY, "");
     curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
@@ -105,10 +110,10 @@ static bool names_header(char *const *lines, const char *header)
     return false;
 }
 
-static void set_headers(Easy *easy, char *const *lines)
+static void set_headers(Easy *easy, const Request *request)
 {
-    if (!lines && !easy->headers)
-        return;
+    const struct curl_slist *standing_headers = request->is_probe ? &probe_headers : &page_headers;
+    char *const *lines = request->headers;
     g_clear_pointer(&easy->headers, curl_slist_free_all);
     if (lines) {
         for (const struct curl_slist *header = standing_headers; header; header = header->next)
@@ -232,7 +237,7 @@ static void set_fallback_time(Easy *easy, const AddressList *addresses)
 void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
 {
     set_target(easy, &request->url, proxy);
-    set_headers(easy, request->headers);
+    set_headers(easy, request);
     set_method(easy, request);
     /* Simple proxies pass on blindly whatever follows a first request. A second could reach the
      * wrong server, and bring it the proxy's password. */

@@ -1,5 +1,7 @@
 #include "net/failure.h"
 
+#include "net/doubt.h"
+
 #include <errno.h>
 #include <sys/socket.h>
 
@@ -11,6 +13,11 @@ enum {
 static Failure unanswered(Reason reason, const char *detail)
 {
     return (Failure){.reason = reason, .detail = detail};
+}
+
+static Failure in_doubt(Reason reason, const char *detail, const char *doubt)
+{
+    return (Failure){.reason = reason, .detail = detail, .doubt = doubt};
 }
 
 static Failure cut_short(Reason reason, const char *detail)
@@ -82,6 +89,26 @@ static bool reached_the_site(const Transfer *transfer)
     return !proxy || proxy->type != CURLPROXY_HTTPS || status / 100 == 2;
 }
 
+/* libcurl has one code for all that goes wrong in a handshake, so its text must tell a connection
+ * that broke, which may work the next time, from a refusal, which will not. */
+static bool was_cut_off(const Transfer *transfer, CURLcode result)
+{
+    static const char *const signs[] = {"Recv failure", "Send failure", "in connection to",
+                                        "unexpected eof"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(transfer->error_text, signs[i]))
+            return true;
+    return result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR;
+}
+
+static Failure of_handshake(const Transfer *transfer, CURLcode result)
+{
+    const char *detail = curl_detail(transfer, result);
+    return was_cut_off(transfer, result)
+               ? unanswered(REASON_RESET, detail)
+               : in_doubt(REASON_TLS, detail, doubt_about_handshake(transfer));
+}
+
 static Failure before_sending(const Transfer *transfer, CURLcode result)
 {
     const bool proxied = transfer->easy.proxy != NULL;
@@ -95,10 +122,11 @@ static Failure before_sending(const Transfer *transfer, CURLcode result)
     if (result == CURLE_URL_MALFORMAT)
         return unanswered(REASON_DNS, "the host's name has a character that none may have");
     if (is_tls_error(result) && transfer->request->url.https && reached_the_site(transfer))
-        return unanswered(REASON_TLS, detail);
+        return of_handshake(transfer, result);
     if (proxied)
         return unanswered(REASON_PROXY, detail);
-    return unanswered(transfer->request->url.https ? REASON_TLS : REASON_CONNECT, detail);
+    return transfer->request->url.https ? of_handshake(transfer, result)
+                                        : unanswered(REASON_CONNECT, detail);
 }
 
 /* Before 8.6 libcurl calls it a lack of memory; the headers that we build with may be older than
@@ -114,12 +142,13 @@ static Failure before_headers(const Transfer *transfer, CURLcode result)
     if (stop == STOP_TIMEOUT)
         return unanswered(REASON_TIMEOUT, "no answer came in time");
     if (stop == STOP_HEADERS_TOO_LONG || is_overlong_line(result))
-        return unanswered(REASON_HEADERS, "the headers are over 100 KiB");
+        return in_doubt(REASON_HEADERS, "the headers are over 100 KiB", DOUBT_LONG_HEADERS);
     if (stop == STOP_DEAD_CONNECTION || result == CURLE_OK || result == CURLE_GOT_NOTHING ||
         result == CURLE_PARTIAL_FILE)
         return unanswered(REASON_RESET, "the connection closed before the end of the headers");
-    const bool broken = result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR;
-    return unanswered(broken ? REASON_RESET : REASON_PROTOCOL, curl_detail(transfer, result));
+    if (result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR)
+        return unanswered(REASON_RESET, curl_detail(transfer, result));
+    return in_doubt(REASON_PROTOCOL, curl_detail(transfer, result), doubt_about_headers(transfer));
 }
 
 Failure failure_of(const Transfer *transfer, CURLcode result)

@@ -6,7 +6,8 @@
 typedef struct {
     Reason reason; /* REASON_NONE if nothing did */
     const char *detail;
-    bool answered; /* the server's status and fields stand */
+    const char *doubt; /* as in Response */
+    bool answered;     /* the server's status and fields stand */
     bool ours;
 } Failure;
 

@@ -119,6 +119,8 @@ static bool decide_on_body(Transfer *transfer)
     Attempt *attempt = &transfer->attempt;
     Response response = {.body = body_padded(&transfer->body), .wait = attempt->wait};
     header_block_show(&transfer->headers, &response);
+    if (attempt->socket_family)
+        server_clocks_note(&shared->server_clocks, &response);
     const size_t limit =
         shared->callbacks.body_limit(transfer->request, &response, shared->callbacks.user);
     const curl_off_t length = response_stated_length(&response);
@@ -279,6 +281,7 @@ Response transfer_response(Transfer *transfer, CURLcode result, Usec now)
     response.failure = failure.reason;
     response.our_fault = failure.ours;
     response.detail = failure.detail;
+    response.doubt = failure.doubt;
     return response;
 }
 

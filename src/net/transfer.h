@@ -8,6 +8,7 @@
 #include "net/header_block.h"
 #include "net/pools.h"
 #include "net/recorder.h"
+#include "net/server_clocks.h"
 #include "net/sockets.h"
 
 /* What the transfers of one fetcher have in common. */
@@ -23,6 +24,7 @@ typedef struct {
     Usec arrival;          /* when the socket being served became ready */
     bool short_of_sockets; /* a transfer waits for one, so no connection is kept */
     bool ipv6_works;
+    ServerClocks server_clocks;
 } TransferShared;
 
 /* Why we made libcurl give up. */

@@ -84,6 +84,17 @@ bool hosts_any_with_pages(Db *db, int64_t least)
     return db_scalar(db, "SELECT 1 FROM host WHERE pages >= ?", DB_ARGS(DB_INT(least)));
 }
 
+AddressList hosts_some_addresses(Db *db)
+{
+    AddressList found = {0};
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT address FROM host WHERE pages > 0 AND address IS NOT NULL LIMIT ?",
+                 DB_ARGS(DB_INT(ADDRESS_LIST_MAX)));
+    while (db_next(db, rows))
+        found.count += address_parse(db_text(rows, 0), &found.items[found.count]);
+    return found;
+}
+
 void hosts_each_set_aside(Db *db, size_t limit, SetAsideFn *each, void *user)
 {
     g_autoptr(DbRows) rows = db_query(db,
@@ -113,12 +124,12 @@ void hosts_write_robots(Db *db, Span origin, Usec fetched_at, const char *rules)
 bool hosts_start_over(Db *db, Usec now, GError **error)
 {
     db_run(db,
-           "CREATE TEMP TABLE paused AS SELECT name, domain, not_before FROM host WHERE not_before "
-           "> ?",
+           "CREATE TEMP TABLE paused AS SELECT name, domain, last_start, not_before FROM host"
+           " WHERE not_before > ?",
            DB_ARGS(DB_INT(now)));
     if (!db_start_over(db, error))
         return false;
-    db_script(
-        db, "INSERT INTO host (name, domain, not_before) SELECT * FROM paused; DROP TABLE paused");
+    db_script(db, "INSERT INTO host (name, domain, last_start, not_before) SELECT * FROM paused;"
+                  " DROP TABLE paused");
     return db_check(db, error);
 }

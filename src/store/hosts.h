@@ -37,6 +37,9 @@ bool hosts_start_over(Db *db, Usec now, GError **error);
 int64_t hosts_count(Db *db);
 bool hosts_any_with_pages(Db *db, int64_t least);
 
+/* Those of a few hosts that pages were fetched from. */
+AddressList hosts_some_addresses(Db *db);
+
 typedef void SetAsideFn(const char *name, Reason reason, int64_t queued, void *user);
 void hosts_each_set_aside(Db *db, size_t limit, SetAsideFn *each, void *user);
 

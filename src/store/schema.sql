@@ -79,6 +79,13 @@ CREATE TABLE response (
 CREATE INDEX response_by_fingerprint ON response (fingerprint, precedence)
     WHERE fingerprint IS NOT NULL;
 
+-- Why a URL's latest failure does not show that it is broken: a browser may well open it. A row
+-- means nothing unless its URL is failed.
+CREATE TABLE doubt (
+    id INTEGER PRIMARY KEY, -- of the url
+    cause TEXT NOT NULL     -- a phrase for people
+);
+
 -- All links of a page, in order, as a JSON array of integers: see link_list.h.
 CREATE TABLE link_list (
     id INTEGER PRIMARY KEY, -- of the source url

@@ -17,6 +17,7 @@ typedef struct {
     char **headers;
     char *form;           /* if not NULL, it is sent by POST as application/x-www-form-urlencoded */
     bool head;            /* HEAD instead of GET */
+    bool is_probe;        /* only the status matters, so the page's language does not */
     bool last_for_a_time; /* the host's next request is far off: do not keep the connection */
     /* No delay is in force, so if a kept connection closes without an answer the request may go
      * again at once on a new one. Otherwise that is a REASON_RESET. */
@@ -44,9 +45,13 @@ typedef struct {
     /* With no status, why there is none. With one, why the body is not whole: REASON_TRUNCATED (the
      * limit, or the server stopped early) or REASON_TIMEOUT. A declined body is no failure. */
     Reason failure;
-    /* The failure was ours (no descriptor, port or memory): the server was not at fault. */
+    /* The failure was ours: no descriptor or port, a lost network, a suspend. There is no status,
+     * and the request should be made again. */
     bool our_fault;
     const char *detail; /* the failure in words, free of secrets; or NULL */
+    /* Why a browser, or another machine, may get a page where we got no status: a static phrase.
+     * NULL if nothing suggests that. */
+    const char *doubt;
 
     const HeaderField *fields; /* unfolded and trimmed, in order */
     size_t field_count;

@@ -93,7 +93,8 @@ static bool hear_pace(Crawl *crawl, const Note *note)
     Site *site = sites_get(crawl, note->text);
     Pace *pace = &site->pace;
     site->told_crawl_delay = pace->crawl_delay = MAX(pace->crawl_delay, note->numbers[0]);
-    site->told_not_before = pace->not_before = MAX(pace->not_before, note->numbers[1]);
+    const Usec pause_end = pace_end_of_pause(note->numbers[1], note->numbers[2], crawl->now);
+    site->told_not_before = pace->not_before = MAX(pace->not_before, pause_end);
     sites_touch(crawl, site);
     return true;
 }

@@ -19,7 +19,7 @@ typedef enum {
     NOTE_SETTLED = 's', /* the same, and it has another outcome for good */
     NOTE_NEARER = 'n',  /* the same, for whichever node has the page's links */
     NOTE_SCOPE = 'c',   /* port, prefix_only, 0, site and prefix */
-    NOTE_PACE = 'd',    /* Crawl-delay, end of a pause, 0, host */
+    NOTE_PACE = 'd',    /* Crawl-delay, end of a pause, time of the last request, host */
     NOTE_BUSY = 'b',    /* whether its last owner still has a transfer from it, 0, 0, host */
 } NoteKind;
 

@@ -180,6 +180,7 @@ void cluster_tell_pace(Crawl *crawl, Site *site)
         return;
     site->told_crawl_delay = pace->crawl_delay;
     site->told_not_before = pace->not_before;
-    outbox_add(crawl, site->partition,
-               &(Note){NOTE_PACE, {pace->crawl_delay, pace->not_before}, span_of(site->name)});
+    const Note note = {
+        NOTE_PACE, {pace->crawl_delay, pace->not_before, pace->last_start}, span_of(site->name)};
+    outbox_add(crawl, site->partition, &note);
 }

@@ -351,8 +351,9 @@ Db *db_open(const char *path, DbMode mode, GError **error)
     }
     if (!prepare_schema(db, error))
         return NULL;
+    /* FULL syncs the log at each commit, so a power cut loses no more than a kill does. */
     if (mode != DB_READ)
-        db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                       "PRAGMA journal_size_limit = 67108864");
     return upgrade_if_old(db, error) ? g_steal_pointer(&db) : NULL;
 }

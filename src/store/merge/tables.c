@@ -25,6 +25,7 @@ static const Copy copies[] = {
     {"SELECT url_id(url), at, kind FROM change ORDER BY id",
      "INSERT INTO change (url, at, kind) SELECT ?1, ?2, ?3"
      " WHERE NOT EXISTS (SELECT 1 FROM change WHERE url = ?1 AND at = ?2 AND kind = ?3)"},
+    {"SELECT url_id(id), cause FROM doubt WHERE wins(id)", "REPLACE INTO doubt VALUES (?, ?)"},
     {"SELECT url_id(id), hub, topic FROM websub_topic WHERE wins(id)",
      "REPLACE INTO websub_topic VALUES (?, ?, ?)"},
     {"SELECT url_id(id), (SELECT json_group_array(url_id(value)) FROM json_each(entries))"

@@ -1,6 +1,7 @@
 /* A URL that several inputs know gathers the claims of all, and keeps the outcome of one. */
 #include "store/urls.h"
 #include "base/log.h"
+#include "store/doubts.h"
 #include "store/merge/source.h"
 #include "store/responses.h"
 
@@ -53,6 +54,7 @@ static void forget_outcome(Db *output, UrlId id)
     const int64_t links = responses_forget(output, id);
     if (links > 0)
         db_set_meta(output, META_LINKS, db_meta(output, META_LINKS) - links);
+    doubts_write(output, id, NULL);
     db_run(output, "DELETE FROM revisit WHERE id = ?", DB_ARGS(DB_INT(id)));
 }
 
