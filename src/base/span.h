@@ -48,6 +48,26 @@ static inline bool span_has_prefix(Span span, Span prefix)
     return span.length >= prefix.length && span_equal((Span){span.data, prefix.length}, prefix);
 }
 
+static inline bool span_has_suffix(Span span, Span suffix)
+{
+    return span.length >= suffix.length &&
+           span_equal(span_slice(span, span.length - suffix.length, span.length), suffix);
+}
+
+static inline bool span_contains(Span span, const char *part)
+{
+    return span.length > 0 && memmem(span.data, span.length, part, strlen(part)) != NULL;
+}
+
+/* One ASCII digit or more, and nothing else. */
+static inline bool span_is_digits(Span span)
+{
+    for (size_t i = 0; i < span.length; i++)
+        if ((unsigned char)(span.data[i] - '0') > 9)
+            return false;
+    return span.length > 0;
+}
+
 /* Without ASCII white space at either end. */
 static inline Span span_trim(Span span)
 {

@@ -3,9 +3,8 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/units.h"
-#include "format/edges/edge_columns.h"
-#include "format/edges/edge_rows.h"
-#include "format/input/text_stream.h"
+#include "format/edges/edge_layout.h"
+#include "format/edges/edge_names.h"
 #include "graph/array.h"
 
 #define FIRST_CAPACITY 65536
@@ -16,15 +15,13 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    TextStream *stream;
-    EdgeRows *rows;
+    Table *table;
+    TableHeader header;
+    EdgeNames checks;
     NodeNames *names;
     Edge *edges;
     size_t count;
     size_t capacity;
-    EdgeColumns columns;
-    int64_t line;
-    int64_t row_line; /* where the present row began */
 } Reader;
 
 static bool add_edge(Reader *reader, const Span ends[2], GError **error)
@@ -45,53 +42,48 @@ static bool add_edge(Reader *reader, const Span ends[2], GError **error)
     return true;
 }
 
-static bool take_line(Reader *reader, Span line, GError **error)
+/* Files that were joined repeat their header. In a list of words, that row could as well be an edge
+ * from "source" to "target", and is kept as one. */
+static bool repeats_header(const Reader *reader, TableRow row, Span source)
 {
-    log_count((uint64_t)++reader->line, 0);
-    if (!edge_rows_within_quotes(reader->rows))
-        reader->row_line = reader->line;
-    CellRow row;
-    Span ends[2] = {{0}};
-    const bool good = edge_rows_split(reader->rows, line, &row, error) &&
-                      (row.count == 0 ||
-                       edge_columns_pick(&reader->columns, row, reader->row_line, ends, error)) &&
-                      (!ends[0].data || add_edge(reader, ends, error));
-    return good || text_stream_blame(reader->stream, reader->row_line, error);
-}
-
-/* These are read ahead, to look for a header below a title. */
-static bool read_first_lines(Reader *reader, GError **error)
-{
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    Span line = {0};
-    TextStatus status = TEXT_LINE;
-    while (lines->len < EDGE_HEADER_WITHIN_LINES &&
-           (status = text_stream_await(reader->stream, &line, error)) == TEXT_LINE)
-        g_ptr_array_add(lines, span_dup(line));
-    if (status == TEXT_FAILED)
+    if (!reader->checks.has_header || reader->checks.kind == NAMES_ANY || span_is_digits(source) ||
+        span_contains(source, "/"))
         return false;
-    guint start = 0;
-    if (!edge_header_find(lines, &start, error))
-        return text_stream_blame(reader->stream, start + 1, error);
-    for (reader->line = start; reader->line < lines->len;)
-        if (!take_line(reader, span_of(lines->pdata[reader->line]), error))
-            return false;
-    return true;
+    const TableHeader again = table_read_header(reader->table, row);
+    return edge_layout_names_both_ends(&again);
 }
 
-static bool read_other_lines(Reader *reader, GError **error)
+static bool add_row(Reader *reader, TableRow row, GError **error)
 {
-    Span line = {0};
+    TableHeader *header = &reader->header;
+    if (header->width == 0) {
+        if (!edge_layout_read_first_row(reader->table, row, header, error))
+            return false;
+        reader->checks.has_header = header->line > 0;
+        if (reader->checks.has_header)
+            return true;
+    }
+    if (row.count != header->width)
+        return error_usage(error, "expected %zu fields, as in the first row, but found %zu",
+                           header->width, row.count);
+    Span ends[2] = {table_cell(row, header->columns[EDGE_SOURCE]),
+                    table_cell(row, header->columns[EDGE_TARGET])};
+    const int64_t line = table_line(reader->table);
+    log_count((uint64_t)line, 0);
+    return repeats_header(reader, row, ends[0]) ||
+           (edge_names_check(&reader->checks, ends, line, error) && add_edge(reader, ends, error));
+}
+
+static bool add_rows(Reader *reader, GError **error)
+{
+    TableRow row;
     TextStatus status;
-    while ((status = text_stream_await(reader->stream, &line, error)) == TEXT_LINE)
-        if (!take_line(reader, line, error))
-            return false;
-    if (status == TEXT_FAILED)
-        return false;
-    if (!edge_rows_finish(reader->rows, error))
-        return text_stream_blame(reader->stream, reader->row_line, error);
-    return edge_columns_finish(&reader->columns, error) ||
-           text_stream_blame(reader->stream, reader->columns.slip_line, error);
+    while ((status = table_await_row(reader->table, &row, error)) == TEXT_LINE)
+        if (!add_row(reader, row, error))
+            return table_blame(reader->table, error);
+    return status == TEXT_END &&
+           (edge_names_finish(&reader->checks, error) ||
+            text_stream_blame(table_stream(reader->table), reader->checks.suspect_line, error));
 }
 
 static void sort_and_group(EdgeList *list, Edge *edges, size_t count)
@@ -114,15 +106,14 @@ static void sort_and_group(EdgeList *list, Edge *edges, size_t count)
 
 EdgeList *edge_list_read(const char *path, GError **error)
 {
-    g_autoptr(TextStream) stream = text_stream_open(path, error);
-    if (!stream)
-        return NULL;
     log_step("reading the lines of the edge list");
-    g_autoptr(EdgeRows) rows = edge_rows_new();
+    g_autoptr(Table) table = edge_layout_open(path, error);
+    if (!table)
+        return NULL;
     g_autoptr(EdgeList) list = g_new0(EdgeList, 1);
     list->storage = node_names_new();
-    Reader reader = {.stream = stream, .rows = rows, .names = list->storage};
-    const bool good = read_first_lines(&reader, error) && read_other_lines(&reader, error);
+    Reader reader = {.table = table, .names = list->storage};
+    const bool good = add_rows(&reader, error);
     if (good)
         sort_and_group(list, reader.edges, reader.count);
     g_free(reader.edges);

@@ -49,16 +49,11 @@ static bool import_line(Import *import, Span line, GError **error)
 
 static bool import_lines(Import *import, TextStream *stream, GError **error)
 {
-    size_t bytes = 0;
     for (int64_t number = 1;; number++) {
         Span line = {0};
         const TextStatus status = text_stream_await(stream, &line, error);
         if (status != TEXT_LINE)
             return status == TEXT_END;
-        bytes += line.length + 1;
-        if (bytes > COOKIE_FILE_MAX_SIZE)
-            return error_usage(error, "%s is larger than %zu MiB", text_stream_name(stream),
-                               COOKIE_FILE_MAX_SIZE >> 20);
         if (!import_line(import, span_trim(line), error))
             return text_stream_blame(stream, number, error);
     }
@@ -86,7 +81,7 @@ bool cookie_file_read(const char *path, CookieJar *jar, Usec now, GError **error
     if (strchr(path, '=') && access(path, F_OK) != 0)
         return error_usage(error, "there is no such file; to send cookies as typed, use --header "
                                   "'Cookie: NAME=VALUE'");
-    g_autoptr(TextStream) stream = text_stream_open(path, error);
+    g_autoptr(TextStream) stream = text_stream_open(path, COOKIE_FILE_MAX_MEBIBYTES, error);
     Import import = {.jar = jar, .now = now};
     return stream && import_lines(&import, stream, error) &&
            check_totals(&import, text_stream_name(stream), error);

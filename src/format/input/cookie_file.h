@@ -3,7 +3,7 @@
 
 #include "web/cookies.h"
 
-#define COOKIE_FILE_MAX_SIZE ((size_t)16 << 20)
+#define COOKIE_FILE_MAX_MEBIBYTES 16
 
 /* "-" is standard input. A file that gives no live cookie is refused, since the crawl would go
  * ahead logged out. Errors are usage errors that name the line, and show no value. */

@@ -40,10 +40,12 @@ struct TextStream {
     GString *text;
     size_t at;
     bool after_carriage_return;
-    int64_t lines; /* handed out so far */
+    int64_t lines;  /* handed out so far */
+    size_t dropped; /* bytes of text before those in `text` */
+    size_t max_mebibytes;
 };
 
-TextStream *text_stream_open(const char *path, GError **error)
+TextStream *text_stream_open(const char *path, size_t max_mebibytes, GError **error)
 {
     const bool is_stdin = g_str_equal(path, "-");
     const int fd =
@@ -61,6 +63,7 @@ TextStream *text_stream_open(const char *path, GError **error)
     TextStream *stream = g_new0(TextStream, 1);
     stream->name = g_strdup(name);
     stream->fd = fd;
+    stream->max_mebibytes = max_mebibytes;
     stream->is_file = S_ISREG(file.st_mode) || S_ISDIR(file.st_mode);
     stream->raw = g_string_new(NULL);
     stream->unpacked = g_string_new(NULL);
@@ -178,10 +181,18 @@ static bool unpack(TextStream *stream, GError **error)
     return true;
 }
 
-/* TEXT_LINE stands for progress. */
+static bool check_size(const TextStream *stream, GError **error)
+{
+    const size_t limit = stream->max_mebibytes;
+    return limit == 0 || stream->dropped + stream->text->len <= limit << 20 ||
+           error_usage(error, "%s is larger than %zu MiB", stream->name, limit);
+}
+
+/* Reads more text. TEXT_LINE means that there was progress, not that a line is whole. */
 static TextStatus fill(TextStream *stream, GError **error)
 {
     g_string_erase(stream->text, 0, (gssize)stream->at);
+    stream->dropped += stream->at;
     stream->at = 0;
     while (!stream->input_ended &&
            stream->raw->len < (stream->knows_packing ? 1 : FOREIGN_MAGIC_LENGTH)) {
@@ -189,7 +200,7 @@ static TextStatus fill(TextStream *stream, GError **error)
         if (status != TEXT_LINE)
             return status;
     }
-    return unpack(stream, error) ? TEXT_LINE : TEXT_FAILED;
+    return unpack(stream, error) && check_size(stream, error) ? TEXT_LINE : TEXT_FAILED;
 }
 
 /* The text up to the next line ending or NUL, or else all that there is. */

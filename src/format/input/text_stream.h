@@ -17,8 +17,9 @@ typedef enum {
     TEXT_FAILED,
 } TextStatus;
 
-/* "-" is standard input. Errors, here and later, are usage errors that name the file. */
-TextStream *text_stream_open(const char *path, GError **error);
+/* "-" is standard input. Text beyond `max_mebibytes` is refused, unless that is 0. Errors, here and
+ * later, are usage errors that name the file. */
+TextStream *text_stream_open(const char *path, size_t max_mebibytes, GError **error);
 void text_stream_free(TextStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextStream, text_stream_free)
 

@@ -2,35 +2,86 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "format/input/cells.h"
-#include "format/input/text_stream.h"
-#include "format/keywords/pool_layout.h"
+#include "format/input/table.h"
 #include "store/search/search.h"
 
 #include <math.h>
 
 #define MAX_WEIGHT 1e9
+#define MAX_KEYWORDS 1000
 
 enum {
-    MAX_KEYWORDS = 1000,
-    MAX_BYTES = 1 << 20
+    KEYWORD,
+    WEIGHT,
+    CATEGORY
 };
 
-static bool read_lines(TextStream *stream, GPtrArray *lines, GError **error)
+/* Also true of a row of empty cells, whatever its separator. */
+static bool is_comment(Span line, G_GNUC_UNUSED char separator)
 {
-    const char *name = text_stream_name(stream);
-    for (size_t bytes = 0; bytes <= MAX_BYTES;) {
-        Span line = {0};
-        const TextStatus status = text_stream_await(stream, &line, error);
-        if (status != TEXT_LINE)
-            return status == TEXT_END;
-        if (!g_utf8_validate_len(line.data, line.length, NULL))
-            return error_usage(error, "%s, line %u: this is not UTF-8; save the file as UTF-8",
-                               name, lines->len + 1);
-        g_ptr_array_add(lines, span_dup(line));
-        bytes += line.length + 1;
+    size_t empty = 0;
+    while (empty < line.length && strchr(" \t;|,\"", line.data[empty]))
+        empty++;
+    return empty == line.length || span_equal(line, SPAN("#")) || span_has_prefix(line, SPAN("# "));
+}
+
+/* The comma comes last: in "apple;1,5" it is part of a cell. */
+static const TableKind pool_kind = {
+    .separators = "\t;|,",
+    .default_separator = ',',
+    .max_mebibytes = 1,
+    .is_comment = is_comment,
+    .headings = {[KEYWORD] = (const char *const[]){"keyword", "keywords", "term", "word", NULL},
+                 [WEIGHT] = (const char *const[]){"weight", "weights", "score", NULL},
+                 [CATEGORY] = (const char *const[]){"category", "categories", "topic", NULL}},
+};
+
+/* A lone "word" is a heading in the first row, and a keyword below it. */
+static bool is_header(Table *table, const TableHeader *header)
+{
+    if (header->columns[KEYWORD] == TABLE_NO_COLUMN)
+        return false;
+    if (header->columns[WEIGHT] != TABLE_NO_COLUMN || header->columns[CATEGORY] != TABLE_NO_COLUMN)
+        return true;
+    TableRow first;
+    table_seek(table, 1, header->separator);
+    return header->filled == 1 && table_next_in_sample(table, &first) &&
+           table_line(table) == header->line;
+}
+
+/* The first separator that every row has, or else the first that any has. */
+static char find_separator(const GPtrArray *lines)
+{
+    char in_some = '\0';
+    for (const char *separator = pool_kind.separators; *separator; separator++) {
+        guint with = 0;
+        guint without = 0;
+        for (guint i = 0; i < lines->len; i++)
+            if (!is_comment(span_of(lines->pdata[i]), *separator))
+                ++*(strchr(lines->pdata[i], *separator) ? &with : &without);
+        if (without == 0)
+            return *separator;
+        if (!in_some && with > 0)
+            in_some = *separator;
     }
-    return error_usage(error, "%s is larger than 1 MiB, the most for a keyword pool", name);
+    return in_some ? in_some : pool_kind.default_separator;
+}
+
+/* Leaves the table before its first keyword. */
+static bool find_columns(Table *table, TableHeader *header, GError **error)
+{
+    if (!table_find_header(table, 1, TABLE_SAMPLE_MAX_LINES, is_header, header))
+        *header = (TableHeader){.separator = find_separator(table_sample(table)),
+                                .width = TABLE_MAX_COLUMNS,
+                                .columns = {KEYWORD, WEIGHT, CATEGORY}};
+    table_seek(table, header->line + 1, header->separator);
+    /* Numbers under an unknown heading, such as "importance", may well be the weights. */
+    const size_t known = 1 + (header->columns[CATEGORY] != TABLE_NO_COLUMN);
+    if (header->columns[WEIGHT] != TABLE_NO_COLUMN || header->filled == known)
+        return true;
+    error_set(error, ERROR_USAGE,
+              "head the column of weights with 'weight', or keep only 'keyword' and 'category'");
+    return text_stream_blame(table_stream(table), header->line, error);
 }
 
 static bool parse_weight(const char *text, double *weight, GError **error)
@@ -45,7 +96,7 @@ static bool parse_weight(const char *text, double *weight, GError **error)
 
 typedef struct {
     GArray *keywords;
-    PoolLayout layout;
+    TableHeader header;
     bool has_weights;
     bool has_points;
     bool has_commas;
@@ -54,8 +105,9 @@ typedef struct {
 } Pool;
 
 /* Weights are for all rows or for none, so that a title or a note is not taken for a keyword. */
-static bool read_weight(Pool *pool, const char *text, double *weight, GError **error)
+static bool read_weight(Pool *pool, Span cell, double *weight, GError **error)
 {
+    g_autofree char *text = span_dup(cell);
     const bool has_weight = text[0] != '\0';
     if (has_weight && !parse_weight(text, weight, error))
         return false;
@@ -73,80 +125,68 @@ static bool read_weight(Pool *pool, const char *text, double *weight, GError **e
     return true;
 }
 
-static bool is_total(const Pool *pool, const char *words, double weight)
+static bool is_total(const Pool *pool, Span words, double weight)
 {
     return pool->keywords->len > 1 && fabs(weight - pool->total) <= fabs(weight) / 1000 &&
-           (g_ascii_strcasecmp(words, "total") == 0 || g_ascii_strcasecmp(words, "sum") == 0);
+           (span_equal_nocase(words, SPAN("total")) || span_equal_nocase(words, SPAN("sum")));
 }
 
-static char *category_of(const Pool *pool, const char *written)
+static char *category_of(const Pool *pool, Span written)
 {
-    if (written[0] == '\0')
+    if (written.length == 0)
         return NULL;
-    g_autofree char *folded = g_utf8_casefold(written, -1);
+    g_autofree char *folded = g_utf8_casefold(written.data, (gssize)written.length);
     const char *known = g_hash_table_lookup(pool->categories, folded);
-    char *category = g_strdup(known ? known : written);
+    char *category = known ? g_strdup(known) : span_dup(written);
     if (!known)
         g_hash_table_insert(pool->categories, g_steal_pointer(&folded), category);
     return category;
 }
 
-static bool add_row(Pool *pool, CellRow row, GError **error)
+static bool check_cells(const TableHeader *header, TableRow row, GError **error)
 {
-    const guint *places = pool->layout.places;
-    for (size_t i = pool->layout.width; i < row.count; i++)
-        if (row.cells[i].length > 0)
+    for (size_t i = 0; i < row.count; i++) {
+        if (!g_utf8_validate_len(row.cells[i].data, row.cells[i].length, NULL))
+            return error_usage(error, "this is not UTF-8; save the file as UTF-8");
+        if (i >= header->width && row.cells[i].length > 0)
             return error_usage(error,
-                               "'%s' is in no column; put a cell that holds a '%c' in "
-                               "quotes",
-                               row.cells[i].data, pool->layout.separator);
+                               "'%.*s' is in no column; put a cell that holds a '%c' in quotes",
+                               SPAN_ARGS(row.cells[i]), header->separator);
+    }
+    return true;
+}
+
+static bool add_row(Pool *pool, TableRow row, GError **error)
+{
+    const size_t *columns = pool->header.columns;
     Keyword keyword = {.weight = 1};
-    if (!read_weight(pool, cell_at(row, places[COLUMN_WEIGHT]).data, &keyword.weight, error))
+    if (!read_weight(pool, table_cell(row, columns[WEIGHT]), &keyword.weight, error))
         return false;
-    const char *words = cell_at(row, places[COLUMN_KEYWORD]).data;
+    const Span words = table_cell(row, columns[KEYWORD]);
     if (is_total(pool, words, keyword.weight))
         return error_usage(error, "this row is the total of the others; remove it");
     pool->total += keyword.weight;
     if (pool->keywords->len == MAX_KEYWORDS)
         return error_usage(error, "a pool may have at most %d keywords", MAX_KEYWORDS);
-    g_autoptr(Term) term = term_new(span_of(words));
+    g_autoptr(Term) term = term_new(words);
     if (!term || term->length == 0)
         return error_usage(error, "a keyword has from 1 to %d words", TERM_MAX_WORDS);
     keyword.term = g_steal_pointer(&term);
-    keyword.category = category_of(pool, cell_at(row, places[COLUMN_CATEGORY]).data);
+    keyword.category = category_of(pool, table_cell(row, columns[CATEGORY]));
     g_array_append_val(pool->keywords, keyword);
     return true;
 }
 
-/* Numbers under a heading that we do not know may well be the weights. */
-static bool check_headings(const PoolLayout *layout, const char *name, GError **error)
+static bool add_rows(Pool *pool, Table *table, GError **error)
 {
-    const guint known = 1 + (layout->places[COLUMN_CATEGORY] != NO_COLUMN);
-    if (layout->places[COLUMN_WEIGHT] != NO_COLUMN || layout->headings == known)
-        return true;
-    return error_usage(error,
-                       "%s, line %u: head the column of weights with 'weight', or keep only "
-                       "'keyword' and 'category'",
-                       name, layout->first_line);
-}
-
-static bool add_rows(Pool *pool, const GPtrArray *lines, const TextStream *stream, GError **error)
-{
-    g_autoptr(Cells) cells = cells_new(pool->layout.separator, CELLS_LENIENT);
-    guint row_start = 0;
-    for (guint i = pool->layout.first_line; i < lines->len; i++) {
-        if (!cells_within_quotes(cells) && pool_line_is_empty(lines->pdata[i]))
-            continue;
-        row_start = cells_within_quotes(cells) ? row_start : i + 1;
-        CellRow row;
-        if (!cells_add_line(cells, span_of(lines->pdata[i]), &row, error) ||
-            (row.count > 0 && !add_row(pool, row, error)))
-            return text_stream_blame(stream, row_start, error);
-    }
-    if (!cells_finish(cells, error))
-        return text_stream_blame(stream, row_start, error);
-    return pool->keywords->len > 0 ||
-           error_usage(error, "%s holds no keyword", text_stream_name(stream));
+    TableRow row;
+    TextStatus status;
+    while ((status = table_await_row(table, &row, error)) == TEXT_LINE)
+        if (!check_cells(&pool->header, row, error) || !add_row(pool, row, error))
+            return table_blame(table, error);
+    return status == TEXT_END &&
+           (pool->keywords->len > 0 ||
+            error_usage(error, "%s holds no keyword", text_stream_name(table_stream(table))));
 }
 
 static void clear_keyword(gpointer element)
@@ -163,16 +203,14 @@ static int by_category(gconstpointer a, gconstpointer b)
 
 GArray *keyword_pool_read(const char *path, GError **error)
 {
-    g_autoptr(TextStream) stream = text_stream_open(path, error);
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    if (!stream || !read_lines(stream, lines, error))
+    g_autoptr(Table) table = table_open(path, &pool_kind, error);
+    if (!table || !table_await_sample(table, error))
         return NULL;
     g_autoptr(GArray) keywords = g_array_new(FALSE, FALSE, sizeof(Keyword));
     g_array_set_clear_func(keywords, clear_keyword);
     g_autoptr(GHashTable) categories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Pool pool = {.keywords = keywords, .layout = pool_layout_find(lines), .categories = categories};
-    const char *name = text_stream_name(stream);
-    if (!check_headings(&pool.layout, name, error) || !add_rows(&pool, lines, stream, error))
+    Pool pool = {.keywords = keywords, .categories = categories};
+    if (!find_columns(table, &pool.header, error) || !add_rows(&pool, table, error))
         return NULL;
     g_array_sort(keywords, by_category);
     return g_steal_pointer(&keywords);
