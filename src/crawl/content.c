@@ -50,12 +50,13 @@ Content content_read(Crawl *crawl, const Response *response, const MimeType *typ
         return content;
     const Settings *settings = crawl->settings;
     content.body = coding_decode(response, (size_t)settings->max_size, crawl->body, &content.cut);
-    const HtmlOptions options = {
+    HtmlOptions options = {
         .charset = type->charset,
         .gumbo_only = settings->gumbo_only,
         .assets = settings->check & CHECK_ASSETS,
-        .text = settings->text || wants_text,
+        .text = wants_text,
     };
+    readers_ask(crawl->readers, &options);
     content.page = read(crawl->html, content.body, options);
     if (response->failure)
         content.cut = response->failure;

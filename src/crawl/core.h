@@ -4,6 +4,7 @@
 #include "base/bloom.h"
 #include "base/memo.h"
 #include "crawl/crawl.h"
+#include "crawl/readers/readers.h"
 #include "frontier/pace.h"
 #include "frontier/schedule.h"
 #include "store/anchors.h"
@@ -193,6 +194,7 @@ struct Crawl {
     Subscriptions *subscriptions; /* NULL without --websub */
     ClusterNode *node;            /* NULL without --cluster */
     HtmlReader *html;
+    Readers *readers;
 
     /* The work that needs no network: see chores.h. */
     bool has_nearer;

@@ -71,6 +71,7 @@ static void make_parts(Crawl *crawl)
     crawl->sessions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     crawl->traps = traps_new(crawl->db);
     crawl->html = html_reader_new();
+    crawl->readers = readers_new(crawl->settings, crawl->db);
     crawl->body = g_string_new(NULL);
     crawl->resolved = g_string_new(NULL);
     crawl->base = g_string_new(NULL);
@@ -133,6 +134,7 @@ void crawl_free(Crawl *crawl)
     g_hash_table_unref(crawl->sessions);
     g_hash_table_unref(crawl->typed);
     traps_free(crawl->traps);
+    readers_free(crawl->readers);
     html_reader_free(crawl->html);
     g_string_free(crawl->body, TRUE);
     g_string_free(crawl->resolved, TRUE);

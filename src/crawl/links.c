@@ -192,11 +192,7 @@ static double cash_per_link(const Crawl *crawl, const UrlRow *row, size_t link_c
 
 static Reason add_page_links(Run *run, const HtmlPage *page)
 {
-    Url base = run->base;
-    Url stated;
-    if (page->base.data && url_parse(page->base, &base, page->charset, run->crawl->base, &stated) &&
-        stated.text.length <= MAX_URL_LENGTH)
-        base = stated;
+    const Url base = html_base_url(page, &run->base, run->crawl->base);
     set_base(run, &base, page->charset);
     const size_t count = MIN(page->link_count, MAX_BASE_BYTES_A_PAGE / base.text.length);
     add_links(run, page->links, count);

@@ -6,7 +6,6 @@
 #include "crawl/queue.h"
 #include "crawl/seeds.h"
 #include "crawl/websub/discovery.h"
-#include "store/search/texts.h"
 
 enum {
     MAX_VALIDATOR_LENGTH = 512
@@ -55,15 +54,13 @@ static Directives directives_of(const Response *response, const HtmlPage *page)
     return directives;
 }
 
-static void describe_content(const Crawl *crawl, const Content *content, StoredResponse *stored)
+static void describe_content(const Content *content, StoredResponse *stored)
 {
     if (content->body.data)
         stored->size = (int64_t)content->body.length;
     if (!content->page)
         return;
-    stored->title = content->page->title;
     stored->text_digest = content->page->text_digest;
-    stored->text = crawl->settings->text ? content->page->text : (Span){0};
     if (!content->cut || content->cut == REASON_PARSER)
         stored->fingerprint = hash_fingerprint(content->body);
 }
@@ -93,20 +90,41 @@ static void discover(Crawl *crawl, const Discovery *discovery)
     mark_cut(crawl, discovery->job, discovery->response->status, discovery_read(crawl, discovery));
 }
 
+/* Returns the page with the links that its readers add. */
+static const HtmlPage *run_readers(Crawl *crawl, const Job *job, const Response *response,
+                                   Content *content)
+{
+    const ReaderPage page = {
+        .id = job->id,
+        .host = job->site->id,
+        .url = &job->request.url,
+        .response = response,
+        .body = content->body,
+        .html = content->page,
+    };
+    const ReadersResult *result = readers_read(crawl->readers, page);
+    crawl->changes += result->changes;
+    if (!content->cut)
+        content->cut = result->cut;
+    return &result->html;
+}
+
 /* The row is written before its links are admitted, since one of them may lead back to it. */
 static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response, const MimeType *type, StoredResponse *stored)
 {
     TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row);
-    const Content content = content_read(crawl, response, type, visit.wants_text);
+    Content content = content_read(crawl, response, type, visit.wants_text);
+    const HtmlPage *with_all_links =
+        content.page ? run_readers(crawl, job, response, &content) : NULL;
     const Directives directives = directives_of(response, content.page);
-    describe_content(crawl, &content, stored);
+    describe_content(&content, stored);
     stored->noindex = directives.noindex;
     mark_fetched(crawl, job, row, response->status, content.cut);
 
     if (content.page)
         traps_read_text(crawl, &visit, content.page);
-    const LinkSource source = {job, row, response, content.page, &visit, directives.nofollow};
+    const LinkSource source = {job, row, response, with_all_links, &visit, directives.nofollow};
     mark_cut(crawl, job, response->status, links_record(crawl, &source));
     if (content.page)
         traps_end_visit(&visit);
@@ -161,7 +179,6 @@ void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Resp
             stored.redirect = links_record_redirect(crawl, job, row, response);
     }
     responses_write(crawl->db, row->id, &stored);
-    crawl->changes += (int64_t)stored.text.length / SEARCH_TEXT_PER_CHANGE;
     if (stored.redirect && row->hops > 0 && response_field(response, SPAN("set-cookie")).data)
         pursue_redirect(crawl, job, row, row->parent); /* the page that the gate turned away */
     if (stored.redirect)

@@ -1,4 +1,4 @@
-/* What fetched URLs answered: the answer and page_text tables. */
+/* What fetched URLs answered: the response table. */
 #pragma once
 
 #include "base/clock.h"
@@ -16,15 +16,13 @@ typedef struct {
     uint64_t fingerprint; /* 0 for none */
     int64_t precedence;
     uint64_t text_digest; /* 0 for none */
-    Span title;
     Span etag;
     Span last_modified;
-    Span text;
 } StoredResponse;
 
 void responses_write(Db *db, UrlId id, const StoredResponse *stored);
 
-/* Removes the answer with its text and links; returns how many links it had. */
+/* Removes the response, its links and what readers found in it; returns how many links it had. */
 int64_t responses_forget(Db *db, UrlId id);
 
 /* The server says that the answer still holds. */
@@ -39,7 +37,7 @@ typedef struct {
     char *last_modified;
 } Validators;
 
-/* None if the answer was no 2xx, or if it `needs_text` that was not kept. */
-Validators responses_validators(Db *db, UrlId id, bool needs_text);
+/* None if the response was no 2xx. */
+Validators responses_validators(Db *db, UrlId id);
 void validators_clear(Validators *validators);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Validators, validators_clear)

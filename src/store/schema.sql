@@ -72,7 +72,6 @@ CREATE TABLE response (
     fingerprint INTEGER,    -- of a whole page's bytes
     precedence INTEGER,     -- among equal pages, the one with the least is the original
     text_digest INTEGER,
-    title TEXT,
     etag TEXT,
     last_modified TEXT
 );
@@ -100,12 +99,6 @@ CREATE TABLE anchor (
     id INTEGER PRIMARY KEY,
     anchor TEXT NOT NULL,
     rel TEXT NOT NULL
-);
-
--- Visible text, with --text.
-CREATE TABLE page_text (
-    id INTEGER PRIMARY KEY, -- of the url
-    text TEXT NOT NULL
 );
 
 -- What each seed brings into scope. It holds enough for any --scope, which a resume may change.

@@ -104,7 +104,9 @@ def with_faults(database):
     with closing(sqlite3.connect(database)) as db:
         db.executescript(
             """
-            UPDATE response SET content_type = 'text/html', title = iif(id % 3, 'Same', NULL);
+            UPDATE response SET content_type = 'text/html';
+            DELETE FROM page_title;
+            INSERT INTO page_title SELECT id, 'Same' FROM response WHERE id % 3;
             UPDATE response SET status = 404 WHERE id % 10 = 0;
             UPDATE response SET status = 301, redirect = id + 1 WHERE id % 10 IN (1, 2, 3);
             UPDATE link_list SET canonical = id + 5 WHERE id % 10 = 5;

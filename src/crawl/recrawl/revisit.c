@@ -23,9 +23,9 @@ void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
     /* A 304 would leave the archive without the page. */
     if (crawl->settings->warc && !warc_copies_has(crawl->db, job->id))
         return;
-    if (discovery_needs_body(crawl, job->id))
+    if (discovery_needs_body(crawl, job->id) || readers_need_body(crawl->readers, job->id))
         return;
-    g_auto(Validators) validators = responses_validators(crawl->db, job->id, crawl->settings->text);
+    g_auto(Validators) validators = responses_validators(crawl->db, job->id);
     if (!validators.etag && !validators.last_modified)
         return;
     GPtrArray *lines = g_ptr_array_new();

@@ -51,7 +51,8 @@ WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
 
 -- Pages that answered 2xx.
 CREATE VIEW live_page AS
-SELECT u.id, u.url, u.host, u.depth, u.flags, a.status, a.title, a.content_type, a.noindex
+SELECT u.id, u.url, u.host, u.depth, u.flags, a.status,
+       (SELECT title FROM page_title WHERE id = a.id) AS title, a.content_type, a.noindex
 FROM response a CROSS JOIN url u ON u.id = a.id
 WHERE a.status BETWEEN 200 AND 299 AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 

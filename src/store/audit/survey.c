@@ -185,5 +185,5 @@ char *survey_url(Db *db, UrlId id)
 
 char *survey_title(Db *db, UrlId id)
 {
-    return text_of_row(db, "SELECT title FROM response WHERE id = ?", id);
+    return text_of_row(db, "SELECT title FROM page_title WHERE id = ?", id);
 }

@@ -10,8 +10,9 @@ static const struct {
     const char *sql; /* takes the node's row and its number of pages */
     Attribute attributes[7];
 } levels[] = {
-    [LEVEL_PAGE] = {"SELECT (SELECT name FROM host WHERE id = u.host), a.title, a.status, u.depth,"
+    [LEVEL_PAGE] = {"SELECT (SELECT name FROM host WHERE id = u.host), t.title, a.status, u.depth,"
                     " a.content_type, a.size FROM url u LEFT JOIN response a ON a.id = u.id"
+                    " LEFT JOIN page_title t ON t.id = u.id"
                     " WHERE u.id = ?1",
                     {{"host", ATTRIBUTE_TEXT},
                      {"title", ATTRIBUTE_TEXT},

@@ -2,8 +2,10 @@
  * output. Scores, the search index and other caches are left behind: they are made on demand. */
 #include "store/merge/source.h"
 
+#include "store/readers/tables.h"
+
 enum {
-    MAX_COLUMNS = 16
+    MAX_COLUMNS = 64
 };
 
 typedef struct {
@@ -14,11 +16,9 @@ typedef struct {
 /* In a query, url_id() gives a URL's new id, and wins() whether this input's outcome is kept. */
 static const Copy copies[] = {
     {"SELECT url_id(id), status, fetched_at, duration, content_type, size, url_id(redirect),"
-     " noindex, fingerprint, precedence, text_digest, title, etag, last_modified"
+     " noindex, fingerprint, precedence, text_digest, etag, last_modified"
      " FROM response WHERE wins(id)",
-     "INSERT OR FAIL INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
-    {"SELECT url_id(id), text FROM page_text WHERE wins(id)",
-     "INSERT OR FAIL INTO page_text VALUES (?, ?)"},
+     "INSERT OR FAIL INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     {"SELECT url_id(id), due, hinted, visited_at, visits, importance, rate, history, failures,"
      " failing_since, tried_at FROM revisit WHERE wins(id)",
      "REPLACE INTO revisit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
@@ -122,14 +122,37 @@ static void wins(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_valu
     sqlite3_result_int(context, (entry & ID_WINS) != 0);
 }
 
+static void copy_rows(MergeSource *source, const Copy *copy)
+{
+    g_autoptr(DbRows) rows = db_query(source->input, copy->read, DB_NO_ARGS);
+    while (db_next(source->input, rows))
+        write_row(source->output, copy->write, rows, sqlite3_column_count(rows));
+}
+
+/* Its statements are made from its columns, with url_id() around those that hold a URL's id. */
+static void copy_reader_table(MergeSource *source, const char *table)
+{
+    g_autoptr(DbRows) rows =
+        db_query(source->output,
+                 "SELECT format('SELECT %s FROM %s WHERE wins(id)', group_concat(value), ?1),"
+                 "       format('INSERT OR FAIL INTO %s VALUES (%s)', ?1, group_concat('?'))"
+                 " FROM (SELECT format(iif(name = 'id' OR name IN (SELECT [from]"
+                 "                         FROM pragma_foreign_key_list(?1) WHERE [table] = 'url'),"
+                 "                     'url_id([%s])', '[%s]'), name) AS value"
+                 "       FROM pragma_table_info(?1) ORDER BY cid)",
+                 DB_ARGS(DB_TEXT(table)));
+    if (db_next(source->output, rows))
+        copy_rows(source, &(Copy){g_intern_string(db_string(rows, 0)),
+                                  g_intern_string(db_string(rows, 1))});
+}
+
 void merge_tables(MergeSource *source)
 {
     sqlite3 *handle = db_handle(source->input);
     sqlite3_create_function(handle, "url_id", 1, SQLITE_UTF8, &source->urls, url_id, NULL, NULL);
     sqlite3_create_function(handle, "wins", 1, SQLITE_UTF8, &source->urls, wins, NULL, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(copies); i++) {
-        g_autoptr(DbRows) rows = db_query(source->input, copies[i].read, DB_NO_ARGS);
-        while (db_next(source->input, rows))
-            write_row(source->output, copies[i].write, rows, sqlite3_column_count(rows));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+        copy_rows(source, &copies[i]);
+    for (const char *const *table = reader_tables; *table; table++)
+        copy_reader_table(source, *table);
 }

@@ -52,7 +52,9 @@ static Snippet choose_snippet(Db *db, UrlId id, const Query *query)
 static void add_hit(Db *db, const RankedPage *page, const Query *query, GArray *hits)
 {
     g_autoptr(DbRows) rows =
-        db_query(db, "SELECT url, title, fetched_at FROM url JOIN response USING (id) WHERE id = ?",
+        db_query(db,
+                 "SELECT url, title, fetched_at FROM url JOIN response USING (id)"
+                 " LEFT JOIN page_title USING (id) WHERE id = ?",
                  DB_ARGS(DB_INT(page->id)));
     if (!db_next(db, rows))
         return;

@@ -4,7 +4,7 @@
 -- Each page that answered 2xx, and the page that a search shows for it: itself, or the one that
 -- pages.duplicate_of names unless that is noindex.
 CREATE VIEW search_candidate AS
-SELECT a.id, u.url, u.host, a.title, a.noindex,
+SELECT a.id, u.url, u.host, (SELECT title FROM page_title WHERE id = a.id) AS title, a.noindex,
        coalesce((SELECT iif(noindex, NULL, id) FROM response WHERE fingerprint = a.fingerprint
                  ORDER BY precedence, id LIMIT 1), a.id) AS original
 FROM response a CROSS JOIN url u ON u.id = a.id

@@ -25,6 +25,12 @@ static inline bool byte_is_space(char byte)
     return ((uint8_t)byte <= ' ') & (spaces >> ((uint8_t)byte % 64)) & 1U;
 }
 
+/* Whether it ends the name of a tag or an attribute. */
+static inline bool byte_ends_name(char byte)
+{
+    return byte == '>' || byte == '/' || byte_is_space(byte);
+}
+
 /* The first byte is the lowest. */
 static inline uint64_t word_at(const void *bytes)
 {

@@ -20,7 +20,7 @@ static const char *append_characters(const Decoder *decoder, const char *start, 
         if (length < VECTOR_SIZE)
             break;
     }
-    if (not_ascii)
+    if (not_ascii && decoder->charset)
         charset_decode(decoder->charset, bytes_between(start, at), utf8);
     else if (at > start)
         append(utf8, bytes_between(start, at));
@@ -109,6 +109,10 @@ static inline const char *skip_blanks(const char *at, const char *end)
 /* Decodes into the room that is left, and collapses it there. */
 static inline void put_non_ascii(Words *words, const Decoder *decoder, Span piece, GString *utf8)
 {
+    if (!decoder->charset) {
+        put_bytes(words, piece);
+        return;
+    }
     utf8->len = (size_t)(words->out - utf8->str);
     charset_decode(decoder->charset, piece, utf8);
     put_bytes(words, bytes_between(words->out, utf8->str + utf8->len));

@@ -7,8 +7,8 @@
 #include "web/html/reference.h"
 
 typedef struct {
+    /* Both are NULL for the strings of a tree, which have been decoded already. */
     const Charset *charset; /* one that keeps ASCII */
-    /* NULL if the parser has already decoded references and normalised newlines. */
     References *references;
 } Decoder;
 

@@ -172,7 +172,7 @@ const Meaning elements[TAG_COUNT] = {
     [TAG_NAV] = {.is_landmark = true, .region = REGION_NAV},
 };
 
-bool elements_region_for_roles(Span roles, Region *region)
+static bool region_for_role(Span role, Region *region)
 {
     static const struct {
         const char *role;
@@ -181,14 +181,26 @@ bool elements_region_for_roles(Span roles, Region *region)
         {"navigation", REGION_NAV},      {"banner", REGION_HEADER}, {"contentinfo", REGION_FOOTER},
         {"complementary", REGION_ASIDE}, {"main", REGION_CONTENT},
     };
-    while (roles.data) {
-        const Span role = span_cut(&roles, ' ');
-        for (size_t i = 0; i < G_N_ELEMENTS(landmarks); i++) {
-            if (span_equal_nocase(role, span_of(landmarks[i].role))) {
-                *region = landmarks[i].region;
-                return true;
-            }
+    for (size_t i = 0; i < G_N_ELEMENTS(landmarks); i++) {
+        if (span_equal_nocase(role, span_of(landmarks[i].role))) {
+            *region = landmarks[i].region;
+            return true;
         }
     }
     return false;
+}
+
+bool elements_region(Tag tag, Span roles, Region *region)
+{
+    if (!elements_can_enclose(tag))
+        return false;
+    for (size_t start = 0, end = 0; start < roles.length; start = ++end) {
+        while (end < roles.length && !byte_is_space(roles.data[end]))
+            end++;
+        if (region_for_role(span_slice(roles, start, end), region))
+            return true;
+    }
+    if (elements[tag].is_landmark)
+        *region = elements[tag].region;
+    return elements[tag].is_landmark;
 }

@@ -14,5 +14,13 @@ typedef struct {
 
 extern const Meaning elements[TAG_COUNT];
 
-/* Returns whether `roles`, which is collapsed, names a landmark. The first one counts. */
-bool elements_region_for_roles(Span roles, Region *region);
+/* Returns whether the element starts a region, by its tag or its role attribute (which may be
+ * absent), and then sets `region`. Of several roles, the first that is a landmark counts. */
+bool elements_region(Tag tag, Span roles, Region *region);
+
+/* The whole page is no region, and gumbo misplaces the end of a form. */
+static inline bool elements_can_enclose(Tag tag)
+{
+    return !tag_is(tag, IS_VOID) && tag != TAG_HTML && tag != TAG_HEAD && tag != TAG_BODY &&
+           tag != TAG_FORM;
+}

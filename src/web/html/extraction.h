@@ -16,6 +16,7 @@ typedef struct {
     bool inert;  /* in a template, which is no part of the document */
 
     /* These describe the element itself, and are not inherited. */
+    const Node *element; /* if a tree is being read */
     bool is_link;
     bool is_title;
     bool is_block;

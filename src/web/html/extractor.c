@@ -83,13 +83,6 @@ bool extractor_wants_text(Tag tag)
     return tag == TAG_TITLE || !elements[tag].hides_text;
 }
 
-/* The whole page is no region, and gumbo misplaces the end of a form. */
-static bool can_enclose(Tag tag)
-{
-    return !tag_is(tag, IS_VOID) && tag != TAG_HTML && tag != TAG_HEAD && tag != TAG_BODY &&
-           tag != TAG_FORM;
-}
-
 /* Must precede any change of frame, since the frame decides what is prose. */
 static inline void publish_text(Extractor *extractor, bool break_word)
 {
@@ -130,7 +123,7 @@ bool extractor_open_link(Extractor *extractor, Namespace space, const Attributes
     Region region = current(extractor)->region;
     const bool is_landmark =
         attributes_have(attributes, ATTRIBUTE_ROLE) &&
-        elements_region_for_roles(words_of(extractor, attributes, ATTRIBUTE_ROLE), &region);
+        elements_region(TAG_A, value_of(extractor, attributes, ATTRIBUTE_ROLE), &region);
     if (!attributes_have(attributes, href) && !is_landmark)
         return false;
 
@@ -150,14 +143,13 @@ static bool open_html(Extractor *extractor, Tag tag, const Attributes *attribute
     const bool is_block = extractor->options.text && tag_is(tag, IS_BLOCK);
     if (is_block)
         publish_text(extractor, true);
-    if (!can_enclose(tag))
+    if (!elements_can_enclose(tag))
         return false;
 
-    Region region = elements[tag].is_landmark ? elements[tag].region : current(extractor)->region;
-    const bool has_role =
-        attributes_have(attributes, ATTRIBUTE_ROLE) &&
-        elements_region_for_roles(words_of(extractor, attributes, ATTRIBUTE_ROLE), &region);
-    if (!has_role && !is_block && !elements[tag].is_landmark && !elements[tag].hides_text)
+    Region region = current(extractor)->region;
+    const bool is_landmark =
+        elements_region(tag, value_of(extractor, attributes, ATTRIBUTE_ROLE), &region);
+    if (!is_landmark && !is_block && !elements[tag].hides_text)
         return false;
 
     Frame *frame = push_frame(extractor);
@@ -209,6 +201,35 @@ void extractor_close(Extractor *extractor)
         extractor->link_texts[frame->link] = (Stretch){frame->text_start, transcript->length};
     }
     extractor->depth--;
+}
+
+static bool open_node(Extractor *extractor, const Node *element)
+{
+    Attributes attributes;
+    attributes.present = 0;
+    for (uint32_t i = 0; i < element->attribute_count; i++) {
+        const NodeAttribute *attribute = &element->attributes[i];
+        if (attribute->name.length > 0)
+            attributes_add(&attributes, attribute_named(attribute->name), attribute->value);
+    }
+    const Tag tag = element->space == NAMESPACE_HTML ? element->tag : tag_named(element->name);
+    return extractor_open(extractor, tag, element->space, &attributes);
+}
+
+void extractor_read_tree(Extractor *extractor, const Node *root)
+{
+    for (const Node *node = root; node;) {
+        if (!node->is_text && open_node(extractor, node))
+            current(extractor)->element = node;
+        else if (node->is_text && (!current(extractor)->hidden || current(extractor)->is_title))
+            transcript_append(&extractor->transcript, node->text);
+        const Node *next = node_following(node, root);
+        const Node *stays_open = next ? next->parent : NULL;
+        for (; node != stays_open; node = node->parent)
+            if (current(extractor)->element == node)
+                extractor_close(extractor);
+        node = next;
+    }
 }
 
 static void read_anchors(Extractor *extractor)

@@ -32,6 +32,9 @@ void extractor_close(Extractor *extractor);
 /* extractor_open() for an a element. */
 bool extractor_open_link(Extractor *extractor, Namespace space, const Attributes *attributes);
 
+/* Feeds all the elements and text of a tree, which may be of any depth. */
+void extractor_read_tree(Extractor *extractor, const Node *root);
+
 /* Whether text fed now becomes part of an anchor. */
 bool extractor_is_in_link(const Extractor *extractor);
 

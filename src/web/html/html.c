@@ -3,8 +3,8 @@
 #include "web/html/bound.h"
 #include "web/html/encoding.h"
 #include "web/html/extractor.h"
+#include "web/html/gumbo_tree.h"
 #include "web/html/skimmer.h"
-#include "web/html/tree.h"
 #include "web/html/xhtml.h"
 
 struct HtmlReader {
@@ -15,6 +15,8 @@ struct HtmlReader {
     Usec gumbo_time_left;
     GString *decoded;   /* the page in UTF-8 */
     GString *respelled; /* XHTML as HTML */
+    Builder builder;
+    Document document;
     HtmlPage page;
 };
 
@@ -31,6 +33,7 @@ HtmlReader *html_reader_new(void)
     reader->extractor = extractor_new();
     reader->skimmer = skimmer_new(reader->extractor);
     references_init(&reader->references);
+    builder_init(&reader->builder);
     reader->decoded = g_string_new(NULL);
     reader->respelled = g_string_new(NULL);
     return reader;
@@ -43,6 +46,7 @@ void html_reader_free(HtmlReader *reader)
     skimmer_free(reader->skimmer);
     extractor_free(reader->extractor);
     references_clear(&reader->references);
+    builder_clear(&reader->builder);
     arena_clear(&reader->arena);
     g_string_free(reader->decoded, TRUE);
     g_string_free(reader->respelled, TRUE);
@@ -79,22 +83,32 @@ static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions
 {
     g_autoptr(GString) utf8 = g_string_sized_new(source.bytes.length);
     charset_decode(source.charset, source.bytes, utf8);
-    extractor_start(reader->extractor, options, (Decoder){.charset = charset_utf8()}, utf8->len);
-    const bool read = tree_read(&reader->arena, span_of_string(utf8), &reader->gumbo_time_left,
-                                reader->extractor);
+    builder_start(&reader->builder);
+    bool quirks = false;
+    if (!gumbo_tree_build(&reader->arena, span_of_string(utf8), &reader->gumbo_time_left,
+                          &reader->builder, &quirks))
+        return false;
+    extractor_start(reader->extractor, options, (Decoder){0}, utf8->len);
+    extractor_read_tree(reader->extractor, reader->builder.root);
     extractor_finish(reader->extractor, &reader->page);
-    return read;
+    reader->document = builder_finish(&reader->builder, quirks);
+    reader->page.document = &reader->document;
+    if (builder_is_full(&reader->builder))
+        reader->page.cut = REASON_TRUNCATED;
+    return true;
 }
 
 static void read_as(HtmlReader *reader, Span body, const Charset *charset,
                     const HtmlOptions *options)
 {
     const Source source = prepare(reader, body, charset, options->xhtml);
-    if (!options->gumbo_only && skim(reader, source, options, SKIM_EXACTLY)) {
+    if (!options->gumbo_only && !options->document && skim(reader, source, options, SKIM_EXACTLY)) {
         reader->page.skimmed = true;
     } else if (!read_with_gumbo(reader, source, options)) {
         skim(reader, source, options, SKIM_REGARDLESS);
         reader->page.cut = REASON_PARSER;
+        reader->document = builder_finish(&reader->builder, false);
+        reader->page.document = &reader->document;
     }
     reader->page.charset = charset;
 }
@@ -116,4 +130,13 @@ const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *opti
         read_as(reader, body, declared, options);
     }
     return &reader->page;
+}
+
+Url html_base_url(const HtmlPage *page, const Url *url, GString *buffer)
+{
+    Url stated;
+    const bool usable = page->base.data &&
+                        url_parse(page->base, url, page->charset, buffer, &stated) &&
+                        stated.text.length <= HTML_MAX_BASE;
+    return usable ? stated : *url;
 }

@@ -3,8 +3,10 @@
 
 #include "web/charset.h"
 #include "web/directives.h"
+#include "web/html/document.h"
 #include "web/link.h"
 #include "web/reason.h"
+#include "web/url.h"
 
 #include <stdint.h>
 
@@ -12,6 +14,8 @@
 #define HTML_MAX_LINKS 250000
 /* A title, anchor or rel is cut to this many bytes, at the end of a character. */
 #define HTML_MAX_PHRASE 4096
+/* A base element whose URL is longer is ignored. */
+#define HTML_MAX_BASE 8192
 
 typedef struct {
     const Charset *charset; /* from the Content-Type; NULL if it states none */
@@ -19,6 +23,8 @@ typedef struct {
     bool gumbo_only;        /* turns the skimmer off */
     bool assets;            /* also report images, scripts and styles */
     bool text;              /* also collect the visible text */
+    bool document;          /* also build the tree */
+    bool lines;             /* and give its elements their lines */
 } HtmlOptions;
 
 /* All text is valid UTF-8 without NUL; but for URLs, its ASCII white space is collapsed. A link's
@@ -40,6 +46,7 @@ typedef struct {
      * REGION_CONTENT. */
     Span text;
     Span prose;
+    const Document *document; /* with HtmlOptions.document; otherwise it may be NULL */
 
     Reason cut;   /* REASON_PARSER, REASON_TRUNCATED or REASON_NONE */
     bool skimmed; /* gumbo was not needed: for the differential tests and the benchmark */
@@ -55,3 +62,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HtmlReader, html_reader_free)
 /* RESPONSE_PADDING readable bytes, of any value, must follow `body`. The page may point into
  * `body`, and is valid until the next call. Never fails. */
 const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *options);
+
+/* What the links of a page at `url` are relative to: its base element if that is a usable URL,
+ * otherwise `url`. The result may point into `buffer`. */
+Url html_base_url(const HtmlPage *page, const Url *url, GString *buffer);

@@ -84,7 +84,7 @@ Span phrases_collapsed_value(Phrases *phrases, Span source)
         source.data[source.length - 1] != ' ' && needs_nothing_done(source))
         return source;
     decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->value, 0));
-    return keep_words(phrases, &(Decoder){.charset = charset_utf8()}, bytes_padded(phrases->value));
+    return keep_words(phrases, &(Decoder){0}, bytes_padded(phrases->value));
 }
 
 /* Indentation can be far longer than the words inside it. */

@@ -56,3 +56,8 @@ Tag tag_named(Span name)
         return span_equal_nocase(name, names[tag]) ? tag : TAG_OTHER;
     return name.length == names[tag].length ? tag : TAG_OTHER;
 }
+
+Span tag_name(Tag tag)
+{
+    return names[tag];
+}

@@ -54,6 +54,9 @@ void tag_table_init(void);
 /* In any case. */
 Tag tag_named(Span name);
 
+/* In lower case. */
+Span tag_name(Tag tag);
+
 static inline bool tag_is(Tag tag, unsigned any_of_traits)
 {
     return (tag_traits[tag] & any_of_traits) != 0;

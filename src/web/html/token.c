@@ -1,10 +1,5 @@
 #include "web/html/token.h"
 
-static inline bool ends_name(char byte)
-{
-    return byte == '>' || byte == '/' || byte_is_space(byte);
-}
-
 /* The first byte that ends a name or is `also`, or `end`. */
 static inline const char *find_name_end(const char *at, const char *end, char also)
 {
@@ -16,7 +11,7 @@ static inline const char *find_name_end(const char *at, const char *end, char al
             continue;
         }
         at += lowest_bit(candidates);
-        if (*at == also || ends_name(*at))
+        if (*at == also || byte_ends_name(*at))
             break;
         at++;
     }
@@ -83,7 +78,7 @@ const char *token_read_attributes(const char *at, const char *end, TagToken *tok
             return at + 1;
         }
         slash = *at == '/' ? at : NULL;
-        at = ends_name(*at) ? at + 1 : read_attribute(at, end, &token->attributes);
+        at = byte_ends_name(*at) ? at + 1 : read_attribute(at, end, &token->attributes);
     }
     return NULL;
 }
@@ -114,7 +109,7 @@ const char *token_skip_comment(const char *start, const char *end)
 static bool is_name_at(const char *at, const char *end, Span name)
 {
     return (*at | 0x20) == (name.data[0] | 0x20) && bytes_start_nocase(at, end - 1, name) &&
-           ends_name(at[name.length]);
+           byte_ends_name(at[name.length]);
 }
 
 static bool is_end_tag_at(const char *at, const char *end, Span name)

@@ -1,0 +1,19 @@
+-- Tables that page readers write: see tables.h.
+
+-- Pages that have a title element.
+CREATE TABLE page_title (
+    id INTEGER PRIMARY KEY, -- of the url
+    title TEXT NOT NULL
+);
+
+-- Visible text, with --text.
+CREATE TABLE page_text (
+    id INTEGER PRIMARY KEY, -- of the url
+    text TEXT NOT NULL
+);
+
+-- The optional readers that have read a page, if any has.
+CREATE TABLE page_readers (
+    id INTEGER PRIMARY KEY, -- of the url
+    names TEXT NOT NULL     -- separated by spaces
+);

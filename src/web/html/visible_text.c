@@ -1,0 +1,95 @@
+#include "web/html/visible_text.h"
+
+#include "web/html/decoder.h"
+#include "web/html/elements.h"
+
+typedef struct {
+    GString *text;
+    GString *prose;
+} Texts;
+
+/* What the ancestors of a node say about it. */
+typedef struct {
+    Region region;
+    bool in_link;
+} Place;
+
+static void break_word(GString *text)
+{
+    if (text && text->len > 0 && text->str[text->len - 1] != ' ')
+        g_string_append_c(text, ' ');
+}
+
+static void add_text(const Texts *texts, Span text, Place place)
+{
+    static const Decoder decoded = {0};
+    decoder_append_words(&decoded, text, texts->text);
+    if (texts->prose && !place.in_link && place.region == REGION_CONTENT)
+        decoder_append_words(&decoded, text, texts->prose);
+    else
+        break_word(texts->prose);
+}
+
+static bool hides_text(const Node *element)
+{
+    if (element->space == NAMESPACE_HTML)
+        return elements[element->tag].hides_text;
+    return node_is_named(element, SPAN("script")) || node_is_named(element, SPAN("style"));
+}
+
+static bool is_link(const Node *element)
+{
+    if (element->space == NAMESPACE_MATHML || !node_is_named(element, SPAN("a")))
+        return false;
+    return node_attribute(element, SPAN("href")).data ||
+           (element->space == NAMESPACE_SVG && node_attribute(element, SPAN("xlink:href")).data);
+}
+
+static Place place_inside(const Node *element, Place place)
+{
+    place.in_link |= is_link(element);
+    if (element->space == NAMESPACE_HTML)
+        elements_region(element->tag, node_attribute(element, SPAN("role")), &place.region);
+    return place;
+}
+
+static void break_at_block(const Texts *texts, const Node *element)
+{
+    if (tag_is(element->tag, IS_BLOCK)) {
+        break_word(texts->text);
+        break_word(texts->prose);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a document is at most DOCUMENT_MAX_DEPTH deep. */
+static void add_node(const Texts *texts, const Node *node, Place place)
+{
+    if (node->is_text) {
+        add_text(texts, node->text, place);
+        return;
+    }
+    break_at_block(texts, node);
+    if (hides_text(node))
+        return;
+    if (texts->prose)
+        place = place_inside(node, place);
+    for (const Node *child = node->first_child; child; child = child->next)
+        add_node(texts, child, place);
+    /* gumbo puts the last text of a form after it, so a break there would differ by parser. */
+    if (node->tag != TAG_FORM)
+        break_at_block(texts, node);
+}
+
+static void trim_end(GString *text)
+{
+    if (text && text->len > 0 && text->str[text->len - 1] == ' ')
+        g_string_truncate(text, text->len - 1);
+}
+
+void visible_text(const Node *node, GString *text, GString *prose)
+{
+    const Texts texts = {g_string_truncate(text, 0), prose ? g_string_truncate(prose, 0) : NULL};
+    add_node(&texts, node, (Place){.region = REGION_CONTENT});
+    trim_end(text);
+    trim_end(prose);
+}

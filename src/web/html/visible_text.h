@@ -1,0 +1,9 @@
+/* The text that a browser would show, had the page no styles: not that of scripts, the title or a
+ * textarea. White space is collapsed, and blocks such as p, li and br separate words. */
+#pragma once
+
+#include "web/html/document.h"
+
+/* Overwrites `text` with that of `node` and all that it holds. `prose`, unless it is NULL, gets the
+ * part that is outside links, navigation, headers, footers and asides. */
+void visible_text(const Node *node, GString *text, GString *prose);
