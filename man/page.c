@@ -57,9 +57,13 @@ static void add_commands(GString *page)
 
 static void add_options(GString *page, const Command *command)
 {
-    g_autoptr(GPtrArray) options = command_options(command);
+    g_autoptr(GPtrArray) options = command_options_and_headings(command);
     for (guint i = 0; i < options->len; i++) {
         const Option *option = options->pdata[i];
+        if (!option->name) {
+            g_string_append_printf(page, ".SS %s\n", option->help);
+            continue;
+        }
         g_autofree char *name = g_strconcat("--", option->name, NULL);
         g_string_append(page, ".TP\n");
         if (option->letter)

@@ -16,7 +16,7 @@ bool units_parse_duration(const char *text, Usec *duration, GError **error);
 /* "512K", "8M", "1G"; a bare number is bytes. */
 bool units_parse_size(const char *text, int64_t *bytes, GError **error);
 
-/* "1000", "1,000", "1 000", "1_000", "1e3", "1k", "1.5M". */
+/* "1000", "1,000", "1_000", "1e3", "1k", "1.5M". */
 bool units_parse_count(const char *text, int64_t least, int64_t most, int64_t *count,
                        GError **error);
 

@@ -32,8 +32,8 @@ static const Unit sizes[] = {
     {0},
 };
 
-static const Unit counts[] = {{"", 1}, {"k thousand", 1e3}, {"m million", 1e6}, {0}};
-static const Unit shares[] = {{"", 1}, {"%", 0.01}, {0}};
+static const Unit counts[] = {{"", 1}, {"k", 1e3}, {"m", 1e6}, {0}};
+static const Unit reals[] = {{"", 1}, {"%", 0.01}, {0}};
 
 typedef enum {
     READ_GOOD,
@@ -41,61 +41,26 @@ typedef enum {
     READ_AMBIGUOUS,
 } Reading;
 
-/* In lower case, with no-break spaces and full-width digits made plain. */
-static char *plain_form(const char *text)
-{
-    g_autofree char *normal = g_utf8_validate(text, -1, NULL)
-                                  ? g_utf8_normalize(text, -1, G_NORMALIZE_NFKC)
-                                  : g_strdup("");
-    return g_strstrip(g_ascii_strdown(normal, -1));
-}
-
 static size_t count_digits(const char *text)
 {
     return strspn(text, G_CSET_DIGITS);
 }
 
-/* How many groups such as ",000" follow the first digits of `text`. */
-static size_t count_groups(const char *text)
+/* Removes the marks from "10,000" and "1_000_000", and turns the comma of "0,5" into a point.
+ * Returns the mark of a number such as "1,500" or "1.500", which could be either; otherwise 0. */
+static char tidy_number(char *number)
 {
-    const size_t first = count_digits(text);
-    const char mark = text[first];
-    if (first == 0 || first > 3 || text[0] == '0' || mark == '\0' || !strchr(",._' ", mark))
-        return 0;
-    size_t groups = 0;
-    for (const char *at = text + first; *at == mark && count_digits(at + 1) == 3; at += 4)
-        groups++;
-    return groups;
-}
-
-/* Moves the digits before any decimal mark from `*text` to `number`, without the marks of their
- * thousands. Returns the mark of a lone group, which could as well be decimals, or 0. */
-static char take_whole_part(const char **text, bool whole, GString *number)
-{
-    const size_t first = count_digits(*text);
-    const char mark = (*text)[first];
-    size_t groups = count_groups(*text);
-    const bool is_lone = groups == 1 && (mark == ',' || mark == '.') &&
-                         (*text)[first + 4] != (mark == ',' ? '.' : ',');
-    if (is_lone && mark == '.' && !whole)
-        groups = 0;
-    g_string_append_len(number, *text, (gssize)first);
-    for (*text += first; groups > 0; groups--, *text += 4)
-        g_string_append_len(number, *text + 1, 3);
-    return is_lone ? mark : '\0';
-}
-
-static void take_decimals(const char **text, GString *number)
-{
-    const char *at = *text;
-    if ((*at == ',' && g_ascii_isdigit(at[1])) || *at == '.')
-        at += 1 + count_digits(at + 1);
-    const size_t sign = *at == 'e' && (at[1] == '+' || at[1] == '-');
-    if (*at == 'e' && g_ascii_isdigit(at[1 + sign]))
-        at += 1 + sign + count_digits(at + 1 + sign);
-    g_string_append_len(number, *text, at - *text);
-    g_strdelimit(number->str, ",", '.');
-    *text = at;
+    const size_t first = count_digits(number);
+    const char mark = number[first];
+    const bool may_be_grouped = first > 0 && first <= 3 && number[0] != '0';
+    const bool is_unclear = may_be_grouped && (mark == ',' || mark == '.') &&
+                            count_digits(number + first + 1) == 3 &&
+                            !strpbrk(number + first + 1, ",.");
+    if (may_be_grouped && (mark == ',' || mark == '_'))
+        for (char *at = number + first; *at == mark && count_digits(at + 1) == 3; at += 3)
+            memmove(at, at + 1, strlen(at));
+    g_strdelimit(number, ",", '.');
+    return is_unclear ? mark : '\0';
 }
 
 static const Unit *take_unit(const char **text, const Unit *units)
@@ -110,30 +75,31 @@ static const Unit *take_unit(const char **text, const Unit *units)
     return NULL;
 }
 
-/* Takes a number and its unit from `*text`. Where decimals make sense, a point marks them, and
- * "1,500" is ambiguous. Of a count it is the other way round. */
+/* Takes a number and its unit from `*text`. A bare count has no decimals, so there "1,500" is clear
+ * and "1.500" is not. Elsewhere it is the other way round, and "1,500k" or "1.500k" is neither. */
 static Reading take_quantity(const char **text, const Unit *units, double *quantity)
 {
-    g_autoptr(GString) digits = g_string_new(NULL);
-    const char lone_mark = take_whole_part(text, units == counts, digits);
-    take_decimals(text, digits);
+    g_autofree char *digits = g_strndup(*text, strspn(*text, G_CSET_DIGITS ",._e+-"));
+    *text += strlen(digits);
+    const char unclear_mark = tidy_number(digits);
     char *end = NULL;
-    const double number = g_ascii_strtod(digits->str, &end);
+    const double number = g_ascii_strtod(digits, &end);
     const Unit *unit = take_unit(text, units);
-    if (!unit || digits->len == 0 || *end != '\0')
+    if (!unit || end == digits || *end != '\0')
         return READ_BAD;
     *quantity = number * unit->scale;
     if (unit == counts)
-        return lone_mark == '.' ? READ_AMBIGUOUS : READ_GOOD;
-    return lone_mark == ',' || (lone_mark && units == counts) ? READ_AMBIGUOUS : READ_GOOD;
+        return unclear_mark == '.' ? READ_AMBIGUOUS : READ_GOOD;
+    return unclear_mark == ',' || (unclear_mark && units == counts) ? READ_AMBIGUOUS : READ_GOOD;
 }
 
 static Reading read_quantity(const char *typed, const Unit *units, double *quantity)
 {
-    g_autofree char *plain = plain_form(typed);
+    g_autofree char *plain = g_strstrip(g_ascii_strdown(typed, -1));
     const char *text = plain + (plain[0] == '-' || plain[0] == '+');
-    Reading reading = take_quantity(&text, units, quantity);
-    /* As in "1h30m". Without its unit, the last part could be minutes or seconds. */
+    Reading reading =
+        *text == '-' || *text == '+' ? READ_BAD : take_quantity(&text, units, quantity);
+    /* "1h30m" has two parts. "1h30" is refused: the 30 could be minutes or seconds. */
     while (reading == READ_GOOD && units == durations && g_ascii_isdigit(*text) &&
            g_ascii_isalpha(text[strlen(text) - 1]) && strpbrk(plain, G_CSET_a_2_z) < text) {
         double part = 0;
@@ -203,7 +169,7 @@ bool units_parse_real(const char *text, double least, double most, double *real,
 {
     g_autofree char *description = g_strdup_printf("a number from %.10g to %.10g", least, most);
     double number = 0;
-    if (!parse(text, (Expectation){shares, least, most, description}, &number, error))
+    if (!parse(text, (Expectation){reals, least, most, description}, &number, error))
         return false;
     *real = number;
     return true;

@@ -19,19 +19,33 @@ static const Option common_options[] = {
     {0},
 };
 
-static void add_table(GPtrArray *options, const Option *table)
+static void add_table(GPtrArray *options, const Option *table, bool with_headings)
 {
-    for (const Option *option = table; option->name; option++)
-        g_ptr_array_add(options, (gpointer)option);
+    for (const Option *option = table; option->help; option++)
+        if (option->name || with_headings)
+            g_ptr_array_add(options, (gpointer)option);
+}
+
+static GPtrArray *list_options(const Command *command, bool with_headings)
+{
+    static const Option common_heading[] = {OPTION_HEADING("Every command"), {0}};
+    GPtrArray *options = g_ptr_array_new();
+    for (const Option *const *table = command->options; *table; table++)
+        add_table(options, *table, with_headings);
+    if (options->len > 0 && !((const Option *)options->pdata[0])->name)
+        add_table(options, common_heading, with_headings);
+    add_table(options, common_options, with_headings);
+    return options;
 }
 
 GPtrArray *command_options(const Command *command)
 {
-    GPtrArray *options = g_ptr_array_new();
-    for (const Option *const *table = command->options; *table; table++)
-        add_table(options, *table);
-    add_table(options, common_options);
-    return options;
+    return list_options(command, false);
+}
+
+GPtrArray *command_options_and_headings(const Command *command)
+{
+    return list_options(command, true);
 }
 
 const Option *command_option(const Command *command, const char *name)

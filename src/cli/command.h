@@ -14,6 +14,12 @@ typedef struct {
     char letter;       /* its short form, or 0 */
 } Option;
 
+/* An entry of a table of options that heads those after it, in --help and in the manual. */
+#define OPTION_HEADING(text)                                                                       \
+    {                                                                                              \
+        .help = (text)                                                                             \
+    }
+
 /* A command that a signal stopped exits with this plus its number. */
 #define SIGNAL_STATUS 128
 
@@ -25,6 +31,7 @@ typedef struct {
     const char *summary;
     /* Tables of options, each ending in an empty entry; the list ends in NULL. */
     const Option *const *options;
+    const char *examples; /* lines that end --help, or NULL */
     /* Returns the exit status. If it sets `error`, that error's code is the status instead. */
     int (*run)(const Args *args, GError **error);
 } Command;
@@ -41,6 +48,9 @@ extern const Option json_options[];
 
 /* Pointers to every option of the command, the common ones last. */
 GPtrArray *command_options(const Command *command);
+
+/* The same with the headings among them, which have no name. */
+GPtrArray *command_options_and_headings(const Command *command);
 
 /* NULL if it has none of exactly this name. */
 const Option *command_option(const Command *command, const char *name);

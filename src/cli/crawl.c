@@ -55,5 +55,12 @@ const Command command_crawl = {
     .summary = "Crawl from URLs or domains; run again, it resumes.",
     .options =
         (const Option *const[]){crawl_seed_options, crawl_setting_options, fail_on_options, NULL},
+    .examples = "  # One site, a request a second. Run it again to resume.\n"
+                "  evcrawl crawl https://example.org/\n"
+                "  # Your own site, quickly, with its images and outside links\n"
+                "  evcrawl crawl --fresh --delay 50ms --check external,assets example.org\n"
+                "  # A hundred pages from each domain of a list\n"
+                "  evcrawl crawl --db web.db -i domains.txt --max-pages-per-host 100\n"
+                "  # More in evcrawl-recipes(7)\n",
     .run = crawl_run,
 };

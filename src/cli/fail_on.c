@@ -11,6 +11,7 @@ enum {
 };
 
 const Option fail_on_options[] = {
+    OPTION_HEADING("Exit status"),
     {"fail-on", "broken,loops",
      "Exit with status 3 if the crawl finds broken links, redirect loops, or either. Not stored.",
      0},

@@ -35,18 +35,27 @@ void help_print_overview(void)
          "See 'evcrawl COMMAND --help' and evcrawl(1).");
 }
 
+static void print_option(const Option *option)
+{
+    int column = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
+    column += printf("--%s", option->name);
+    if (option->value)
+        column += printf(" %s", option->value);
+    print_wrapped(option->help, column);
+}
+
 void help_print_command(const Command *command)
 {
-    printf("Usage: evcrawl %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
-           command->operands ? " " : "", command->operands ? command->operands : "",
-           command->summary);
-    g_autoptr(GPtrArray) options = command_options(command);
+    printf("Usage: evcrawl %s [OPTION...]%s%s\n\n%s\n", command->name, command->operands ? " " : "",
+           command->operands ? command->operands : "", command->summary);
+    g_autoptr(GPtrArray) options = command_options_and_headings(command);
     for (guint i = 0; i < options->len; i++) {
         const Option *option = options->pdata[i];
-        int column = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
-        column += printf("--%s", option->name);
-        if (option->value)
-            column += printf(" %s", option->value);
-        print_wrapped(option->help, column);
+        if (i == 0 || !option->name)
+            printf("\n%s:\n", option->name ? "Options" : option->help);
+        if (option->name)
+            print_option(option);
     }
+    if (command->examples)
+        printf("\nExamples:\n%s", command->examples);
 }

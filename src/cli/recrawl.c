@@ -3,6 +3,7 @@
 #include "cli/summary.h"
 
 static const Option recrawl_options[] = {
+    OPTION_HEADING("Revisits"),
     {"all", NULL, "Visit every page now, whatever the plan and the budget say.", 0},
     {"forever", NULL, "Keep running, and visit each page when it falls due.", 0},
     {"budget", "N", "Revisits a day. Stored. Default: as many as there are pages.", 0},

@@ -31,7 +31,7 @@ def test_options_typed_loosely(web, evcrawl):
 
 def test_a_value_that_the_shell_split_is_no_seed(web, dns, evcrawl):
     site = web.site("site.test", {"/": page("/a", body="x" * 900 + "<img src=/i>")})
-    words = "--delay 5 ms --max-size 1 MB --max-pages 10 000 --check external, assets"
+    words = "--delay 5 ms --max-size 1 MB --max-pages 10 k --check external, assets"
     evcrawl.crawl(site.url(), *words.split())
     assert sorted(site.pages_asked()) == ["/", "/a", "/i"]
     assert evcrawl.db.urls() == site.urls("/", "/a", "/i")

@@ -109,6 +109,12 @@ def test_the_manual(name, heading, world, installed, tmp_path):
     check(world, tmp_path, blocks, setup_for("\n".join(blocks)))
 
 
+def test_the_help_of_crawl(world, evcrawl, tmp_path):
+    examples = evcrawl.run("crawl", "--help").stdout.partition("\nExamples:\n")[2]
+    assert COMMAND.search(examples)
+    check(world, tmp_path, [textwrap.dedent(examples)])
+
+
 def test_the_readme(world, tmp_path):
     """test_sample.py and test_package.py run the commands that build and install."""
     indented = re.findall(r"(?:^    \S.*\n(?:^      .*\n)*)+", (TOP / "README").read_text(), re.M)

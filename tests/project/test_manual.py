@@ -24,6 +24,12 @@ def test_the_manual_lists_every_option_of_every_command(evcrawl):
         assert [option for option in options if f"\\fB{option}\\fR" not in manual] == [], command
 
 
+def test_the_options_of_crawl_come_in_short_groups(evcrawl):
+    groups = re.findall(r"^(\w.*):\n((?:  .*\n)+)", evcrawl.run("crawl", "--help").stdout, re.M)
+    sizes = {heading: len(re.findall(r"^  -", body, re.M)) for heading, body in groups}
+    assert list(sizes)[-1] == "Examples" and max(sizes.values()) <= 14
+
+
 def test_a_template_that_names_no_command_stops_the_build(evcrawl):
     template = evcrawl.file("page.in", "@OPTIONS nonsense@\n")
     done = subprocess.run([BUILD / "man/describe", "page", template, "/"], capture_output=True)
