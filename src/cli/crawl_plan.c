@@ -214,6 +214,7 @@ bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **er
         .settings = plan->settings,
         .typed_seeds = plan->typed_seeds,
         .cookies = plan->cookies,
+        .guesses_sitemaps = !plan->recrawl,
         .recrawl = plan->recrawl,
         .retry_failed = args_has(args, "retry-failed"),
         .started_over = starts_over,

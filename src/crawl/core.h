@@ -51,8 +51,9 @@ typedef struct {
     Origin *origin;
     unsigned hops;
     unsigned attempts;
-    bool one_try;        /* a failure only means that https was the wrong guess */
-    bool wants_sitemaps; /* the origin is being crawled, not just probed */
+    bool one_try;           /* a failure only means that https was the wrong guess */
+    bool wants_sitemaps;    /* the origin is being crawled, not just probed */
+    bool may_guess_sitemap; /* a typed seed led here */
 
     /* For a request to a WebSub hub, which has no row either. It is a probe, and counts hops. */
     Subscription *subscription;

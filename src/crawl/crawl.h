@@ -24,6 +24,7 @@ typedef struct {
     const Settings *settings;
     const GPtrArray *typed_seeds; /* of TypedUrl: those on this run's command line */
     CookieJar *cookies;
+    bool guesses_sitemaps; /* tries /sitemap.xml for typed seeds whose robots.txt names none */
 
     unsigned recrawl;
     const char *websub; /* what each callback URL begins with; NULL for no subscriptions */

@@ -1,6 +1,7 @@
 #include "crawl/origins.h"
 
 #include "crawl/job.h"
+#include "crawl/seeds.h"
 #include "crawl/sitemaps.h"
 #include "crawl/sites.h"
 #include "crawl/typed.h"
@@ -153,6 +154,7 @@ static void ask_for_robots(Crawl *crawl, Origin *origin, const Job *job, const U
     errand->origin = origin;
     errand->one_try = row->flags & URL_BARE;
     errand->wants_sitemaps = is_for_a_page(job);
+    errand->may_guess_sitemap = seeds_call_for_sitemap(crawl, job, row);
     origin->pending = true;
     origin->site->pins++;
     send_errand(crawl, errand);
@@ -190,19 +192,22 @@ size_t origins_body_limit(const Response *response)
 typedef struct {
     Crawl *crawl;
     const Url *base;
+    bool names_any;
 } SitemapSource;
 
 static void add_sitemap(Span reference, void *user)
 {
-    const SitemapSource *source = user;
-    sitemaps_admit(source->crawl, reference, source->base, 0);
+    SitemapSource *source = user;
+    source->names_any |= sitemaps_admit(source->crawl, reference, source->base, 0) != 0;
 }
 
 static void learn_rules(Crawl *crawl, Origin *origin, const Job *errand, Span file)
 {
-    SitemapSource source = {crawl, &errand->request.url};
+    SitemapSource source = {.crawl = crawl, .base = &errand->request.url};
     Robots *robots =
         robots_parse(file, ROBOTS_TOKEN, errand->wants_sitemaps ? add_sitemap : NULL, &source);
+    if (errand->may_guess_sitemap && !source.names_any)
+        sitemaps_guess(crawl, origin->text);
     g_autofree char *kept = robots_to_text(robots);
     g_autofree char *rules =
         g_strconcat(errand->wants_sitemaps || !file.data ? "" : WITHOUT_SITEMAPS, kept, NULL);

@@ -13,8 +13,8 @@ enum {
 
 void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason, bool parked)
 {
-    const bool tries_http =
-        row->flags & URL_BARE && reason_is_failure(reason) && reason != REASON_DNS;
+    const bool falls_back = row->flags & URL_BARE && reason_is_failure(reason);
+    const bool tries_http = falls_back && reason != REASON_DNS;
     UrlRow after = *row;
     after.flags &= ~(unsigned)(URL_DUE | URL_PROBED);
     after.state = reason_is_failure(reason) ? STATE_FAILED : STATE_SKIPPED;
@@ -24,8 +24,8 @@ void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reas
     admit_update(crawl, job->site, row, &after);
     if (reason == REASON_TRAP && !job->sitemap)
         traps_count_cut(crawl, &job->request.url, row, 1);
-    if (tries_http)
-        seeds_fall_back_to_http(crawl, &job->request.url);
+    if (falls_back)
+        seeds_fall_back(crawl, &job->request.url, reason);
 }
 
 /* Shorter URLs first, then /a before /b, and never by the order of the crawl. */

@@ -1,8 +1,12 @@
 #include "crawl/seeds.h"
 
 #include "crawl/admit.h"
+#include "crawl/rules.h"
 #include "crawl/scope.h"
 #include "crawl/sitemaps.h"
+#include "crawl/sites.h"
+#include "crawl/typed.h"
+#include "web/domain.h"
 
 #define WANTED (URL_FOLLOWED | URL_VOUCHED)
 
@@ -44,11 +48,57 @@ void seeds_add_typed(Crawl *crawl)
         sitemaps_admit(crawl, span_of(sitemaps->pdata[i]), NULL, 0);
 }
 
-void seeds_fall_back_to_http(Crawl *crawl, const Url *url)
+static void fall_back_to_http(Crawl *crawl, const Url *url)
 {
     g_autofree char *text = g_strconcat("http", url->text.data + strlen("https"), NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
     Url plain;
     if (url->https && url_parse(span_of(text), NULL, NULL, buffer, &plain))
         add_seed(crawl, &plain, false);
+}
+
+/* Only a registrable domain has a www. form: "www.wiki" would be a stranger's host. */
+static void fall_back_to_www(Crawl *crawl, const Url *url)
+{
+    g_autofree char *host = span_dup(url->host);
+    g_autofree char *www_host = g_strconcat("www.", host, NULL);
+    if (!url->https || !g_str_equal(domain_of(www_host), host))
+        return;
+    g_autofree char *text = g_strconcat("https://www.", url->host.data, NULL);
+    const Url www = url_view(span_of(text));
+    typed_add_alias(crawl, url, &www);
+    add_seed(crawl, &www, true);
+}
+
+void seeds_fall_back(Crawl *crawl, const Url *url, Reason failure)
+{
+    if (failure == REASON_DNS)
+        fall_back_to_www(crawl, url);
+    else
+        fall_back_to_http(crawl, url);
+}
+
+/* Follows the redirects that led to a row of depth 0 back to their seed. */
+static bool comes_from_typed_host(Crawl *crawl, UrlRow row)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned hop = 0; hop < MAX_REDIRECTS && row.parent; hop++)
+        if (!urls_get(crawl->urls, row.parent, &row, text))
+            return false;
+    return text->len > 0 &&
+           typed_has_host(crawl, sites_get(crawl, url_view(span_of_string(text)).host));
+}
+
+bool seeds_call_for_sitemap(Crawl *crawl, const Job *job, const UrlRow *row)
+{
+    const Settings *settings = crawl->settings;
+    if (!crawl->setup.guesses_sitemaps || row->depth > 0 || settings->max_depth == 0 ||
+        settings->sitemaps->len > 0)
+        return false;
+    if (typed_has_host(crawl, job->site))
+        return true;
+    /* A seed that lands on a profile page must not bring in the platform's sitemap. */
+    g_autofree char *text = g_strdup_printf("%.*s/", SPAN_ARGS(job->request.url.origin));
+    const Url root = url_view(span_of(text));
+    return comes_from_typed_host(crawl, *row) && scope_contains(crawl, job->site, &root);
 }

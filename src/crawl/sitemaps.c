@@ -28,14 +28,16 @@ typedef struct {
     bool has_pages;
 } Reading;
 
-/* One that an index or a redirect led to may be named directly later, and then outlives them. */
-static void lessen_nesting(Crawl *crawl, UrlId id, unsigned hops)
+/* A sitemap that was only guessed, or that an index or a redirect led to, may be named directly
+ * later, and then outlives them. */
+static void note_naming(Crawl *crawl, UrlId id, unsigned hops)
 {
     UrlRow row;
-    if (!urls_get(crawl->urls, id, &row, NULL) || row.hops <= hops)
+    if (!urls_get(crawl->urls, id, &row, NULL) || (row.hops <= hops && !(row.flags & URL_GUESSED)))
         return;
     UrlRow after = row;
-    after.hops = hops;
+    after.hops = MIN(row.hops, hops);
+    after.flags &= ~(unsigned)URL_GUESSED;
     urls_update(crawl->urls, &row, &after);
     crawl_changed(crawl);
     admit_again(crawl, id);
@@ -49,8 +51,26 @@ UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hop
         return 0;
     const Arrival arrival = {.depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP, .hops = hops};
     const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
-    lessen_nesting(crawl, id, hops);
+    note_naming(crawl, id, hops);
     return id;
+}
+
+static UrlId admit_guess(Crawl *crawl, const Url *url, unsigned hops)
+{
+    g_autofree char *key = g_strconcat(SITEMAP_KEY_PREFIX, url->text.data, NULL);
+    UrlRow row;
+    if (admit_find(crawl, &(Url){.text = span_of(key)}, &row))
+        return row.id;
+    const Arrival guess = {
+        .depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP | URL_GUESSED, .hops = hops};
+    return seen_id(admit(crawl, url, &guess).seen);
+}
+
+void sitemaps_guess(Crawl *crawl, const char *origin)
+{
+    g_autofree char *text = g_strconcat(origin, "/sitemap.xml", NULL);
+    const Url url = url_view(span_of(text));
+    admit_guess(crawl, &url, 0);
 }
 
 size_t sitemaps_body_limit(const Response *response)
@@ -111,6 +131,8 @@ static void conclude(Crawl *crawl, Reading *reading)
         after.state = STATE_FETCHED;
         after.reason = reading->cut;
         after.flags &= ~(unsigned)URL_DUE;
+        if (reading->reader && reading->entries->len > 0)
+            after.flags &= ~(unsigned)URL_GUESSED;
         admit_update(crawl, site, &row, &after);
         responses_forget(crawl->db, row.id);
         responses_write(crawl->db, row.id, &reading->stored);
@@ -144,6 +166,19 @@ static void begin_reading(Crawl *crawl, Reading *reading, const Response *respon
         sitemaps_work(crawl);
 }
 
+/* Many sites send every unknown path to their start page, so a guess is followed only to another
+ * name of a sitemap, such as /sitemap_index.xml. */
+static void follow_redirect(Reading *reading, const UrlRow *row, const Url *target)
+{
+    if (!(row->flags & URL_GUESSED)) {
+        add_entry(&(SitemapEntry){.url = target->text, .sitemap = true}, reading);
+    } else if (g_regex_match_simple("^[^?]*(sitemap|\\.xml)", target->path.data,
+                                    G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+        const UrlId id = admit_guess(reading->crawl, target, reading->hops + 1);
+        g_array_append_val(reading->entries, id);
+    }
+}
+
 void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
 {
     UrlRow row = {0};
@@ -166,7 +201,7 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
     Url target;
     if (response->status / 100 == 3 &&
         fields_location(response, &job->request.url, crawl->base, &target))
-        add_entry(&(SitemapEntry){.url = target.text, .sitemap = true}, reading);
+        follow_redirect(reading, &row, &target);
     conclude(crawl, reading);
 }
 

@@ -8,6 +8,9 @@
  * URL of a sitemap. */
 UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops);
 
+/* Tries /sitemap.xml of an origin such as "https://example.org". See URL_GUESSED. */
+void sitemaps_guess(Crawl *crawl, const char *origin);
+
 size_t sitemaps_body_limit(const Response *response);
 
 /* Takes the job, and the hold on its URL. */

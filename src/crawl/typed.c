@@ -36,7 +36,8 @@ static TypedSeed *add_seed(const Gathering *gathering, const char *url, bool bar
     seed->url = g_strdup(url);
     seed->bare = bare;
     g_ptr_array_add(seeds, seed);
-    g_hash_table_insert(gathering->by_url, seed->url, seed);
+    if (gathering->by_url)
+        g_hash_table_insert(gathering->by_url, seed->url, seed);
     return seed;
 }
 
@@ -96,6 +97,25 @@ static const GPtrArray *seeds_of(const Crawl *crawl, const Site *site)
 bool typed_has_host(const Crawl *crawl, const Site *site)
 {
     return seeds_of(crawl, site)->len > 0;
+}
+
+static const TypedSeed *find_seed(const Crawl *crawl, const Url *url)
+{
+    g_autofree char *host = span_dup(url->host);
+    const GPtrArray *seeds = g_hash_table_lookup(crawl->typed, host);
+    for (guint i = 0; seeds && i < seeds->len; i++)
+        if (g_str_equal(((const TypedSeed *)seeds->pdata[i])->url, url->text.data))
+            return seeds->pdata[i];
+    return NULL;
+}
+
+void typed_add_alias(Crawl *crawl, const Url *url, const Url *alias)
+{
+    /* The nodes of a cluster must agree on their typed seeds. */
+    if (crawl->node || !find_seed(crawl, url) || find_seed(crawl, alias))
+        return;
+    add_seed(&(Gathering){.by_host = crawl->typed}, alias->text.data, true);
+    inputs_write_typed_seed(crawl->db, alias->text.data, true, NULL);
 }
 
 static char *join_addresses(const AddressList *addresses)

@@ -9,6 +9,9 @@ bool typed_init(Crawl *crawl);
 
 bool typed_has_host(const Crawl *crawl, const Site *site);
 
+/* Makes `alias` a typed seed too, if `url` is one. */
+void typed_add_alias(Crawl *crawl, const Url *url, const Url *alias);
+
 /* Records where the host's seeds resolve, if this is the first answer they ever got. */
 void typed_pin_addresses(Crawl *crawl, const Site *site, const AddressList *addresses);
 

@@ -40,7 +40,8 @@ enum {
     URL_DUE =
         1 << 14, /* it keeps its answer or failure, but waits in the queue to be visited again */
     URL_SETTLED_ELSEWHERE = 1 << 15, /* another node of the cluster has its outcome */
-    URL_GROWN = 1 << 16, /* the page that first linked to it has the start of its path */
+    URL_GROWN = 1 << 16,   /* the page that first linked to it has the start of its path */
+    URL_GUESSED = 1 << 17, /* a sitemap that nobody named and that has listed nothing: no fault */
 };
 
 /* Keys of the meta table; all these are integers. */

@@ -29,6 +29,8 @@ class Site:
     routes: dict[str, Route]
     default: Route
     requests: list[Request] = field(default_factory=list)
+    # Every crawl of a typed seed tries /sitemap.xml. If the site has none, that is logged here.
+    sitemap_guesses: list[Request] = field(default_factory=list)
 
     def url(self, target: str = "/") -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
@@ -47,6 +49,15 @@ class Site:
 
     def pages_asked(self) -> list[str]:
         return [target for target in self.asked() if target != "/robots.txt"]
+
+    def is_wrong_guess(self, request: Request) -> bool:
+        """Whether it is for a /sitemap.xml that neither `routes` nor robots.txt mentions."""
+        robots = self.routes.get("/robots.txt")
+        return (
+            request.target == "/sitemap.xml"
+            and request.target not in self.routes
+            and "/sitemap.xml" not in str(robots)
+        )
 
     def route(self, request: Request) -> Route:
         self.requests.append(request)
@@ -86,7 +97,8 @@ class Web:
         """Declares a site, and its name to the DNS server. `host` may be "*.domain" or an address.
 
         `routes` maps exact request targets to answers, or is a function that stands for `default`.
-        Of the other targets, /robots.txt is 404 and the rest get `default`: an empty page.
+        Of the other targets, /robots.txt and /sitemap.xml are 404 and the rest get `default`: an
+        empty page.
         """
         if callable(routes):
             routes, default = None, routes
@@ -119,9 +131,12 @@ class Web:
                 site.requests.clear()
 
     def route(self, request: Request) -> Route:
-        self.requests.append(request)
         port = (self.tls_port if request.tls else self.port) if request.proxied else request.port
         site = lookup_by_name(self._sites.get((port, request.tls), {}), request.host)
+        if site and site.is_wrong_guess(request):
+            site.sitemap_guesses.append(request)
+            return NOT_FOUND
+        self.requests.append(request)
         return site.route(request) if site else status(421)
 
     def _listen(self, address: str, port: int, tls: bool) -> int:
