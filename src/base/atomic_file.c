@@ -14,7 +14,8 @@
 #define MAX_SYMBOLIC_LINKS 40
 #define PREFIX ".evcrawl-"
 #define TEMPLATE PREFIX "XXXXXX"
-/* A temporary file's maker holds a lock on this byte, which is not one that a database locks. */
+/* The process that makes a temporary file locks this byte, which tells others that the file is
+ * still in use. SQLite locks other bytes, so the file may be a database. */
 #define LOCK_OFFSET ((off_t)1 << 61)
 
 struct AtomicFile {
@@ -97,8 +98,8 @@ static void remove_if_abandoned(const char *path)
     close(fd);
 }
 
-/* Removes the temporary files of processes that were killed. A result of many files looks only
- * once. */
+/* Removes the temporary files that killed processes left in the folder. An export of many files
+ * does this only for the first. */
 static void sweep(const char *folder)
 {
     g_autofree char *latest = open_files ? g_path_get_dirname(open_files->temporary) : NULL;
@@ -111,7 +112,8 @@ static void sweep(const char *folder)
     }
 }
 
-/* A sweep may get at a new file before its lock does. Where nothing can be locked, none can. */
+/* Locks a new temporary file. False if another process's sweep() got to it first. On a file system
+ * without locks, sweeps remove nothing, so that counts as success. */
 static bool claim(int fd)
 {
     struct stat file;

@@ -12,7 +12,7 @@ typedef struct AtomicFile AtomicFile;
  * followed, not replaced. */
 AtomicFile *atomic_file_open(const char *path);
 
-/* Open for writing. The temporary file closes it. */
+/* Open for writing, and closed by atomic_file_free(). */
 int atomic_file_descriptor(const AtomicFile *atomic);
 
 /* The temporary name, for a library that opens files itself. */

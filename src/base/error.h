@@ -16,7 +16,8 @@ GQuark error_quark(void);
 
 void error_set(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Both are false, for `return error_failed(...)`. Macros, so that analysers see it. */
+/* Both set `error` and evaluate to false, for `return error_failed(...)`. They are macros so that
+ * static analysers can see the result. */
 #define error_failed(error, ...) (error_set(error, ERROR_FAILED, __VA_ARGS__), error_false())
 #define error_usage(error, ...) (error_set(error, ERROR_USAGE, __VA_ARGS__), error_false())
 

@@ -1,5 +1,5 @@
-/* Hashes. Tables keyed by crawled bytes use the process's secret seed, so that no site can aim at
- * one bucket; fingerprints are stored, so theirs is fixed. */
+/* Hashes. A table keyed by crawled bytes uses the process's secret seed, so that no site can force
+ * collisions. Fingerprints are stored in the database, so their seed is fixed. */
 #pragma once
 
 #include "base/span.h"

@@ -14,7 +14,7 @@ static void place(Heap *heap, HeapNode *node, size_t position)
 }
 
 /* Puts `node` where it belongs, starting from the hole at `position`. */
-static void settle(Heap *heap, HeapNode *node, size_t position)
+static void sift(Heap *heap, HeapNode *node, size_t position)
 {
     while (position > 1 && precedes(node, heap->nodes[position / 2])) {
         place(heap, heap->nodes[position / 2], position);
@@ -42,7 +42,7 @@ void heap_set(Heap *heap, HeapNode *node, int64_t key)
     }
     node->key = key;
     node->arrival = heap->arrivals++;
-    settle(heap, node, node->position);
+    sift(heap, node, node->position);
 }
 
 void heap_remove(Heap *heap, HeapNode *node)
@@ -51,7 +51,7 @@ void heap_remove(Heap *heap, HeapNode *node)
         return;
     HeapNode *last = heap->nodes[heap->count--];
     if (last != node)
-        settle(heap, last, node->position);
+        sift(heap, last, node->position);
     node->position = 0;
 }
 

@@ -10,7 +10,7 @@
 #define FIRST_PROGRESS SECONDS(1)
 #define TERMINAL_INTERVAL MILLISECONDS(200)
 #define FILE_INTERVAL SECONDS(5)
-/* A tick waits this much longer than log_progress(), whose lines say more. */
+/* log_tick() waits this much longer than log_progress(), so that the more informative line wins. */
 #define TICK_DELAY MILLISECONDS(400)
 #define ERASE_LINE "\r\033[K"
 
@@ -59,7 +59,7 @@ G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list ar
     return log_printable(text);
 }
 
-/* When nobody reads the results there is no point in going on, but messages can be done without. */
+/* Ignores SIGPIPE while it writes: a closed stdout ends a command, but a closed stderr must not. */
 static void write_message(const char *prefix, const char *line)
 {
     struct sigaction before;

@@ -37,7 +37,7 @@ static void grow(Memo *memo)
             *memo_slot(memo, slot->key) = *slot;
 }
 
-static void make_room(Memo *memo)
+static void grow_or_forget(Memo *memo)
 {
     if (memo_is_full(memo)) {
         memset(memo->slots, 0, memo->max_slots * sizeof *memo->slots);
@@ -51,7 +51,7 @@ void memo_put(Memo *memo, uint64_t key, uint64_t value)
 {
     MemoSlot *slot = memo_slot(memo, key);
     if (slot->key == 0 && is_crowded(memo)) {
-        make_room(memo);
+        grow_or_forget(memo);
         slot = memo_slot(memo, key);
     }
     memo->count += slot->key == 0;

@@ -1,8 +1,8 @@
-/* A bounded cache from 64-bit hashes to 64-bit values. It runs once or twice for every link, where
- * GHashTable's callbacks and separate arrays would cost more than parsing the link did.
+/* A bounded cache from 64-bit hashes to 64-bit values. It is probed once or twice for every link,
+ * where GHashTable's callbacks and separate arrays would cost more than parsing the link did.
  *
- * Keys are not compared beyond their hash. With the secret seed, a billion look-ups in a full memo
- * meet a false match once in ten thousand crawls. */
+ * Only hashes are compared, never the bytes behind them. With the secret seed, a crawl that makes a
+ * billion look-ups in a full memo has one chance in ten thousand of a false match. */
 #pragma once
 
 #include "base/span.h"

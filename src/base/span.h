@@ -28,7 +28,8 @@ static inline Span span_of_string(const GString *string)
 
 static inline Span span_slice(Span span, size_t start, size_t end)
 {
-    /* Not even 0 may be added to the NULL of an absent span. Compilers drop the test. */
+    /* Adding even 0 to the NULL of an absent span is undefined. Compilers optimise the test
+     * away. */
     return (Span){start > 0 ? span.data + start : span.data, end - start};
 }
 

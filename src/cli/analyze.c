@@ -17,7 +17,8 @@ typedef struct {
     AnalysisOptions analysis;
     uint32_t top;
     uint32_t points;    /* 0 without --over-time */
-    bool indexes_links; /* for `serve`; not worth its time on an edge list */
+    bool indexes_links; /* builds the index of incoming links that `serve` uses; skipped for an edge
+                         * list */
 } Request;
 
 static const Option options[] = {
@@ -74,7 +75,8 @@ static bool read_request(const Args *args, Request *request, GError **error)
     return true;
 }
 
-/* At page level the list is the graph, so `graph` gets it and it need not be read back. */
+/* Imports --edges into a new database. At page level the list is already the graph to measure, so
+ * `graph` gets it and it need not be read back. */
 static bool import_edges(const Args *args, const Request *request, Graph **graph, GError **error)
 {
     if (!graph_import_check(args_db(args), error))
@@ -88,7 +90,7 @@ static bool import_edges(const Args *args, const Request *request, Graph **graph
     const PlainGraph plain = {.node_count = list->node_count,
                               .names = list->names,
                               .links = &list->links,
-                              .turns = list->turns,
+                              .positions = list->positions,
                               .finished_at = clock_now()};
     if (!graph_import(args_db(args), &plain, error))
         return false;
@@ -102,8 +104,8 @@ static GArray *follow_over_time(const Graph *graph, const GraphSource *source,
                                 const Analysis *analysis, const Request *request)
 {
     log_step("finding the order of the crawl");
-    g_autofree uint32_t *turns = graph_load_turns(source);
-    return series_of(graph, &(SeriesOptions){.turns = turns,
+    g_autofree uint32_t *positions = graph_load_positions(source);
+    return series_of(graph, &(SeriesOptions){.positions = positions,
                                              .pagerank = analysis->pagerank,
                                              .with_frontier = request->graph.all_nodes,
                                              .points = request->points,
@@ -124,7 +126,7 @@ static Findings *measure(const Graph *graph, GraphSource *source, const Request 
     return findings;
 }
 
-/* One transaction, so a reader sees a snapshot and a killed writer leaves the old scores. */
+/* Runs in one transaction: it measures one snapshot, and a kill leaves the old scores whole. */
 static Findings *analyze(Db *db, bool writable, Graph **graph, const Request *request,
                          GError **error)
 {

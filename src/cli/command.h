@@ -55,6 +55,6 @@ GPtrArray *command_options_and_headings(const Command *command);
 /* NULL if it has none of exactly this name. */
 const Option *command_option(const Command *command, const char *name);
 
-/* What its operands are, where they are no URLs. */
+/* Whether the command's operands are the words of a query, or paths. Otherwise they are URLs. */
 bool command_takes_query(const Command *command);
 bool command_takes_files(const Command *command);

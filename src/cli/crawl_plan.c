@@ -16,8 +16,9 @@ static void typed_seed_free(gpointer seed)
     g_free(seed);
 }
 
-/* No top-level domain is spelled like these endings. A mirror's folder is named like its site, so
- * "example.org/index.html" is a URL even if it is there. */
+/* Whether a seed is really a file that was meant for -i. "urls.txt" always is, since no top-level
+ * domain is spelled like these endings. "example.org/index.html" never is, even if such a file
+ * exists: wget names a mirror's folder after its host. */
 static bool names_a_file(const char *text)
 {
     if (g_regex_match_simple("^[^/:@]+\\.(txt|csv|tsv|xlsx|gz|db)$", text,
@@ -56,7 +57,8 @@ static bool open_existing(CrawlPlan *plan, const char *path, GError **error)
     struct stat file;
     if (stat(path, &file) != 0 || file.st_size == 0)
         return true;
-    /* Not DB_WRITE: a kill in a crawl's first moment leaves a file that turns out to be empty. */
+    /* DB_CREATE, not DB_WRITE: a crawl that was killed in its first moment leaves a file with no
+     * tables yet, which must be accepted. */
     plan->db = db_open(path, DB_CREATE, error);
     return plan->db != NULL;
 }
@@ -96,7 +98,7 @@ static bool check_seed_password(const CrawlPlan *plan, const Args *args, GError 
 
 /* Decides between a new crawl, a resume and a fresh start; `stored` gets the settings to build on.
  */
-static bool recall(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError **error)
+static bool choose_start(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError **error)
 {
     const bool has_seeds = plan->typed_seeds->len > 0 || feed_has_seeds(plan->feed);
     const bool fresh = args_has(args, "fresh");
@@ -118,8 +120,8 @@ static bool recall(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError
            check_seed_password(plan, args, error);
 }
 
-static bool settle_settings(CrawlPlan *plan, const GPtrArray *stored, const Args *args,
-                            GError **error)
+static bool merge_settings(CrawlPlan *plan, const GPtrArray *stored, const Args *args,
+                           GError **error)
 {
     g_autoptr(GPtrArray) given = crawl_options_given(args);
     g_autoptr(GPtrArray) merged = setting_list_merge(stored, given, error);
@@ -134,7 +136,7 @@ static bool load_cookies(CrawlPlan *plan, GError **error)
            args_blame("cookies", error);
 }
 
-/* Two readers would each get some of the lines. */
+/* Two options that both read standard input would each get only some of its lines. */
 static bool check_standard_input(const Args *args, GError **error)
 {
     static const char *const readers[] = {"input", "known-urls", "cookies", NULL};
@@ -146,7 +148,8 @@ static bool check_standard_input(const Args *args, GError **error)
     return count <= 1 || error_usage(error, "only one option can read standard input");
 }
 
-/* A pipe whose command has failed must neither cost the old crawl nor leave an empty one. */
+/* Waits until piped lists have given their first URL. If the command before the pipe fails, --fresh
+ * must not have wiped the old crawl, and a new crawl must not leave an empty database. */
 static bool await_lists(CrawlPlan *plan, const Args *args, GError **error)
 {
     if (plan->db && args_has(args, "fresh"))
@@ -176,8 +179,8 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
     g_autoptr(GPtrArray) stored = NULL;
     if (!check_standard_input(args, error) || !read_typed_seeds(plan, args, error) ||
         !open_lists(plan, args, "input", error) || !open_lists(plan, args, "known-urls", error) ||
-        !open_existing(plan, args_db(args), error) || !recall(plan, args, &stored, error) ||
-        !settle_settings(plan, stored, args, error) || !load_cookies(plan, error) ||
+        !open_existing(plan, args_db(args), error) || !choose_start(plan, args, &stored, error) ||
+        !merge_settings(plan, stored, args, error) || !load_cookies(plan, error) ||
         !await_lists(plan, args, error))
         return false;
     plan->loop = loop_new(plan->settings, error);

@@ -84,7 +84,7 @@ static bool check_request(const Args *args, const Request *request, GError **err
     return true;
 }
 
-/* The view's own spelling of `name`. */
+/* Finds the view called `name`, in any letter case. */
 static const char *find_view(GStrv views, const char *name, GError **error)
 {
     for (char **view = views; *view; view++)
@@ -129,7 +129,8 @@ static bool export_pages(Db *db, const Request *request, GError **error)
     return true;
 }
 
-/* Whether the stored scores are those of this graph. If there are others, says so. */
+/* Whether the stored scores were computed for the graph that is being exported. If there are scores
+ * that do not apply, tells the user why they are left out. */
 static bool scores_apply(Db *db, const GraphOptions *options)
 {
     g_autofree char *wanted = graph_options_text(options);

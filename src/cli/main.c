@@ -27,7 +27,8 @@ static int refuse_command(const char *word, GError **error)
         g_ptr_array_add(names, (gpointer)(*command)->name);
     g_autofree char *lower = g_ascii_strdown(word ? word : "", -1);
     g_autofree char *hint = suggest(lower, names, "");
-    /* A URL may hold a password. */
+    /* A word with a dot or a colon is probably a URL. It may hold a password, so it is not
+     * shown. */
     if (!word || strpbrk(word, ".:"))
         error_set(error, ERROR_USAGE, "a command is missing, as in 'evcrawl crawl URL'");
     else
@@ -113,8 +114,9 @@ static int run(int argc, char **argv, GError **error)
     return run_command(command, argc - 1, argv + 1, error);
 }
 
-/* Otherwise the database would get a closed one's number, and our messages with it. Each is opened
- * the wrong way round, so that using it still fails. */
+/* If stdin, stdout or stderr is closed, the database could get its descriptor, and messages would
+ * be written into the database. So /dev/null takes that place, opened in the wrong direction so
+ * that using it still fails. */
 static void occupy_standard_descriptors(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

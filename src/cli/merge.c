@@ -14,7 +14,8 @@ static const Option merge_options[] = {
     {0},
 };
 
-/* Opening it for writing proves that it is ours, and that no crawl is using it. */
+/* An existing output may be replaced only if it can be opened for writing: that proves that it is
+ * an evcrawl database, and that no crawl is using it. */
 static bool check_output(const char *path, GError **error)
 {
     struct stat file;
@@ -30,7 +31,7 @@ static bool check_output(const char *path, GError **error)
     return db != NULL;
 }
 
-/* Those of an input, less what ties that one file to a cluster or to an archive. */
+/* Reads an input's settings, without those that tie that one file to a cluster or an archive. */
 static GPtrArray *read_settings(const char *path, GError **error)
 {
     static const char *const dropped[] = {"cluster", "warc", "warc-size", NULL};

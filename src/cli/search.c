@@ -58,7 +58,8 @@ static bool read_options(const Args *args, SearchOptions *options, GError **erro
     return true;
 }
 
-/* The age comes first, where no open quotation can swallow it. */
+/* Joins the arguments into one query. --age goes first, because after an unclosed quotation mark it
+ * would become part of the phrase. */
 static char *query_of(const Args *args)
 {
     GString *query = g_string_new(NULL);
@@ -91,7 +92,7 @@ static bool search(const Args *args, SearchStyle style, GError **error)
     if (!results || !db_commit(db, error))
         return false;
     search_output_results(results, options.offset, style);
-    search_pass_on(db, results);
+    search_save_cache(db, results);
     return true;
 }
 

@@ -51,7 +51,7 @@ static bool read_number(const Args *args, const char *name, uint32_t least, uint
     return valid;
 }
 
-/* `side` is "in" or "out". A bound that was not given yields to one that was. */
+/* `side` is "in" or "out". The default minimum degree is lowered if it exceeds the maximum. */
 static bool read_law(const Args *args, const char *side, uint32_t pages, DegreeLaw *law,
                      GError **error)
 {
@@ -111,7 +111,7 @@ static bool save(const char *path, const ModelCrawl *crawl, GError **error)
         .node_count = crawl->known,
         .names = urls,
         .links = &crawl->links,
-        .turns = crawl->turns,
+        .positions = crawl->positions,
         .depths = crawl->depths,
         .parents = crawl->parents,
         .finished_at = START_TIME + MILLISECONDS(crawl->crawled),

@@ -6,26 +6,26 @@
 enum {
     LONGEST_NAME = 32,
     SHORTEST_PART = 3,
-    LETTERS_PER_SLIP = 4,
+    LETTERS_PER_EDIT = 4,
     FAR = LONGEST_NAME
 };
 
-/* The fewest insertions, deletions, replacements and swaps of neighbours that make one the other.
- */
-static size_t count_slips(const char *a, size_t a_length, const char *b, size_t b_length)
+/* The edit distance: the fewest insertions, deletions, replacements and swaps of neighbours that
+ * turn one string into the other. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t slips[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    size_t edits[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
     for (size_t i = 0; i <= a_length; i++)
         for (size_t j = 0; j <= b_length; j++) {
             size_t least = i + j;
             if (i > 0 && j > 0)
-                least = MIN(MIN(slips[i - 1][j], slips[i][j - 1]) + 1,
-                            slips[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+                least = MIN(MIN(edits[i - 1][j], edits[i][j - 1]) + 1,
+                            edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                least = MIN(least, slips[i - 2][j - 2] + 1);
-            slips[i][j] = least;
+                least = MIN(least, edits[i - 2][j - 2] + 1);
+            edits[i][j] = least;
         }
-    return slips[a_length][b_length];
+    return edits[a_length][b_length];
 }
 
 static size_t distance(const char *typed, const char *name)
@@ -35,8 +35,8 @@ static size_t distance(const char *typed, const char *name)
         return FAR;
     if (g_str_has_prefix(name, typed) || (length >= SHORTEST_PART && strstr(name, typed)))
         return 0;
-    const size_t slips = count_slips(typed, length, name, strlen(name));
-    return slips <= (length + 2) / LETTERS_PER_SLIP ? slips : FAR;
+    const size_t edits = edit_distance(typed, length, name, strlen(name));
+    return edits <= (length + 2) / LETTERS_PER_EDIT ? edits : FAR;
 }
 
 char *suggest(const char *typed, const GPtrArray *names, const char *prefix)

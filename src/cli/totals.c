@@ -51,8 +51,9 @@ typedef struct {
     size_t count;
 } Listing;
 
-/* False once the list is full. */
-static bool make_room(Listing *listing, const char *heading, const char *query)
+/* Counts one more entry of a list, and adds the heading before the first. Returns false once the
+ * list is full; `query` then tells where the rest is. */
+static bool count_entry(Listing *listing, const char *heading, const char *query)
 {
     if (listing->count == 0)
         add_line(listing->lines, "%s", heading);
@@ -64,8 +65,8 @@ static bool make_room(Listing *listing, const char *heading, const char *query)
 static void add_host(const char *name, Reason reason, int64_t queued, void *user)
 {
     Listing *listing = user;
-    if (!make_room(listing, "Hosts set aside, to be tried again on resume:",
-                   "select * from hosts where reason is not null"))
+    if (!count_entry(listing, "Hosts set aside, to be tried again on resume:",
+                     "select * from hosts where reason is not null"))
         return;
     g_autofree char *left =
         queued > 0 ? g_strdup_printf("; %s left", units_count(queued).text) : g_strdup("");
@@ -77,14 +78,14 @@ static void add_host(const char *name, Reason reason, int64_t queued, void *user
 static void add_pattern(const char *pattern, int64_t cut, void *user)
 {
     Listing *listing = user;
-    if (make_room(listing, "Cut as traps (--not-trap RE releases them):", "select * from traps"))
+    if (count_entry(listing, "Cut as traps (--not-trap RE releases them):", "select * from traps"))
         add_line(listing->lines, "  %s: %s", pattern, units_count(cut).text);
 }
 
 static void add_sitemap(const char *url, int status, Reason reason, void *user)
 {
     Listing *listing = user;
-    if (!make_room(listing, "Sitemaps not read, or not to their end:", "select * from sitemaps"))
+    if (!count_entry(listing, "Sitemaps not read, or not to their end:", "select * from sitemaps"))
         return;
     if (reason)
         add_line(listing->lines, "  %s: %s", url, reason_name(reason));

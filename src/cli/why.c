@@ -70,7 +70,7 @@ static void print_json(const Explanation *explanation)
         steps));
 }
 
-/* Without a scheme, either may be meant; the one that was fetched is the likelier. */
+/* "example.org/a" may mean https or http. The https URL is preferred if it was fetched. */
 static bool find_url(UrlTable *urls, const TypedUrl *typed, UrlRow *row)
 {
     const bool found = urls_find(urls, span_of(typed->url), row);

@@ -69,17 +69,18 @@ void admit_update(Crawl *crawl, Site *site, const UrlRow *before, const UrlRow *
         cluster_tell_change(crawl, site, before, after);
 }
 
-static Referral referral_of(const Site *site, const UrlRow *row, double cash)
+static FoundLink found_link_of(const Site *site, const UrlRow *row, double cash)
 {
-    return (Referral){.depth = row->depth, .sequence = row->id, .cash = cash, .clock = site->clock};
+    return (FoundLink){
+        .depth = row->depth, .sequence = row->id, .cash = cash, .clock = site->clock};
 }
 
 static double first_rank(Crawl *crawl, const Site *site, const UrlRow *row, double cash)
 {
     if (row->flags & URL_SITEMAP)
         return SITEMAP_RANK;
-    const Referral referral = referral_of(site, row, cash);
-    return strategy_first_rank(crawl->settings->strategy, &referral, crawl->random);
+    const FoundLink found_link = found_link_of(site, row, cash);
+    return strategy_first_rank(crawl->settings->strategy, &found_link, crawl->random);
 }
 
 /* A URL with its row and host, as the row was and as it is to become. */
@@ -146,8 +147,8 @@ static void merge_arrival(Crawl *crawl, Entry *entry, const Arrival *arrival)
         row->hops = MIN(row->hops, arrival->hops);
     row->flags |= arrival->flags;
     if (reranks) {
-        const Referral referral = referral_of(entry->site, row, arrival->cash);
-        row->rank = strategy_next_rank(crawl->settings->strategy, row->rank, &referral);
+        const FoundLink found_link = found_link_of(entry->site, row, arrival->cash);
+        row->rank = strategy_next_rank(crawl->settings->strategy, row->rank, &found_link);
     }
     if (news)
         reconsider(crawl, entry, arrival->cash);

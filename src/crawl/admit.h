@@ -12,7 +12,7 @@ typedef struct {
     UrlId parent;
     unsigned flags;
     unsigned hops;
-    double cash; /* see Referral; 0 unless it is a link that counts for the ranks */
+    double cash; /* see FoundLink; 0 unless it is a link that counts for the ranks */
     /* These two count only if it is new. */
     bool grown;
     bool cut_as_trap;

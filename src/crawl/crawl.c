@@ -12,7 +12,7 @@
 #include "crawl/typed.h"
 #include "crawl/websub/subscriptions.h"
 #include "store/link_list.h"
-#include "store/search/spare.h"
+#include "store/search/cache.h"
 #include "store/search/texts.h"
 
 #define META_UNRECORDED_UNTIL "unrecorded_until"
@@ -221,7 +221,7 @@ bool crawl_commit(Crawl *crawl, Usec now, GError **error)
 bool crawl_stop(Crawl *crawl, Usec now, GError **error)
 {
     crawl->activity.running = false;
-    search_spare_remove(crawl->db);
+    search_cache_remove(crawl->db);
     return save(crawl, now, error);
 }
 

@@ -4,7 +4,8 @@
 
 #include "base/span.h"
 
-/* As it is. GLib 2.74 has no inline form of this, and the call costs more than the copy. */
+/* Appends the text unescaped. GLib 2.74 has no inline form of this, and the call costs more than
+ * the copy. */
 static inline void append_span(GString *out, Span text)
 {
     if (out->len + text.length >= out->allocated_len) {

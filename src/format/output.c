@@ -34,7 +34,8 @@ static bool same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Never for the open database: closing another descriptor of it would drop SQLite's locks. */
+/* Never call this for the open database: closing a second descriptor of it would drop SQLite's
+ * locks. */
 static bool is_sqlite_file(const char *path)
 {
     static const char magic[] = "SQLite format 3";
@@ -96,7 +97,7 @@ static bool open_sink(OutputSink *sink, const char *path, const char *database, 
     sink->terminal = isatty(sink->fd);
     if (!path || !output_is_gzip_name(path))
         return true;
-    /* zlib closes the descriptor that it is given, and we have yet to sync ours by then. */
+    /* zlib closes the descriptor that it is given, and ours must still be synced after that. */
     sink->gzip = gzdopen(fcntl(sink->fd, F_DUPFD_CLOEXEC, 0), "wb");
     return sink->gzip || report(sink, errno, error);
 }

@@ -2,8 +2,8 @@
 
 #include "base/decimal.h"
 
-/* 17 digits always identify a double, but make 0.1 into 0.10000000000000001. One that is the
- * nearest to a number of at most 15 digits, six of them decimals, needs only those. */
+/* 17 digits always identify a double, but turn 0.1 into 0.10000000000000001. A number below 1e9
+ * with at most six decimals reads back exactly from 15 digits. */
 static void append_real(GString *out, double real)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];

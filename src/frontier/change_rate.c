@@ -48,9 +48,10 @@ static void add_intervals(Sum *sum, double count, double days, double rate)
 
 double change_rate(const ChangeHistory *history, double prior)
 {
-    /* Half a changed and half an unchanged interval of this length give the prior by themselves.
-     * They also keep the estimate finite when every visit, or none, saw a change. They give way as
-     * changes are seen, or a prior of weeks would hold down a page that changes by the hour. */
+    /* The prior enters as half a changed and half an unchanged interval, whose length makes the
+     * estimate equal `prior` when there is no other data. They also keep the estimate finite when
+     * every visit, or none, saw a change. Their weight falls as changes are seen; otherwise a prior
+     * of weeks would hold down the rate of a page that changes every hour. */
     const double prior_days = G_LN2 / prior;
     double changes = 0;
     for (int band = 0; band < CHANGE_BANDS; band++)

@@ -1,6 +1,7 @@
-/* How often a page changes. Changes are taken for a Poisson process, of which a visit sees only
- * whether there was any since the last; the estimate is the rate that makes those sightings most
- * likely (Cho and Garcia-Molina). Times are in days, and rates in changes a day. */
+/* Estimates how often a page changes. Changes are modelled as a Poisson process, of which a visit
+ * sees only whether there was at least one since the last visit. The estimate is the rate that
+ * makes these observations most likely (Cho and Garcia-Molina). Times are in days, and rates in
+ * changes a day. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,8 +11,8 @@ enum {
     CHANGE_BANDS = 6
 };
 
-/* Fixed in size however many visits there were. Unchanged intervals count only by their sum;
- * changed ones are pooled with those of about their length. Zeroed, it is empty. */
+/* A summary of all visits, of fixed size. Intervals without a change matter only by their sum.
+ * Those with a change are pooled in bands of similar length. Zeroed, it is empty. */
 typedef struct {
     float unchanged_days;
     float changed_count[CHANGE_BANDS];
@@ -27,6 +28,6 @@ void change_history_add(ChangeHistory *history, double days, bool changed);
 /* `prior` weighs as much as one visit, and less once changes have been seen. */
 double change_rate(const ChangeHistory *history, double prior);
 
-/* The rate to plan by after so many `revisits`. The likeliest one strays far on a few sightings,
- * and a plan loses more by its errors than it gains by its hits, so it is drawn towards `prior`. */
+/* The rate to plan by after so many `revisits`. A few observations give a very uncertain estimate,
+ * and planning by it does more harm than good, so it is shrunk towards `prior`. */
 double change_rate_to_plan_by(const ChangeHistory *history, double prior, int64_t revisits);

@@ -6,9 +6,10 @@
 /* Differences in response time below this are noise. */
 #define LATENCY_NOISE MILLISECONDS(100)
 
-/* A sign that the host is down weighs as much as this many pages that merely fail. */
+/* A failure that suggests that the host is down (a timeout, a 502) counts four times as much as a
+ * 500. */
 enum {
-    AILMENT = 4
+    OUTAGE_WEIGHT = 4
 };
 
 static Usec interval(const Pace *pace, Usec delay)
@@ -48,10 +49,10 @@ static void note_wait(Pace *pace, Usec wait)
 {
     if (pace->usual_wait == 0)
         pace->usual_wait = pace->recent_wait = MAX(wait, 1);
-    /* One slow page is a slow page; only several make a slow host. */
+    /* Limits the effect of one slow page: it takes several to make the host count as slow. */
     wait = CLAMP(wait, 1, 4 * pace->recent_wait + 2 * LATENCY_NOISE);
     pace->recent_wait += (wait - pace->recent_wait) / (wait > pace->recent_wait ? 2 : 4);
-    /* A host that stays slower in the end has a new usual. */
+    /* The usual time rises slowly, so a host that stays slower is in the end accepted as such. */
     pace->usual_wait += (wait - pace->usual_wait) / (wait > pace->usual_wait ? 128 : 8);
 }
 
@@ -94,14 +95,14 @@ void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bo
     if (first_try && pace->ailing_count++ == 0)
         pace->ailing_since = now;
     if (first_try)
-        pace->ailing_weight += trouble == TROUBLE_SLOWS ? 1 : AILMENT;
+        pace->ailing_weight += trouble == TROUBLE_SLOWS ? 1 : OUTAGE_WEIGHT;
     if (trouble == TROUBLE_PAUSES)
         pace_pause(pace, retry_after >= 0 ? retry_after : retry_wait(pace->ailing_count), now);
 }
 
 bool pace_is_dead(const Pace *pace, Usec now)
 {
-    const Usec ailing_for = now - pace->ailing_since;
-    return (pace->ailing_weight >= 6 * AILMENT && ailing_for >= SECONDS(20)) ||
-           (pace->ailing_weight >= 3 * AILMENT && ailing_for >= MINUTES(3));
+    const Usec failing_for = now - pace->ailing_since;
+    return (pace->ailing_weight >= 6 * OUTAGE_WEIGHT && failing_for >= SECONDS(20)) ||
+           (pace->ailing_weight >= 3 * OUTAGE_WEIGHT && failing_for >= MINUTES(3));
 }

@@ -1,10 +1,12 @@
-/* When one host may next be asked. What it asks for (Crawl-delay, Retry-After) is kept exactly.
- * Signs of overload add a slowdown on top, which grows quickly and fades gradually. */
+/* Politeness: when the next request to one host may start. What the host asks for (Crawl-delay,
+ * Retry-After) is kept exactly. Signs of overload add a slowdown on top, which grows quickly and
+ * fades gradually. */
 #pragma once
 
 #include "frontier/retry.h"
 
-/* The longest wait on a server's behalf that a crawl stays alive for. */
+/* If a server asks for a longer wait than this, its host is set aside and the crawl does not wait
+ * for it. */
 #define PACE_PATIENCE MINUTES(2)
 
 typedef struct {
@@ -14,9 +16,9 @@ typedef struct {
 
     Usec rest_until; /* the end of the current slowdown */
     Usec penalty;    /* the part of the slowdown that comes from errors */
-    Usec usual_wait; /* the time to its first byte when it is well; 0 before the first page */
+    Usec usual_wait; /* its usual time to first byte; 0 before the first page */
     Usec recent_wait;
-    unsigned ailing_count; /* of different URLs in a row */
+    unsigned ailing_count; /* how many different URLs in a row have failed */
     unsigned ailing_weight;
     Usec ailing_since;
 } Pace;
@@ -31,13 +33,15 @@ void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now);
 
 void pace_pause(Pace *pace, Usec pause, Usec now);
 
-/* The end of a pause by our clock, given its end and the host's last request by the clock of an
- * earlier run or another node, which may have been ahead. If it was a year ahead when a server said
- * "Retry-After: 2", the pause ends two seconds from `now`. */
+/* Translates the end of a stored pause to our clock. It was written by an earlier run or another
+ * node, whose clock may have been ahead; `last_start` is the host's last request by that same
+ * clock. If that clock was a year ahead when a server said "Retry-After: 2", the pause ends two
+ * seconds from `now`. */
 Usec pace_end_of_pause(Usec not_before, Usec last_start, Usec now);
 
-/* `retry_after` is negative if the server named no time. `first_try` keeps a few bad URLs, tried
- * again and again, from passing for a dead host. */
+/* Notes a failure. `retry_after` is negative if the server named no time. Only a URL's `first_try`
+ * counts towards giving the host up, so that a few bad URLs, retried again and again, do not make
+ * it look dead. */
 void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bool first_try,
                    Usec now);
 

@@ -5,8 +5,8 @@
 
 typedef enum {
     TROUBLE_NONE,   /* says nothing about the host's load */
-    TROUBLE_SLOWS,  /* slows the host; it may be just that page */
-    TROUBLE_AILS,   /* slows it, and soon sets it aside if it goes on */
+    TROUBLE_SLOWS,  /* slows the host down, though the fault may be that page's alone */
+    TROUBLE_OUTAGE, /* slows it down, and soon sets it aside if the failures go on */
     TROUBLE_PAUSES, /* pauses it too, for as long as Retry-After says */
 } Trouble;
 
@@ -18,7 +18,7 @@ typedef struct {
     Reason host_reason; /* if the host is set aside for it */
 } RetryPolicy;
 
-/* NULL for an answer that is final and no sign of trouble. */
+/* NULL for a response that is final and no sign of trouble, such as a 200 or a 404. */
 const RetryPolicy *retry_policy(int status, Reason failure);
 
 /* How long to wait after the nth failure in a row, counting from 1. */

@@ -57,10 +57,11 @@ double revisit_interval(const RevisitPlan *plan, PageOutlook page)
 
 double revisit_first_interval(const RevisitPlan *plan, PageOutlook page, uint32_t serial)
 {
-    /* Any run of multiples of the golden ratio has its fractions evenly spread. */
+    /* The fractional parts of consecutive multiples of the golden ratio are evenly spread. */
     const double fraction = fmod(serial * GOLDEN_RATIO, 1);
-    /* The spread starts at the layer's bound, or the pages held up to it would fall due together
-     * after all. It narrows to nothing for pages that are visited as often as the bound allows. */
+    /* The spread starts at the layer's shortest interval, not at 0: all pages below that would be
+     * raised to it, and fall due together after all. For a page that is already visited that often,
+     * there is no spread. */
     const double days = revisit_interval(plan, page);
     const double least = MIN(layers[revisit_layer(page)].least_days, days);
     return MIN(least + fraction * (days - least * least / days), plan->max_days);

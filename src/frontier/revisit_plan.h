@@ -1,14 +1,16 @@
-/* How often to visit a page, so that importance-weighted freshness is greatest for a budget.
+/* Decides how often to visit each page, so that importance-weighted freshness is greatest for a
+ * budget of visits.
  *
- * The worth of visiting a page grows with the time since the last visit, towards importance / rate.
- * The best plan visits each page when that worth reaches one common price, which the budget sets.
- * A page that changes too fast never reaches it, and is not chased. Times are in days. */
+ * The gain from visiting a page grows with the time since its last visit, towards importance /
+ * rate. The best plan visits each page when that gain reaches a threshold that all pages share, the
+ * price. The budget sets the price. A page that changes too fast to be kept fresh never reaches it,
+ * and is visited only at the longest interval. Times are in days. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Stored. */
+/* These numbers are stored in the database. */
 typedef enum {
     LAYER_BASE,
     LAYER_DAILY,

@@ -4,37 +4,37 @@
 
 const char *const strategy_names[] = {"bfs", "dfs", "indegree", "random", "opic", NULL};
 
-/* Each waiting URL holds an exponential timer that starts when it arrives. Such timers have no
- * memory, so whenever one is taken all are equally likely to be next: this is a uniform draw at
- * every pop, which a plain random priority is not. */
+/* Each waiting URL gets an exponential timer that starts when it arrives. Such timers are
+ * memoryless, so at every pop all waiting URLs are equally likely to be next. A plain random
+ * priority would not do that: URLs that drew a bad one would wait behind ever more newcomers. */
 static double exponential_timer(double clock, GRand *random)
 {
     return clock - log(1 - g_rand_double(random));
 }
 
-double strategy_first_rank(Strategy strategy, const Referral *referral, GRand *random)
+double strategy_first_rank(Strategy strategy, const FoundLink *link, GRand *random)
 {
     switch (strategy) {
     case STRATEGY_DFS:
-        return -(double)referral->sequence;
+        return -(double)link->sequence;
     case STRATEGY_RANDOM:
-        return exponential_timer(referral->clock, random);
+        return exponential_timer(link->clock, random);
     case STRATEGY_BFS:
-        return (double)referral->depth;
+        return (double)link->depth;
     default:
-        return strategy_next_rank(strategy, 0, referral);
+        return strategy_next_rank(strategy, 0, link);
     }
 }
 
-double strategy_next_rank(Strategy strategy, double rank, const Referral *referral)
+double strategy_next_rank(Strategy strategy, double rank, const FoundLink *link)
 {
     switch (strategy) {
     case STRATEGY_BFS:
-        return MIN(rank, (double)referral->depth);
+        return MIN(rank, (double)link->depth);
     case STRATEGY_INDEGREE:
         return rank - 1;
     case STRATEGY_OPIC:
-        return rank - referral->cash;
+        return rank - link->cash;
     default:
         return rank;
     }

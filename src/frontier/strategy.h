@@ -23,13 +23,13 @@ typedef struct {
     int64_t sequence; /* grows with every URL found */
     double cash;      /* OPIC: the source's cash over its number of links; 1 for a seed */
     double clock;     /* the rank of the URL last taken from this frontier, or 0 */
-} Referral;
+} FoundLink;
 
 /* The rank of a URL that joins the frontier. */
-double strategy_first_rank(Strategy strategy, const Referral *referral, GRand *random);
+double strategy_first_rank(Strategy strategy, const FoundLink *link, GRand *random);
 
 /* The rank of a waiting URL after one more link to it. */
-double strategy_next_rank(Strategy strategy, double rank, const Referral *referral);
+double strategy_next_rank(Strategy strategy, double rank, const FoundLink *link);
 
 /* Whether every further link changes a waiting URL's rank. */
 bool strategy_counts_links(Strategy strategy);

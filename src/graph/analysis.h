@@ -18,7 +18,7 @@ typedef struct {
     Hits hits;
 } Analysis;
 
-/* `hosts` is by node: a small number that the nodes of one host share. */
+/* `hosts` gives each node's host, as a small number. */
 Analysis *analysis_new(const Graph *graph, const uint32_t *hosts, const AnalysisOptions *options);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)

@@ -10,7 +10,8 @@
 void *array_new(size_t count, size_t size)
 {
 #ifdef __GLIBC__
-    /* Freed arrays of up to 32 MB would otherwise stay resident, under the next measure's peak. */
+    /* glibc keeps freed blocks of up to 32 MB resident, where they would add to the peak memory of
+     * the next measure. */
     if (count * size >= LARGE_ARRAY)
         malloc_trim(0);
 #endif

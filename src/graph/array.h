@@ -1,4 +1,4 @@
-/* Large arrays that are read all over. */
+/* Allocates the large arrays that the graph measures read in random order. */
 #pragma once
 
 #include <glib.h>

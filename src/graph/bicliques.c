@@ -1,6 +1,7 @@
-/* There can be far too many bicliques to list, so each node is asked for just one. The search
- * starts from a centre and its fans, and narrows the fans by one shared centre after another. What
- * it learns of other nodes on the way, for or against, saves their searches. */
+/* A fan is a node that links to the four centres. There can be far too many bicliques to list, so
+ * the search only looks for one that contains each node. It starts from a centre and its fans, and
+ * adds one shared centre at a time, keeping only the fans that link to it. Nodes that it proves to
+ * be members or non-members on the way need no search of their own. */
 #include "graph/bicliques.h"
 
 #include "base/log.h"
@@ -10,7 +11,8 @@
 #define LEAST_SAMPLE 500
 #define CALLS_BETWEEN_TICKS 64
 
-/* The parts of the effort that the whole search and one node get. A step here is a slow one. */
+/* The whole search gets 1/40 of the effort's steps and one node 1/100, because a step here costs
+ * more than in other measures. */
 #define SEARCH_PART 40
 #define NODE_PART 100
 
@@ -38,7 +40,7 @@ typedef struct {
     uint32_t count;
 } Fans;
 
-/* The centres that enough of some fans share, each with those fans. */
+/* The centres that at least four of a set of fans link to, each with those fans. */
 typedef struct {
     uint32_t count;
     Node *centres;
@@ -52,7 +54,8 @@ static void shared_clear(Shared *shared)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shared, shared_clear)
 
-/* Fills `counts` and `centres` with the fans' usable targets from `least` up; returns how many. */
+/* Counts in `counts` how many of the fans link to each usable centre numbered `least` or higher,
+ * and lists those centres in `centres`. Returns how many there are. */
 static uint32_t count_centres(Search *search, Fans fans, Node least)
 {
     uint32_t count = 0;
@@ -90,7 +93,7 @@ static Shared list_fans_by_centre(const Search *search, Fans fans, uint32_t coun
         shared.fans.start[i + 1] = search->counts[shared.centres[i]];
         place_plus_one[shared.centres[i]] = i + 1;
     }
-    adjacency_make_room(&shared.fans, count);
+    adjacency_set_starts(&shared.fans, count);
     for (uint32_t i = 0; i < fans.count; i++)
         ADJACENCY_EACH (centre, &search->graph->out, fans.nodes[i])
             if ((search->marks[*centre] & search->usable) && place_plus_one[*centre] > 0)
@@ -98,7 +101,7 @@ static Shared list_fans_by_centre(const Search *search, Fans fans, uint32_t coun
     return shared;
 }
 
-/* Empty unless there are at least `needed`. */
+/* The result is empty if there are fewer than `needed` shared centres. */
 static Shared find_shared(Search *search, Fans fans, Node least, uint32_t needed)
 {
     const uint32_t count = drop_rare_centres(search, count_centres(search, fans, least));
@@ -108,7 +111,8 @@ static Shared find_shared(Search *search, Fans fans, Node least, uint32_t needed
     return shared;
 }
 
-/* Whether four of the fans share `needed` more centres, from `least` up. Marks those that do. */
+/* Whether four of the fans share `needed` more centres, numbered `least` or higher. If so, marks
+ * those fans and centres as members. */
 // NOLINTNEXTLINE(misc-no-recursion): at most SIDE deep
 static bool complete(Search *search, Fans fans, Node least, uint32_t needed)
 {
@@ -161,7 +165,8 @@ static int compare_indegrees(const void *first, const void *second, void *lists)
     return (a > b) - (a < b);
 }
 
-/* Starts from the least popular targets, so the fans of the three most popular are never read. */
+/* Tries the fan's centres from the least linked upwards. The three most linked are never a starting
+ * point, so their long lists of fans are never read. */
 static void examine_fan(Search *search, Node fan)
 {
     g_autofree Node *wanted = ARRAY_NEW(Node, adjacency_degree(&search->graph->out, fan));
@@ -191,7 +196,8 @@ static void examine(Search *search, Node node)
         examine_fan(search, node);
 }
 
-/* Returns how many nodes of `order` it examined. Only a very hard graph cuts the least sample. */
+/* Examines nodes until the effort is spent, and returns how many. The first LEAST_SAMPLE nodes may
+ * use the whole effort, so only a very hard graph gets a smaller sample. */
 static uint32_t examine_in_order(Search *search, const Node *order, Effort effort)
 {
     const uint32_t count = search->graph->node_count;

@@ -26,7 +26,8 @@ void blocks_clear(Blocks *blocks)
     g_clear_pointer(&blocks->of, g_free);
 }
 
-/* Without the edges between blocks, one PageRank ranks every block at once, each up to a factor. */
+/* Each node's PageRank within its own block. With the edges between blocks removed, a single
+ * PageRank run ranks all blocks at once; each block's ranks are then scaled to add up to 1. */
 static double *local_ranks(const Graph *graph, const Blocks *blocks)
 {
     g_auto(Adjacency) inner = adjacency_new(graph->node_count, graph->edge_count);
@@ -79,7 +80,7 @@ static BlockGraph join_blocks(const Graph *graph, const Blocks *blocks, const do
             else
                 joined.entering.start[blocks->of[*target] + 1]++;
     }
-    adjacency_make_room(&joined.entering, blocks->count);
+    adjacency_set_starts(&joined.entering, blocks->count);
     for (Node node = 0; node < graph->node_count; node++)
         ADJACENCY_EACH (target, &graph->out, node)
             if (blocks->of[*target] != blocks->of[node])
@@ -87,7 +88,8 @@ static BlockGraph join_blocks(const Graph *graph, const Blocks *blocks, const do
     return joined;
 }
 
-/* Solves rank = 1 + what flows in, which is PageRank up to a factor. Ranks only grow on the way. */
+/* Solves rank = 1 + inflow by iteration, and scales the result to add up to 1, which gives
+ * PageRank. */
 static double *rank_blocks(const BlockGraph *joined, const Blocks *blocks)
 {
     double *ranks = ARRAY_NEW(double, blocks->count);

@@ -18,8 +18,9 @@ const char *bowtie_name(BowtiePart part)
     return names[part];
 }
 
-/* Gives `mark` to every node outside the core, IN and OUT that a node marked `from` leads to along
- * `onward`. It looks back from the unmarked nodes, so the core's own edges are never read. */
+/* Gives `mark` to every node outside the core, IN and OUT that can be reached along `onward` from a
+ * node marked `from`. The first step looks back from the unmarked nodes, so the core's many edges
+ * are never read. */
 static void spread(uint32_t node_count, const Adjacency *onward, const Adjacency *back,
                    uint8_t *marks, uint8_t from, uint8_t mark)
 {

@@ -1,5 +1,5 @@
-/* The bow-tie of Broder and others (2000): where each node stands to the largest strong component.
- */
+/* The bow-tie of Broder and others (2000): how each node is connected to the largest strong
+ * component. */
 #pragma once
 
 #include "graph/components.h"

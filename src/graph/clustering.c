@@ -16,10 +16,10 @@ typedef struct {
     uint32_t *degrees;
     uint32_t *triangles; /* at most one for each edge of the graph */
     uint8_t *marks;      /* all 0 between uses */
-    Node *hits;          /* highest corners that have yet to be credited */
+    Node *hits;          /* the highest corners of triangles found, not yet added to `triangles` */
 } Ranked;
 
-/* Grows with the node's degree, by four for each doubling. */
+/* A coarse measure of the node's degree: four classes for each doubling. */
 static uint32_t class_of(const Graph *graph, Node node)
 {
     const uint32_t degree =
@@ -28,20 +28,21 @@ static uint32_t class_of(const Graph *graph, Node node)
     return 4 * shift + (degree >> shift);
 }
 
-/* Only the order's rough shape matters. Nodes of one class stay in order, which keeps the pages of
- * a site together in memory. */
+/* Sorts the nodes by class of degree, since an exact order would gain nothing. Within a class they
+ * keep their order, which keeps a host's pages together in memory. */
 static Node *order_by_degree(const Graph *graph)
 {
     g_auto(Adjacency) classes = adjacency_new(CLASSES, graph->node_count);
     for (Node node = 0; node < graph->node_count; node++)
         classes.start[class_of(graph, node) + 1]++;
-    adjacency_make_room(&classes, CLASSES);
+    adjacency_set_starts(&classes, CLASSES);
     for (Node node = 0; node < graph->node_count; node++)
         adjacency_append(&classes, class_of(graph, node), node);
     return g_steal_pointer(&classes.nodes);
 }
 
-/* Writes at `end`, and one place beyond what it keeps. Returns the new end. */
+/* Appends the ranks of the node's higher neighbours at `end`, and returns the new end. To avoid a
+ * branch it also writes one entry beyond that. */
 static Node *append_higher(Node *end, const Adjacency *lists, Node node, const Node *ranks)
 {
     const Node rank = ranks[node];

@@ -3,8 +3,9 @@
 #include "base/log.h"
 #include "graph/array.h"
 
-/* Tarjan's search in Pearce's form, which keeps one number a node: 0 before its visit, then the
- * earliest visit that it is known to reach, and at last CLOSED plus its component. */
+/* Tarjan's algorithm in Pearce's form, which keeps one number for each node: 0 before it is
+ * visited; then the number of the earliest visit that it is known to reach; and finally CLOSED plus
+ * its component. */
 #define CLOSED (UINT32_C(1) << 31)
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     uint32_t *low;
     Frame *path;
     uint32_t path_length;
-    Node *waiting; /* left by the search, but not yet in a component */
+    Node *waiting; /* nodes that the search has left, but that are not yet in a component */
     uint32_t waiting_count;
     uint32_t visits;
     uint32_t components;
@@ -45,7 +46,8 @@ static void leave(Search *search)
         search->low[search->waiting[--search->waiting_count]] = closed;
 }
 
-/* Stops at the first unvisited target. That edge is read again on the way back. */
+/* Follows the current node's edges up to the first unvisited target, and enters that. The same edge
+ * is read again when the search comes back. */
 static void advance(Search *search)
 {
     Frame *frame = &search->path[search->path_length - 1];
@@ -114,7 +116,8 @@ static void unite(uint32_t *parents, uint32_t first, uint32_t second)
     parents[MAX(first, second)] = MIN(first, second);
 }
 
-/* Unites strong components. Edges within the largest, usually most of all edges, need no look. */
+/* Joins the strong components by union-find. The edges inside the largest one, which are usually
+ * most edges, are never read. */
 Components components_weak(const Graph *graph, const Components *strong)
 {
     log_step("finding weak components");

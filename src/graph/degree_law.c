@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-/* Entry i is the weight of the degrees from least + i up. Summing from the far end keeps the
- * smallest terms from being rounded away. Rounding a continuous law instead would bend it where
- * nearly all pages lie, at the least degrees. */
+/* Entry i is the total weight of the degrees from least + i up. Summing from the far end keeps the
+ * smallest terms from being rounded away. Drawing from a continuous power law and rounding would be
+ * simpler, but is inexact at the smallest degrees, where nearly all pages are. */
 static double *tail_weights(const DegreeLaw *law, uint32_t choices)
 {
     double *tails = g_new0(double, choices + 1);
@@ -15,7 +15,8 @@ static double *tail_weights(const DegreeLaw *law, uint32_t choices)
     return tails;
 }
 
-/* The last entry above `weight`. It is nearly always one of the first, so search outwards. */
+/* Finds the last entry above `weight`. That is nearly always one of the first, so this is an
+ * exponential search. */
 static uint32_t last_above(const double *tails, uint32_t choices, double weight)
 {
     uint32_t low = 0;

@@ -11,8 +11,8 @@ typedef struct {
     Node *queue;
 } Search;
 
-/* Searches from `*node` through unseen nodes, and leaves in it one of the farthest, whose distance
- * it returns. With `components`, it stays within that of the node. */
+/* A breadth-first search from `*node` through unseen nodes. Sets `*node` to one of the farthest,
+ * and returns its distance. Given `components`, it stays inside the node's component. */
 static uint32_t go_far(const Search *search, const Adjacency *lists, const uint32_t *components,
                        Node *node)
 {
@@ -41,7 +41,8 @@ static void forget(const Search *search)
     memset(search->seen, 0, search->graph->node_count * sizeof *search->seen);
 }
 
-/* The far end of a long path is likely to be that of a longer one. */
+/* A lower bound by a double sweep: backwards from `end` to the farthest node, then forwards from
+ * there. */
 static uint32_t find_long_path(const Search *search, Node end)
 {
     forget(search);
@@ -55,7 +56,7 @@ static Adjacency list_members(const Components *strong, uint32_t node_count)
     Adjacency members = adjacency_new(strong->count, node_count);
     for (Node node = 0; node < node_count; node++)
         members.start[strong->of[node] + 1]++;
-    adjacency_make_room(&members, strong->count);
+    adjacency_set_starts(&members, strong->count);
     for (Node node = 0; node < node_count; node++)
         adjacency_append(&members, strong->of[node], node);
     return members;
@@ -76,7 +77,8 @@ static Node best_linked(const Graph *graph, const Adjacency *members, uint32_t c
     return best;
 }
 
-/* No way through a component need be longer than the one by way of any chosen member. */
+/* An upper bound on distances inside one component. Any member can reach any other by way of one
+ * chosen node, so the bound is that node's farthest distance in plus its farthest distance out. */
 static uint32_t bound_crossing(const Search *search, const Components *strong,
                                const Adjacency *members, uint32_t component)
 {
@@ -92,7 +94,8 @@ static uint32_t bound_crossing(const Search *search, const Components *strong,
     return MIN(bound, size - 1);
 }
 
-/* A shortest path crosses a chain of components; this is the longest that any chain allows. */
+/* An upper bound on the diameter. A shortest path crosses a chain of strong components, so it is no
+ * longer than the largest sum of their bounds along any chain. */
 static uint32_t bound_chains(const Search *search, const Components *strong)
 {
     g_auto(Adjacency) members = list_members(strong, search->graph->node_count);

@@ -4,7 +4,7 @@
 #include "graph/components.h"
 #include "graph/distances.h"
 
-/* Both bounds are certain. They meet when the distances are exact. */
+/* A lower and an upper bound, both proven. They are equal when the distances are exact. */
 typedef struct {
     uint32_t least;
     uint32_t most;

@@ -1,10 +1,11 @@
-/* Walks start from the nodes that have links, in random order, so that stopping early leaves a fair
- * sample. Only paths of two or more edges are counted: the others are the edges themselves. */
+/* Searches start from the nodes that have links, in random order, so that stopping early leaves a
+ * fair sample. They count only paths of two or more edges, since those of one edge are known
+ * exactly. */
 #include "graph/distances.h"
 
 #include "base/log.h"
 #include "graph/array.h"
-#include "graph/walk.h"
+#include "graph/bfs.h"
 
 #include <math.h>
 
@@ -12,13 +13,14 @@
 #define PREFETCH_DISTANCE 16
 #define STEPS_BETWEEN_REPORTS 100000
 
-/* When all sources would cost too much, a sample gets this part of the effort. */
+/* When searching from every node would cost too much, a sample gets a tenth of the effort. */
 #define SAMPLE_PART 10
 
-/* The error is told from how groups of sources differ; a group is one byte of a walk's bits. */
+/* The sampling error is estimated from how groups of sources differ from each other. A group is the
+ * eight sources in one byte of a search's bit mask. */
 enum {
     GROUP_SIZE = 8,
-    GROUPS = WALK_WIDTH / GROUP_SIZE
+    GROUPS = BFS_WIDTH / GROUP_SIZE
 };
 
 typedef struct {
@@ -32,7 +34,7 @@ typedef struct {
     double *harmonic;
     double *harmonic_squares;
     Node farthest;
-    uint32_t done; /* sources: in the end all, or a multiple of WALK_WIDTH */
+    uint32_t done; /* sources: in the end all, or a multiple of BFS_WIDTH */
     uint32_t planned;
     uint64_t progress_step;
 } Tally;
@@ -45,16 +47,16 @@ static uint64_t count_bits_by_byte(uint64_t bits)
     return (bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
 }
 
-static void tally_level(Tally *tally, const Walk *walk, Group groups[GROUPS])
+static void tally_level(Tally *tally, const Bfs *bfs, Group groups[GROUPS])
 {
-    const double closeness = 1.0 / walk->distance;
+    const double closeness = 1.0 / bfs->distance;
     uint64_t pairs[GROUPS] = {0};
-    for (uint32_t i = 0; i < walk->reached_count; i++) {
-        const Node ahead = walk->reached[MIN(i + PREFETCH_DISTANCE, walk->reached_count - 1)];
+    for (uint32_t i = 0; i < bfs->reached_count; i++) {
+        const Node ahead = bfs->reached[MIN(i + PREFETCH_DISTANCE, bfs->reached_count - 1)];
         __builtin_prefetch(&tally->harmonic[ahead]);
         __builtin_prefetch(&tally->harmonic_squares[ahead]);
-        const Node node = walk->reached[i];
-        const uint64_t counts = count_bits_by_byte(walk->sources[node]);
+        const Node node = bfs->reached[i];
+        const uint64_t counts = count_bits_by_byte(bfs->sources[node]);
 #pragma GCC unroll 8
         for (int group = 0; group < GROUPS; group++)
             pairs[group] += counts >> group * GROUP_SIZE & 0xff;
@@ -64,32 +66,33 @@ static void tally_level(Tally *tally, const Walk *walk, Group groups[GROUPS])
     }
     for (int group = 0; group < GROUPS; group++) {
         groups[group].pairs += (double)pairs[group];
-        groups[group].length += (double)pairs[group] * walk->distance;
-        g_array_index(tally->pairs, double, walk->distance) += (double)pairs[group];
+        groups[group].length += (double)pairs[group] * bfs->distance;
+        g_array_index(tally->pairs, double, bfs->distance) += (double)pairs[group];
     }
 }
 
-/* One walk over a deep graph can take many seconds, in levels too small to read the clock at. */
-static void show_progress(Tally *tally, const Walk *walk)
+/* One search of a deep graph can take many seconds, and its levels can be so small that reading the
+ * clock at each would slow it down. So progress goes by steps. */
+static void show_progress(Tally *tally, const Bfs *bfs)
 {
-    if (walk->steps < tally->progress_step)
+    if (bfs->steps < tally->progress_step)
         return;
-    tally->progress_step = walk->steps + STEPS_BETWEEN_REPORTS;
+    tally->progress_step = bfs->steps + STEPS_BETWEEN_REPORTS;
     log_count_now(tally->done, tally->planned);
 }
 
-static void tally_walk(Tally *tally, Walk *walk, const Node *sources, uint32_t count)
+static void tally_search(Tally *tally, Bfs *bfs, const Node *sources, uint32_t count)
 {
     Group groups[GROUPS] = {{0}};
-    walk_start(walk, sources, count);
-    while (walk_advance(walk)) {
-        show_progress(tally, walk);
-        if (walk->distance >= tally->pairs->len) {
-            g_array_set_size(tally->pairs, walk->distance + 1);
-            tally->farthest = walk->reached[0];
+    bfs_start(bfs, sources, count);
+    while (bfs_advance(bfs)) {
+        show_progress(tally, bfs);
+        if (bfs->distance >= tally->pairs->len) {
+            g_array_set_size(tally->pairs, bfs->distance + 1);
+            tally->farthest = bfs->reached[0];
         }
-        if (walk->distance > 1)
-            tally_level(tally, walk, groups);
+        if (bfs->distance > 1)
+            tally_level(tally, bfs, groups);
     }
     g_array_append_vals(tally->groups, groups, GROUPS);
 }
@@ -106,21 +109,22 @@ static uint32_t plan_sources(Effort effort, uint32_t population, uint32_t done, 
     return MIN(sample, population);
 }
 
-static void tally_walks(Tally *tally, const Graph *graph, const Node *sources, uint32_t population,
-                        Effort effort)
+static void tally_searches(Tally *tally, const Graph *graph, const Node *sources,
+                           uint32_t population, Effort effort)
 {
-    g_auto(Walk) walk = walk_new(graph);
+    g_auto(Bfs) bfs = bfs_new(graph);
     tally->planned = MIN(population, LEAST_SOURCES);
     while (tally->done < tally->planned) {
-        const uint32_t count = MIN(population - tally->done, WALK_WIDTH);
-        tally_walk(tally, &walk, sources + tally->done, count);
+        const uint32_t count = MIN(population - tally->done, BFS_WIDTH);
+        tally_search(tally, &bfs, sources + tally->done, count);
         tally->done += count;
         if (tally->done <= LEAST_SOURCES)
-            tally->planned = plan_sources(effort, population, tally->done, walk.steps);
+            tally->planned = plan_sources(effort, population, tally->done, bfs.steps);
     }
 }
 
-/* The margin of the total over all sources of length_weight * length + pair_weight * pairs. */
+/* The 95 % margin of an estimated total over all sources. The quantity that is added up is
+ * length_weight * length + pair_weight * pairs. */
 static double margin_of_total(const GArray *groups, double factor, double length_weight,
                               double pair_weight)
 {
@@ -135,8 +139,9 @@ static double margin_of_total(const GArray *groups, double factor, double length
     return sample_margin(sum, squares, groups->len, 1 / factor) * groups->len * factor;
 }
 
-/* A kind of source that the sample missed, such as one that reaches nothing, leaves no trace in its
- * spread. By the rule of three, it can still be this share of all sources. */
+/* The sample may have missed a rare kind of source altogether, such as one that reaches almost
+ * nothing, and its variance would not show that. By the rule of three, such sources can be up to
+ * this share of all. */
 static double unseen_share(uint32_t sources, double factor)
 {
     return 3 * (1 - 1 / factor) / sources;
@@ -212,7 +217,7 @@ Distances distances_of(const Graph *graph, Effort effort)
                    .harmonic = distances.harmonic,
                    .harmonic_squares = squares,
                    .farthest = NODE_NONE};
-    tally_walks(&tally, graph, sources, population, effort);
+    tally_searches(&tally, graph, sources, population, effort);
     distances.sources = tally.done;
     distances.exact = distances.sources == population;
     distances.farthest = tally.farthest;

@@ -1,14 +1,16 @@
-/* Shortest paths along the edges, between ordered pairs of different nodes that have one. */
+/* The lengths of directed shortest paths, over all ordered pairs of different nodes that have a
+ * path. */
 #pragma once
 
 #include "graph/sample.h"
 
 typedef struct {
     bool exact;
-    uint32_t sources; /* how many nodes with links they were taken from */
-    uint32_t longest; /* that was seen: the diameter, if exact */
+    uint32_t sources; /* how many nodes were searched from; nodes without links do not count */
+    uint32_t longest; /* the longest distance seen: the diameter, if exact */
     Node farthest;    /* a node at the end of such a path, or NODE_NONE */
-    double *pairs;    /* by distance, up to `longest`; that of 1 is always exact */
+    double *pairs;    /* how many pairs are at each distance up to `longest`; always exact for
+                       * distance 1 */
     Estimate connected_pairs;
     Estimate mean; /* 0 without edges */
 

@@ -5,7 +5,8 @@
 
 #define MOVES EXTRAPOLATION_MOVES
 
-/* Added to each move's square, as a share of it, so that rounding in the moves is not fitted. */
+/* Ridge regularisation: the diagonal grows by this share, so that rounding errors in the moves are
+ * not fitted. */
 #define RIDGE 1e-11
 
 /* Fills the lower triangle. */
@@ -52,7 +53,8 @@ void extrapolate(double *values, const float *moves, uint32_t count)
     if (!find_weights(products, weights))
         return;
 
-    /* Each vector before a move lacks that move, so their weights are what is taken back of it. */
+    /* The result is a weighted mean of the recent vectors. Those from before a move do not contain
+     * it, so that move is undone by the sum of their weights. */
     double taken_back[MOVES];
     double total = 0;
     for (int move = 0; move < MOVES; move++) {

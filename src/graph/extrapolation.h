@@ -6,6 +6,7 @@
 
 #define EXTRAPOLATION_MOVES 4
 
-/* `moves` holds that many arrays of `count`, the oldest first: what each round added to `values`.
- * They only steer, so single precision is enough. Changes nothing if they are too alike to tell. */
+/* `moves` holds EXTRAPOLATION_MOVES arrays of `count`, the oldest first: what each round added to
+ * `values`. Later rounds correct any error in the result, so single precision is enough. If the
+ * moves are nearly linearly dependent, `values` stays as it is. */
 void extrapolate(double *values, const float *moves, uint32_t count);

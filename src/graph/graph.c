@@ -17,7 +17,7 @@ void adjacency_clear(Adjacency *lists)
     *lists = (Adjacency){0};
 }
 
-void adjacency_make_room(Adjacency *lists, uint32_t node_count)
+void adjacency_set_starts(Adjacency *lists, uint32_t node_count)
 {
     uint32_t total = 0;
     for (Node node = 0; node < node_count; node++) {
@@ -36,7 +36,7 @@ Node *adjacency_even_order(const Adjacency *lists, uint32_t node_count)
         Adjacency by_length = {start, order + first};
         for (Node node = first; node < end; node++)
             start[MIN(adjacency_degree(lists, node), LONG_LIST) + 1]++;
-        adjacency_make_room(&by_length, LONG_LIST + 1);
+        adjacency_set_starts(&by_length, LONG_LIST + 1);
         for (Node node = first; node < end; node++)
             adjacency_append(&by_length, MIN(adjacency_degree(lists, node), LONG_LIST), node);
     }
@@ -50,7 +50,7 @@ static Adjacency reversed(const Adjacency *lists, uint32_t node_count)
     Adjacency result = adjacency_new(node_count, entry_count);
     for (uint32_t i = 0; i < entry_count; i++)
         result.start[lists->nodes[i] + 1]++;
-    adjacency_make_room(&result, node_count);
+    adjacency_set_starts(&result, node_count);
     for (Node node = 0; node < node_count; node++) {
         log_count(node, node_count);
         ADJACENCY_EACH (other, lists, node)

@@ -67,19 +67,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Adjacency, adjacency_clear)
 
 /* For filling lists in any order. Count the entries of each node v in start[v + 1], call this, and
  * then adjacency_append() exactly those entries. */
-void adjacency_make_room(Adjacency *lists, uint32_t node_count);
+void adjacency_set_starts(Adjacency *lists, uint32_t node_count);
 
 static inline void adjacency_append(Adjacency *lists, Node node, Node entry)
 {
     lists->nodes[lists->start[node + 1]++] = entry;
 }
 
-/* In the even order, nodes change places only within a window, whose lists fit in the cache. */
+/* adjacency_even_order() reorders nodes only within windows of this many, whose lists fit in the
+ * cache. */
 #define ADJACENCY_WINDOW 2048
 
-/* A new array of all nodes, nearly in order, but with lists of one length next to each other. A
- * pass over short lists spends most of its time on mispredicting their ends; this order spares it.
- */
+/* A new array of all nodes, nearly in order, but with lists of equal length next to each other. A
+ * pass over short lists otherwise spends most of its time on mispredicted branches at their
+ * ends. */
 Node *adjacency_even_order(const Adjacency *lists, uint32_t node_count);
 
 /* Takes over `links`, each node's targets in any order. Repeats and loops are dropped. */

@@ -1,7 +1,7 @@
-/* Authorities are the first eigenvector of M = A'A. Each round takes the best vector in the span
- * of the present one, its residual and the last step (Knyazev's LOBPCG). That needs about the
- * square root of the rounds of plain iteration, which crawls when two communities are nearly as
- * strong. */
+/* Authorities are the first eigenvector of M = A'A, where A is the adjacency matrix. Each round
+ * takes the best vector in the span of the present one, its residual and the last step (Knyazev's
+ * LOBPCG). That needs about the square root of the rounds of plain iteration, which is very slow
+ * when two communities are nearly equally strong. */
 #include "graph/hits.h"
 
 #include "base/log.h"
@@ -55,7 +55,7 @@ static void find_image(const Solver *solver, int which)
     sum_lists(&graph->in, graph->node_count, solver->hubs, solver->images[which]);
 }
 
-/* One step of Jacobi's method: turns rows and columns p and q so that their crossing is zero. */
+/* One Jacobi rotation of rows and columns p and q, which makes matrix[p][q] zero. */
 static void rotate(double matrix[BASIS][BASIS], double vectors[BASIS][BASIS], int p, int q)
 {
     if (matrix[p][q] == 0)
@@ -78,7 +78,8 @@ static void rotate(double matrix[BASIS][BASIS], double vectors[BASIS][BASIS], in
     }
 }
 
-/* The first eigenvector of M within the basis, in the basis's terms. */
+/* The Rayleigh-Ritz step: finds the mix of the three basis vectors that is closest to M's first
+ * eigenvector. */
 static void find_best_mix(const Solver *solver, double mix[BASIS])
 {
     double matrix[BASIS][BASIS] = {{0}};
@@ -117,7 +118,7 @@ static void move(double *const vectors[BASIS], uint32_t count, const double mix[
     }
 }
 
-/* Returns its length before it is normalised, relative to the eigenvalue. */
+/* Sets RESIDUAL, normalised. Returns its length before that, relative to the eigenvalue. */
 static double find_residual(const Solver *solver)
 {
     const uint32_t count = solver->graph->node_count;
@@ -166,7 +167,7 @@ static double solve(const Solver *solver)
     return residual;
 }
 
-/* Rounding leaves what should be 0 on either side of it. */
+/* Scales the vector to add up to 1. Entries that rounding has made negative become 0. */
 static void make_shares(double *vector, uint32_t count)
 {
     double total = 0;
@@ -192,7 +193,7 @@ Hits hits_of(const Graph *graph)
     solver.basis[STEP] = solver.basis[RESIDUAL] + count;
 
     hits.residual = solve(&solver);
-    hits.settled = hits.residual <= TOLERANCE;
+    hits.converged = hits.residual <= TOLERANCE;
     make_shares(hits.authorities, count);
     sum_lists(&graph->out, count, hits.authorities, hits.hubs);
     make_shares(hits.hubs, count);

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t out_degree;
     uint32_t depth; /* by the best path known when it was last linked to */
     Node last_source;
-    uint32_t turn;
+    uint32_t position;
     uint32_t first_link;
     uint32_t link_count;
 } Known;
@@ -20,10 +20,12 @@ typedef struct {
 typedef struct {
     const Model *model;
     GRand *web_random;   /* makes the web */
-    GRand *order_random; /* is the strategy's, so that it cannot change the web */
+    GRand *order_random; /* for the strategy; separate, so that the strategy cannot change the
+                          * web */
     uint32_t *out_degrees;
 
-    /* Entries before `taken` are used up, so the links that were kept are stored over them. */
+    /* The discovery list. Entries before `taken` are used up, so that space is reused for the
+     * `kept` links. */
     uint32_t *list;
     uint32_t list_length;
     uint32_t taken;
@@ -94,7 +96,8 @@ static uint32_t take_entry(Simulation *simulation)
     return page;
 }
 
-/* An integer that orders as `rank` does: IEEE 754 magnitudes order as their bits. */
+/* Maps a double to an integer key with the same order. The bits of a positive IEEE 754 number sort
+ * as the number does. */
 static int64_t key_of(double rank)
 {
     int64_t bits = 0;
@@ -118,25 +121,25 @@ static Node node_for(Simulation *simulation, uint32_t page)
             .out_degree = simulation->out_degrees[page],
             .depth = UINT32_MAX,
             .last_source = NODE_NONE,
-            .turn = MODEL_NOT_CRAWLED,
+            .position = MODEL_NOT_CRAWLED,
         };
     }
     return simulation->node_of[page];
 }
 
-static void follow(Simulation *simulation, Node node, Referral referral)
+static void follow(Simulation *simulation, Node node, FoundLink link)
 {
     const Strategy strategy = simulation->model->strategy;
     Known *target = &simulation->known[node];
-    if (target->turn != MODEL_NOT_CRAWLED)
+    if (target->position != MODEL_NOT_CRAWLED)
         return;
-    target->depth = MIN(target->depth, (uint32_t)referral.depth);
-    referral.depth = target->depth;
-    referral.sequence = node;
+    target->depth = MIN(target->depth, (uint32_t)link.depth);
+    link.depth = target->depth;
+    link.sequence = node;
     set_rank(simulation, node,
              heap_holds(&target->place)
-                 ? strategy_next_rank(strategy, target->rank, &referral)
-                 : strategy_first_rank(strategy, &referral, simulation->order_random));
+                 ? strategy_next_rank(strategy, target->rank, &link)
+                 : strategy_first_rank(strategy, &link, simulation->order_random));
 }
 
 static void take_links(Simulation *simulation, Node source)
@@ -156,22 +159,22 @@ static void take_links(Simulation *simulation, Node source)
 static void crawl_page(Simulation *simulation, Known *page)
 {
     heap_remove(&simulation->frontier, &page->place);
-    page->turn = simulation->crawled++;
+    page->position = simulation->crawled++;
     take_links(simulation, (Node)(page - simulation->known));
 
-    const Referral referral = {
+    const FoundLink link = {
         .depth = page->depth + 1,
         .cash = strategy_cash(simulation->model->strategy, page->rank) / MAX(page->link_count, 1),
         .clock = page->rank,
     };
     for (uint32_t i = 0; i < page->link_count; i++)
-        follow(simulation, simulation->list[page->first_link + i], referral);
+        follow(simulation, simulation->list[page->first_link + i], link);
 }
 
 static ModelEnd crawl_to_the_end(Simulation *simulation)
 {
     const uint32_t start = draw_below(simulation, simulation->model->pages);
-    follow(simulation, node_for(simulation, start), (Referral){.cash = 1});
+    follow(simulation, node_for(simulation, start), (FoundLink){.cash = 1});
     for (HeapNode *first; (first = heap_first(&simulation->frontier));) {
         if (simulation->taken == simulation->list_length)
             return MODEL_LIST_EMPTY;
@@ -192,11 +195,12 @@ static void collect_links(const Simulation *simulation, ModelCrawl *crawl)
         for (uint32_t i = 0; i < page->link_count; i++)
             crawl->links.nodes[start + i] = simulation->list[page->first_link + i];
         crawl->links.start[node + 1] = start + page->link_count;
-        crawl->turns[node] = page->turn;
+        crawl->positions[node] = page->position;
     }
 }
 
-/* The depths that the crawl went by are too great wherever a shorter path turned up later. */
+/* Recomputes the depths by breadth-first search. Those noted during the crawl are too great
+ * wherever a shorter path turned up later. */
 static void find_shortest_paths(ModelCrawl *crawl)
 {
     g_autofree Node *queue = g_new0(Node, crawl->known);
@@ -236,7 +240,7 @@ ModelCrawl *model_crawl(const Model *model, GError **error)
     crawl->end = crawl_to_the_end(&simulation);
     crawl->known = simulation.known_count;
     crawl->crawled = simulation.crawled;
-    crawl->turns = g_new(uint32_t, crawl->known);
+    crawl->positions = g_new(uint32_t, crawl->known);
     crawl->depths = g_new0(uint32_t, crawl->known);
     crawl->parents = g_new(Node, crawl->known);
     log_step("finding depths");
@@ -248,7 +252,7 @@ ModelCrawl *model_crawl(const Model *model, GError **error)
 void model_crawl_free(ModelCrawl *crawl)
 {
     adjacency_clear(&crawl->links);
-    g_free(crawl->turns);
+    g_free(crawl->positions);
     g_free(crawl->depths);
     g_free(crawl->parents);
     g_free(crawl);

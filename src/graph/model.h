@@ -40,9 +40,9 @@ typedef struct {
     uint32_t crawled;
     ModelEnd end;
     Adjacency links;
-    uint32_t *turns;  /* its place in the order of the crawl, or MODEL_NOT_CRAWLED */
-    uint32_t *depths; /* the fewest links from the start */
-    Node *parents;    /* on such a path; NODE_NONE for the start */
+    uint32_t *positions; /* its place in the order of the crawl, or MODEL_NOT_CRAWLED */
+    uint32_t *depths;    /* the fewest links from the start */
+    Node *parents;       /* on such a path; NODE_NONE for the start */
 } ModelCrawl;
 
 /* A usage error if the discovery list would be longer than MODEL_MAX_LIST. */

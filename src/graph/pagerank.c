@@ -1,5 +1,5 @@
-/* Gauss-Seidel sweeps on the eigenvector problem. The ranks' scale is left free until the end,
- * which spares a well-mixed graph the slow settling of their sum. */
+/* Gauss-Seidel sweeps on the eigenvector problem. The ranks are scaled to add up to 1 only at the
+ * end. On a well-mixed graph their proportions converge much sooner than their sum would. */
 #include "graph/pagerank.h"
 
 #include "base/log.h"
@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-/* Plain sweeps settle any graph in about 150. Extrapolation has no such guarantee, so it stops. */
+/* Plain sweeps converge on any graph in about 150 rounds. Extrapolation has no such guarantee, so
+ * it is used only in the first 100. */
 #define EXTRAPOLATED_SWEEPS 100
 #define MAX_SWEEPS 1000
 
@@ -36,8 +37,8 @@ static inline void set_rank(const Solver *solver, Node node, double rank, Totals
     solver->shares[node] = rank * (PAGERANK_DAMPING / MAX(degree, 1));
 }
 
-/* Records each node's change in `moves`, and returns a bound on the error that is left: the change
- * in sum bounds the residual, and the error is at most that over 1 - damping. */
+/* One round over all nodes. Records each node's change in `moves`, and returns a bound on the
+ * remaining error: the total change divided by 1 - damping. */
 static double sweep(Solver *solver, float *moves)
 {
     const double even =
@@ -64,7 +65,7 @@ static double sweep(Solver *solver, float *moves)
     return change / fabs(totals.all) / (1 - PAGERANK_DAMPING);
 }
 
-static void leap(Solver *solver, const float *moves)
+static void extrapolate_ranks(Solver *solver, const float *moves)
 {
     extrapolate(solver->ranks, moves, solver->node_count);
     Totals totals = {0};
@@ -73,7 +74,7 @@ static void leap(Solver *solver, const float *moves)
     solver->totals = totals;
 }
 
-static void settle(Solver *solver)
+static void iterate(Solver *solver)
 {
     const size_t count = solver->node_count;
     g_autofree float *moves = ARRAY_NEW(float, EXTRAPOLATION_MOVES *count);
@@ -82,7 +83,7 @@ static void settle(Solver *solver)
         log_progress("PageRank: error below %.0e", error);
         const int slot = done % EXTRAPOLATION_MOVES;
         if (slot == 0 && done > 0 && done < EXTRAPOLATED_SWEEPS)
-            leap(solver, moves);
+            extrapolate_ranks(solver, moves);
         error = sweep(solver, moves + slot * count);
     }
 }
@@ -99,7 +100,7 @@ double *pagerank_solve(uint32_t node_count, const Adjacency *in, const uint32_t 
                      .shares = shares,
                      .totals.all = 1};
     if (node_count > 0)
-        settle(&solver);
+        iterate(&solver);
     for (Node node = 0; node < node_count; node++)
         solver.ranks[node] /= solver.totals.all;
     return solver.ranks;

@@ -50,7 +50,8 @@ static double likeliest_exponent(uint32_t least, double mean_log)
     return best;
 }
 
-/* The likelihood's curvature is the information that one node gives. */
+/* Half the exponent's 95 % interval. The curvature of the log-likelihood is the Fisher information
+ * of one node. */
 static double margin_of(const PowerLaw *law)
 {
     const double step = 1e-3;
@@ -61,7 +62,8 @@ static double margin_of(const PowerLaw *law)
     return SAMPLE_Z / sqrt(curvature * law->nodes);
 }
 
-/* Stops early once it exceeds `enough`. The gap is widest just before or at a value that occurs. */
+/* The Kolmogorov-Smirnov distance between the tail and the law; it stops early once that exceeds
+ * `enough`. The widest gap is always at a value that occurs, or just before it. */
 static double distance_from(const PowerLaw *law, const Frequency *tail, uint32_t length,
                             double enough)
 {

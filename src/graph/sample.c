@@ -27,7 +27,8 @@ double sample_margin(double sum, double squares, uint32_t count, double share)
     return student_t(count - 1) * sqrt(fmax(variance, 0) * (1 - share) / count);
 }
 
-/* An end of Wilson's interval, which stays honest for shares near 0 and 1. `side` is 1 or -1. */
+/* One end of Wilson's score interval, which stays valid for shares near 0 and 1. `side` is 1 for
+ * the upper end and -1 for the lower. */
 static double wilson_end(double share, double weight, int side)
 {
     const double spread = SAMPLE_Z * SAMPLE_Z * weight;

@@ -9,10 +9,10 @@ static Node *number_nodes(const Graph *graph, const SeriesOptions *options, uint
 {
     Node *numbers = ARRAY_NEW(Node, graph->node_count);
     for (Node node = 0; node < graph->node_count; node++) {
-        bool present = options->turns[node] < crawled;
+        bool present = options->positions[node] < crawled;
         if (!present && options->with_frontier)
             ADJACENCY_EACH (source, &graph->in, node)
-                present |= options->turns[*source] < crawled;
+                present |= options->positions[*source] < crawled;
         numbers[node] = present ? (*count)++ : NODE_NONE;
     }
     return numbers;
@@ -25,7 +25,7 @@ static Graph *graph_after(const Graph *graph, const SeriesOptions *options, uint
     Adjacency links = adjacency_new(count, graph->edge_count);
     uint32_t length = 0;
     for (Node node = 0; node < graph->node_count; node++) {
-        if (options->turns[node] < crawled)
+        if (options->positions[node] < crawled)
             ADJACENCY_EACH (target, &graph->out, node)
                 if (numbers[*target] != NODE_NONE)
                     links.nodes[length++] = numbers[*target];
@@ -41,15 +41,15 @@ static void measure_progress(SeriesPoint *point, const Graph *graph, const Serie
     uint32_t edges = 0;
     uint32_t known = 0;
     for (Node node = 0; node < graph->node_count; node++) {
-        const uint32_t turn = options->turns[node];
-        if (turn >= point->crawled)
+        const uint32_t position = options->positions[node];
+        if (position >= point->crawled)
             continue;
         point->pagerank_share += options->pagerank[node];
-        if (turn < crawled_before)
+        if (position < crawled_before)
             continue;
         edges += adjacency_degree(&graph->out, node);
         ADJACENCY_EACH (target, &graph->out, node)
-            known += options->turns[*target] < turn;
+            known += options->positions[*target] < position;
     }
     point->known_share = (double)known / MAX(edges, 1);
 }
@@ -58,7 +58,7 @@ GArray *series_of(const Graph *graph, const SeriesOptions *options)
 {
     uint32_t pages = 0;
     for (Node node = 0; node < graph->node_count; node++)
-        pages += options->turns[node] != NODE_NONE;
+        pages += options->positions[node] != NODE_NONE;
     const uint32_t points = MIN(options->points, pages);
     AnalysisOptions each = {.effort = options->effort};
     each.effort.steps /= MAX(points / 2, 1); /* on average a point has half the graph */

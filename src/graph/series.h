@@ -14,7 +14,8 @@ typedef struct {
 } SeriesPoint;
 
 typedef struct {
-    const uint32_t *turns; /* by node: its place in the crawl, from 0; NODE_NONE if not crawled */
+    const uint32_t
+        *positions; /* by node: its place in the crawl, from 0; NODE_NONE if not crawled */
     const double *pagerank;
     bool with_frontier; /* a node is in the graph once it is linked, not once it is crawled */
     uint32_t points;    /* evenly spaced; fewer if there are fewer pages */

@@ -8,10 +8,10 @@
 #include <sys/resource.h>
 
 enum {
-    /* Yet to be opened: the database and its logs, an archive and its index, libcurl's own, DNS,
-     * Redis, the certificates and temporary files. */
+    /* Descriptors kept free for what is opened later: the database and its logs, an archive and its
+     * index, libcurl's own, DNS, Redis, the certificates and temporary files. */
     LEAST_OTHER_FILES = 18,
-    /* With further lists and servers, where the limit can spare them. */
+    /* Kept free where the limit allows, for further lists and servers. */
     OTHER_FILES = 64,
     /* With the default delay, one core serves about this many hosts if each keeps its connection.
      */
@@ -28,7 +28,7 @@ static rlim_t raise_limit(rlim_t wanted)
     return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
-/* Any number may have been inherited. */
+/* The parent process may have left any number of descriptors open. */
 static size_t count_open(size_t limit)
 {
     size_t count = 0;

@@ -23,7 +23,7 @@ typedef struct {
     SeedList *list;
     int64_t position;
     int64_t skip;   /* this many entries are in the crawl already */
-    int64_t verify; /* this many should be, if this stream is the one that was read before */
+    int64_t verify; /* for a pipe that was read before: this many entries must already be seeds */
     int64_t bad_lines;
     bool saved;
 } Source;
@@ -57,8 +57,8 @@ void feed_free(Feed *feed)
     g_free(feed);
 }
 
-/* By content, so that a list that was copied or saved again unchanged is still the same list. NULL
- * for a stream. */
+/* A hash of the file's content, so that a list that was moved or copied is still the same list.
+ * NULL for a pipe. */
 static char *signature_of(const char *path)
 {
     if (g_str_equal(path, STREAM) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -138,7 +138,8 @@ static bool is_same_list(const ListRow *a, const ListRow *b)
     return a->known_urls == b->known_urls && g_strcmp0(a->signature, b->signature) == 0;
 }
 
-/* Takes the source's row out of `stored`; false if it has none. */
+/* If the crawl has read this list before, continues where it stopped and removes its row from
+ * `stored`. False if the list is new. */
 static bool carry_on(Source *source, GPtrArray *stored, bool adding)
 {
     for (guint i = 0; i < stored->len; i++) {
@@ -275,7 +276,8 @@ void feed_save(Feed *feed, Db *db)
 {
     for (guint i = 0; i < feed->sources->len; i++) {
         Source *source = feed->sources->pdata[i];
-        /* A stream that only repeats a finished one has nothing to add to its record. */
+        /* A pipe that only repeats a list that was finished must not overwrite that list's
+         * record. */
         if (!source->saved && source->verify != INT64_MAX)
             inputs_write_list(db, &source->row);
         source->saved = true;

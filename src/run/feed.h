@@ -1,5 +1,5 @@
-/* Feeds a crawl from the lists of -i and --known-urls, a slice at a time, so that fetching starts
- * at once. How far each list was read is committed with the seeds that came from it. */
+/* Loads seeds from the lists of -i and --known-urls, a slice at a time, so that fetching starts at
+ * once. How far each list was read is committed with the seeds that came from it. */
 #pragma once
 
 #include "crawl/crawl.h"
@@ -15,7 +15,7 @@ bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error);
 
 bool feed_has_seeds(const Feed *feed);
 
-/* Blocks until every stream has shown itself to be a list. */
+/* Blocks until every pipe has given its first URL, or has turned out to be no list. */
 bool feed_await(Feed *feed, GError **error);
 
 /* The same for the first list alone, which is all that a crawl needs to begin. */
@@ -38,5 +38,5 @@ bool feed_is_done(const Feed *feed);
 /* The descriptor that the last step found nothing to read from, or -1. */
 int feed_blocked_on(const Feed *feed);
 
-/* Due before each commit. */
+/* Saves how far each list has been read. Call before each commit. */
 void feed_save(Feed *feed, Db *db);

@@ -19,7 +19,8 @@ void heap_pages_prepare(void)
     if (!mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK) ||
         !mallopt(M_TRIM_THRESHOLD, (BLOCKS + 1) * BLOCK))
         return;
-    /* Blocks that are taken and given back leave the heap grown, and the advice stays on it. */
+    /* Allocating these blocks grows the heap. It stays grown when they are freed, and keeps the
+     * huge-page advice. */
     char *blocks[BLOCKS];
     for (int i = 0; i < BLOCKS; i++) {
         blocks[i] = malloc(BLOCK);

@@ -10,7 +10,7 @@ Loop *loop_new(const Settings *settings, GError **error);
 void loop_free(Loop *loop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loop, loop_free)
 
-/* Due before loop_run() if the settings name a cluster: see membership_apply(). */
+/* Call before loop_run() if the settings name a cluster: see membership_apply(). */
 bool loop_apply_to_cluster(Loop *loop, Db *db, const GPtrArray *typed_seeds, bool fresh,
                            GError **error);
 

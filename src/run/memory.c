@@ -33,7 +33,8 @@ static void on_fatal_error(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogL
     die(strstr(message, "failed to allocate") ? OUT_OF_MEMORY : message);
 }
 
-/* With too little left even for that, GLib calls abort(), and so this is no interruption. */
+/* If there is too little memory even for that message, GLib calls abort(). Report that as a lack of
+ * memory too, not as a crash. */
 static void on_abort(G_GNUC_UNUSED int signal_number)
 {
     if (errno == ENOMEM)
@@ -57,14 +58,16 @@ static void crypto_give_back(void *block, G_GNUC_UNUSED const char *file, G_GNUC
     g_free(block);
 }
 
-/* GLib needs memory and a descriptor to make such a text, and then keeps it. The function is
- * declared const, so its result must be seen to be used. */
+/* g_strerror() needs memory and a descriptor on its first call for a number, and then caches the
+ * text. So call it early for the errors that mean a lack of those. It is declared const: without
+ * `volatile` the call would be optimised away. */
 static void prepare_text_of(int number)
 {
     G_GNUC_UNUSED const char *volatile text = g_strerror(number);
 }
 
-/* libcurl is told in net/fetch.c, as it is started. SQLite reports a shortage like any error. */
+/* libcurl gets its allocator in net/fetch.c. SQLite reports a lack of memory like any other
+ * error. */
 void memory_make_shortage_fatal(void)
 {
     const GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL;

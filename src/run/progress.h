@@ -12,5 +12,5 @@ typedef struct {
     double byte_rate;
 } Progress;
 
-/* Takes over from the step that opened the crawl, and shows a line if one is due. */
+/* Ends the progress step that opened the crawl, and shows a line if one is due. */
 void progress_show(Progress *progress, Db *db, const Activity *activity, Usec now);

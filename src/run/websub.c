@@ -21,7 +21,7 @@ struct Websub {
     Crawl *crawl;
 };
 
-/* The text is the caller's own, so no browser may take it for a page. */
+/* The text echoes what the client sent, so a browser must never render it as a page. */
 static void reply(ServerRequest *request, int status, const char *text)
 {
     g_autoptr(GBytes) body = g_bytes_new(text, strlen(text));
@@ -29,7 +29,7 @@ static void reply(ServerRequest *request, int status, const char *text)
     server_reply(request, status, "application/octet-stream", body);
 }
 
-/* What comes before it may have been changed by a reverse proxy. */
+/* The token is the path's last segment. A reverse proxy may have rewritten the rest. */
 static const char *token_of(ServerRequest *request)
 {
     const char *path = server_request_path(request);
@@ -70,7 +70,7 @@ static void take_denial(const Websub *websub, ServerRequest *request, const char
     reply(request, known ? STATUS_OK : STATUS_NOT_FOUND, "");
 }
 
-/* A wrong signature gets the same answer as a right one, so that guessing learns nothing. */
+/* A wrong signature gets the same response as a right one, so that guessing reveals nothing. */
 static void take_notice(const Websub *websub, ServerRequest *request)
 {
     const bool known = callbacks_notify(websub->crawl, clock_now(), token_of(request),

@@ -1,6 +1,7 @@
-/* A page's links as one row. Each link is one integer of a JSON array, which a stock sqlite3 can
- * unpack (see the view "link"). From its low end: 3 bits of kind, 3 of region, 1 of nofollow, the
- * target's id in as many bits as the row's largest needs, then the anchor's id. */
+/* Stores all links of a page in one row. Each link is one integer of a JSON array, which a stock
+ * sqlite3 can unpack (see the view "link"). From its low end, the integer has 3 bits of kind, 3 of
+ * region, 1 of nofollow, the target's id in as many bits as the row's largest needs, and then the
+ * anchor's id. */
 #pragma once
 
 #include "store/db/db.h"

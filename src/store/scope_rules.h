@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *domain;
-    const char *site; /* the host without "www."; in a question, NULL stands for any */
+    const char *site; /* the host without "www."; in a query, NULL matches any */
     unsigned port;    /* 0 for the scheme's own */
     Span prefix;
     bool prefix_only;

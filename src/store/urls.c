@@ -19,8 +19,9 @@ struct UrlTable {
     TallyChanges *tally;
     UrlId last_id;
     bool changed;
-    /* Copies of waiting rows, by id: each is read again when its answer comes, and with some
-     * strategies for every link to it. No answer is written while its row waits. */
+    /* A cache of queued rows, by id. Each is read again when its response arrives and, with some
+     * strategies, for every link to it. No response is written while a row is queued, so `status`
+     * stays valid. */
     UrlRow waiting[WAITING_SLOTS];
 };
 
@@ -193,7 +194,7 @@ void urls_list_queued_last(UrlTable *urls, HostId host, size_t limit, GArray *id
 
 void urls_list_outside(UrlTable *urls, Span prefix, GArray *ids)
 {
-    /* URLs are printable ASCII, so none goes on with a greater byte. */
+    /* URLs are printable ASCII, so all that start with the prefix sort below prefix + char(127). */
     list_ids(urls, ids,
              "SELECT id FROM url WHERE url >= ?1 AND url < ?1 || char(127)"
              " AND (reason = ?2 OR flags & ?3)",

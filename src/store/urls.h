@@ -34,7 +34,8 @@ static inline bool url_row_has_rank(const UrlRow *row)
     return url_row_is_waiting(row) || row->reason == REASON_BUDGET;
 }
 
-/* Skipped for a cause that its row and the stored settings do not show. */
+/* Whether it was skipped at dispatch, for a cause that cannot be worked out again from its row and
+ * the stored settings. */
 static inline bool url_row_was_refused_at_its_turn(const UrlRow *row)
 {
     return row->reason == REASON_ROBOTS || row->reason == REASON_PRIVATE ||
@@ -47,7 +48,7 @@ UrlTable *urls_open(Db *db);
 void urls_close(UrlTable *urls);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(UrlTable, urls_close)
 
-/* Writes what is held back. Due before a commit. */
+/* Writes the batched rows. Call before a commit. */
 void urls_flush(UrlTable *urls);
 
 UrlId urls_last_id(const UrlTable *urls);
@@ -55,7 +56,8 @@ UrlId urls_last_id(const UrlTable *urls);
 /* Gives the row its id. `key` is the URL, after SITEMAP_KEY_PREFIX for a sitemap. */
 void urls_add(UrlTable *urls, Span key, UrlRow *row);
 
-/* Alone among these, it may miss rows added since the last flush: the caller remembers those. */
+/* Unlike the other functions here, this may miss rows added since the last flush. The caller must
+ * remember those. */
 bool urls_find(UrlTable *urls, Span key, UrlRow *row);
 
 /* `url`, unless NULL, gets the URL. */
@@ -81,7 +83,8 @@ void urls_list_outside(UrlTable *urls, Span prefix, GArray *ids);
 void urls_list_between(UrlTable *urls, UrlId first, UrlId last, unsigned states, unsigned flags,
                        GArray *ids);
 
-/* The pages whose links have yet to hear of their new depth, nearest first. */
+/* A queue of fetched pages whose depth has fallen, and whose links still need the new depth. The
+ * shallowest comes first. */
 void urls_push_nearer(UrlTable *urls, const UrlRow *row);
 UrlId urls_pop_nearer(UrlTable *urls);
 

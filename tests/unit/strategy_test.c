@@ -58,9 +58,9 @@ TEST(strategy, random_draws_evenly_at_each_pop)
     };
     int newer_first = 0;
     for (int i = 0; i < DRAWS; i++) {
-        const double b = strategy_first_rank(STRATEGY_RANDOM, &(Referral){0}, random);
-        const double c = strategy_first_rank(STRATEGY_RANDOM, &(Referral){0}, random);
-        const Referral later = {.clock = MIN(b, c)};
+        const double b = strategy_first_rank(STRATEGY_RANDOM, &(FoundLink){0}, random);
+        const double c = strategy_first_rank(STRATEGY_RANDOM, &(FoundLink){0}, random);
+        const FoundLink later = {.clock = MIN(b, c)};
         newer_first += strategy_first_rank(STRATEGY_RANDOM, &later, random) < MAX(b, c);
     }
     g_assert_cmpfloat_with_epsilon((double)newer_first / DRAWS, 0.5, 0.02);

@@ -1,4 +1,4 @@
-/* What `analyze` has to say, and its two ways of saying it. */
+/* The results of `analyze`, and their output as JSON or text. */
 #pragma once
 
 #include "graph/analysis.h"
@@ -39,5 +39,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 
 json_t *findings_json(const Findings *findings);
 
-/* For a terminal: names cannot drive it. */
+/* Control characters in the names of nodes are replaced, so this is safe for a terminal. */
 GString *findings_text(const Findings *findings);

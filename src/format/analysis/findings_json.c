@@ -131,7 +131,7 @@ static void fill_accuracy(json_t *root, const Analysis *analysis)
     fill_distribution(pagerank, &analysis->pageranks);
 
     json_t *hits = add_object(root, "hits");
-    set_flag(hits, "converged", analysis->hits.settled);
+    set_flag(hits, "converged", analysis->hits.converged);
     set_real(hits, "residual", analysis->hits.residual);
 
     json_t *harmonic = add_object(root, "harmonic");

@@ -8,7 +8,7 @@
 #define BAR_WIDTH 40
 #define MAX_DISTANCE_ROWS 24
 
-/* Value 0, then one for each power of two. */
+/* A histogram has one bar for 0, and one for each power of two: 1, 2-3, 4-7 and so on. */
 #define OCTAVES 33
 
 typedef struct {
@@ -155,7 +155,7 @@ static void add_ranking_title(GString *out, const Analysis *analysis, RankingKin
     if (kind == RANKING_HARMONIC && !analysis->shape.distances.exact)
         g_string_append_printf(out, " (estimated; on average +/- %.1f %%)",
                                100 * analysis->shape.distances.harmonic_margin);
-    if ((kind == RANKING_AUTHORITY || kind == RANKING_HUB) && !analysis->hits.settled)
+    if ((kind == RANKING_AUTHORITY || kind == RANKING_HUB) && !analysis->hits.converged)
         g_string_append_printf(out, " (not converged; residual %.0e)", analysis->hits.residual);
     g_string_append(out, ":\n");
 }

@@ -80,7 +80,8 @@ static const char *text_for(const Blank *blanks, Span name)
     return blanks->text;
 }
 
-/* A blank is a name between two at signs. What fills it is not searched again. */
+/* Replaces each placeholder such as @TITLE@. The text that is put in is not searched for further
+ * placeholders. */
 static GString *fill_in(const char *form, const Blank *blanks)
 {
     GString *html = g_string_new(NULL);

@@ -1,5 +1,5 @@
-/* In byte order a folder's URLs come together, so one pass with a stack of open folders counts
- * them all. */
+/* URLs come in byte order, so those of one folder are neighbours. One pass with a stack of open
+ * folders therefore counts them all. */
 #include "format/browser/folders.h"
 
 #include "format/browser/table.h"
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    size_t end; /* of its name in the latest URL */
+    size_t end; /* where its name ends in the latest URL */
     int64_t pages;
     int64_t broken;
     json_t *children; /* NULL until it has one */
@@ -38,7 +38,7 @@ static void close_folder(Tree *tree)
     Folder *parent = &tree->open[tree->level];
     parent->pages += folder->pages;
     parent->broken += folder->broken;
-    /* If it is too small, so were its children. */
+    /* A folder that is too small to keep has no children to free: they were smaller still. */
     if (folder->pages * SMALLEST_SHARE < tree->total)
         return;
     if (!parent->children)
@@ -47,7 +47,8 @@ static void close_folder(Tree *tree)
     json_array_append_new(parent->children, folder_json(folder, name));
 }
 
-/* A name ends after a slash of the path, after the mark that starts the query, or with the URL. */
+/* The names of "https://a.example/docs/x?p=1" are "https://a.example/", "docs/", "x?" and "p=1".
+ * Returns the end of the one that begins at `start`. */
 static size_t end_of_name(Span url, size_t start)
 {
     if (start > 0 && url.data[start - 1] == '?')
@@ -64,7 +65,8 @@ static bool is_in_open_folder(const Tree *tree, Span url)
     return span_has_prefix(url, (Span){tree->url->str, end}) && end_of_name(url, start) == end;
 }
 
-/* The page at a folder's own URL is a child with an empty name. */
+/* Opens the folders of `url` that are not open yet. The page "/docs/" itself becomes a child of the
+ * folder "docs/", with an empty name. */
 static void open_folders(Tree *tree, Span url)
 {
     while (tree->level < MAX_LEVELS) {

@@ -8,7 +8,8 @@ enum {
     MAX_HOSTS = 40
 };
 
-/* Those with the most neighbours, and among equals the most pages. Returns how many. */
+/* Chooses the hosts with the most neighbours, and among equals those with the most pages. Returns
+ * how many it chose. */
 static uint32_t choose_hosts(const Graph *graph, const GraphSource *source, Node *chosen)
 {
     g_autofree double *merits = g_new(double, graph->node_count);

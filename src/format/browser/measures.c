@@ -42,8 +42,8 @@ static json_t *single_link_pages(Db *db, GraphSource *source, const Graph *graph
     return table_finish(table, db, survey_single_link_rest);
 }
 
-/* A long chain of pages has as many distances as pages. Every so many of them draw the same curve.
- */
+/* A chain of 100,000 pages has 100,000 different distances. An evenly spaced selection of them
+ * draws the same curve. */
 static void thin_out_distances(json_t *findings)
 {
     json_t *distances = json_object_get(findings, "distances");

@@ -36,7 +36,8 @@ static json_t *rule_json(Db *db, const char *url, const UrlRow *row)
     return table_text(span_of(rule));
 }
 
-/* Scores of hosts or domains are kept under ids that mean other things. */
+/* Null unless the stored scores are those of pages: scores of hosts or domains are stored under ids
+ * that are not URL ids. */
 static json_t *score_json(Db *db, UrlId id)
 {
     g_autofree char *graph = scores_graph(db);
@@ -47,7 +48,8 @@ static json_t *score_json(Db *db, UrlId id)
                      "stale", scores_state(db) == SCORES_STALE);
 }
 
-/* One row for all links from `source` to `target`, with the words of the first that has any. */
+/* One row for all links from `source` to `target`. It shows the first of them that has anchor
+ * text. */
 static json_t *source_cells(Db *db, UrlTable *urls, UrlId source, UrlId target, GArray *links)
 {
     StoredLink shown = {0};

@@ -32,7 +32,7 @@ bool edge_layout_names_both_ends(const TableHeader *header)
 }
 
 /* A title such as "Links from A to B" has the words of a header, but not the width of the rows. */
-static bool is_header(Table *table, const TableHeader *header)
+static bool is_header(TableReader *table, const TableHeader *header)
 {
     TableRow next;
     return edge_layout_names_both_ends(header) &&
@@ -40,7 +40,8 @@ static bool is_header(Table *table, const TableHeader *header)
 }
 
 /* What stands above the header is skipped as a title, so it must not look like an edge. */
-static bool check_title(Table *table, guint first_line, const TableHeader *header, GError **error)
+static bool check_title(TableReader *table, guint first_line, const TableHeader *header,
+                        GError **error)
 {
     table_seek(table, first_line, header->separator);
     for (TableRow row; table_next_in_sample(table, &row) && table_line(table) < header->line;) {
@@ -71,7 +72,7 @@ static char separator_of(const char *line, TableRow words)
     return TABLE_BLANKS;
 }
 
-bool edge_layout_read_first_row(const Table *table, TableRow row, TableHeader *header,
+bool edge_layout_read_first_row(const TableReader *table, TableRow row, TableHeader *header,
                                 GError **error)
 {
     *header = table_read_header(table, row);
@@ -91,7 +92,7 @@ bool edge_layout_read_first_row(const Table *table, TableRow row, TableHeader *h
 }
 
 /* Sets the line and the separator of `start` to those of the header, or else of the first row. */
-static bool find_start(Table *table, TableHeader *start, GError **error)
+static bool find_start(TableReader *table, TableHeader *start, GError **error)
 {
     const GPtrArray *lines = table_sample(table);
     if (lines->len > 0 && g_str_has_prefix(lines->pdata[0], "%%MatrixMarket")) {
@@ -114,9 +115,9 @@ static bool find_start(Table *table, TableHeader *start, GError **error)
     return true;
 }
 
-Table *edge_layout_open(const char *path, GError **error)
+TableReader *edge_layout_open(const char *path, GError **error)
 {
-    g_autoptr(Table) table = table_open(path, &edge_list_kind, error);
+    g_autoptr(TableReader) table = table_open(path, &edge_list_kind, error);
     TableHeader start = {0};
     if (!table || !table_await_sample(table, error) || !find_start(table, &start, error))
         return NULL;

@@ -15,7 +15,7 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    Table *table;
+    TableReader *table;
     TableHeader header;
     EdgeNames checks;
     NodeNames *names;
@@ -89,17 +89,17 @@ static bool add_rows(Reader *reader, GError **error)
 static void sort_and_group(EdgeList *list, Edge *edges, size_t count)
 {
     list->node_count = node_names_count(list->storage);
-    list->names = node_names_sort(list->storage, &list->turns);
+    list->names = node_names_sort(list->storage, &list->positions);
     g_autofree Node *nodes = ARRAY_NEW(Node, list->node_count);
     for (Node node = 0; node < list->node_count; node++)
-        nodes[list->turns[node]] = node;
+        nodes[list->positions[node]] = node;
 
     list->links = adjacency_new(list->node_count, (uint32_t)count);
     for (size_t i = 0; i < count; i++) {
         edges[i] = (Edge){nodes[edges[i].source], nodes[edges[i].target]};
         list->links.start[edges[i].source + 1]++;
     }
-    adjacency_make_room(&list->links, list->node_count);
+    adjacency_set_starts(&list->links, list->node_count);
     for (size_t i = 0; i < count; i++)
         adjacency_append(&list->links, edges[i].source, edges[i].target);
 }
@@ -107,7 +107,7 @@ static void sort_and_group(EdgeList *list, Edge *edges, size_t count)
 EdgeList *edge_list_read(const char *path, GError **error)
 {
     log_step("reading the lines of the edge list");
-    g_autoptr(Table) table = edge_layout_open(path, error);
+    g_autoptr(TableReader) table = edge_layout_open(path, error);
     if (!table)
         return NULL;
     g_autoptr(EdgeList) list = g_new0(EdgeList, 1);
@@ -123,7 +123,7 @@ EdgeList *edge_list_read(const char *path, GError **error)
 void edge_list_free(EdgeList *list)
 {
     g_free(list->names);
-    g_free(list->turns);
+    g_free(list->positions);
     adjacency_clear(&list->links);
     node_names_free(list->storage);
     g_free(list);

@@ -8,8 +8,8 @@
 typedef struct {
     uint32_t node_count;
     const char **names;
-    uint32_t *turns; /* by node: its place in the order in which the names first appear */
-    Adjacency links; /* as the file has them, with repeats and loops */
+    uint32_t *positions; /* by node: its place in the order in which the names first appear */
+    Adjacency links;     /* as the file has them, with repeats and loops */
     NodeNames *storage;
 } EdgeList;
 

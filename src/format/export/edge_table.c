@@ -11,7 +11,7 @@ enum {
 
 static Span encode_name(GraphWalk *walk, const RowWriter *rows, size_t column, uint32_t node)
 {
-    const Span name = graph_source_name_in_turn(walk->source, node);
+    const Span name = graph_source_name_in_order(walk->source, node);
     rows_encode(rows, column, DB_SPAN(name), g_string_truncate(walk->scratch, 0));
     return span_of_string(walk->scratch);
 }

@@ -6,13 +6,13 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* The pieces of neighbouring keys make a box, which is found, read and cached as one. */
+/* The pieces of neighbouring keys make a block, which is found, read and cached as one. */
 enum {
-    KEYS_PER_BOX = 4,
+    KEYS_PER_BLOCK = 4,
     MAX_BYTES_IN_MEMORY = 7 << 20,
     BYTES_A_WRITE = 200 << 10, /* once there is a file anyway */
-    CACHED_BOXES = 4096,
-    MAX_CACHED_BOX_SIZE = 1024
+    CACHED_BLOCKS = 4096,
+    MAX_CACHED_BLOCK_SIZE = 1024
 };
 
 /* Comes before each piece. */
@@ -22,19 +22,19 @@ typedef struct {
 } Tag;
 
 typedef struct {
-    uint32_t box;
+    uint32_t block;
     uint32_t size; /* 0 while the slot is empty */
-    char bytes[MAX_CACHED_BOX_SIZE];
-} CachedBox;
+    char bytes[MAX_CACHED_BLOCK_SIZE];
+} CachedBlock;
 
 struct SpillFile {
     Db *db;
-    GArray *starts; /* of uint64_t: where each box begins */
-    int fd;         /* holds the first `filed` bytes, which are whole boxes; or -1 */
+    GArray *starts; /* of uint64_t: where each block begins */
+    int fd;         /* holds the first `filed` bytes, which are whole blocks; or -1 */
     uint64_t filed;
     GString *rest; /* the bytes after them */
-    CachedBox *cache;
-    GString *large_box;
+    CachedBlock *cache;
+    GString *large_block;
     GString *row; /* working space */
 };
 
@@ -46,8 +46,8 @@ SpillFile *spill_file_new(Db *db)
         .starts = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .fd = -1,
         .rest = g_string_new(NULL),
-        .cache = g_new0(CachedBox, CACHED_BOXES),
-        .large_box = g_string_new(NULL),
+        .cache = g_new0(CachedBlock, CACHED_BLOCKS),
+        .large_block = g_string_new(NULL),
         .row = g_string_new(NULL),
     };
     return spill;
@@ -60,7 +60,7 @@ void spill_file_free(SpillFile *spill)
     g_array_unref(spill->starts);
     g_string_free(spill->rest, TRUE);
     g_free(spill->cache);
-    g_string_free(spill->large_box, TRUE);
+    g_string_free(spill->large_block, TRUE);
     g_string_free(spill->row, TRUE);
     g_free(spill);
 }
@@ -73,7 +73,7 @@ static void fail(SpillFile *spill, int cause)
     db_fail(spill->db, message);
 }
 
-static int open_nameless_file(void)
+static int open_unlinked_file(void)
 {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "evcrawl-XXXXXX", NULL);
     const int fd = g_mkstemp(path);
@@ -82,10 +82,10 @@ static int open_nameless_file(void)
     return fd;
 }
 
-static void file_away(SpillFile *spill)
+static void write_to_file(SpillFile *spill)
 {
     if (spill->fd < 0)
-        spill->fd = open_nameless_file();
+        spill->fd = open_unlinked_file();
     for (Span left = span_of_string(spill->rest); left.length > 0;) {
         const ssize_t written = spill->fd < 0 ? -1 : write(spill->fd, left.data, left.length);
         if (written < 0) {
@@ -105,9 +105,9 @@ void spill_file_put(SpillFile *spill, int64_t key, Span bytes)
         db_fail_as_damaged(spill->db, "an id is out of range");
         return;
     }
-    while (spill->starts->len <= key / KEYS_PER_BOX) {
+    while (spill->starts->len <= key / KEYS_PER_BLOCK) {
         if (spill->rest->len > (spill->filed > 0 ? BYTES_A_WRITE : MAX_BYTES_IN_MEMORY))
-            file_away(spill);
+            write_to_file(spill);
         const uint64_t start = spill->filed + spill->rest->len;
         g_array_append_val(spill->starts, start);
     }
@@ -116,7 +116,7 @@ void spill_file_put(SpillFile *spill, int64_t key, Span bytes)
     append_span(spill->rest, bytes);
 }
 
-static Span read_box(SpillFile *spill, char *into, uint64_t start, size_t size)
+static Span read_block(SpillFile *spill, char *into, uint64_t start, size_t size)
 {
     const ssize_t got = pread(spill->fd, into, size, (off_t)start);
     if (got == (ssize_t)size)
@@ -125,35 +125,36 @@ static Span read_box(SpillFile *spill, char *into, uint64_t start, size_t size)
     return (Span){0};
 }
 
-static Span find_box(SpillFile *spill, uint32_t box)
+static Span find_block(SpillFile *spill, uint32_t block)
 {
-    if (box >= spill->starts->len)
+    if (block >= spill->starts->len)
         return (Span){0};
-    const uint64_t *starts = &g_array_index(spill->starts, uint64_t, box);
-    const uint64_t end = box + 1 < spill->starts->len ? starts[1] : spill->filed + spill->rest->len;
+    const uint64_t *starts = &g_array_index(spill->starts, uint64_t, block);
+    const uint64_t end =
+        block + 1 < spill->starts->len ? starts[1] : spill->filed + spill->rest->len;
     const size_t size = end - starts[0];
     if (starts[0] >= spill->filed)
         return (Span){spill->rest->str + (starts[0] - spill->filed), size};
-    if (size > MAX_CACHED_BOX_SIZE)
-        return read_box(spill, g_string_set_size(spill->large_box, size)->str, starts[0], size);
+    if (size > MAX_CACHED_BLOCK_SIZE)
+        return read_block(spill, g_string_set_size(spill->large_block, size)->str, starts[0], size);
 
-    CachedBox *slot = &spill->cache[box % CACHED_BOXES];
-    if (slot->box != box || slot->size != size) {
-        slot->box = box;
-        slot->size = (uint32_t)read_box(spill, slot->bytes, starts[0], size).length;
+    CachedBlock *slot = &spill->cache[block % CACHED_BLOCKS];
+    if (slot->block != block || slot->size != size) {
+        slot->block = block;
+        slot->size = (uint32_t)read_block(spill, slot->bytes, starts[0], size).length;
     }
     return (Span){slot->bytes, slot->size};
 }
 
 Span spill_file_get(SpillFile *spill, uint32_t key)
 {
-    const Span box = find_box(spill, key / KEYS_PER_BOX);
-    for (size_t at = 0; at < box.length;) {
+    const Span block = find_block(spill, key / KEYS_PER_BLOCK);
+    for (size_t at = 0; at < block.length;) {
         Tag tag;
-        memcpy(&tag, box.data + at, sizeof tag);
+        memcpy(&tag, block.data + at, sizeof tag);
         at += sizeof tag;
         if (tag.key == key)
-            return span_slice(box, at, at + tag.length);
+            return span_slice(block, at, at + tag.length);
         at += tag.length;
     }
     return (Span){0};

@@ -13,7 +13,7 @@ typedef struct {
     int64_t count;
 } Table;
 
-/* False once there is no point in going on. */
+/* Counts a row. False once the output has failed. */
 static bool count_row(Table *table)
 {
     if (table->count == 0)

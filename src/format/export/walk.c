@@ -44,21 +44,21 @@ bool walk_next_node(GraphWalk *walk, const Output *output, NodeCursor *node)
     if (!may_visit(walk, output, node->next, WRITING_NODES))
         return false;
     node->id = node->next++;
-    node->name = graph_source_name_in_turn(walk->source, node->id);
+    node->name = graph_source_name_in_order(walk->source, node->id);
     return true;
 }
 
 typedef struct {
     uint32_t target;
     uint32_t weight;
-} ShelvedEdge;
+} SpilledEdge;
 
 static void spill_edges(GraphWalk *walk, SpillFile *spill, uint32_t node)
 {
     const GraphEdges edges = graph_source_edges(walk->source, node);
-    g_string_set_size(walk->scratch, edges.count * sizeof(ShelvedEdge));
+    g_string_set_size(walk->scratch, edges.count * sizeof(SpilledEdge));
     for (uint32_t i = 0; i < edges.count; i++) {
-        const ShelvedEdge edge = {edges.targets[i], edges.weights[i]};
+        const SpilledEdge edge = {edges.targets[i], edges.weights[i]};
         memcpy(walk->scratch->str + i * sizeof edge, &edge, sizeof edge);
     }
     spill_file_put(spill, graph_source_row(walk->source, node), span_of_string(walk->scratch));
@@ -72,13 +72,13 @@ static void spill_attributes(GraphWalk *walk, SpillFile *spill, uint32_t node)
 }
 
 static SpillFile *fill_spill(GraphWalk *walk,
-                             void (*shelve)(GraphWalk *, SpillFile *, uint32_t node))
+                             void (*spill_node)(GraphWalk *, SpillFile *, uint32_t node))
 {
     SpillFile *spill = spill_file_new(walk->db);
     g_autofree uint32_t *order = graph_source_stored_order(walk->source);
     for (uint32_t i = 0; i < walk->node_count && !db_has_failed(walk->db); i++) {
         log_count(i, walk->node_count);
-        shelve(walk, spill, order[i]);
+        spill_node(walk, spill, order[i]);
     }
     return spill;
 }
@@ -114,7 +114,7 @@ bool walk_next_edge(GraphWalk *walk, const Output *output, EdgeCursor *edge)
         edge->source = edge->next_source++;
         edge->rest = spill_file_get(walk->edge_spill, graph_source_row(walk->source, edge->source));
     }
-    ShelvedEdge next;
+    SpilledEdge next;
     memcpy(&next, edge->rest.data, sizeof next);
     edge->rest = span_slice(edge->rest, sizeof next, edge->rest.length);
     edge->target = next.target;

@@ -77,7 +77,8 @@ static bool check_totals(const Import *import, const char *name, GError **error)
 
 bool cookie_file_read(const char *path, CookieJar *jar, Usec now, GError **error)
 {
-    /* As curl allows, these may be the cookies themselves, which no message may show. */
+    /* curl also takes the cookies themselves here, as in --cookies 'id=secret'. That must not be
+     * shown as the name of a missing file. */
     if (strchr(path, '=') && access(path, F_OK) != 0)
         return error_usage(error, "there is no such file; to send cookies as typed, use --header "
                                   "'Cookie: NAME=VALUE'");

@@ -1,4 +1,4 @@
-/* Files that people take for text. */
+/* Recognises files that people give where text is expected, such as workbooks and zip archives. */
 #pragma once
 
 #include "base/span.h"

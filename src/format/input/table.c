@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-struct Table {
+struct TableReader {
     const TableKind *kind;
     TextStream *stream;
     GPtrArray *sample;
@@ -22,12 +22,12 @@ struct Table {
     size_t capacity;
 };
 
-Table *table_open(const char *path, const TableKind *kind, GError **error)
+TableReader *table_open(const char *path, const TableKind *kind, GError **error)
 {
     TextStream *stream = text_stream_open(path, kind->max_mebibytes, error);
     if (!stream)
         return NULL;
-    Table *table = g_new0(Table, 1);
+    TableReader *table = g_new0(TableReader, 1);
     table->kind = kind;
     table->stream = stream;
     table->sample = g_ptr_array_new_with_free_func(g_free);
@@ -36,7 +36,7 @@ Table *table_open(const char *path, const TableKind *kind, GError **error)
     return table;
 }
 
-void table_free(Table *table)
+void table_free(TableReader *table)
 {
     text_stream_free(table->stream);
     g_ptr_array_unref(table->sample);
@@ -46,23 +46,23 @@ void table_free(Table *table)
     g_free(table);
 }
 
-const TextStream *table_stream(const Table *table)
+const TextStream *table_stream(const TableReader *table)
 {
     return table->stream;
 }
 
-const GPtrArray *table_sample(const Table *table)
+const GPtrArray *table_sample(const TableReader *table)
 {
     return table->sample;
 }
 
-bool table_sample_is_full(const Table *table)
+bool table_sample_is_full(const TableReader *table)
 {
     return table->sample->len == TABLE_SAMPLE_MAX_LINES ||
            table->sample_bytes >= TABLE_SAMPLE_MAX_BYTES;
 }
 
-TextStatus table_extend_sample(Table *table, guint lines, GError **error)
+TextStatus table_extend_sample(TableReader *table, guint lines, GError **error)
 {
     while (table->sample->len < lines && !table_sample_is_full(table)) {
         Span line;
@@ -75,7 +75,7 @@ TextStatus table_extend_sample(Table *table, guint lines, GError **error)
     return TEXT_LINE;
 }
 
-bool table_await_sample(Table *table, GError **error)
+bool table_await_sample(TableReader *table, GError **error)
 {
     TextStatus status;
     while ((status = table_extend_sample(table, TABLE_SAMPLE_MAX_LINES, error)) == TEXT_BLOCKED)
@@ -83,13 +83,13 @@ bool table_await_sample(Table *table, GError **error)
     return status != TEXT_FAILED;
 }
 
-static void drop_open_row(Table *table)
+static void drop_open_row(TableReader *table)
 {
     csv_fini(&table->csv, NULL, NULL, NULL);
     table->open_bytes = 0;
 }
 
-void table_seek(Table *table, guint line, char separator)
+void table_seek(TableReader *table, guint line, char separator)
 {
     drop_open_row(table);
     csv_set_delim(&table->csv, (unsigned char)separator);
@@ -97,7 +97,7 @@ void table_seek(Table *table, guint line, char separator)
     table->lines_read = line - 1;
 }
 
-static void add_cell(Table *table, Span cell)
+static void add_cell(TableReader *table, Span cell)
 {
     if (table->count == table->capacity) {
         table->capacity = 2 * table->capacity + 1;
@@ -106,7 +106,7 @@ static void add_cell(Table *table, Span cell)
     table->cells[table->count++] = cell;
 }
 
-static void take_whole_line(Table *table, Span line)
+static void take_whole_line(TableReader *table, Span line)
 {
     line = span_trim(line);
     for (size_t i = 0; i < line.length; i++)
@@ -123,7 +123,7 @@ static bool is_blank(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-static void split_at_blanks(Table *table, Span line)
+static void split_at_blanks(TableReader *table, Span line)
 {
     const char *const end = line.data + line.length;
     for (const char *at = line.data; at < end && *at != '#'; at++) {
@@ -138,7 +138,7 @@ static void split_at_blanks(Table *table, Span line)
 /* `text` may still move, so a cell gets its pointer only when the row ends. */
 static void end_csv_cell(void *bytes, size_t length, void *user)
 {
-    Table *table = user;
+    TableReader *table = user;
     const Span cell = span_trim((Span){length > 0 ? bytes : "", length});
     g_string_append_len(table->text, cell.data, (gssize)cell.length);
     add_cell(table, (Span){NULL, cell.length});
@@ -146,7 +146,7 @@ static void end_csv_cell(void *bytes, size_t length, void *user)
 
 static void end_csv_row(G_GNUC_UNUSED int terminator, void *user)
 {
-    Table *table = user;
+    TableReader *table = user;
     table->open_bytes = 0;
     const char *text = table->text->str;
     for (size_t i = 0; i < table->count; i++) {
@@ -155,13 +155,13 @@ static void end_csv_row(G_GNUC_UNUSED int terminator, void *user)
     }
 }
 
-static bool parse_csv(Table *table, Span text)
+static bool parse_csv(TableReader *table, Span text)
 {
     return csv_parse(&table->csv, text.data, text.length, end_csv_cell, end_csv_row, table) ==
            text.length;
 }
 
-static bool split_csv(Table *table, Span line, GError **error)
+static bool split_csv(TableReader *table, Span line, GError **error)
 {
     if (table->open_bytes == 0)
         g_string_truncate(table->text, 0);
@@ -172,7 +172,7 @@ static bool split_csv(Table *table, Span line, GError **error)
            error_usage(error, "a quote is out of place; in CSV it encloses a whole field");
 }
 
-static bool has_content(const Table *table)
+static bool has_content(const TableReader *table)
 {
     for (size_t i = 0; i < table->count; i++)
         if (table->cells[i].length > 0)
@@ -180,7 +180,7 @@ static bool has_content(const Table *table)
     return false;
 }
 
-static bool split_line(Table *table, Span line, TableRow *row, GError **error)
+static bool split_line(TableReader *table, Span line, TableRow *row, GError **error)
 {
     table->lines_read++;
     if (table->open_bytes == 0) {
@@ -200,7 +200,7 @@ static bool split_line(Table *table, Span line, TableRow *row, GError **error)
     return true;
 }
 
-TextStatus table_next(Table *table, TableRow *row, GError **error)
+TextStatus table_next(TableReader *table, TableRow *row, GError **error)
 {
     *row = (TableRow){0};
     Span line = {0};
@@ -218,7 +218,7 @@ TextStatus table_next(Table *table, TableRow *row, GError **error)
     return TEXT_FAILED;
 }
 
-bool table_next_in_sample(Table *table, TableRow *row)
+bool table_next_in_sample(TableReader *table, TableRow *row)
 {
     *row = (TableRow){0};
     while (row->count == 0 && table->lines_read < table->sample->len)
@@ -227,7 +227,7 @@ bool table_next_in_sample(Table *table, TableRow *row)
     return row->count > 0;
 }
 
-TextStatus table_await_row(Table *table, TableRow *row, GError **error)
+TextStatus table_await_row(TableReader *table, TableRow *row, GError **error)
 {
     TextStatus status;
     do {
@@ -238,12 +238,12 @@ TextStatus table_await_row(Table *table, TableRow *row, GError **error)
     return status;
 }
 
-int64_t table_line(const Table *table)
+int64_t table_line(const TableReader *table)
 {
     return table->row_line;
 }
 
-bool table_blame(const Table *table, GError **error)
+bool table_blame(const TableReader *table, GError **error)
 {
     return text_stream_blame(table->stream, table->row_line, error);
 }
@@ -257,7 +257,7 @@ static size_t find_column(TableRow row, const char *const *headings)
     return TABLE_NO_COLUMN;
 }
 
-TableHeader table_read_header(const Table *table, TableRow row)
+TableHeader table_read_header(const TableReader *table, TableRow row)
 {
     TableHeader header = {table->separator, (guint)table->row_line, row.count, 0, {0}};
     for (size_t i = 0; i < row.count; i++)
@@ -267,7 +267,7 @@ TableHeader table_read_header(const Table *table, TableRow row)
     return header;
 }
 
-static bool try_header(Table *table, guint line, char separator, TableHeaderTest *test,
+static bool try_header(TableReader *table, guint line, char separator, TableHeaderTest *test,
                        TableHeader *header)
 {
     TableRow row;
@@ -278,7 +278,7 @@ static bool try_header(Table *table, guint line, char separator, TableHeaderTest
     return test(table, header);
 }
 
-bool table_find_header(Table *table, guint first, guint last, TableHeaderTest *test,
+bool table_find_header(TableReader *table, guint first, guint last, TableHeaderTest *test,
                        TableHeader *header)
 {
     const TableKind *kind = table->kind;

@@ -48,52 +48,52 @@ typedef struct {
     size_t columns[TABLE_MAX_COLUMNS]; /* where each column is, or TABLE_NO_COLUMN */
 } TableHeader;
 
-typedef struct Table Table;
+typedef struct TableReader TableReader;
 
 /* "-" is standard input. Errors, here and later, are usage errors that name the file. */
-Table *table_open(const char *path, const TableKind *kind, GError **error);
-void table_free(Table *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+TableReader *table_open(const char *path, const TableKind *kind, GError **error);
+void table_free(TableReader *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableReader, table_free)
 
-const TextStream *table_stream(const Table *table);
+const TextStream *table_stream(const TableReader *table);
 
 /* Grows the sample to `lines`, or to its limits, without blocking. TEXT_LINE means that it did. */
-TextStatus table_extend_sample(Table *table, guint lines, GError **error);
+TextStatus table_extend_sample(TableReader *table, guint lines, GError **error);
 
 /* Blocks until the sample is full or the file has ended. */
-bool table_await_sample(Table *table, GError **error);
+bool table_await_sample(TableReader *table, GError **error);
 
-const GPtrArray *table_sample(const Table *table); /* of strings */
-bool table_sample_is_full(const Table *table);
+const GPtrArray *table_sample(const TableReader *table); /* of strings */
+bool table_sample_is_full(const TableReader *table);
 
 /* Goes to the sample's line `line`, counted from 1, and splits at `separator` from there on. */
-void table_seek(Table *table, guint line, char separator);
+void table_seek(TableReader *table, guint line, char separator);
 
 /* The next row that has content, passing over any that is malformed. False at the sample's end. */
-bool table_next_in_sample(Table *table, TableRow *row);
+bool table_next_in_sample(TableReader *table, TableRow *row);
 
 /* Reads one line, and never blocks. `row` has no cells after a comment, an empty row, or a line
  * that ends inside quotes. */
-TextStatus table_next(Table *table, TableRow *row, GError **error);
+TextStatus table_next(TableReader *table, TableRow *row, GError **error);
 
 /* Blocks until it has a row with content, or the file has ended or failed. */
-TextStatus table_await_row(Table *table, TableRow *row, GError **error);
+TextStatus table_await_row(TableReader *table, TableRow *row, GError **error);
 
 /* The line on which the latest row began. */
-int64_t table_line(const Table *table);
+int64_t table_line(const TableReader *table);
 
 /* Puts the file's name and that line before the message of `error`, and returns false. */
-bool table_blame(const Table *table, GError **error);
+bool table_blame(const TableReader *table, GError **error);
 
 /* Looks for the kind's headings, in any letter case, in the latest row. */
-TableHeader table_read_header(const Table *table, TableRow row);
+TableHeader table_read_header(const TableReader *table, TableRow row);
 
 /* Decides whether a row is the header. It may read on in the sample. */
-typedef bool TableHeaderTest(Table *table, const TableHeader *header);
+typedef bool TableHeaderTest(TableReader *table, const TableHeader *header);
 
 /* Finds the first of the sample's lines `first` to `last` that passes the test, with any of the
  * kind's separators. */
-bool table_find_header(Table *table, guint first, guint last, TableHeaderTest *test,
+bool table_find_header(TableReader *table, guint first, guint last, TableHeaderTest *test,
                        TableHeader *header);
 
 /* Empty beyond the row's end, and for TABLE_NO_COLUMN. */

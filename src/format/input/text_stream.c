@@ -83,7 +83,8 @@ void text_stream_free(TextStream *stream)
     g_free(stream);
 }
 
-/* Asking first leaves the descriptor's flags alone, which the shell shares. */
+/* Polls before it reads. Making the descriptor non-blocking instead would also affect the shell,
+ * which shares it. */
 static TextStatus read_input(TextStream *stream, GError **error)
 {
     if (!stream->is_file && poll(&(struct pollfd){.fd = stream->fd, .events = POLLIN}, 1, 0) <= 0)

@@ -37,7 +37,7 @@ static const TableKind pool_kind = {
 };
 
 /* A lone "word" is a heading in the first row, and a keyword below it. */
-static bool is_header(Table *table, const TableHeader *header)
+static bool is_header(TableReader *table, const TableHeader *header)
 {
     if (header->columns[KEYWORD] == TABLE_NO_COLUMN)
         return false;
@@ -68,7 +68,7 @@ static char find_separator(const GPtrArray *lines)
 }
 
 /* Leaves the table before its first keyword. */
-static bool find_columns(Table *table, TableHeader *header, GError **error)
+static bool find_columns(TableReader *table, TableHeader *header, GError **error)
 {
     if (!table_find_header(table, 1, TABLE_SAMPLE_MAX_LINES, is_header, header))
         *header = (TableHeader){.separator = find_separator(table_sample(table)),
@@ -177,7 +177,7 @@ static bool add_row(Pool *pool, TableRow row, GError **error)
     return true;
 }
 
-static bool add_rows(Pool *pool, Table *table, GError **error)
+static bool add_rows(Pool *pool, TableReader *table, GError **error)
 {
     TableRow row;
     TextStatus status;
@@ -203,7 +203,7 @@ static int by_category(gconstpointer a, gconstpointer b)
 
 GArray *keyword_pool_read(const char *path, GError **error)
 {
-    g_autoptr(Table) table = table_open(path, &pool_kind, error);
+    g_autoptr(TableReader) table = table_open(path, &pool_kind, error);
     if (!table || !table_await_sample(table, error))
         return NULL;
     g_autoptr(GArray) keywords = g_array_new(FALSE, FALSE, sizeof(Keyword));

@@ -7,13 +7,13 @@
 #define FIRST_SAMPLE_LINES 200
 
 struct SeedList {
-    Table *table;
+    TableReader *table;
     bool has_column;
     UrlColumn urls;
 };
 
 /* The first line with content shows best what the file is instead. */
-static void refuse_as_no_list(Table *table, GError **error)
+static void refuse_as_no_list(TableReader *table, GError **error)
 {
     g_autoptr(GString) message = g_string_new("holds no URL or domain");
     if (table_sample_is_full(table))
@@ -69,7 +69,7 @@ static TextStatus find_column(SeedList *list, GError **error)
 
 SeedList *seed_list_open(const char *path, GError **error)
 {
-    Table *table = table_open(path, &seed_list_kind, error);
+    TableReader *table = table_open(path, &seed_list_kind, error);
     if (!table)
         return NULL;
     g_autoptr(SeedList) list = g_new0(SeedList, 1);

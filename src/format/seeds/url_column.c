@@ -91,7 +91,7 @@ typedef struct {
     guint ranks[MAX_COLUMNS]; /* of the header's cells */
 } Trial;
 
-static void try_separator(Table *table, char separator, Trial *trial)
+static void try_separator(TableReader *table, char separator, Trial *trial)
 {
     *trial = (Trial){0};
     table_seek(table, 1, separator);
@@ -142,7 +142,7 @@ static bool is_another_cell(Span rest)
 /* "https://a.example/x,1" is a URL whether it is split or not. Such lines are a table only if all
  * have the separator (the last may lack it, as in a list copied from a program), and some go on
  * like "https://a.example/,Home page". URL_COLUMN_NONE means that they are no table. */
-static UrlColumnVerdict break_tie(Table *table, char separator)
+static UrlColumnVerdict break_tie(TableReader *table, char separator)
 {
     guint with = 0;
     guint without = 0;
@@ -164,7 +164,7 @@ static UrlColumnVerdict break_tie(Table *table, char separator)
 
 /* A URL can hold commas and semicolons, so lines stay whole unless a separator does better. Each
  * URL found scores a point. A header outweighs them all, and one of several cells twice over. */
-UrlColumnVerdict url_column_find(Table *table, UrlColumn *found)
+UrlColumnVerdict url_column_find(TableReader *table, UrlColumn *found)
 {
     const guint lines = table_sample(table)->len;
     g_autofree Trial *trial = g_new(Trial, 1);

@@ -20,7 +20,7 @@ typedef enum {
 extern const TableKind seed_list_kind;
 
 /* Judges by the table's sample. */
-UrlColumnVerdict url_column_find(Table *table, UrlColumn *found);
+UrlColumnVerdict url_column_find(TableReader *table, UrlColumn *found);
 
 /* Stricter than url_parse_typed(): on the command line "intranet" can only be meant as a host, but
  * in a list it is more likely a title. */

@@ -9,6 +9,6 @@ typedef struct {
     int64_t length;
 } WarcPlace;
 
-/* Appends the line, without its end, for the record that warc_encode_answer() made. */
+/* Appends the line, without its end, for the record that warc_encode_response() made. */
 void cdxj_line(GString *out, const WarcExchange *exchange, const WarcReference *record,
                const WarcPlace *place);

@@ -24,7 +24,7 @@ void warc_hasher_free(WarcHasher *hasher)
     g_free(hasher);
 }
 
-/* RFC 4648. The bits of a SHA-1 make whole letters, so there is no padding. */
+/* Base 32 by RFC 4648. The 160 bits of a SHA-1 make exactly 32 letters, so there is no padding. */
 static WarcDigest spell(const uint8_t bytes[SHA_DIGEST_LENGTH])
 {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";

@@ -74,7 +74,7 @@ void warc_file_close(WarcFile *file)
     g_free(file);
 }
 
-/* The length is read under the lock, so it stays true. */
+/* Locks the file and reads its length, which no other crawl can then change. */
 static bool claim(WarcFile *file, GError **error)
 {
     if (flock(file->fd, LOCK_EX | LOCK_NB) != 0)
@@ -157,7 +157,7 @@ bool warc_file_drain(WarcFile *file, GError **error)
     const int64_t start = file->written;
     if (!write_pending(file, error))
         return false;
-    /* Sets the disk going now, so that the next sync has little to wait for. */
+    /* Starts the write-back now, so that the next sync has little to wait for. */
     sync_file_range(file->fd, start, 0, SYNC_FILE_RANGE_WRITE);
     return true;
 }

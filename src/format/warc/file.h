@@ -9,7 +9,8 @@ char *warc_file_name(const char *first, int64_t number);
 char *warc_index_name(const char *path);
 bool warc_name_is_gzip(const char *path);
 
-/* Whether a file and its index can be made there at no loss: each is absent or empty. */
+/* Whether a file and its index can be made there without losing anything: each is absent or
+ * empty. */
 bool warc_name_is_free(const char *path);
 
 typedef struct {
@@ -35,10 +36,10 @@ static inline int64_t warc_file_length(const WarcFile *file)
     return file->written + (int64_t)file->pending->len;
 }
 
-/* Writes what is pending if that is enough for a write. */
+/* Writes the pending records once they are large enough to be worth a system call. */
 bool warc_file_drain(WarcFile *file, GError **error);
 
-/* Makes all of it last through a power cut. */
+/* Writes the pending records and syncs them, so that they survive a power cut. */
 bool warc_file_sync(WarcFile *file, GError **error);
 
 bool warc_file_cut(WarcFile *file, int64_t length, GError **error);

@@ -53,7 +53,8 @@ static void append_line(GString *out, Span line)
     append_span(out, SPAN("\r\n"));
 }
 
-/* All but the empty line. A folded line shares the fate of the field that it continues. */
+/* Copies a head up to its empty line. A folded line is kept or dropped with the field that it
+ * continues. */
 static void copy_lines(GString *out, Span rest, const Editing *editing)
 {
     append_line(out, next_line(&rest));

@@ -180,7 +180,7 @@ static bool is_worth_deflating(Span body)
     return body.length <= DEFLATED_BYTES_MAX && mime_sniffs_as_text(body);
 }
 
-WarcReference warc_encode_answer(WarcEncoder *encoder, const WarcExchange *exchange, GString *out)
+WarcReference warc_encode_response(WarcEncoder *encoder, const WarcExchange *exchange, GString *out)
 {
     const Response *response = exchange->response;
     const Span body = response->body;
@@ -204,12 +204,12 @@ WarcReference warc_encode_answer(WarcEncoder *encoder, const WarcExchange *excha
 }
 
 void warc_encode_request(WarcEncoder *encoder, const WarcExchange *exchange,
-                         const WarcReference *answer, GString *out)
+                         const WarcReference *response_record, GString *out)
 {
     const WarcId id = warc_id_new();
-    begin_record(encoder, "request", &id, &answer->date);
+    begin_record(encoder, "request", &id, &response_record->date);
     add_exchange_fields(encoder->record, exchange);
-    add_field(encoder->record, "WARC-Concurrent-To", answer->id.text);
+    add_field(encoder->record, "WARC-Concurrent-To", response_record->id.text);
     add_field(encoder->record, "Content-Type", "application/http; msgtype=request");
     warc_head_of_request(encoder->head, exchange->response->capture->request,
                          encoder->secret_lines);

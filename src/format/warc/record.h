@@ -14,7 +14,7 @@ typedef struct {
     char text[sizeof "2027-01-02T09:30:00.000000Z"];
 } WarcDate;
 
-/* What a revisit record says of the response record that it stands for. */
+/* What a revisit record needs to refer to an earlier response record. */
 typedef struct {
     WarcId id;
     WarcDate date;
@@ -26,7 +26,8 @@ typedef struct {
     const Response *response; /* with its capture */
     Usec date;
     const WarcId *warcinfo;
-    const WarcReference *unchanged; /* what a 304 has confirmed; otherwise NULL */
+    const WarcReference *unchanged; /* for a 304, the earlier record that it confirms; otherwise
+                                     * NULL */
 } WarcExchange;
 
 typedef struct WarcEncoder WarcEncoder;
@@ -37,12 +38,14 @@ void warc_encoder_free(WarcEncoder *encoder);
 
 /* Each of the following appends one record to `out`. */
 
-/* Never compressed, even inside its gzip member: both ids can be found in a file's first bytes. */
+/* A warcinfo record. It is stored uncompressed inside its gzip member, so that both ids can be
+ * found by searching the file's first bytes. */
 void warc_encode_info(WarcEncoder *encoder, const WarcId *id, const WarcId *run, Usec date,
                       GString *out);
 
 /* A response record or, with `unchanged`, a revisit record. */
-WarcReference warc_encode_answer(WarcEncoder *encoder, const WarcExchange *exchange, GString *out);
+WarcReference warc_encode_response(WarcEncoder *encoder, const WarcExchange *exchange,
+                                   GString *out);
 
 void warc_encode_request(WarcEncoder *encoder, const WarcExchange *exchange,
-                         const WarcReference *answer, GString *out);
+                         const WarcReference *response_record, GString *out);

@@ -38,7 +38,8 @@ static bool ends_in_escape(const GString *text)
            g_ascii_isxdigit(end[-1]);
 }
 
-/* Undoes escapes until none is left, in one pass. */
+/* Decodes escapes again and again until none is left: "%2541" becomes "A". It needs only one
+ * pass. */
 static GString *unescaped(Span text)
 {
     GString *plain = g_string_sized_new(text.length);

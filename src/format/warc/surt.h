@@ -1,6 +1,6 @@
-/* The key under which web archives index a URL: "com,example)/path?a=1&b=2". It loses whatever the
- * Internet Archive's rules take for the same page, and must, since readers search by those rules.
- */
+/* The key under which web archives index a URL: "https://www.Example.com/Path/?b=2&a=1" becomes
+ * "com,example)/path?a=1&b=2". It drops the differences that the Internet Archive's rules ignore,
+ * because replay tools look URLs up by those rules. */
 #pragma once
 
 #include "web/url.h"

@@ -17,7 +17,8 @@ bool archive_prepare(Db *db, const Settings *settings, bool starts_over, GError 
         return false;
     if (settings->warc)
         return series_check_name(starts_over ? NULL : db, settings->warc, error);
-    /* Pages may now change without the archive getting their new copies. */
+    /* This run has no archive, so a page may change without a new record. A later 304 must then not
+     * refer to the old one. */
     if (db)
         warc_copies_empty(db);
     return true;
@@ -60,7 +61,8 @@ static void take_copy(const WarcCopy *copy, void *user)
     g_strlcpy(reference->payload.text, copy->digest, sizeof reference->payload.text);
 }
 
-/* Whether the record could stand for a later 304. With no copy, a page is asked for in full. */
+/* Whether a later 304 could refer to this record. A page without such a record is revisited without
+ * conditional headers. */
 static bool is_good_copy(const Response *response)
 {
     const bool has_validator = response_field(response, SPAN("ETag")).data ||
@@ -96,21 +98,22 @@ static void add_records(Archive *archive, UrlId id, const Url *url, const Respon
     const WarcExchange exchange = {
         .url = url,
         .response = response,
-        /* Over months the crawl's own clock drifts from the calendar. */
+        /* Records need the calendar's time, from which the crawl's monotonic clock drifts over
+         * months. */
         .date = g_get_real_time() - (clock_now() - response->capture->sent_at),
         .warcinfo = &archive->series->warcinfo,
         .unchanged = unchanged ? &copy : NULL,
     };
     WarcFile *file = archive->series->file;
     const int64_t offset = warc_file_length(file);
-    const WarcReference record = warc_encode_answer(archive->encoder, &exchange, file->pending);
+    const WarcReference record = warc_encode_response(archive->encoder, &exchange, file->pending);
     index_record(archive, &exchange, &record, offset);
     warc_encode_request(archive->encoder, &exchange, &record, file->pending);
     if (id && !unchanged)
         note_copy(archive->db, id, response, &record);
 }
 
-static bool make_room(const Archive *archive, GError **error)
+static bool rotate_if_full(const Archive *archive, GError **error)
 {
     return warc_file_length(archive->series->file) < archive->settings->warc_size ||
            series_rotate(archive->series, error);
@@ -119,7 +122,7 @@ static bool make_room(const Archive *archive, GError **error)
 void archive_add(Archive *archive, UrlId id, const Request *request, const Response *response)
 {
     g_autoptr(GError) error = NULL;
-    if (!db_has_failed(archive->db) && make_room(archive, &error)) {
+    if (!db_has_failed(archive->db) && rotate_if_full(archive, &error)) {
         add_records(archive, id, &request->url, response);
         warc_file_drain(archive->series->file, &error);
     }

@@ -8,11 +8,11 @@
 
 typedef struct Archive Archive;
 
-/* Before any run, with or without --warc, and before --fresh wipes `db`, which may be NULL. Mends
- * the files of a run that crashed, and refuses a name that is taken. */
+/* Call before any run, with or without --warc, and before --fresh wipes `db`, which may be NULL.
+ * Repairs the files of a run that crashed, and refuses a name that is taken. */
 bool archive_prepare(Db *db, const Settings *settings, bool starts_over, GError **error);
 
-/* Outside a transaction. Borrows both. */
+/* Call outside a transaction. Borrows `db` and `settings`. */
 Archive *archive_open(Db *db, const Settings *settings, GError **error);
 void archive_close(Archive *archive);
 

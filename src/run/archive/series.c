@@ -121,7 +121,8 @@ static char *next_free_name(Series *series)
     }
 }
 
-/* The warcinfo record is synced at once, since a file without it could not be known for ours. */
+/* The warcinfo record is synced at once: without it, recovery could not tell that the file is
+ * ours. */
 static bool begin_file(Series *series, GError **error)
 {
     g_clear_pointer(&series->file, warc_file_close);
@@ -138,8 +139,9 @@ static bool begin_file(Series *series, GError **error)
     return warc_file_sync(series->file, error);
 }
 
-/* Leaves the series without a file if the last one cannot be continued. */
-static bool take_up(Series *series, const WarcState *state, GError **error)
+/* Reopens the file that the last run was writing. If that is gone or changed, the series is left
+ * without a file. */
+static bool continue_file(Series *series, const WarcState *state, GError **error)
 {
     series->number = state->number;
     series->warcinfo = id_of(state->warcinfo);
@@ -163,9 +165,10 @@ static bool start(Series *series, GError **error)
     g_auto(WarcState) state = {0};
     if (!read_state_of(db, series->first, &state))
         warc_copies_empty(db);
-    else if (!take_up(series, &state, error))
+    else if (!continue_file(series, &state, error))
         return false;
-    /* A file that was turned down must not be taken for one with a tail to cut. */
+    /* The old file is not continued. A new id makes sure that recovery never cuts it to our
+     * length. */
     if (!series->file)
         series->warcinfo = warc_id_new();
     write_state(series, true);

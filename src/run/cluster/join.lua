@@ -27,9 +27,9 @@ end
 
 ---@return string|nil
 local function conflict()
-    for _, terms in ipairs({ state.terms, request.terms }) do
-        for name in pairs(terms) do
-            local theirs, ours = state.terms[name], request.terms[name]
+    for _, shared in ipairs({ state.shared, request.shared }) do
+        for name in pairs(shared) do
+            local theirs, ours = state.shared[name], request.shared[name]
             if theirs ~= ours then
                 return string.format(
                     "its settings conflict: %s is %s in the cluster, but %s here",
@@ -53,7 +53,7 @@ local function refusal()
     end
     -- The first node to resume a stopped crawl may change its settings.
     local is_first = state.members[me] and count_others() == 0
-    if is_first and state.terms.protocol == request.terms.protocol then
+    if is_first and state.shared.protocol == request.shared.protocol then
         return nil
     end
     return conflict()
@@ -105,7 +105,7 @@ if refused or request.trial then
 end
 
 state = state or new_state()
-state.terms = request.terms
+state.shared = request.shared
 local run_id = info("server", "run_id")
 if state.run_id ~= run_id then
     begin_era(run_id)

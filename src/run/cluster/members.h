@@ -1,5 +1,5 @@
-/* The cluster as `status` shows it, from what a node has last heard and committed. All of these do
- * nothing for a crawl that stands alone. */
+/* The cluster's members as `status` shows them, from what this node last heard and committed. These
+ * functions do nothing for a crawl without --cluster. */
 #pragma once
 
 #include "store/db/db.h"

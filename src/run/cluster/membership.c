@@ -22,7 +22,7 @@ static const unsigned char sync_lua[] = {
 #include "run/cluster/sync.lua.inc"
 };
 
-/* The call to make next, or whose answer is awaited. Any trouble leads back to STEP_LOAD. */
+/* The Redis call to make next, or whose reply is awaited. Any trouble leads back to STEP_LOAD. */
 typedef enum {
     STEP_TRIAL,
     STEP_LOAD,
@@ -40,7 +40,7 @@ struct Membership {
     char *token;
     char *name;
     char *sync_digest;
-    json_t *terms;
+    json_t *shared;
     Crawl *crawl;
 
     Step step;
@@ -118,7 +118,7 @@ static const char *describe_refusal(const RedisAnswer *answer)
 {
     if (!answer->problem)
         return "it answered nothing";
-    /* Older servers take a script's first line for Lua. */
+    /* Redis before version 7 does not know a script's "#!lua" line, and reports a syntax error. */
     return strstr(answer->problem, "near '#'") ? "it needs Redis 7 or later" : answer->problem;
 }
 
@@ -171,7 +171,7 @@ static void send_join(Membership *membership, json_t *fields)
 {
     g_auto(ClusterReport) request = {.fields = fields};
     g_autofree char *script = whole_script(join_lua);
-    json_object_set(fields, "terms", membership->terms);
+    json_object_set(fields, "terms", membership->shared);
     json_object_set_new(fields, "name", json_string(membership->name));
     call_script(membership, "EVAL", script, &request);
 }
@@ -216,7 +216,7 @@ bool membership_apply(Membership *membership, Db *db, const GPtrArray *typed_see
                       GError **error)
 {
     const int64_t id = db ? cluster_read_record(db).id : 0;
-    membership->terms = terms_of(membership->settings, typed_seeds, fresh ? NULL : db);
+    membership->shared = shared_settings_of(membership->settings, typed_seeds, fresh ? NULL : db);
     const Usec deadline = clock_now() + FIRST_CONTACT;
     while (membership->step == STEP_TRIAL && !membership->failure && clock_now() < deadline) {
         if (clock_now() >= membership_wake_time(membership))
@@ -226,7 +226,8 @@ bool membership_apply(Membership *membership, Db *db, const GPtrArray *typed_see
     }
     while (membership->is_waiting)
         wait_for_events(membership, USEC_NEVER);
-    /* A former member waits for its server, as it would have if it had not stopped. */
+    /* If Redis is unreachable, a new node fails here. A node that is rejoining waits for Redis
+     * instead, as a running one does. */
     if (membership->step == STEP_TRIAL && (id == 0 || fresh))
         fail(membership, ERROR_FAILED, membership->problem ? membership->problem : "no answer");
     g_clear_pointer(&membership->problem, g_free);
@@ -288,7 +289,7 @@ void membership_free(Membership *membership)
     g_clear_pointer(&membership->redis, redis_free);
     redis_url_clear(&membership->url);
     event_free(membership->alarm);
-    json_decref(membership->terms);
+    json_decref(membership->shared);
     g_clear_error(&membership->failure);
     g_free(membership->key);
     g_free(membership->token);

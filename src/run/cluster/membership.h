@@ -20,7 +20,7 @@ bool membership_apply(Membership *membership, Db *db, const GPtrArray *typed_see
 /* Borrows the crawl, until the membership is freed. */
 void membership_begin(Membership *membership, Crawl *crawl, const char *db_path);
 
-/* Sends what is due. False if the cluster has turned the node out. */
+/* Sends what is due. False if the cluster has rejected this node. */
 bool membership_work(Membership *membership, bool has_more_seeds, GError **error);
 Usec membership_wake_time(const Membership *membership);
 

@@ -8,23 +8,23 @@
 
 #define PROTOCOL "1"
 
-/* These concern a machine, and not the crawl. */
+/* These may differ between nodes, because they concern the machine and not the crawl. */
 static const char *const own_settings[] = {
     "cluster", "connections", "max-time",  "dns-server", "cacert",       "proxy",
     "parser",  "warc",        "warc-size", "budget",     "max-interval", NULL,
 };
 
 /* A repeatable option's values are joined. */
-static void add_term(json_t *terms, const Setting *setting)
+static void add_setting(json_t *shared, const Setting *setting)
 {
     g_autofree char *name = g_strconcat("--", setting->name, NULL);
     const char *shown = setting_shown_value(setting);
     g_autofree char *value = g_strescape(*shown ? shown : "given", "\\\"");
-    const char *earlier = json_string_value(json_object_get(terms, name));
+    const char *earlier = json_string_value(json_object_get(shared, name));
     if (!earlier)
-        json_object_set_new(terms, name, json_string(value));
+        json_object_set_new(shared, name, json_string(value));
     else if (!g_str_equal(earlier, value))
-        json_object_set_new(terms, name, json_sprintf("%s %s", earlier, value));
+        json_object_set_new(shared, name, json_sprintf("%s %s", earlier, value));
 }
 
 static void add_seed(const char *url, G_GNUC_UNUSED bool bare, G_GNUC_UNUSED const char *addresses,
@@ -33,8 +33,9 @@ static void add_seed(const char *url, G_GNUC_UNUSED bool bare, G_GNUC_UNUSED con
     g_hash_table_add(urls, g_strdup(url));
 }
 
-/* Typed seeds open private addresses and get passwords, so a host's owner must know them. */
-static void add_seeds(json_t *terms, const GPtrArray *typed_seeds, Db *db)
+/* Seeds typed on the command line may be at private addresses and are sent passwords. Any node may
+ * come to own their hosts, so all nodes must have the same ones. */
+static void add_seeds(json_t *shared, const GPtrArray *typed_seeds, Db *db)
 {
     g_autoptr(GHashTable) urls = g_hash_table_new_full(hash_string, g_str_equal, g_free, NULL);
     if (db)
@@ -49,18 +50,18 @@ static void add_seeds(json_t *terms, const GPtrArray *typed_seeds, Db *db)
         digest ^= (uint32_t)hash_fingerprint(span_of(url));
     if (g_hash_table_size(urls) > 0)
         json_object_set_new(
-            terms, "the set of typed seeds",
+            shared, "the set of typed seeds",
             json_sprintf("%u with checksum %08" PRIx32, g_hash_table_size(urls), digest));
 }
 
-json_t *terms_of(const Settings *settings, const GPtrArray *typed_seeds, Db *db)
+json_t *shared_settings_of(const Settings *settings, const GPtrArray *typed_seeds, Db *db)
 {
-    json_t *terms = json_pack("{ss}", "protocol", PROTOCOL);
+    json_t *shared = json_pack("{ss}", "protocol", PROTOCOL);
     for (guint i = 0; i < settings->list->len; i++) {
         const Setting *setting = settings->list->pdata[i];
         if (!g_strv_contains(own_settings, setting->name))
-            add_term(terms, setting);
+            add_setting(shared, setting);
     }
-    add_seeds(terms, typed_seeds, db);
-    return terms;
+    add_seeds(shared, typed_seeds, db);
+    return shared;
 }

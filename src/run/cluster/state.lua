@@ -22,7 +22,7 @@ local LEASE = 5000
 ---@field allowance integer its part of --max-pages, spent or not
 
 ---@class State
----@field terms table<string, string> the settings that all nodes must share
+---@field shared table<string, string> the settings that all nodes must share
 ---@field members table<string, Member> by id
 ---@field serial integer grows with each entry of a log, and all else that may give a node work
 ---@field tips integer[] the last serial of each log

@@ -1,4 +1,5 @@
-/* The answers of `serve`, each with the headers that confine what a browser does with it. */
+/* The responses of `serve`. Each has the security headers that limit what a browser may do with
+ * it. */
 #pragma once
 
 #include "net/server.h"
@@ -17,7 +18,7 @@ enum {
     STATUS_BUSY = 503
 };
 
-/* Under this path the answer is a view's data alone. */
+/* Under this path a view is sent as JSON data, without its HTML. */
 #define API_PREFIX "/api"
 
 bool reply_wants_json(ServerRequest *request);
@@ -38,5 +39,5 @@ void reply_send(ServerRequest *request, const Reply *reply);
 /* Makes an error's reply, and sends it. */
 void reply_error(ServerRequest *request, int status, const char *message);
 
-/* Plain text, for a client that is to learn nothing else. */
+/* A plain-text error, for a client that must learn nothing about the crawl. */
 void reply_refusal(ServerRequest *request, int status, const char *message);

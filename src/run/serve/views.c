@@ -13,14 +13,14 @@
 
 struct Views {
     Reader reader;
-    char *edition; /* of what is kept; it differs whenever that would */
+    char *version; /* identifies the state of the database that the cached values below come from */
     json_t *report;
     Incoming *incoming;
 };
 
-/* NULL, with `error` set: to a usage error if the request is at fault, and to any other if what it
- * asks for does not exist. */
-typedef json_t *ViewFn(Views *views, const json_t *question, GError **error);
+/* Makes a view's data, or returns NULL and sets `error`. A usage error becomes a 400, and any other
+ * a 404. */
+typedef json_t *ViewFn(Views *views, const json_t *params, GError **error);
 
 Views *views_new(const char *db_path)
 {
@@ -31,7 +31,7 @@ Views *views_new(const char *db_path)
 
 static void forget(Views *views)
 {
-    g_clear_pointer(&views->edition, g_free);
+    g_clear_pointer(&views->version, g_free);
     g_clear_pointer(&views->report, json_decref);
     g_clear_pointer(&views->incoming, incoming_free);
 }
@@ -45,33 +45,33 @@ void views_free(Views *views)
 
 static void forget_if_outdated(Views *views, const Status *status)
 {
-    char *edition = g_strdup_printf(
+    char *version = g_strdup_printf(
         "%" PRId64 " %" PRId64 " %" PRId64 " %d", views->reader.crawl_started_at,
         db_meta(views->reader.db, META_REVISION), status->activity.updated_at, status->running);
-    if (g_strcmp0(edition, views->edition) != 0)
+    if (g_strcmp0(version, views->version) != 0)
         forget(views);
-    g_free(views->edition);
-    views->edition = edition;
+    g_free(views->version);
+    views->version = version;
 }
 
-char *view_question(ServerRequest *request)
+char *view_params(ServerRequest *request)
 {
     g_autofree char *query = server_request_parameter(request, "q");
     g_autofree char *url = server_request_parameter(request, "url");
     g_autofree char *offset = server_request_parameter(request, "offset");
-    json_auto_t *question = json_pack("{sb ss? ss? ss?}", "json", reply_wants_json(request), "q",
-                                      query, "url", url, "offset", offset);
-    return g_string_free(document_json(question), FALSE);
+    json_auto_t *params = json_pack("{sb ss? ss? ss?}", "json", reply_wants_json(request), "q",
+                                    query, "url", url, "offset", offset);
+    return g_string_free(document_json(params), FALSE);
 }
 
-static const char *parameter(const json_t *question, const char *name)
+static const char *parameter(const json_t *params, const char *name)
 {
-    return json_string_value(json_object_get(question, name));
+    return json_string_value(json_object_get(params, name));
 }
 
-static bool read_offset(const json_t *question, int64_t *offset, GError **error)
+static bool read_offset(const json_t *params, int64_t *offset, GError **error)
 {
-    const char *text = parameter(question, "offset");
+    const char *text = parameter(params, "offset");
     *offset = 0;
     if (!text || units_parse_count(text, 0, SCHEMA_MAX_ID, offset, error))
         return true;
@@ -79,7 +79,7 @@ static bool read_offset(const json_t *question, int64_t *offset, GError **error)
     return false;
 }
 
-static json_t *progress_view(Views *views, G_GNUC_UNUSED const json_t *question,
+static json_t *progress_view(Views *views, G_GNUC_UNUSED const json_t *params,
                              G_GNUC_UNUSED GError **error)
 {
     Db *db = views->reader.db;
@@ -89,8 +89,8 @@ static json_t *progress_view(Views *views, G_GNUC_UNUSED const json_t *question,
     return view;
 }
 
-/* An index of incoming links costs as much as three views without it, and a running crawl would
- * outdate it within a second. */
+/* Building the index of incoming links costs as much as three page views without it. It is skipped
+ * beside a running crawl, which would outdate it within a second. */
 static const Incoming *incoming_index(Views *views)
 {
     Db *db = views->reader.db;
@@ -101,15 +101,15 @@ static const Incoming *incoming_index(Views *views)
     return views->incoming;
 }
 
-static json_t *page_view(Views *views, const json_t *question, GError **error)
+static json_t *page_view(Views *views, const json_t *params, GError **error)
 {
-    const char *url = parameter(question, "url");
+    const char *url = parameter(params, "url");
     int64_t offset = 0;
     if (!url) {
         error_set(error, ERROR_USAGE, "name a page, as in /page?url=https://example.org/");
         return NULL;
     }
-    if (!read_offset(question, &offset, error))
+    if (!read_offset(params, &offset, error))
         return NULL;
     json_t *view = page_view_json(views->reader.db, incoming_index(views), url, (uint32_t)offset);
     if (!view)
@@ -117,11 +117,11 @@ static json_t *page_view(Views *views, const json_t *question, GError **error)
     return view;
 }
 
-static json_t *search_view(Views *views, const json_t *question, GError **error)
+static json_t *search_view(Views *views, const json_t *params, GError **error)
 {
-    const char *query = parameter(question, "q") ? parameter(question, "q") : "";
+    const char *query = parameter(params, "q") ? parameter(params, "q") : "";
     int64_t offset = 0;
-    if (!read_offset(question, &offset, error))
+    if (!read_offset(params, &offset, error))
         return NULL;
     SearchOptions options = search_default_options(clock_now());
     options.offset = (size_t)offset;
@@ -129,7 +129,7 @@ static json_t *search_view(Views *views, const json_t *question, GError **error)
     return results ? search_view_json(query, &options, results) : NULL;
 }
 
-static json_t *report_view(Views *views, G_GNUC_UNUSED const json_t *question,
+static json_t *report_view(Views *views, G_GNUC_UNUSED const json_t *params,
                            G_GNUC_UNUSED GError **error)
 {
     Db *db = views->reader.db;
@@ -155,9 +155,9 @@ const char *view_name(ViewKind kind)
     return kinds[kind].name;
 }
 
-Reply views_answer(Views *views, ViewKind kind, const char *question)
+Reply views_reply(Views *views, ViewKind kind, const char *params)
 {
-    json_auto_t *asked = json_loads(question, 0, NULL);
+    json_auto_t *asked = json_loads(params, 0, NULL);
     const bool as_json = json_is_true(json_object_get(asked, "json"));
     g_autoptr(GError) failure = NULL;
     if (!reader_begin(&views->reader, &failure))

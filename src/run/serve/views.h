@@ -14,15 +14,15 @@ typedef enum {
 /* As in its path, and in assets/main.js. */
 const char *view_name(ViewKind kind);
 
-/* All of a request that its answer depends on, as one line of text. */
-char *view_question(ServerRequest *request);
+/* The parameters of a request that its response depends on, as one line of JSON. */
+char *view_params(ServerRequest *request);
 
-/* A connection to the database, and what is kept from one answer to the next. */
+/* A connection to the database, and what is cached between requests. */
 typedef struct Views Views;
 
-/* `db_path` is borrowed, and not opened before a question comes. */
+/* `db_path` is borrowed, and opened at the first request. */
 Views *views_new(const char *db_path);
 void views_free(Views *views);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Views, views_free)
 
-Reply views_answer(Views *views, ViewKind kind, const char *question);
+Reply views_reply(Views *views, ViewKind kind, const char *params);

@@ -1,4 +1,5 @@
-/* A question is a line on a socket, and its answer a Header and a body. */
+/* The server sends the params of a request as one line on a socket. The worker replies with a
+ * Header and a body. */
 #include "run/serve/worker.h"
 
 #include "base/error.h"
@@ -28,22 +29,22 @@ struct Worker {
     void *user;
 };
 
-static void answer_questions(const char *db_path, ViewKind kind)
+static void serve_requests(const char *db_path, ViewKind kind)
 {
     g_autoptr(Views) views = views_new(db_path);
-    char *question = NULL;
-    for (size_t room = 0; getline(&question, &room, stdin) > 0;) {
-        g_auto(Reply) reply = views_answer(views, kind, question);
+    char *params = NULL;
+    for (size_t room = 0; getline(&params, &room, stdin) > 0;) {
+        g_auto(Reply) reply = views_reply(views, kind, params);
         const Header header = {reply.status, g_bytes_get_size(reply.body)};
         fwrite(&header, sizeof header, 1, stdout);
         fwrite(g_bytes_get_data(reply.body, NULL), 1, header.length, stdout);
         fflush(stdout);
     }
-    free(question);
+    free(params);
 }
 
-/* Ctrl-C reaches the child too, but it is for the server to end it. A client's socket that stayed
- * open here would never close. */
+/* The child ignores Ctrl-C, because the server decides when it ends. It closes the descriptors that
+ * it inherited, or else clients' connections would stay open after the server closed them. */
 G_NORETURN static void become_worker(int socket, const char *db_path, ViewKind kind)
 {
     stop_signals_ignore();
@@ -52,7 +53,7 @@ G_NORETURN static void become_worker(int socket, const char *db_path, ViewKind k
         exit(ERROR_FAILED);
     closefrom(STDERR_FILENO + 1);
     log_set_quiet(true);
-    answer_questions(db_path, kind);
+    serve_requests(db_path, kind);
     exit(0);
 }
 
@@ -100,13 +101,14 @@ Worker *worker_start(struct event_base *base, const char *db_path, ViewKind kind
     return worker;
 }
 
-void worker_ask(Worker *worker, const char *question)
+void worker_ask(Worker *worker, const char *params)
 {
     worker->is_at_work = true;
-    evbuffer_add_printf(bufferevent_get_output(worker->stream), "%s\n", question);
+    evbuffer_add_printf(bufferevent_get_output(worker->stream), "%s\n", params);
 }
 
-/* An idle child is left to close the database, which removes the logs that reading it made. */
+/* An idle child is not killed but left to close the database, which removes SQLite's -wal and -shm
+ * files. */
 void worker_free(Worker *worker)
 {
     if (worker->is_at_work)

@@ -16,10 +16,10 @@ struct WorkerQueue {
     Usec timeout;
     Worker *worker;
     GQueue waiting;
-    char *question; /* that the worker has; NULL while it is idle */
+    char *params; /* that the worker has; NULL while it is idle */
     Usec asked_at;
     struct {
-        char *question;
+        char *params;
         Reply reply;
         Usec until;
     } unclaimed;
@@ -28,7 +28,7 @@ struct WorkerQueue {
 typedef struct {
     WorkerQueue *queue;
     ServerRequest *request;
-    char *question;
+    char *params;
     struct event *deadline;
 } Waiter;
 
@@ -40,13 +40,13 @@ WorkerQueue *worker_queue_new(struct event_base *base, const char *db_path, View
     return queue;
 }
 
-/* Returns its request, which is yet to be answered. */
+/* Removes the waiter from its queue. Returns its request, which still needs a response. */
 static ServerRequest *dismiss(Waiter *waiter)
 {
     ServerRequest *request = waiter->request;
     g_queue_remove(&waiter->queue->waiting, waiter);
     event_free(waiter->deadline);
-    g_free(waiter->question);
+    g_free(waiter->params);
     g_free(waiter);
     return request;
 }
@@ -59,7 +59,7 @@ static void fail_waiting(WorkerQueue *queue, int status, const char *message)
 
 static void drop_unclaimed(WorkerQueue *queue)
 {
-    g_clear_pointer(&queue->unclaimed.question, g_free);
+    g_clear_pointer(&queue->unclaimed.params, g_free);
     reply_clear(&queue->unclaimed.reply);
 }
 
@@ -68,18 +68,19 @@ void worker_queue_free(WorkerQueue *queue)
     fail_waiting(queue, STATUS_BUSY, "the server is stopping");
     g_clear_pointer(&queue->worker, worker_free);
     drop_unclaimed(queue);
-    g_free(queue->question);
+    g_free(queue->params);
     g_free(queue);
 }
 
-/* Answers those who asked the worker's question. Without a body, the worker has died of it. */
+/* Sends the reply to everyone who waits for what the worker has made, and returns whether anyone
+ * did. A reply without a body means that the worker died. */
 static bool deliver(WorkerQueue *queue, const Reply *reply)
 {
     bool is_claimed = false;
     for (const GList *next = queue->waiting.head; next;) {
         Waiter *waiter = next->data;
         next = next->next;
-        if (g_strcmp0(waiter->question, queue->question) != 0)
+        if (g_strcmp0(waiter->params, queue->params) != 0)
             continue;
         is_claimed = true;
         if (reply->body)
@@ -96,7 +97,7 @@ static void on_done(Reply reply, void *user);
 static void ask_next(WorkerQueue *queue)
 {
     const Waiter *first = g_queue_peek_head(&queue->waiting);
-    if (!first || queue->question)
+    if (!first || queue->params)
         return;
     g_autoptr(GError) error = NULL;
     if (!queue->worker)
@@ -106,9 +107,9 @@ static void ask_next(WorkerQueue *queue)
         fail_waiting(queue, STATUS_FAILED, error->message);
         return;
     }
-    queue->question = g_strdup(first->question);
+    queue->params = g_strdup(first->params);
     queue->asked_at = clock_now();
-    worker_ask(queue->worker, queue->question);
+    worker_ask(queue->worker, queue->params);
 }
 
 static void on_done(Reply reply, void *user)
@@ -118,12 +119,12 @@ static void on_done(Reply reply, void *user)
         g_clear_pointer(&queue->worker, worker_free);
     if (!deliver(queue, &reply) && reply.body) {
         drop_unclaimed(queue);
-        queue->unclaimed.question = g_steal_pointer(&queue->question);
+        queue->unclaimed.params = g_steal_pointer(&queue->params);
         queue->unclaimed.reply = (Reply){reply.status, g_steal_pointer(&reply.body)};
         queue->unclaimed.until = clock_now() + UNCLAIMED_LIFE;
     }
     reply_clear(&reply);
-    g_clear_pointer(&queue->question, g_free);
+    g_clear_pointer(&queue->params, g_free);
     ask_next(queue);
 }
 
@@ -151,11 +152,11 @@ static void on_deadline(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short ev
     reply_error(request, STATUS_BUSY, message);
 }
 
-static void enqueue(WorkerQueue *queue, ServerRequest *request, const char *question)
+static void enqueue(WorkerQueue *queue, ServerRequest *request, const char *params)
 {
     Waiter *waiter = g_new(Waiter, 1);
     *waiter =
-        (Waiter){queue, request, g_strdup(question), evtimer_new(queue->base, on_deadline, waiter)};
+        (Waiter){queue, request, g_strdup(params), evtimer_new(queue->base, on_deadline, waiter)};
     const Usec now = clock_now();
     const Usec patience = is_from_browser(request) ? BROWSER_PATIENCE : USEC_NEVER;
     timer_set(waiter->deadline, now + MIN(patience, queue->timeout), now);
@@ -165,13 +166,12 @@ static void enqueue(WorkerQueue *queue, ServerRequest *request, const char *ques
 
 void worker_queue_serve(WorkerQueue *queue, ServerRequest *request)
 {
-    g_autofree char *question = view_question(request);
-    if (g_strcmp0(question, queue->unclaimed.question) == 0 &&
-        clock_now() < queue->unclaimed.until) {
+    g_autofree char *params = view_params(request);
+    if (g_strcmp0(params, queue->unclaimed.params) == 0 && clock_now() < queue->unclaimed.until) {
         reply_send(request, &queue->unclaimed.reply);
         drop_unclaimed(queue);
     } else if (queue->waiting.length < MAX_WAITING) {
-        enqueue(queue, request, question);
+        enqueue(queue, request, params);
     } else {
         reply_error(request, STATUS_BUSY,
                     G_STRINGIFY(MAX_WAITING) " requests for such pages are waiting already");

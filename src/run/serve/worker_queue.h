@@ -1,6 +1,6 @@
-/* The requests for one kind of view, which wait in turn for its worker. Equal requests share one
- * answer. Work goes on past a request's deadline, and its answer waits a little for that request to
- * be repeated: so asking again always gets there, however long the work takes. */
+/* The requests for one kind of view, queued for its worker. Equal requests share one response. When
+ * a request times out the work goes on, and the result is kept for a short while. So a client that
+ * keeps asking gets its response, however long the work takes. */
 #pragma once
 
 #include "base/clock.h"
@@ -12,7 +12,7 @@ typedef struct WorkerQueue WorkerQueue;
 WorkerQueue *worker_queue_new(struct event_base *base, const char *db_path, ViewKind kind,
                               Usec timeout);
 
-/* Answers the requests that still wait, so it comes before the server's end. */
+/* Sends 503 to the requests that still wait, so call it before the server is freed. */
 void worker_queue_free(WorkerQueue *queue);
 
 /* Replies within the timeout. */

@@ -12,7 +12,8 @@ struct DbBatch {
     size_t columns;
     size_t rows;
     DbValue *values;
-    GString *text; /* of all values, in their order; it may move, so they point to it only late */
+    GString *text; /* the text of all values, in order; it may move, so they point into it only at
+                    * the flush */
 };
 
 static size_t rows_of_size(size_t size)

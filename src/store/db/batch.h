@@ -6,7 +6,8 @@
 typedef struct DbBatch DbBatch;
 
 /* `head` is "INSERT OR FAIL INTO t VALUES " or the like. OR FAIL spares SQLite the journal that
- * undoes half a statement; a failure is sticky, so that half is never committed. */
+ * would undo half a statement. That is safe because errors are sticky, so the half is never
+ * committed. */
 DbBatch *db_batch_new(Db *db, const char *head, size_t columns);
 
 /* Drops the rows that were not flushed. */

@@ -196,7 +196,7 @@ static void create_schema(Db *db)
     db_script(db, (const char *)schema_sql);
 }
 
-/* The file's header has been checked, but its log may hold a later one. */
+/* db_file.c has checked the file's header, but the write-ahead log may hold a newer one. */
 static bool check_identity(Db *db, GError **error)
 {
     if (db_file_check_identity(db->path, db_scalar(db, "PRAGMA application_id", DB_NO_ARGS),
@@ -251,8 +251,9 @@ static void configure(Db *db)
     db_script(db, "PRAGMA cache_size = -32768; PRAGMA secure_delete = OFF");
 }
 
-/* Readers and the writer agree through files beside the database. Where those cannot be made, or
- * would keep the file's owner out, we read without, and db_check() notices a writer that comes. */
+/* Opens the file without SQLite's locks and shared memory. That is for when the -wal and -shm files
+ * cannot be made, or would lock the file's owner out. db_check() then notices if a writer changes
+ * the file. */
 static void connect_unshared(Db *db)
 {
     db->is_unshared = true;
@@ -267,7 +268,8 @@ static void connect_unshared(Db *db)
     configure(db);
 }
 
-/* A reader asks for write access too: the last to close then empties and removes the logs. */
+/* A reader opens the file for writing if it may, so that the last connection to close can
+ * checkpoint and remove the -wal and -shm files. */
 static void connect_reader(Db *db)
 {
     const bool is_writable = db_file_is_writable(&db->file);

@@ -31,7 +31,8 @@ static char *describe_full_disk(sqlite3 *handle, const char *path)
                            folder, g_strerror(ENOSPC));
 }
 
-/* When it is a commit that fails, only the file or its log still knows the number. */
+/* The errno of the failure. After a failed commit, only the file object of the database or of its
+ * log still has it. */
 static int system_error(sqlite3 *handle)
 {
     int number = sqlite3_system_errno(handle);
@@ -56,7 +57,8 @@ static char *describe_system_error(sqlite3 *handle, const char *path)
                            number ? g_strerror(number) : sqlite3_errmsg(handle));
 }
 
-/* Our statements fit our schema, so a table that is missing has been dropped. */
+/* Our statements match our schema, so "no such table" means that somebody dropped or altered
+ * one. */
 static bool shows_damage(int code, const char *message)
 {
     return code == SQLITE_CORRUPT || code == SQLITE_NOTADB ||

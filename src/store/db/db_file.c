@@ -93,7 +93,8 @@ static int64_t header_number(const uint8_t *header, size_t offset)
     return GUINT32_FROM_BE(number);
 }
 
-/* Reads the header ourselves, because merely opening a stranger's file, SQLite may recover it. */
+/* Reads the header without SQLite, which may run recovery on another program's database just by
+ * opening it. */
 static bool check_header(const DbFile *file, const char *path, GError **error)
 {
     uint8_t header[HEADER_SIZE] = {0};
@@ -151,7 +152,8 @@ void db_file_close(DbFile *file)
     g_free(file->wal_path);
 }
 
-/* Root may write any file, but logs take on its permissions, and would keep its owner out. */
+/* A file marked read-only counts as such even for root. Its logs would get the same permissions,
+ * and would then lock its owner out. */
 bool db_file_is_writable(const DbFile *file)
 {
     struct stat status;
@@ -166,7 +168,7 @@ void db_file_note_state(DbFile *file)
     stat(file->wal_path, &file->seen_wal);
 }
 
-/* Other readers make and remove empty logs. */
+/* Empty logs count as equal whatever their time, since other readers make and remove them. */
 static bool differs(const struct stat *a, const struct stat *b)
 {
     return a->st_size != b->st_size ||

@@ -11,7 +11,7 @@ typedef struct {
     int fd;
     char *real_path; /* SQLite names its logs after this */
     char *wal_path;
-    struct stat seen; /* both as of db_file_note_state() */
+    struct stat seen; /* this and the next are as of db_file_note_state() */
     struct stat seen_wal;
 } DbFile;
 
@@ -30,8 +30,8 @@ bool db_file_is_writable(const DbFile *file);
 void db_file_note_state(DbFile *file);
 bool db_file_has_changed(const DbFile *file);
 
-/* Before a new database takes `path`. SQLite would apply to it the logs of a deleted one of that
- * name, which a reader such as `serve` may even still have open. */
+/* Call before a new database takes `path`. Otherwise SQLite would apply to it the logs of a deleted
+ * database of that name, which a reader such as `serve` may still have open. */
 void db_file_remove_logs(const char *path);
 
 /* Whether `other` is the database at `path`, or one of its logs. */

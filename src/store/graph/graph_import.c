@@ -71,7 +71,7 @@ static void write_hosts(Db *db, const GPtrArray *hosts)
 
 static void add_url(DbBatch *batch, const PlainGraph *graph, Node node, Host *host)
 {
-    const bool crawled = graph->turns[node] != IMPORT_NONE;
+    const bool crawled = graph->positions[node] != IMPORT_NONE;
     const uint32_t depth = graph->depths ? graph->depths[node] : IMPORT_NONE;
     const Node parent = graph->parents ? graph->parents[node] : NODE_NONE;
     host->pages += crawled;
@@ -83,7 +83,8 @@ static void add_url(DbBatch *batch, const PlainGraph *graph, Node node, Host *ho
                                 DB_INT(URL_FOLLOWED | (depth == 0 ? URL_SEED : 0))));
 }
 
-/* The table is new, so SQLite numbers its rows from 1, which is quicker than being told. */
+/* The table is new, so SQLite numbers the rows from 1 by itself, which is quicker than binding
+ * ids. */
 static void write_urls_and_hosts(Db *db, const PlainGraph *graph)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(host_free);
@@ -104,9 +105,9 @@ static void write_responses(Db *db, const PlainGraph *graph, Usec started_at)
     g_autoptr(DbBatch) batch =
         db_batch_new(db, "INSERT OR FAIL INTO response (id, status, fetched_at) VALUES ", 3);
     for (Node node = 0; node < graph->node_count; node++)
-        if (graph->turns[node] != IMPORT_NONE)
+        if (graph->positions[node] != IMPORT_NONE)
             db_batch_add(batch, DB_ARGS(DB_INT(node + 1), DB_INT(STATUS_OK),
-                                        DB_INT(started_at + MILLISECONDS(graph->turns[node]))));
+                                        DB_INT(started_at + MILLISECONDS(graph->positions[node]))));
     db_batch_flush(batch);
 }
 
@@ -138,7 +139,7 @@ static void write_graph(Db *db, const PlainGraph *graph)
 {
     uint32_t crawled = 0;
     for (Node node = 0; node < graph->node_count; node++)
-        crawled += graph->turns[node] != IMPORT_NONE;
+        crawled += graph->positions[node] != IMPORT_NONE;
     const Usec started_at = graph->finished_at - MILLISECONDS(crawled);
 
     log_step("writing pages");

@@ -11,9 +11,9 @@ typedef struct {
     uint32_t node_count;      /* at most SCHEMA_MAX_ID */
     const char *const *names; /* all different; those that are no URLs share the host "(none)" */
     const Adjacency *links;   /* stored as they are, so repeats and loops may occur */
-    /* Its place in the order of the crawl, from 0. It answered 200 then, a millisecond after the
-     * node before. With IMPORT_NONE it was never crawled: skipped for the reason "budget". */
-    const uint32_t *turns;
+    /* Its place in the order of the crawl, from 0. It is stored as a 200, fetched a millisecond
+     * after the node before. IMPORT_NONE stores it as skipped, with the reason "budget". */
+    const uint32_t *positions;
     const uint32_t *depths; /* NULL, or IMPORT_NONE where unknown; depth 0 makes a seed */
     const Node *parents;    /* NULL, or NODE_NONE where there is none */
     Usec finished_at;

@@ -27,7 +27,7 @@ static Adjacency read_links(Db *db, GraphSource *source, uint32_t count)
     Adjacency links = adjacency_new(count, read.start[count]);
     for (uint32_t i = 0; i < count; i++)
         links.start[order[i] + 1] += adjacency_degree(&read, i);
-    adjacency_make_room(&links, count);
+    adjacency_set_starts(&links, count);
     for (uint32_t i = 0; i < count; i++)
         ADJACENCY_EACH (target, &read, i)
             adjacency_append(&links, order[i], *target);
@@ -57,7 +57,7 @@ static int compare_fetches(const void *first, const void *second)
     return (a->row > b->row) - (a->row < b->row);
 }
 
-uint32_t *graph_load_turns(const GraphSource *source)
+uint32_t *graph_load_positions(const GraphSource *source)
 {
     const uint32_t count = graph_source_node_count(source);
     g_autofree Usec *times = graph_source_fetch_times(source);
@@ -66,8 +66,9 @@ uint32_t *graph_load_turns(const GraphSource *source)
         fetches[node] = (Fetch){times[node], graph_source_row(source, node), node};
     qsort(fetches, count, sizeof *fetches, compare_fetches);
 
-    uint32_t *turns = ARRAY_NEW(uint32_t, count);
-    for (uint32_t turn = 0; turn < count; turn++)
-        turns[fetches[turn].node] = fetches[turn].time == USEC_NEVER ? NODE_NONE : turn;
-    return turns;
+    uint32_t *positions = ARRAY_NEW(uint32_t, count);
+    for (uint32_t position = 0; position < count; position++)
+        positions[fetches[position].node] =
+            fetches[position].time == USEC_NEVER ? NODE_NONE : position;
+    return positions;
 }

@@ -4,8 +4,8 @@
 #include "graph/graph.h"
 #include "store/graph/graph_source.h"
 
-/* Never NULL. Failures stick to `db`, the source's database. */
+/* Never NULL. A failure is left in `db`, the source's database, for db_check(). */
 Graph *graph_load(Db *db, GraphSource *source);
 
 /* A new array, by node: its place in the order of the crawl, or NODE_NONE. */
-uint32_t *graph_load_turns(const GraphSource *source);
+uint32_t *graph_load_positions(const GraphSource *source);

@@ -13,8 +13,8 @@ struct GraphSource {
     GArray *targets;
     GArray *weights;
     GString *name;
-    DbRows *urls;       /* in order, for graph_source_name_in_turn(); or NULL */
-    uint32_t next_turn; /* the least node that they have yet to pass */
+    DbRows *urls;       /* in order, for graph_source_name_in_order(); or NULL */
+    uint32_t next_node; /* the lowest node that this query has not passed yet */
 };
 
 char *graph_options_text(const GraphOptions *options)
@@ -99,15 +99,15 @@ Span graph_source_name(GraphSource *source, uint32_t node)
     return span_of_string(source->name);
 }
 
-Span graph_source_name_in_turn(GraphSource *source, uint32_t node)
+Span graph_source_name_in_order(GraphSource *source, uint32_t node)
 {
     if (source->nodes->options.level != LEVEL_PAGE)
         return graph_source_name(source, node);
-    if (!source->urls || node < source->next_turn) {
+    if (!source->urls || node < source->next_node) {
         db_rows_end(source->urls);
         source->urls = db_query(source->db, "SELECT id, url FROM url ORDER BY url", DB_NO_ARGS);
     }
-    source->next_turn = node + 1;
+    source->next_node = node + 1;
     while (db_next(source->db, source->urls))
         if (db_int(source->urls, 0) == graph_source_row(source, node))
             return db_text(source->urls, 1);

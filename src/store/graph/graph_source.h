@@ -47,8 +47,8 @@ uint32_t graph_source_node_count(const GraphSource *source);
 /* The node's UrlId; or its HostId; or, for a domain, the HostId of one of its hosts. */
 uint32_t graph_source_row(const GraphSource *source, uint32_t node);
 
-/* A new array of all nodes, by ascending row. Asking about them in this order reads each table from
- * start to end; in the order of their names, each answer can cost the reading of a page. */
+/* A new array of all nodes, by ascending row. Querying them in this order reads each table
+ * sequentially; in the order of their names, each query can cost a page read. */
 uint32_t *graph_source_stored_order(const GraphSource *source);
 
 /* How many pages that answered 2xx the node stands for. */
@@ -58,7 +58,7 @@ uint32_t graph_source_pages(const GraphSource *source, uint32_t node);
 Span graph_source_name(GraphSource *source, uint32_t node);
 
 /* The same, far cheaper when going through the nodes in ascending order. */
-Span graph_source_name_in_turn(GraphSource *source, uint32_t node);
+Span graph_source_name_in_order(GraphSource *source, uint32_t node);
 
 /* A new array, by node: the host of each page. Above page level, graph_source_row(). */
 HostId *graph_source_hosts(const GraphSource *source);

@@ -73,7 +73,7 @@ const Attribute *node_attributes_list(const NodeAttributes *attributes)
     return attributes->list;
 }
 
-/* HITS can leave numbers so small that strtod() calls them out of range, and readers fail. */
+/* HITS can give subnormal numbers, on which readers that use strtod() fail as out of range. */
 static DbValue readable_real(double real)
 {
     return DB_REAL(fpclassify(real) == FP_SUBNORMAL ? 0 : real);

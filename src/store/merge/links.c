@@ -1,4 +1,4 @@
-/* The links of the fetches that won. Only the anchors that they use are brought along. */
+/* Copies the links of the pages whose outcome won, and only the anchors that those use. */
 #include "base/log.h"
 #include "store/anchors.h"
 #include "store/merge/source.h"

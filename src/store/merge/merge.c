@@ -3,8 +3,8 @@
 #include "base/log.h"
 #include "store/merge/source.h"
 
-/* Rows are numbered as they come, so a last id far past their count is damage, which would cost a
- * huge map and a walk over all of it. */
+/* Ids are consecutive, so a last id far beyond the number of rows means damage. Believing it would
+ * cost a huge map and a walk over all of it. */
 #define MAX_MISSING_ROWS 100000
 
 static bool open_map(IdMap *map, const MergeSource *source, const char *table)

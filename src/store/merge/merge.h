@@ -1,11 +1,11 @@
-/* The union of databases. It joins rows; what follows from them, the depths and the verdicts of the
- * rules, is then worked out by crawl/merged.h. */
+/* Merges databases. This part only joins their rows. crawl/merged.h then recomputes what follows
+ * from them: depths, and which URLs are queued or skipped. */
 #pragma once
 
 #include "store/db/db.h"
 
-/* Adds a snapshot of `input` to `output`, which is in a transaction. A failure is left in the one
- * that it befell. */
+/* Adds a snapshot of `input` to `output`, which is in a transaction. Afterwards call db_check() on
+ * both: a failure is left in the database where it happened. */
 void merge_add(Db *output, Db *input);
 
 /* Counts the totals anew, after the last input. */

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "store/search/fts.h"
-#include "store/search/referrals.h"
+#include "store/search/inlinks.h"
 #include "web/text/page_name.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 
 typedef struct {
     Db *db;
-    Referrals *referrals;
+    Inlinks *inlinks;
     GArray *anchors;
     GString *indexed; /* the anchors as they are searched */
     GString *shown;
@@ -32,10 +32,12 @@ static void create_tables(Db *db, const char *schema)
     fts_create(db, schema, "search_name", "title, url, anchors");
 }
 
-/* An anchor counts once more each time that the pages which use it grow fourfold. */
+/* Writes out the page's anchors for the index and for snippets. In the index an anchor is repeated
+ * once for each factor of four in the number of pages that use it: 1 page once, 4 twice, 16 three
+ * times. */
 static void spell_anchors(Builder *builder, UrlId id)
 {
-    referrals_anchors(builder->referrals, id, builder->anchors);
+    inlinks_anchors(builder->inlinks, id, builder->anchors);
     g_string_truncate(builder->indexed, 0);
     g_string_truncate(builder->shown, 0);
     for (guint i = 0; i < builder->anchors->len; i++) {
@@ -84,7 +86,7 @@ static void add_page(Builder *builder, DbRows *row, uint32_t place)
         .id = id,
         .place = place,
         .words[FIELD_CONTENT] = (uint32_t)db_int(row, 3),
-        .link_rank = (uint32_t)round(referrals_rank(builder->referrals, id) * PAGE_FACTS_ONE),
+        .link_rank = (uint32_t)round(inlinks_rank(builder->inlinks, id) * PAGE_FACTS_ONE),
         .type = (uint32_t)round(page_name_standing(url) * PAGE_FACTS_ONE),
     };
     add_names(builder, url, db_text(row, 2), &page);
@@ -122,15 +124,15 @@ CatalogueTotals catalogue_build(Db *db, const char *schema)
 {
     log_step("indexing links");
     create_tables(db, schema);
-    g_autoptr(Referrals) referrals = referrals_read(db);
+    g_autoptr(Inlinks) inlinks = inlinks_read(db);
     log_step("indexing titles and anchors");
     g_autoptr(GArray) places = places_by_url(db);
     g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(Anchor));
     g_autoptr(GString) indexed = g_string_new(NULL);
     g_autoptr(GString) shown = g_string_new(NULL);
-    Builder builder = {db, referrals, anchors, indexed, shown, .facts.db = db};
+    Builder builder = {db, inlinks, anchors, indexed, shown, .facts.db = db};
 
-    /* These are the view `searchable`, which would look for each page's original once more. */
+    /* The same rows as the view `searchable`, but without looking up each page's original again. */
     g_autoptr(DbRows) rows = db_query(db,
                                       "SELECT id, url, title, words, is_cut"
                                       " FROM search_candidate LEFT JOIN search_entry USING (id)"
@@ -139,7 +141,7 @@ CatalogueTotals catalogue_build(Db *db, const char *schema)
     for (uint32_t done = 0; db_next(db, rows); done++) {
         log_count(done, 0);
         const UrlId id = (UrlId)db_int(rows, 0);
-        if (referrals_is_original(referrals, id))
+        if (inlinks_is_original(inlinks, id))
             add_page(&builder, rows, g_array_index(places, uint32_t, id));
     }
     page_facts_flush(&builder.facts);

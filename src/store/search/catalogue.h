@@ -1,5 +1,5 @@
-/* The index of all that a search knows of a page but its content: title, URL, incoming anchors,
- * link rank and type. Any new page can change these for any other, so it is always built whole. */
+/* The part of the index that is not content: each page's title, URL, incoming anchors, link rank
+ * and type. A new page can change these for any other page, so it is always rebuilt whole. */
 #pragma once
 
 #include "store/search/page_facts.h"

@@ -37,9 +37,9 @@ static void delete_tokenizer(G_GNUC_UNUSED Fts5Tokenizer *tokenizer)
 {
 }
 
-/* FTS5 gathers words in a hash table whose function anyone can aim at one bucket, and a page of
- * such words would take quadratic time. So each gets an ending that no site can foresee. There must
- * be room for it after `key`. */
+/* FTS5 gathers words in a hash table with a fixed hash function, so a page could be made of
+ * colliding words and take quadratic time. Each word therefore gets a secret suffix. `key` must
+ * have room for it. */
 static int add_salt(const Fts5Tokenizer *tokenizer, char *key, size_t length)
 {
     uint64_t hash = memo_key((Span){key, length}, tokenizer->seed);
@@ -119,8 +119,8 @@ static int visit_page(const Fts5ExtensionApi *api, Fts5Context *context, void *u
     return code;
 }
 
-/* An auxiliary function that, called for one row, goes through them all. That is several times
- * cheaper than a step of SQL for each. */
+/* An FTS5 auxiliary function that is called for the first match and visits them all. That is
+ * several times cheaper than one SQL step for each. */
 static void visit_matches(const Fts5ExtensionApi *api, Fts5Context *context,
                           sqlite3_context *result, int count, sqlite3_value **values)
 {
@@ -198,6 +198,6 @@ size_t fts_find(Db *db, const FtsLookup *lookup, const Term *term, GArray *posti
     if (rows)
         sqlite3_bind_pointer(rows, 2, &visit, VISIT_TYPE, NULL);
     db_next(db, rows);
-    log_tick(); /* to SQLite, all that was a few instructions */
+    log_tick(); /* SQLite counts all that as a few instructions, too few for its progress handler */
     return visit.pages;
 }

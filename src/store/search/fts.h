@@ -1,4 +1,4 @@
-/* Our dealings with FTS5, which keeps the lists of where each word stands. Ranking is ours. */
+/* The interface to SQLite's FTS5, which keeps the inverted index. Ranking is done in ranking.c. */
 #pragma once
 
 #include "store/db/db.h"
@@ -18,7 +18,7 @@ void fts_create(Db *db, const char *schema, const char *table, const char *colum
 /* No phrase matches across this, which a page's own text never holds. */
 #define FTS_GAP '\n'
 
-/* Due before a connection first touches one of these tables. */
+/* Call before a connection first uses one of these tables. */
 void fts_prepare(Db *db);
 
 /* How many words FTS5 has been given so far: the difference is a text's length. */

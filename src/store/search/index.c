@@ -9,7 +9,7 @@ G_STATIC_ASSERT(FIELD_COUNT == FTS_MAX_COLUMNS);
 
 /* The columns of search_summary, the one row that is written with the catalogue. */
 enum {
-    SUMMARY_STARTED_AT, /* tells the crawl from one that has replaced it */
+    SUMMARY_STARTED_AT, /* tells whether --fresh has replaced the crawl since */
     SUMMARY_REVISION,
     SUMMARY_MADE_AT,
     SUMMARY_HAS_STORED_TEXTS,

@@ -1,9 +1,8 @@
-/* The search index as a whole: the texts (texts.h) and the catalogue (catalogue.h).
+/* The search index has two parts: the texts (texts.h) and the catalogue (catalogue.h).
  *
- * Only a crawl with --text spends anything on it, and only on the texts. The rest is built by the
- * first search after a change: in the file if that search may write, and otherwise in temporary
- * tables of the same names, which SQLite then finds first. spare.h keeps those for later searches.
- */
+ * A crawl indexes only the texts, and only with --text. The first search after a change builds the
+ * rest: in the database if it may write, and otherwise in temporary tables of the same names, which
+ * SQLite then finds first. cache.h keeps those for later searches. */
 #pragma once
 
 #include "base/clock.h"
@@ -21,8 +20,8 @@ typedef struct {
 
 bool search_index_is_current(Db *db);
 
-/* How old an index of so many pages may be beside a running crawl. Catching up reads every link, so
- * the larger the crawl, the less often. */
+/* How old the index of so many pages may get beside a running crawl. Rebuilding it reads every
+ * link, so a larger crawl does so less often. */
 Usec search_index_life(size_t pages);
 
 /* Brings the file's index up to date, within the caller's transaction. */

@@ -28,7 +28,8 @@ static int longer_first(gconstpointer first, gconstpointer second)
     return (a < b) - (a > b);
 }
 
-/* Each term is counted only in the pages that had all before it, and long ones are the rarest. */
+/* Each term is looked up only among the pages that had all earlier terms. Long terms go first,
+ * since they are usually the rarest. */
 static void find_wanted(Matches *matches, Db *db, const SearchIndex *index, const GPtrArray *wanted)
 {
     g_autoptr(GPtrArray) terms = g_ptr_array_sized_new(wanted->len);

@@ -1,5 +1,5 @@
-/* The numbers that ranking needs of each page that a search shows. A common word asks for those of
- * every page, so a row of search_page holds many pages' in a blob. */
+/* The numbers that ranking needs about each searchable page. A common word needs those of every
+ * page, so each row of search_page packs many pages into one blob. */
 #pragma once
 
 #include "store/db/db.h"
@@ -14,7 +14,7 @@ typedef enum {
     FIELD_COUNT,
 } SearchField;
 
-/* Shares are kept in these steps, so that rounding errors do not decide between equal pages. */
+/* Shares are stored in millionths, so that rounding errors do not decide between equal pages. */
 #define PAGE_FACTS_ONE 1000000.0
 
 /* As many as fill a page of the file. */

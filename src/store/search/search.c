@@ -1,8 +1,8 @@
 #include "store/search/search.h"
 
 #include "base/log.h"
+#include "store/search/cache.h"
 #include "store/search/ranking.h"
-#include "store/search/spare.h"
 
 /* Chosen with tests/bench/cases/search_quality.py. Its queries seldom name a page, so the title and
  * the URL weigh more than it would advise. */
@@ -48,7 +48,7 @@ static Snippet choose_snippet(Db *db, UrlId id, const Query *query)
     return prefers_anchors ? anchors : content;
 }
 
-/* An index that lags may know a page that has since lost its answer. */
+/* An index that lags may list a page whose response has since been removed; that hit is dropped. */
 static void add_hit(Db *db, const RankedPage *page, const Query *query, GArray *hits)
 {
     g_autoptr(DbRows) rows =
@@ -117,7 +117,8 @@ void search_results_free(SearchResults *results)
     g_free(results);
 }
 
-/* The search goes on without: a file that is busy or read-only is no error. */
+/* If the file is busy or read-only, the search builds a temporary index instead, so that is no
+ * error. */
 static void try_to_store_index(const char *path, Usec now)
 {
     g_autoptr(Db) db = db_open(path, DB_WRITE, NULL);
@@ -137,17 +138,17 @@ Db *search_open(const char *path, Usec now, GError **error)
     if (!db || search_index_is_current(db))
         return db;
     if (db_has_other_writer(db)) {
-        search_spare_load(db);
+        search_cache_load(db);
         return db;
     }
-    search_spare_remove(db);
+    search_cache_remove(db);
     db_close(db);
     try_to_store_index(path, now);
     return db_open(path, DB_READ, error);
 }
 
-void search_pass_on(Db *db, const SearchResults *results)
+void search_save_cache(Db *db, const SearchResults *results)
 {
     if (results->caught_up && search_index_life(results->pages) > 0 && db_has_other_writer(db))
-        search_spare_save(db);
+        search_cache_save(db);
 }

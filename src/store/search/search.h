@@ -74,6 +74,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResults, search_results_free)
  * index is brought up to date for good. The process must not have the file open already. */
 Db *search_open(const char *path, Usec now, GError **error);
 
-/* After the transaction of a search: beside a running crawl, leaves what it has indexed for the
- * next search_open(). */
-void search_pass_on(Db *db, const SearchResults *results);
+/* Call after a search's transaction. Beside a running crawl, saves what the search has indexed for
+ * the next search_open(). */
+void search_save_cache(Db *db, const SearchResults *results);

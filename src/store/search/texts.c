@@ -40,7 +40,8 @@ static bool add_texts(Db *db, const char *sql, bool shows_progress)
     return done > 0;
 }
 
-/* A page that was fetched again and says the same keeps its entry. */
+/* Removes the texts that were deleted from the index. A page that was fetched again with the same
+ * text keeps its entry. */
 static void remove_departed(Db *db)
 {
     db_script(db, "INSERT INTO search_entry SELECT id, words, is_cut FROM search_departure d"

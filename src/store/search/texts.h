@@ -3,8 +3,8 @@
 
 #include "store/db/db.h"
 
-/* Indexing this many bytes counts as one change to a row, so that a commit comes before its texts
- * add up to a stall. */
+/* Indexing this many bytes counts as much as changing one row, so that a commit comes before there
+ * is enough text to stall the loop. */
 #define SEARCH_TEXT_PER_CHANGE 32
 
 /* For the crawler, before a commit: makes the index follow the texts that came and went since the

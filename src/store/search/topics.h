@@ -1,4 +1,4 @@
-/* How strongly pages bear a user's keywords, and the category that this puts them in. */
+/* Scores pages by a pool of keywords, and gives each a category. */
 #pragma once
 
 #include "store/search/index.h"

@@ -1,18 +1,18 @@
-#include "store/search/spare.h"
+#include "store/search/cache.h"
 
 #include "base/atomic_file.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The file is replaced and removed unseen, so no user may think of its name, as of "shop-search".
- */
-static char *spare_path(const Db *db)
+/* The file is replaced and removed without asking, so its name must be one that no user would
+ * choose. */
+static char *cache_path(const Db *db)
 {
     return g_strconcat(db_path(db), ".evcrawl-index", NULL);
 }
 
-/* Between the connection's temporary tables and the file at `path`, whole or not at all. */
+/* Copies the connection's temporary tables to the file at `path`, or from it. */
 static bool copy(Db *db, const char *path, bool to_file)
 {
     /* A name that starts with a folder is never taken for a URI. */
@@ -30,10 +30,10 @@ static bool copy(Db *db, const char *path, bool to_file)
     return copied;
 }
 
-/* It holds the crawl's words, so it is for those who may read the database. */
-void search_spare_save(Db *db)
+/* The file holds the crawl's words, so it gets the database's permissions. */
+void search_cache_save(Db *db)
 {
-    g_autofree char *path = spare_path(db);
+    g_autofree char *path = cache_path(db);
     struct stat original;
     g_autoptr(AtomicFile) atomic =
         stat(db_path(db), &original) == 0 ? atomic_file_open(path) : NULL;
@@ -42,14 +42,14 @@ void search_spare_save(Db *db)
         atomic_file_publish(atomic);
 }
 
-void search_spare_load(Db *db)
+void search_cache_load(Db *db)
 {
-    g_autofree char *path = spare_path(db);
+    g_autofree char *path = cache_path(db);
     copy(db, path, false);
 }
 
-void search_spare_remove(const Db *db)
+void search_cache_remove(const Db *db)
 {
-    g_autofree char *path = spare_path(db);
+    g_autofree char *path = cache_path(db);
     unlink(path);
 }
