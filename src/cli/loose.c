@@ -42,7 +42,7 @@ LooseOption loose_option(const char *word)
         option.dashes += dashes_at(word);
     GString *name = g_string_new(NULL);
     while (*word && separator_length(word) == 0) {
-        const bool is_hyphen = dashes_at(word) > 0 || *word == '_';
+        const bool is_hyphen = dashes_at(word) > 0;
         g_string_append_c(name, is_hyphen ? '-' : g_ascii_tolower(*word));
         word = is_hyphen ? g_utf8_next_char(word) : word + 1;
     }
@@ -71,18 +71,11 @@ static bool takes(const Option *option, const char *placeholder)
     return g_str_equal(option->value, placeholder);
 }
 
-char *loose_join(const Option *option, const char *value, const char *next)
+/* Left alone, the "ms" of "--delay 500 ms" would be a seed, and the delay 500 seconds. */
+static bool goes_on_in(const Option *option, const char *value, const char *next)
 {
-    const bool lacks_comma = strchr(option->value, ',') && !g_str_has_suffix(value, ",");
-    return g_strconcat(value, lacks_comma ? "," : " ", next, NULL);
-}
-
-bool loose_value_goes_on(const Option *option, const char *value, const char *next)
-{
-    g_autofree char *joined = loose_join(option, value, next);
+    g_autofree char *joined = g_strconcat(value, next, NULL);
     int64_t quantity = 0;
-    if (*next == '\0')
-        return false;
     if (takes(option, "TIME"))
         return units_parse_duration(joined, &quantity, NULL);
     if (takes(option, "SIZE"))
@@ -92,7 +85,7 @@ bool loose_value_goes_on(const Option *option, const char *value, const char *ne
     return strchr(option->value, ',') && loose_choice(option->value, ',', next) >= 0;
 }
 
-/* Only a pair around the whole, with no more of its kind between. */
+/* Removes only a pair of quotes around the whole text, with no more of their kind inside. */
 static char *unquote(const char *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
@@ -106,7 +99,7 @@ static char *unquote(const char *text)
     return g_strdup(text);
 }
 
-/* The shell does not know them, so it has split the value at a space. */
+/* The shell does not treat these as quotes, so it has split the value at a space. */
 static bool opens_typographic_quote(const char *text)
 {
     for (size_t i = 2; i < G_N_ELEMENTS(quotes); i++)
@@ -115,39 +108,47 @@ static bool opens_typographic_quote(const char *text)
     return false;
 }
 
-/* An empty value is most often a variable that was not set. */
-static bool check_value(const char *value, GError **error)
+static bool check_path(const Option *option, const char *path, GError **error)
 {
+    if (g_str_equal(path, "-") && loose_choice("db|warc|cacert", '|', option->name) >= 0)
+        return error_usage(error, "this must be a file, not standard input or output");
+    return !g_str_has_prefix(path, "~/") ||
+           error_usage(error,
+                       "the shell expands ~ only at the start of a word, without quotes; "
+                       "write --%s ~/FILE",
+                       option->name);
+}
+
+static bool check_value(const Option *option, const char *value, const char *next, GError **error)
+{
+    /* An empty value is most often a shell variable that was not set. */
     if (*value == '\0')
         return error_usage(error, "the value is empty");
     if (strlen(value) > MAX_VALUE_LENGTH)
         return error_usage(error, "the value is longer than %d bytes", MAX_VALUE_LENGTH);
-    return !opens_typographic_quote(value) ||
-           error_usage(error, "the shell does not know typographic quotes; use plain ones");
+    if (opens_typographic_quote(value))
+        return error_usage(error, "the shell does not know typographic quotes; use plain ones");
+    if (next && *next && goes_on_in(option, value, next))
+        return error_usage(error, "write '%s %s' as one word, without the space", value, next);
+    if (strchr(option->value, '|') && loose_choice(option->value, '|', value) < 0)
+        return error_usage(error, "'%s' is not one of %s", value, option->value);
+    return !takes(option, "FILE") || check_path(option, value, error);
 }
 
-char *loose_value(const Option *option, const char *value, GError **error)
+char *loose_value(const Option *option, const char *typed, const char *next, GError **error)
 {
-    const bool is_file = takes(option, "FILE");
-    const bool needs_name = loose_choice("db|warc|cacert", '|', option->name) >= 0;
-    if (needs_name && g_str_equal(value, "-")) {
-        error_set(error, ERROR_USAGE, "this must be a file, not standard input or output");
-        return NULL;
-    }
     if (takes(option, "OPTION"))
-        return loose_option(value).name;
-    if (is_file && access(value, F_OK) == 0)
-        return g_strdup(value);
-    g_autofree char *bare = unquote(value);
-    if (!check_value(bare, error))
+        return loose_option(typed).name;
+    const bool names_a_file = takes(option, "FILE") && access(typed, F_OK) == 0;
+    g_autofree char *value = names_a_file ? g_strdup(typed) : unquote(typed);
+    if (!check_value(option, value, next, error))
         return NULL;
-    /* A shell leaves it alone in --db=~/crawl.db. */
-    if (is_file && g_str_has_prefix(bare, "~/"))
-        return g_build_filename(g_get_home_dir(), bare + 1, NULL);
-    return g_steal_pointer(&bare);
+    return strchr(option->value, '|') ? g_strstrip(g_ascii_strdown(value, -1))
+                                      : g_steal_pointer(&value);
 }
 
-/* The locale is consulted and never set: libraries would change their case rules and numbers. */
+/* Converts from the terminal's encoding. setlocale() is avoided, because it would change how
+ * libraries compare letters and print numbers. */
 static char *from_locale(const char *word)
 {
     const locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);

@@ -1,4 +1,5 @@
-/* Words of a command line as people type or paste them, made into what they stand for. */
+/* Tidies the words of a command line: letter case, and the quotes and typographic dashes that come
+ * along when a command is pasted from a document. */
 #pragma once
 
 #include "cli/command.h"
@@ -13,14 +14,9 @@ LooseOption loose_option(const char *word);
 void loose_option_clear(LooseOption *option);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LooseOption, loose_option_clear)
 
-/* Whether the shell split one value into these two words, as in "500 ms" or "broken, loops". */
-bool loose_value_goes_on(const Option *option, const char *value, const char *next);
-
-/* `value` with the word that it goes on in. */
-char *loose_join(const Option *option, const char *value, const char *next);
-
-/* Without quotes pasted along, and with a file's "~/" expanded. */
-char *loose_value(const Option *option, const char *value, GError **error);
+/* The value without pasted quotes; a choice comes in lower case. `next` is the following word, or
+ * NULL. It shows a value that was typed as two words, as in "--delay 500 ms", which is refused. */
+char *loose_value(const Option *option, const char *typed, const char *next, GError **error);
 
 /* In UTF-8, and without quotes pasted along. */
 char *loose_operand(const Command *command, const char *word);

@@ -14,11 +14,11 @@ PAGES = [f"/{n}" for n in range(5)]
 def test_options_typed_loosely(web, evcrawl):
     site = web.site("site.test", {"/": page(*PAGES)})
     spellings = [
-        ["--MAX_PAGES=3"],
-        ["-max-pages", " 3 "],
+        ["--MAX-PAGES=3"],
+        ["--max-pages", " 3 "],
         ["\u2014max\u2011pages", "\u201c3\u201d"],
         ["\u2013\u2013max-pages\u00a03"],
-        ["--max-pages", "0,003", "k"],
+        ["--max-pages", "0,003k"],
         ["--exclude='/[2-9]$'", "--scope", "HOST", "\u2013q"],
     ]
     for words in spellings:
@@ -29,12 +29,14 @@ def test_options_typed_loosely(web, evcrawl):
     assert site.pages_asked() == ["/", *PAGES]
 
 
-def test_a_value_that_the_shell_split_is_no_seed(web, dns, evcrawl):
-    site = web.site("site.test", {"/": page("/a", body="x" * 900 + "<img src=/i>")})
-    words = "--delay 5 ms --max-size 1 MB --max-pages 10 k --check external, assets"
-    evcrawl.crawl(site.url(), *words.split())
-    assert sorted(site.pages_asked()) == ["/", "/a", "/i"]
-    assert evcrawl.db.urls() == site.urls("/", "/a", "/i")
+@pytest.mark.parametrize(
+    "words", ["--delay 5 ms", "--max-size 1 MB", "--max-pages 10 000", "--check external, assets"]
+)
+def test_a_value_that_the_shell_split_is_no_seed(dns, evcrawl, words):
+    option, value = words.split(maxsplit=1)
+    result = evcrawl.crawl(SEED, *words.split(), status=2)
+    assert f"{option}: write '{value}' as one word" in result.stderr
+    assert dns.queries == []
 
 
 def test_options_may_stand_before_the_command(evcrawl):
@@ -53,7 +55,7 @@ def test_a_dash_in_a_query_leaves_a_word_out(web, evcrawl):
 
 def test_ways_to_ask_for_help(evcrawl):
     expected = evcrawl.run("export", "--help").stdout
-    for words in ("help export", "--help export", "export help", "export -h", "export -help"):
+    for words in ("help export", "--help export", "export help", "export -h"):
         assert evcrawl.run(*words.split()).stdout == expected, words
     overview = evcrawl.run("--help").stdout
     assert [evcrawl.run(word).stdout for word in ("help", "-h", "-?")] == [overview] * 3
@@ -70,7 +72,12 @@ def test_ways_to_ask_for_help(evcrawl):
         (["crawl", SEED, "--dealy=1"], "did you mean --delay?"),
         (["crawl", SEED, "-dealy", "1"], "did you mean --delay?"),
         (["crawl", SEED, "--depth", "1"], "did you mean --max-depth?"),
-        (["crawl", SEED, "--warc-", "1K", "--max-p", "1"], "--max-pages or --max-pages-per-host?"),
+        (["crawl", SEED, "--max-p", "1"], "--max-pages or --max-pages-per-host?"),
+        (["crawl", SEED, "--ignore"], "did you mean --ignore-robots?"),
+        (["crawl", SEED, "--max_pages=3"], "did you mean --max-pages?"),
+        (["crawl", SEED, "-include", "a"], "write --include, with two dashes"),
+        (["crawl", SEED, "--max-pages", "2 thousand"], "is not a whole number"),
+        (["crawl", SEED, "--db=~/a.db"], "write --db ~/FILE"),
         (["crawl", SEED, "--format", "csv"], "it is one of export"),
         (["crawl", SEED, "-qz"], "no option -z"),
         (["crawl", SEED, "-uadmin:secret"], "no option -u;"),
@@ -121,9 +128,7 @@ def test_the_seed_with_a_password_need_not_come_first(web, evcrawl):
     assert {request.headers.get("authorization") for request in site.requests} == {"Basic bWU6cHc="}
 
 
-def test_a_home_folder_and_an_equals_sign_in_paths(evcrawl):
-    home = evcrawl.folder / "home"
-    home.mkdir()
-    evcrawl.run("simulate", "--pages", 50, "--db=~/a.db", env={"HOME": str(home)})
-    evcrawl.run("export", "--db", "'~/a.db'", "-o=~/a.csv", env={"HOME": str(home)})
-    assert (home / "a.csv").read_text().startswith("source,target")
+def test_quotes_and_an_equals_sign_before_a_path(evcrawl):
+    evcrawl.run("simulate", "--pages", 50, "--db=a.db")
+    evcrawl.run("export", "--db", "'a.db'", "-o=a.csv")
+    assert (evcrawl.folder / "a.csv").read_text().startswith("source,target")
