@@ -20,7 +20,7 @@ from harness.program import TOP
 COMMAND = re.compile(r"^\s*(\$ )?(evcrawl|sqlite3) ", re.M)
 ENDLESS = re.compile(r"^(?=evcrawl (serve\b|recrawl .*--(forever|websub))(?!.*&$))", re.M)
 # Blocks that show a file, by how they begin.
-FILES = {"keyword,": "pool.csv", "bind ": "redis.conf"}
+FILES = {"keyword,": "pool.csv", "bind ": "redis.conf", "# Netscape": "cookies.txt"}
 
 # A query that finds nothing is a broken example too, and so is a failure in the background.
 PRELUDE = f"""
