@@ -1,6 +1,7 @@
 #include "cli/totals.h"
 
 #include "base/units.h"
+#include "cli/failing_pages.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
 #include "store/patterns.h"
@@ -144,6 +145,7 @@ GPtrArray *totals_lines(Db *db)
     add_line(lines, "%-14s%11s", "links", units_count(db_meta(db, META_LINKS)).text);
     add_line(lines, "%-14s%11s", "hosts", units_count(hosts_count(db)).text);
     add_line(lines, "%-14s%11s", "downloaded", units_size(db_meta(db, META_BYTES)).text);
+    failing_pages_add_lines(db, lines);
     add_revisit_plan(lines, db);
     hosts_each_set_aside(db, MAX_LISTED + 1, add_host, &(Listing){lines, 0});
     patterns_each_cut(db, MAX_LISTED + 1, add_pattern, &(Listing){lines, 0});

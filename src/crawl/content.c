@@ -1,5 +1,6 @@
 #include "crawl/content.h"
 
+#include "web/challenge.h"
 #include "web/coding.h"
 
 typedef const HtmlPage *ReadFn(HtmlReader *reader, Span body, HtmlOptions options);
@@ -42,14 +43,16 @@ bool content_is_wanted(const MimeType *type)
     return handler_for(type) != NULL;
 }
 
-Content content_read(Crawl *crawl, const Response *response, const MimeType *type, bool wants_text)
+size_t content_error_body_limit(const Response *response)
 {
-    Content content = {0};
-    ReadFn *read = handler_for(type);
-    if (!read)
-        return content;
+    const MimeType type = mime_of_response(response);
+    const bool is_small = response_stated_length(response) <= (int64_t)CHALLENGE_MAX_ERROR_BODY;
+    return is_small && content_is_wanted(&type) ? CHALLENGE_MAX_ERROR_BODY : 0;
+}
+
+static const HtmlPage *read_page(Crawl *crawl, const MimeType *type, Span body, bool wants_text)
+{
     const Settings *settings = crawl->settings;
-    content.body = coding_decode(response, (size_t)settings->max_size, crawl->body, &content.cut);
     HtmlOptions options = {
         .charset = type->charset,
         .gumbo_only = settings->gumbo_only,
@@ -57,10 +60,41 @@ Content content_read(Crawl *crawl, const Response *response, const MimeType *typ
         .text = wants_text,
     };
     readers_ask(crawl->readers, &options);
-    content.page = read(crawl->html, content.body, options);
+    return handler_for(type)(crawl->html, body, options);
+}
+
+bool content_is_bare_challenge(Crawl *crawl, const Response *response)
+{
+    Reason cut = REASON_NONE;
+    const bool has_body = response->status >= 400 && content_error_body_limit(response) > 0;
+    return challenge_detect(
+        response, has_body ? coding_decode(response, CHALLENGE_MAX_ERROR_BODY, crawl->body, &cut)
+                           : (Span){0});
+}
+
+Content content_read(Crawl *crawl, const Response *response, const MimeType *type, bool wants_text)
+{
+    if (response->status / 100 != 2)
+        return (Content){.is_challenge = content_is_bare_challenge(crawl, response)};
+    const size_t limit = (size_t)crawl->settings->max_size;
+    Content content = {0};
+    if (content_is_wanted(type))
+        content.body = coding_decode(response, limit, crawl->body, &content.cut);
+    if (challenge_detect(response, content.body))
+        return (Content){.is_challenge = true};
+    if (content_is_wanted(type))
+        content.page = read_page(crawl, type, content.body, wants_text);
     if (response->failure)
         content.cut = response->failure;
-    else if (!content.cut && content.page)
+    content.is_cut_by_us = !content.cut || MAX(response->body.length, content.body.length) >= limit;
+    if (!content.cut && content.page)
         content.cut = content.page->cut;
     return content;
+}
+
+Reason content_reason(const Content *content, int status)
+{
+    if (content->is_challenge)
+        return REASON_CHALLENGE;
+    return status == 429 || status == 503 ? REASON_THROTTLED : content->cut;
 }

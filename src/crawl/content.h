@@ -1,4 +1,4 @@
-/* Reading the body of a 2xx answer. Content types are rows of one table. */
+/* Reading the body of a response. Content types are rows of one table. */
 #pragma once
 
 #include "crawl/traps.h"
@@ -8,10 +8,21 @@ typedef struct {
     Span body;            /* decoded; absent if it was not read */
     const HtmlPage *page; /* NULL if it is not a page */
     Reason cut;
+    bool is_cut_by_us; /* at a limit of ours, so that no other try would get more */
+    bool is_challenge; /* then it has no page */
 } Content;
 
 /* Whether a body of this type is worth downloading. */
 bool content_is_wanted(const MimeType *type);
 
-/* The result is valid until the next call. */
+/* How much of the body of a 4xx or 5xx is needed to tell whether it is a challenge. */
+size_t content_error_body_limit(const Response *response);
+
+/* For a response that is not read as a page: an error, a redirect, or one to a probe. */
+bool content_is_bare_challenge(Crawl *crawl, const Response *response);
+
+/* Only a 2xx gives a body or a page. The result is valid until the next call. */
 Content content_read(Crawl *crawl, const Response *response, const MimeType *type, bool wants_text);
+
+/* The reason to store with the URL, and to give to judgement_of(). */
+Reason content_reason(const Content *content, int status);

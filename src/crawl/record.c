@@ -1,7 +1,6 @@
 #include "crawl/record.h"
 
 #include "base/hash.h"
-#include "crawl/content.h"
 #include "crawl/links.h"
 #include "crawl/queue.h"
 #include "crawl/seeds.h"
@@ -45,13 +44,20 @@ static Span validator(const Response *response, Span name)
     return usable ? value : (Span){0};
 }
 
-static Directives directives_of(const Response *response, const HtmlPage *page)
+Directives record_header_directives(const Response *response)
 {
-    Directives directives = page ? page->directives : (Directives){0};
+    Directives directives = {0};
     size_t next = 0;
     for (Span value; (value = response_next_field(response, SPAN("x-robots-tag"), &next)).data;)
         directives_add(&directives, value);
     return directives;
+}
+
+static Directives all_directives(Directives of_header, const HtmlPage *page)
+{
+    const Directives of_page = page ? page->directives : (Directives){0};
+    return (Directives){.noindex = of_header.noindex || of_page.noindex,
+                        .nofollow = of_header.nofollow || of_page.nofollow};
 }
 
 static void describe_content(const Content *content, StoredResponse *stored)
@@ -109,18 +115,34 @@ static const HtmlPage *run_readers(Crawl *crawl, const Job *job, const Response 
     return &result->html;
 }
 
+/* For a response of which only the status and the headers count. */
+static void record_status(Crawl *crawl, const Job *job, const UrlRow *row, const Content *content,
+                          StoredResponse *stored)
+{
+    const Reason reason = content_reason(content, stored->status);
+    stored->judgement = judgement_of(stored->status, reason);
+    mark_fetched(crawl, job, row, stored->status, reason);
+}
+
 /* The row is written before its links are admitted, since one of them may lead back to it. */
 static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
-                           const Response *response, const MimeType *type, StoredResponse *stored)
+                           const Response *response, const MimeType *type, const Content *known,
+                           StoredResponse *stored)
 {
     TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row);
-    Content content = content_read(crawl, response, type, visit.wants_text);
+    Content content =
+        known && !visit.wants_text ? *known : content_read(crawl, response, type, visit.wants_text);
+    if (content.is_challenge) {
+        record_status(crawl, job, row, &content, stored);
+        return;
+    }
     const HtmlPage *with_all_links =
         content.page ? run_readers(crawl, job, response, &content) : NULL;
-    const Directives directives = directives_of(response, content.page);
+    stored->header_directives = record_header_directives(response);
+    const Directives directives = all_directives(stored->header_directives, content.page);
     describe_content(&content, stored);
     stored->noindex = directives.noindex;
-    mark_fetched(crawl, job, row, response->status, content.cut);
+    record_status(crawl, job, row, &content, stored);
 
     if (content.page)
         traps_read_text(crawl, &visit, content.page);
@@ -156,7 +178,8 @@ static void pursue_redirect(Crawl *crawl, const Job *job, const UrlRow *source, 
         queue_prefer(crawl, job->site, target);
 }
 
-void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
+void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response,
+                     const Content *content)
 {
     const int status = response->status;
     const MimeType type = mime_of_response(response);
@@ -171,11 +194,11 @@ void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Resp
         .last_modified = validator(response, SPAN("last-modified")),
     };
     if (status / 100 == 2 && !job->probe) {
-        record_success(crawl, job, row, response, &type, &stored);
+        record_success(crawl, job, row, response, &type, content, &stored);
     } else {
-        const bool throttled = status == 429 || status == 503;
-        mark_fetched(crawl, job, row, status, throttled ? REASON_THROTTLED : REASON_NONE);
-        if (response_redirects(response))
+        const bool is_challenge = content_is_bare_challenge(crawl, response);
+        record_status(crawl, job, row, &(Content){.is_challenge = is_challenge}, &stored);
+        if (response_redirects(response) && !is_challenge)
             stored.redirect = links_record_redirect(crawl, job, row, response);
     }
     responses_write(crawl->db, row->id, &stored);

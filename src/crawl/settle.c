@@ -26,6 +26,8 @@ size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Respon
         return origins_body_limit(response);
     if (job->sitemap)
         return sitemaps_body_limit(response);
+    if (response->status >= 400)
+        return content_error_body_limit(response);
     if (job->probe || response->status / 100 != 2)
         return 0;
     const MimeType type = mime_of_response(response);
@@ -145,7 +147,7 @@ static bool has_outgrown_its_probe(Crawl *crawl, const Job *job, const UrlRow *r
 /* A connection that broke in mid-body may do better a second time. */
 static bool was_broken_off(const Crawl *crawl, const Job *job, const Response *response)
 {
-    return response->failure == REASON_TRUNCATED &&
+    return response->failure == REASON_TRUNCATED && response->status < 400 &&
            response->body.length < crawl_body_limit(crawl, &job->request, response);
 }
 
@@ -182,8 +184,8 @@ static void record(Crawl *crawl, const Job *job, const UrlRow *row, const Respon
     } else if (again) {
         revisit_record_response(crawl, job, row, response);
     } else {
-        record_response(crawl, job, row, response);
-        revisit_note_first_response(crawl, job, row, response->status);
+        record_response(crawl, job, row, response, NULL);
+        revisit_note_first_response(crawl, job, row);
     }
 }
 
@@ -199,14 +201,15 @@ static void settle_url(Crawl *crawl, Job *taken, const Response *response)
         job_url_changed(job);
     if (retries(crawl, job, &row, response) || sessions_follow(crawl, job, &row, response))
         return;
-    if (job->sitemap && response->status) {
+    if (job->sitemap && response->status && !revisit_hold_sitemap(crawl, job, &row, response)) {
         sitemaps_settle(crawl, g_steal_pointer(&job), response);
         return;
     }
     queue_release(crawl, job->site, job->id);
     if (!response->status)
         doubts_write(crawl->db, job->id, response->doubt);
-    record(crawl, job, &row, response);
+    if (!job->sitemap || !response->status)
+        record(crawl, job, &row, response);
 }
 
 void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response)

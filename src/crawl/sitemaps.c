@@ -7,6 +7,7 @@
 #include "crawl/recrawl/revisit.h"
 #include "crawl/recrawl/upkeep.h"
 #include "crawl/sites.h"
+#include "store/recrawl/failing.h"
 #include "store/recrawl/listings.h"
 #include "web/coding.h"
 #include "web/fields.h"
@@ -26,6 +27,8 @@ typedef struct {
     Reason cut;
     GArray *entries; /* their ids */
     bool has_pages;
+    bool is_in_queue;
+    Usec read_again_at; /* 0 for the usual time */
 } Reading;
 
 /* A sitemap that was only guessed, or that an index or a redirect led to, may be named directly
@@ -78,6 +81,12 @@ size_t sitemaps_body_limit(const Response *response)
     return response->status / 100 == 2 ? SITEMAP_MAX_SIZE : 0;
 }
 
+static void note_hint(Reading *reading, Usec end_of_day)
+{
+    if (end_of_day && (!reading->read_again_at || end_of_day < reading->read_again_at))
+        reading->read_again_at = end_of_day;
+}
+
 static UrlId admit_page(Reading *reading, const SitemapEntry *entry)
 {
     Crawl *crawl = reading->crawl;
@@ -89,7 +98,7 @@ static UrlId admit_page(Reading *reading, const SitemapEntry *entry)
                              .flags = URL_FOLLOWED | URL_VOUCHED | URL_IN_SITEMAP};
     const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
     if (entry->modified)
-        planner_hint(crawl, id, &url, entry->modified);
+        note_hint(reading, planner_hint(crawl, id, &url, entry->modified));
     reading->has_pages = true;
     return id;
 }
@@ -113,12 +122,31 @@ static void reading_free(gpointer pointer)
     g_free(reading);
 }
 
-/* One that was cut short or refused says nothing of the entries that it did not show. */
+/* A maintenance page, or an empty body, is no sitemap that has become empty. */
+static bool is_no_sitemap(const Reading *reading)
+{
+    return reading->reader && reading->entries->len == 0 &&
+           !sitemap_reader_has_root(reading->reader);
+}
+
+/* What was cut short or refused, or is no sitemap, says nothing of the entries that it did not
+ * show. Nor does a redirect, so its target takes them over until it has been read. */
 static void store_entries(Crawl *crawl, const Reading *reading)
 {
+    Db *db = crawl->db;
+    const UrlId id = reading->job->id;
     const int status = reading->stored.status;
-    const bool is_whole = (status < 400 && !reading->cut) || status == 404 || status == 410;
-    const bool differs = listings_write(crawl->db, reading->job->id, reading->entries, !is_whole);
+    if (is_no_sitemap(reading) && listings_has_entries(db, id)) {
+        const Failing failing = {crawl->now, JUDGEMENT_REFUSED, status, "no-sitemap"};
+        failing_write(db, id, &failing);
+    }
+    const bool moves = status / 100 == 3 && reading->entries->len > 0;
+    if (moves)
+        listings_hand_over(db, id, g_array_index(reading->entries, UrlId, 0));
+    const bool is_whole = moves || reading->stored.judgement == JUDGEMENT_GONE ||
+                          (reading->stored.judgement == JUDGEMENT_WHOLE && reading->reader &&
+                           !is_no_sitemap(reading));
+    const bool differs = listings_write(db, id, reading->entries, !is_whole);
     upkeep_note_listing(crawl, differs && is_whole);
 }
 
@@ -130,6 +158,7 @@ static void conclude(Crawl *crawl, Reading *reading)
         UrlRow after = row;
         after.state = STATE_FETCHED;
         after.reason = reading->cut;
+        reading->stored.judgement = judgement_of(reading->stored.status, reading->cut);
         after.flags &= ~(unsigned)URL_DUE;
         if (reading->reader && reading->entries->len > 0)
             after.flags &= ~(unsigned)URL_GUESSED;
@@ -138,9 +167,12 @@ static void conclude(Crawl *crawl, Reading *reading)
         responses_write(crawl->db, row.id, &reading->stored);
         store_entries(crawl, reading);
         revisit_plan_sitemap(crawl, reading->job, &after);
+        if (reading->read_again_at)
+            planner_read_again(crawl, row.id, &reading->job->request.url, reading->read_again_at);
     }
     site->empty_sitemaps = reading->has_pages ? 0 : site->empty_sitemaps + 1;
-    queue_release(crawl, site, reading->job->id);
+    if (reading->is_in_queue)
+        queue_release(crawl, site, reading->job->id);
     sites_wake(crawl, site);
     reading_free(reading);
 }
@@ -179,7 +211,7 @@ static void follow_redirect(Reading *reading, const UrlRow *row, const Url *targ
     }
 }
 
-void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
+static void take_response(Crawl *crawl, Job *job, const Response *response, bool is_in_queue)
 {
     UrlRow row = {0};
     urls_get(crawl->urls, job->id, &row, NULL);
@@ -188,6 +220,7 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
         .crawl = crawl,
         .job = job,
         .hops = row.hops,
+        .is_in_queue = is_in_queue,
         .entries = g_array_new(FALSE, FALSE, sizeof(UrlId)),
         .stored = {.status = response->status,
                    .fetched_at = crawl->now,
@@ -203,6 +236,16 @@ void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
         fields_location(response, &job->request.url, crawl->base, &target))
         follow_redirect(reading, &row, &target);
     conclude(crawl, reading);
+}
+
+void sitemaps_settle(Crawl *crawl, Job *job, const Response *response)
+{
+    take_response(crawl, job, response, true);
+}
+
+void sitemaps_record_late(Crawl *crawl, Job *job, const Response *response)
+{
+    take_response(crawl, job, response, false);
 }
 
 void sitemaps_clear(Crawl *crawl)

@@ -16,6 +16,9 @@ size_t sitemaps_body_limit(const Response *response);
 /* Takes the job, and the hold on its URL. */
 void sitemaps_settle(Crawl *crawl, Job *job, const Response *response);
 
+/* The same for a 404 or a redirect that was held back, and whose URL has left the queue. */
+void sitemaps_record_late(Crawl *crawl, Job *job, const Response *response);
+
 /* Reads the next slice of the first sitemap that has arrived. */
 void sitemaps_work(Crawl *crawl);
 

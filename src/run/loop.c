@@ -76,7 +76,9 @@ static size_t on_headers(const Request *request, const Response *response, void 
 {
     const Loop *loop = user;
     const size_t limit = crawl_body_limit(loop->crawl, request, response);
-    return limit == 0 && is_archived(loop, request) ? archive_body_limit(loop->archive, response)
+    /* Of an error's body the crawl wants only the start, and the archive wants all. */
+    const bool is_partial = limit == 0 || response->status >= 400;
+    return is_partial && is_archived(loop, request) ? archive_body_limit(loop->archive, response)
                                                     : limit;
 }
 

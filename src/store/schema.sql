@@ -73,7 +73,9 @@ CREATE TABLE response (
     precedence INTEGER,     -- among equal pages, the one with the least is the original
     text_digest INTEGER,
     etag TEXT,
-    last_modified TEXT
+    last_modified TEXT,
+    judgement INTEGER NOT NULL DEFAULT 0,        -- see web/judgement.h
+    header_directives INTEGER NOT NULL DEFAULT 0 -- of X-Robots-Tag: 1 for noindex, 2 for nofollow
 );
 CREATE INDEX response_by_fingerprint ON response (fingerprint, precedence)
     WHERE fingerprint IS NOT NULL;

@@ -11,8 +11,10 @@ Judgement judgement_of(int status, Reason reason)
 {
     if (reason == REASON_CHALLENGE)
         return JUDGEMENT_CHALLENGE;
-    if (status == 0)
-        return reason == REASON_PROXY ? JUDGEMENT_OURS : JUDGEMENT_FAILED;
+    if (reason == REASON_PROXY)
+        return JUDGEMENT_OURS;
+    if (status == 0) /* a robots.txt that cannot be read keeps us away, but breaks no page */
+        return reason_is_failure(reason) ? JUDGEMENT_FAILED : JUDGEMENT_REFUSED;
     if (status == 404 || status == 410)
         return JUDGEMENT_GONE;
     if (status >= 400)

@@ -259,6 +259,11 @@ HubLinks sitemap_reader_hub_links(const SitemapReader *reader)
     return reader->xml ? sitemap_xml_hub_links(reader->xml) : (HubLinks){0};
 }
 
+bool sitemap_reader_has_root(const SitemapReader *reader)
+{
+    return reader->xml && sitemap_xml_has_root(reader->xml);
+}
+
 Reason sitemap_reader_cut(const SitemapReader *reader)
 {
     const bool cut = reader->source_cut || reader->lost_entries ||

@@ -37,5 +37,8 @@ void sitemap_reader_read(SitemapReader *reader, size_t limit, SitemapEntryFn *on
 /* Those of a feed, as far as it has been read. They lie in the reader. */
 HubLinks sitemap_reader_hub_links(const SitemapReader *reader);
 
+/* Whether it has the root element of a sitemap or a feed, which tells an empty one from none. */
+bool sitemap_reader_has_root(const SitemapReader *reader);
+
 /* REASON_TRUNCATED if a limit or damage ended the reading early. */
 Reason sitemap_reader_cut(const SitemapReader *reader);

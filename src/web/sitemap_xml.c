@@ -289,6 +289,11 @@ HubLinks sitemap_xml_hub_links(const SitemapXml *xml)
     return (HubLinks){span_of(xml->hub), span_of(xml->self)};
 }
 
+bool sitemap_xml_has_root(const SitemapXml *xml)
+{
+    return xml->dialect != NULL;
+}
+
 bool sitemap_xml_incomplete(const SitemapXml *xml)
 {
     return xml->lost_entries || (xml->dialect && !xml->closed);

@@ -14,5 +14,7 @@ bool sitemap_xml_feed(SitemapXml *xml, Span text, bool last, SitemapEntryFn *on_
 
 HubLinks sitemap_xml_hub_links(const SitemapXml *xml);
 
+bool sitemap_xml_has_root(const SitemapXml *xml);
+
 /* Whether what was fed is a sitemap, but not all of one, or entries had to be left out. */
 bool sitemap_xml_incomplete(const SitemapXml *xml);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "crawl/admit.h"
+#include "crawl/recrawl/revisit.h"
 #include "crawl/recrawl/timetable.h"
 #include "crawl/websub/subscriptions.h"
 
@@ -10,6 +11,7 @@
 #define META_FIRST_NEW "first_new_url"
 #define META_SPENT_UNTIL "budget_spent_until"
 #define META_WEIGHED "weighed_revision"
+#define META_PASS_BEGAN "pass_began_at"
 #define META_PRICE "plan_price_ppb"
 
 /* A plan is made anew this often, and sooner when links have changed. */
@@ -18,7 +20,6 @@
 /* How much unused budget can be saved up, by a run from cron and by one that stays. */
 #define SAVINGS_BETWEEN_RUNS DAYS(1)
 #define SAVINGS_FOREVER HOURS(1)
-#define PUSHED_RANK (-1e18)
 
 enum {
     ROWS_PER_STEP = 1000,
@@ -47,9 +48,11 @@ void planner_init(Crawl *crawl)
         .horizon = is_forever(crawl) ? USEC_NEVER : crawl->now,
         .first_new = (UrlId)db_meta(db, META_FIRST_NEW),
         .queues_all = crawl->setup.recrawl & RECRAWL_ALL,
+        .pass_began_at = MIN(db_meta(db, META_PASS_BEGAN), crawl->now),
         .importance = importance_new(),
         .plan = {(double)db_meta(db, META_PRICE) / 1e9, to_days(crawl->settings->max_interval)},
         .spent_until = MIN(db_meta(db, META_SPENT_UNTIL), crawl->now),
+        .watch = host_watch_new(db, crawl->now),
         .upkeep = upkeep_new(db),
         .folders = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
         .moved = g_hash_table_new_full(NULL, NULL, NULL, g_free),
@@ -58,6 +61,8 @@ void planner_init(Crawl *crawl)
     };
     if (!crawl->setup.recrawl)
         return;
+    if (recrawl->queues_all && recrawl->pass_began_at == 0)
+        recrawl->pass_began_at = crawl->now;
     if (recrawl->first_new == 0)
         recrawl->first_new = urls_last_id(crawl->urls) + 1;
     /* Otherwise the importance stored with each page stands. */
@@ -68,6 +73,7 @@ void planner_clear(Crawl *crawl)
 {
     Recrawl *recrawl = g_steal_pointer(&crawl->recrawl);
     importance_free(recrawl->importance);
+    host_watch_free(recrawl->watch);
     upkeep_free(recrawl->upkeep);
     g_hash_table_unref(recrawl->folders);
     g_hash_table_unref(recrawl->moved);
@@ -78,9 +84,12 @@ void planner_clear(Crawl *crawl)
 
 void planner_flush(Crawl *crawl)
 {
-    const Recrawl *recrawl = crawl->recrawl;
+    Recrawl *recrawl = crawl->recrawl;
     if (recrawl->first_new == 0)
         return;
+    if (!recrawl->queues_all && is_lull(crawl))
+        recrawl->pass_began_at = 0;
+    db_set_meta(crawl->db, META_PASS_BEGAN, recrawl->pass_began_at);
     timetable_flush(crawl);
     db_set_meta(crawl->db, META_FIRST_NEW, recrawl->first_new);
     db_set_meta(crawl->db, META_SPENT_UNTIL, recrawl->spent_until);
@@ -157,7 +166,7 @@ static void plan_page(Crawl *crawl, Page *page)
     add_to_summary(crawl->recrawl, page);
     if (page->row.flags & URL_DUE)
         return;
-    if (crawl->recrawl->queues_all && revisit->tried_at <= crawl->activity.run_started_at) {
+    if (crawl->recrawl->queues_all && revisit->tried_at <= crawl->recrawl->pass_began_at) {
         timetable_queue(crawl, &page->row, &page->url, timetable_rank(revisit->outlook.importance));
         return;
     }
@@ -266,11 +275,48 @@ static void advance_plan(Crawl *crawl)
         begin_planning(crawl);
 }
 
+static bool is_host_busy(const char *host, void *user)
+{
+    Crawl *crawl = user;
+    const Site *site = is_lull(crawl) ? NULL : sites_find(crawl, host);
+    return site && site->queued > 0 && site->state != SITE_RESTING;
+}
+
+static bool call_witness(UrlId id, void *user)
+{
+    Crawl *crawl = user;
+    Page page;
+    if (!load_page(crawl, id, &page) || sites_get(crawl, page.url.host)->state == SITE_RESTING)
+        return false;
+    timetable_queue(crawl, &page.row, &page.url, WITNESS_RANK);
+    if (crawl->recrawl->budget > 0 && !(crawl->setup.recrawl & RECRAWL_ALL))
+        pay_for_visit(crawl);
+    return true;
+}
+
+static void release_response(const HeldResponse *held, void *user)
+{
+    revisit_release(user, held->id, &held->response);
+}
+
+static Usec watch_time(const Crawl *crawl)
+{
+    return host_watch_time(crawl->recrawl->watch, is_lull(crawl));
+}
+
+static void watch_hosts(Crawl *crawl)
+{
+    const HostWatchActions actions = {is_host_busy, call_witness, release_response, crawl};
+    host_watch_work(crawl->recrawl->watch, &actions, crawl->now);
+    crawl_changed(crawl);
+}
+
 Usec planner_time(const Crawl *crawl)
 {
     const Usec pushed =
         crawl->subscriptions ? subscriptions_time(crawl->subscriptions) : USEC_NEVER;
-    return MIN(MIN(plan_time(crawl), pushed), MIN(release_time(crawl), upkeep_time(crawl)));
+    const Usec planned = MIN(plan_time(crawl), release_time(crawl));
+    return MIN(MIN(planned, pushed), MIN(watch_time(crawl), upkeep_time(crawl)));
 }
 
 void planner_work(Crawl *crawl)
@@ -280,6 +326,8 @@ void planner_work(Crawl *crawl)
     release_due_pages(crawl);
     if (crawl->subscriptions)
         subscriptions_work(crawl);
+    if (watch_time(crawl) <= crawl->now)
+        watch_hosts(crawl);
     upkeep_work(crawl);
 }
 
@@ -288,15 +336,35 @@ bool planner_has_work(const Crawl *crawl)
     return is_forever(crawl) || planner_time(crawl) != USEC_NEVER;
 }
 
-void planner_hint(Crawl *crawl, UrlId id, const Url *url, Usec modified)
+static void make_due_by(Crawl *crawl, Revisit *revisit, Usec due)
+{
+    revisit->due = revisit->due ? MIN(revisit->due, due) : due;
+    revisit->hinted = true;
+    timetable_write(crawl, revisit);
+}
+
+Usec planner_hint(Crawl *crawl, UrlId id, const Url *url, Usec modified)
+{
+    if (modified > crawl->now + DAYS(1))
+        return 0;
+    /* A date without a time, which is read as its midnight, stands for any time of that day. */
+    const Usec latest = modified % DAYS(1) == 0 ? modified + DAYS(1) : modified;
+    const bool is_open = latest != modified && latest > crawl->now;
+    Revisit revisit;
+    if (crawl->setup.recrawl && timetable_read(crawl, id, url, &revisit) && revisit.due != 0) {
+        if (MIN(is_open ? modified : latest, crawl->now) > revisit.tried_at)
+            make_due_by(crawl, &revisit, MIN(crawl->now, crawl->recrawl->horizon));
+        else if (is_open)
+            make_due_by(crawl, &revisit, latest);
+    }
+    return is_open ? latest : 0;
+}
+
+void planner_read_again(Crawl *crawl, UrlId sitemap, const Url *url, Usec when)
 {
     Revisit revisit;
-    if (!crawl->setup.recrawl || !timetable_read(crawl, id, url, &revisit) || revisit.due == 0 ||
-        MIN(modified, crawl->now) <= revisit.tried_at || modified > crawl->now + DAYS(1))
-        return;
-    revisit.due = MIN(revisit.due, MIN(crawl->now, crawl->recrawl->horizon));
-    revisit.hinted = true;
-    timetable_write(crawl, &revisit);
+    timetable_read(crawl, sitemap, url, &revisit);
+    make_due_by(crawl, &revisit, when);
 }
 
 bool crawl_make_due(Crawl *crawl, Usec now, const Url *url)

@@ -15,5 +15,9 @@ void planner_work(Crawl *crawl);
 /* Whether the run must go on for its sake. */
 bool planner_has_work(const Crawl *crawl);
 
-/* A sitemap says when the page was last modified. */
-void planner_hint(Crawl *crawl, UrlId id, const Url *url, Usec modified);
+/* A sitemap says when the page was last modified. A bare date of today leaves it open whether the
+ * page will change again: the result is then the end of the day, and otherwise 0. */
+Usec planner_hint(Crawl *crawl, UrlId id, const Url *url, Usec modified);
+
+/* Makes a sitemap due by that time. Unlike a hint, this also works during the first crawl. */
+void planner_read_again(Crawl *crawl, UrlId sitemap, const Url *url, Usec when);

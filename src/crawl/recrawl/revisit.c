@@ -2,8 +2,11 @@
 
 #include "base/hash.h"
 #include "crawl/admit.h"
+#include "crawl/job.h"
 #include "crawl/record.h"
+#include "crawl/recrawl/suspicion.h"
 #include "crawl/recrawl/timetable.h"
+#include "crawl/sitemaps.h"
 #include "crawl/websub/discovery.h"
 #include "store/warc.h"
 
@@ -18,10 +21,12 @@ enum {
 void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
 {
     /* A 304 would leave half a page as it is, for ever. */
-    if (row->reason == REASON_TRUNCATED || row->reason == REASON_TIMEOUT)
+    if (judgement_of(row->status, row->reason) != JUDGEMENT_WHOLE)
         return;
-    /* A 304 would leave the archive without the page. */
-    if (crawl->settings->warc && !warc_copies_has(crawl->db, job->id))
+    /* A 304 would leave the archive without the page, or refer to what stood in for it. */
+    Failing failing;
+    if (crawl->settings->warc &&
+        (!warc_copies_has(crawl->db, job->id) || failing_read(crawl->db, job->id, &failing)))
         return;
     if (discovery_needs_body(crawl, job->id) || readers_need_body(crawl->readers, job->id))
         return;
@@ -44,13 +49,23 @@ typedef struct {
     Crawl *crawl;
     const Job *job;
     const UrlRow *row;
+    Judgement kept; /* that of the outcome in hand */
+    WatchedVisit watched;
     Revisit revisit;
 } Visit;
 
 static Visit begin_visit(Crawl *crawl, const Job *job, const UrlRow *row)
 {
-    Visit visit = {.crawl = crawl, .job = job, .row = row};
+    Visit visit = {
+        .crawl = crawl,
+        .job = job,
+        .row = row,
+        .kept = judgement_of(row->status, row->reason),
+        .watched = {row->id, row->host, &job->request.url, crawl->now},
+    };
+    held_drop(crawl->db, row->id);
     timetable_read(crawl, row->id, &job->request.url, &visit.revisit);
+    visit.watched.expects_change = visit.revisit.hinted || row->rank == PUSHED_RANK;
     return visit;
 }
 
@@ -84,10 +99,22 @@ static void keep_response(const Visit *visit)
     admit_update(visit->crawl, visit->job->site, visit->row, &after);
 }
 
-static void note_links_changed(Crawl *crawl)
+static void note_links_changed(const Visit *visit)
 {
-    crawl->recrawl->links_changed = true;
-    upkeep_note_links(crawl, true);
+    visit->crawl->recrawl->links_changed = true;
+    upkeep_note_links(visit->crawl, true);
+}
+
+/* Whether what becomes of it tells of its host. A probe has no copy to lose. */
+static bool is_watched(const Visit *visit)
+{
+    return !visit->job->probe && judgement_is_real(visit->kept);
+}
+
+static void note_fine(const Visit *visit)
+{
+    if (is_watched(visit) && visit->row->status / 100 == 2)
+        host_watch_note_fine(visit->crawl->recrawl->watch, &visit->watched);
 }
 
 /* Counts a failure, unless it may be ours. True if it is the one that shows a live page dead. */
@@ -103,33 +130,56 @@ static bool proves_dead(Visit *visit)
            revisit->failures >= DEAD_FAILURES && crawl->now - revisit->failing_since >= DEAD_AFTER;
 }
 
-/* True if the old answer has been dropped, and the failure is to be recorded in its place. */
-static bool handle_failure(Visit *visit)
+/* The visit has brought nothing that could replace a good copy. True if the old outcome has been
+ * dropped, and the failure is to be recorded in its place. */
+static bool handle_failure(Visit *visit, int status, Reason reason)
 {
-    const bool dead = proves_dead(visit);
-    if (!dead) {
+    Crawl *crawl = visit->crawl;
+    const Failing failing = failing_of(status, reason, crawl->now);
+    /* A bot wall or our proxy hides a page for as long as it likes, but never shows it dead. */
+    const bool is_hidden =
+        failing.judgement == JUDGEMENT_CHALLENGE || failing.judgement == JUDGEMENT_OURS;
+    if (is_hidden || !proves_dead(visit)) {
+        failing_write(crawl->db, visit->row->id, &failing);
+        if (is_watched(visit) && !visit->job->sitemap)
+            host_watch_note_failure(crawl->recrawl->watch, &visit->watched, &failing);
         keep_response(visit);
         plan_next_visit(visit);
         return false;
     }
-    visit->crawl->links -= responses_forget(visit->crawl->db, visit->row->id);
+    crawl->links -= responses_forget(crawl->db, visit->row->id);
     log_change(visit, CHANGE_GONE);
-    note_links_changed(visit->crawl);
+    note_links_changed(visit);
     note_outcome(visit, true);
     return true;
+}
+
+/* One failure takes the place of another, such as a 500 that of a 403. That is no change. */
+static void drop_earlier_failure(Visit *visit)
+{
+    responses_forget(visit->crawl->db, visit->row->id);
+    plan_next_visit(visit);
 }
 
 void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,
                             bool parked)
 {
     Visit visit = begin_visit(crawl, job, row);
-    if (!reason_is_failure(reason) && !parked) {
+    const bool has_copy = judgement_is_real(visit.kept);
+    if (!reason_is_failure(reason) && (!parked || !has_copy)) {
         /* A rule now keeps us away, which says nothing about the page. */
         keep_response(&visit);
         visit.revisit.visited_at = crawl->now;
         plan_next_visit(&visit);
-    } else if (handle_failure(&visit)) {
+    } else if (has_copy) {
+        if (handle_failure(&visit, 0, reason))
+            record_refusal(crawl, job, row, reason, false);
+    } else if (judgement_replaces(judgement_of(0, reason), visit.kept)) {
+        drop_earlier_failure(&visit);
         record_refusal(crawl, job, row, reason, false);
+    } else {
+        keep_response(&visit);
+        plan_next_visit(&visit);
     }
 }
 
@@ -157,16 +207,12 @@ static Look look_at(Crawl *crawl, UrlId id)
     return look;
 }
 
-static bool is_gone(int status)
+static ChangeKind kind_of_change(Judgement before, int status)
 {
-    return status == 404 || status == 410;
-}
-
-static ChangeKind kind_of_change(int before, int after)
-{
-    if (is_gone(after) && !is_gone(before))
+    if (judgement_of(status, REASON_NONE) == JUDGEMENT_GONE && before != JUDGEMENT_GONE)
         return CHANGE_GONE;
-    return after / 100 == 2 && (before == 0 || is_gone(before)) ? CHANGE_ADDED : CHANGE_MODIFIED;
+    const bool was_there = before == JUDGEMENT_WHOLE || before == JUDGEMENT_CUT;
+    return status / 100 == 2 && !was_there ? CHANGE_ADDED : CHANGE_MODIFIED;
 }
 
 static bool looks_the_same(const Look *a, const Look *b)
@@ -194,7 +240,7 @@ static void remember_move(Crawl *crawl, UrlId id, const Look *before)
     g_hash_table_insert(moved, GUINT_TO_POINTER(id), g_memdup2(before, sizeof *before));
 }
 
-static void replace_response(Visit *visit, const Response *response)
+static void replace_response(Visit *visit, const Response *response, const Content *content)
 {
     Crawl *crawl = visit->crawl;
     const UrlId id = visit->row->id;
@@ -202,41 +248,82 @@ static void replace_response(Visit *visit, const Response *response)
     const GArray *links = crawl->recrawl->links;
     anchors_recall(crawl->anchors, (const StoredLink *)(void *)links->data, links->len);
     crawl->links -= responses_forget(crawl->db, id);
-    record_response(crawl, visit->job, visit->row, response);
+    record_response(crawl, visit->job, visit->row, response, content);
 
     const Look after = look_at(crawl, id);
     const bool changed = !looks_the_same(&before, &after);
     if (before.status / 100 == 2 && after.status / 100 == 3)
         remember_move(crawl, id, &before);
     if (changed)
-        log_change(visit, kind_of_change(before.status, after.status));
+        log_change(visit, kind_of_change(visit->kept, after.status));
     if (before.links != after.links || crawl->settings->check & CHECK_ASSETS)
-        note_links_changed(crawl);
+        note_links_changed(visit);
     note_outcome(visit, changed);
 }
 
-/* Half a page would lose the other half's links. */
-static bool is_passing_failure(const Crawl *crawl, const UrlRow *row, const Response *response)
-{
-    const bool cut_by_server = response->status / 100 == 2 && response->failure &&
-                               response->body.length < (size_t)crawl->settings->max_size;
-    return retry_policy(response->status, REASON_NONE) ||
-           (cut_by_server && row->state == STATE_FETCHED && !row->reason);
-}
-
-void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row, int status)
+void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row)
 {
     crawl->recrawl->last_response = crawl->now;
     withdraw_change_if_back(crawl, row->id);
     upkeep_note_links(crawl, false);
-    if (!crawl->setup.recrawl)
+    UrlRow now;
+    if (!crawl->setup.recrawl || !urls_get(crawl->urls, row->id, &now, NULL))
         return;
     crawl->recrawl->links_changed = true;
-    Visit visit = begin_visit(crawl, job, row);
-    if (status / 100 == 2 && !job->probe && row->id >= crawl->recrawl->first_new)
+    Visit visit = begin_visit(crawl, job, &now);
+    const bool is_new =
+        row->id >= crawl->recrawl->first_new || changes_last_is_gone(crawl->db, row->id);
+    if (now.status / 100 == 2 && judgement_is_real(visit.kept) && !job->probe && is_new)
         log_change(&visit, CHANGE_ADDED);
     visit.revisit.visited_at = crawl->now;
     plan_next_visit(&visit);
+}
+
+/* The fields of a 304 replace the stored ones (RFC 9111, 4.3.4). A new noindex is simply noted.
+ * What a new nofollow or a lifted noindex means depends on the page, so that stays due, to be asked
+ * for whole. */
+static void confirm_response(Visit *visit, const Response *response)
+{
+    Db *db = visit->crawl->db;
+    const UrlId id = visit->row->id;
+    bool changed = false;
+    if (response_field(response, SPAN("x-robots-tag")).data) {
+        const Directives before = responses_outline(db, id).header_directives;
+        const Directives after = record_header_directives(response);
+        const bool needs_page = before.nofollow != after.nofollow || before.noindex > after.noindex;
+        if (needs_page && responses_drop_validators(db, id))
+            return;
+        int status = 0;
+        const uint64_t digest = responses_digest(db, id, &status);
+        responses_set_header_directives(db, id, after);
+        changed = responses_digest(db, id, &status) != digest;
+    }
+    if (changed)
+        log_change(visit, CHANGE_MODIFIED);
+    note_fine(visit);
+    failing_clear(db, id);
+    responses_confirm(db, id, visit->crawl->now);
+    keep_response(visit);
+    note_outcome(visit, changed);
+}
+
+/* True if the response is not to be recorded now. `content` may be read anew. */
+static bool holds_back(Visit *visit, const Response *response, Content *content)
+{
+    Crawl *crawl = visit->crawl;
+    Turn turn;
+    if (!is_watched(visit) || crawl->setup.recrawl & RECRAWL_ACCEPTS_OUTAGES ||
+        !suspicion_falls_on(crawl, &visit->watched, visit->row, response, content, &turn)) {
+        note_fine(visit);
+        return false;
+    }
+    if (visit->job->sitemap)
+        turn.was = 0;
+    if (!host_watch_hold(crawl->recrawl->watch, &visit->watched, &turn, response))
+        return false;
+    keep_response(visit);
+    plan_next_visit(visit);
+    return true;
 }
 
 void revisit_record_response(Crawl *crawl, const Job *job, const UrlRow *row,
@@ -245,14 +332,54 @@ void revisit_record_response(Crawl *crawl, const Job *job, const UrlRow *row,
     crawl->recrawl->last_response = crawl->now;
     Visit visit = begin_visit(crawl, job, row);
     if (response->status == 304 && row->state == STATE_FETCHED) {
-        responses_confirm(crawl->db, row->id, crawl->now);
-        keep_response(&visit);
-        note_outcome(&visit, false);
-    } else if (!is_passing_failure(crawl, row, response)) {
-        replace_response(&visit, response);
-    } else if (handle_failure(&visit)) {
-        record_response(crawl, job, row, response);
+        confirm_response(&visit, response);
+        return;
     }
+    const MimeType type = mime_of_response(response);
+    Content content = content_read(crawl, response, &type, false);
+    const Reason reason = content_reason(&content, response->status);
+    /* A page that has outgrown --max-size is as whole as it will ever be. */
+    const Judgement judgement =
+        content.is_cut_by_us ? JUDGEMENT_WHOLE : judgement_of(response->status, reason);
+    if (!judgement_replaces(judgement, visit.kept)) {
+        if (handle_failure(&visit, response->status, reason))
+            record_response(crawl, job, row, response, &content);
+    } else if (!judgement_is_real(judgement)) {
+        drop_earlier_failure(&visit);
+        record_response(crawl, job, row, response, &content);
+    } else if (!holds_back(&visit, response, &content)) {
+        replace_response(&visit, response, &content);
+    }
+}
+
+/* Any other response to a sitemap drops no entry unless it is itself a whole sitemap. */
+bool revisit_hold_sitemap(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
+{
+    const bool drops_entries = judgement_of(response->status, REASON_NONE) == JUDGEMENT_GONE ||
+                               response_redirects(response);
+    if (!(row->flags & URL_DUE))
+        return false;
+    Visit visit = begin_visit(crawl, job, row);
+    return drops_entries && holds_back(&visit, response, &(Content){0});
+}
+
+void revisit_release(Crawl *crawl, UrlId id, const Response *response)
+{
+    g_autoptr(Job) job = job_new(NULL, SPAN(""));
+    UrlRow row;
+    if (!urls_get(crawl->urls, id, &row, job->url) || row.state != STATE_FETCHED ||
+        url_row_is_waiting(&row))
+        return;
+    job_url_changed(job);
+    job->id = id;
+    job->site = sites_get(crawl, job->request.url.host);
+    job->sitemap = row.flags & URL_SITEMAP;
+    if (job->sitemap) {
+        sitemaps_record_late(crawl, g_steal_pointer(&job), response);
+        return;
+    }
+    Visit visit = begin_visit(crawl, job, &row);
+    replace_response(&visit, response, NULL);
 }
 
 void revisit_plan_sitemap(Crawl *crawl, const Job *job, const UrlRow *row)

@@ -14,7 +14,14 @@ void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Rea
                             bool parked);
 
 /* After record_response() for any other row. */
-void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row, int status);
+void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row);
+
+/* True if the response to a sitemap may be part of an outage, and has been held back. */
+bool revisit_hold_sitemap(Crawl *crawl, const Job *job, const UrlRow *row,
+                          const Response *response);
+
+/* Records a response that was held back, now that its host has proved sound. */
+void revisit_release(Crawl *crawl, UrlId id, const Response *response);
 
 /* A sitemap has been read, for the first time or again. */
 void revisit_plan_sitemap(Crawl *crawl, const Job *job, const UrlRow *row);

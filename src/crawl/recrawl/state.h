@@ -1,8 +1,10 @@
 /* What the files of recrawl/ share. */
 #pragma once
 
+#include "crawl/recrawl/host_watch.h"
 #include "crawl/recrawl/importance.h"
 #include "crawl/recrawl/upkeep.h"
+#include "crawl/sites.h"
 #include "store/recrawl/revisits.h"
 
 typedef enum {
@@ -16,6 +18,7 @@ struct Recrawl {
     UrlId first_new;    /* URLs from this id on were not known to the first crawl */
     Usec last_response; /* from any host: it shows that our own network works */
     bool queues_all;    /* the next plan makes every page due at once */
+    Usec pass_began_at; /* of the pass of --all that is under way, perhaps since an earlier run */
 
     Phase phase;
     Importance *importance;
@@ -33,12 +36,20 @@ struct Recrawl {
     Usec first_due;
     Usec spent_until; /* each visit moves this on by a day over the budget; it may not pass now */
 
+    HostWatch *watch;
     Upkeep *upkeep;
     GHashTable *folders; /* those in use since the last commit */
     GHashTable *moved;   /* how pages looked that have just begun to redirect */
     GString *url;
     GArray *links;
 };
+
+/* No host has anything to do now. */
+static inline bool is_lull(const Crawl *crawl)
+{
+    return crawl->activity.active_hosts == 0 && crawl->jobs.length == 0 &&
+           !sites_have_backlog(crawl);
+}
 
 static inline double to_days(Usec time)
 {

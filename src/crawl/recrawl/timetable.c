@@ -6,7 +6,8 @@
 #include <math.h>
 
 #define SITEMAP_INTERVAL DAYS(1)
-#define FAILURE_INTERVAL DAYS(1)
+#define MAX_RETRY_INTERVAL DAYS(1)
+#define LEAST_RETRY_INTERVAL_FOREVER MINUTES(15)
 #define FIRST_REVISIT_RANK 1e16
 
 typedef struct {
@@ -80,7 +81,19 @@ void timetable_note_visit(Crawl *crawl, Revisit *revisit, const Url *url, bool c
     revisit->failures = 0;
 }
 
-Usec timetable_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow *row)
+/* A page that has begun to fail is tried by the very next run, and then after as long again as it
+ * has been failing. */
+static Usec retry_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow *row)
+{
+    Failing failing = {.since = revisit->tried_at};
+    if (!failing_read(crawl->db, row->id, &failing) &&
+        !judgement_is_real(judgement_of(row->status, row->reason)))
+        return MAX_RETRY_INTERVAL;
+    const Usec least = crawl->setup.recrawl & RECRAWL_FOREVER ? LEAST_RETRY_INTERVAL_FOREVER : 1;
+    return CLAMP(revisit->tried_at - failing.since, least, MAX_RETRY_INTERVAL);
+}
+
+static Usec planned_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow *row)
 {
     const RevisitPlan *plan = &crawl->recrawl->plan;
     if (row->flags & URL_SITEMAP)
@@ -88,9 +101,14 @@ Usec timetable_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow
     const double days = revisit->visits == 1
                             ? revisit_first_interval(plan, revisit->outlook, row->id)
                             : revisit_interval(plan, revisit->outlook);
-    const Usec planned = (Usec)(days * DAYS(1));
+    return (Usec)(days * DAYS(1));
+}
+
+Usec timetable_interval(const Crawl *crawl, const Revisit *revisit, const UrlRow *row)
+{
+    const Usec planned = planned_interval(crawl, revisit, row);
     const bool in_doubt = revisit->tried_at > revisit->visited_at && row->state == STATE_FETCHED;
-    return in_doubt ? MIN(planned, FAILURE_INTERVAL) : planned;
+    return in_doubt ? MIN(planned, retry_interval(crawl, revisit, row)) : planned;
 }
 
 void timetable_write(Crawl *crawl, const Revisit *revisit)

@@ -3,6 +3,10 @@
 
 #include "crawl/recrawl/state.h"
 
+/* These go before all else in a host's queue. */
+#define PUSHED_RANK (-1e18)  /* a WebSub hub says that the page has changed */
+#define WITNESS_RANK (-1e17) /* see host_watch.h */
+
 /* Its record, with the latest importance and rate. False if it has none stored yet. */
 bool timetable_read(Crawl *crawl, UrlId id, const Url *url, Revisit *revisit);
 

@@ -22,24 +22,33 @@ UNION ALL
 SELECT id, NULL, NULL FROM response INDEXED BY response_by_redirect
 WHERE redirect IS NOT NULL AND id NOT IN (SELECT id FROM ending);
 
--- The URLs that fail, at once or after redirects: the one definition of "broken". A refusal of this
--- client (401, 403, 407, 429, 503, a failing proxy) says nothing about the page.
+-- The URLs that fail, at once or after redirects: the one definition of "broken". It goes by the
+-- stored judgement, so a refusal or a challenge is not here. A page that fails now counts, although
+-- its earlier copy is kept.
 CREATE VIEW failure AS
-WITH dead (id, status, reason) AS MATERIALIZED (
-    SELECT id, status, NULL FROM response
-    WHERE status BETWEEN 400 AND 599 AND status NOT IN (401, 403, 407, 429, 503)
+WITH failing_now (id, status, reason) AS (
+    SELECT id, status, iif(status IS NULL, cause, NULL) FROM failing
+    WHERE judgement = $JUDGEMENT_FAILED AND (status IS NOT NULL OR id NOT IN (SELECT id FROM doubt))
+      AND (SELECT flags FROM url WHERE id = failing.id) & $URL_SITEMAP = 0
+),
+dead (id, status, reason) AS MATERIALIZED (
+    SELECT * FROM failing_now
     UNION ALL
-    SELECT id, NULL, reason FROM url WHERE state = $STATE_FAILED AND reason != 'proxy'
+    SELECT id, status, NULL FROM response
+    WHERE judgement IN ($JUDGEMENT_GONE, $JUDGEMENT_FAILED) AND id NOT IN (SELECT id FROM failing_now)
+    UNION ALL
+    SELECT id, NULL, reason FROM url
+    WHERE state = $STATE_FAILED AND reason != 'proxy' AND id NOT IN (SELECT id FROM doubt)
 )
 SELECT id, id AS final, status AS final_status, reason FROM dead
 UNION ALL
 SELECT e.id,
        e.final,
-       iif(e.hops <= 20, (SELECT status FROM response WHERE id = e.final), NULL),
-       CASE WHEN e.final IS NULL THEN 'loop' WHEN e.hops > 20 THEN 'redirects'
-            ELSE (SELECT reason FROM url WHERE id = e.final) END
-FROM redirect_end e
-WHERE e.final IS NULL OR e.hops > 20 OR e.final IN (SELECT id FROM dead);
+       iif(e.hops <= 20, d.status, NULL),
+       CASE WHEN e.final IS NULL THEN 'loop' WHEN e.hops > 20 THEN 'redirects' ELSE d.reason END
+FROM redirect_end e LEFT JOIN dead d ON d.id = e.final
+WHERE (e.final IS NULL OR e.hops > 20 OR d.id IS NOT NULL)
+  AND e.id NOT IN (SELECT id FROM failing_now);
 
 -- The URLs that a canonical link or a sitemap should not name.
 CREATE VIEW unfit AS
@@ -54,7 +63,8 @@ CREATE VIEW live_page AS
 SELECT u.id, u.url, u.host, u.depth, u.flags, a.status,
        (SELECT title FROM page_title WHERE id = a.id) AS title, a.content_type, a.noindex
 FROM response a CROSS JOIN url u ON u.id = a.id
-WHERE a.status BETWEEN 200 AND 299 AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
+WHERE a.status BETWEEN 200 AND 299 AND a.judgement != $JUDGEMENT_CHALLENGE
+  AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 
 -- store/audit/broken_targets.c is its fast twin. "target IN" is tried first, and on numbers alone, since
 -- nearly every link fails it. The source is a join, so that asking for one reads only its links.

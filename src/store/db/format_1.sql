@@ -6,3 +6,11 @@
 
 INSERT INTO page_title SELECT id, title FROM format_1_response WHERE title IS NOT NULL;
 INSERT INTO page_readers SELECT id, 'text' FROM page_text;
+
+-- As judgement_of() does for the reasons that format 1 knew.
+UPDATE response SET judgement = CASE
+    WHEN status IN (404, 410) THEN $JUDGEMENT_GONE
+    WHEN status IN (401, 403, 407, 429, 503) OR status > 599 THEN $JUDGEMENT_REFUSED
+    WHEN status >= 400 THEN $JUDGEMENT_FAILED
+    ELSE $JUDGEMENT_CUT END
+WHERE status >= 400 OR (SELECT reason FROM url WHERE id = response.id) != 'parser';

@@ -2,6 +2,7 @@
 
 #include "graph/bowtie.h"
 #include "store/schema.h"
+#include "web/judgement.h"
 #include "web/link.h"
 
 #define NAMED(constant)                                                                            \
@@ -36,6 +37,14 @@ static const struct {
     NAMED(URL_SETTLED_ELSEWHERE),
     NAMED(URL_GROWN),
     NAMED(URL_GUESSED),
+    NAMED(JUDGEMENT_WHOLE),
+    NAMED(JUDGEMENT_CUT),
+    NAMED(JUDGEMENT_GONE),
+    NAMED(JUDGEMENT_FAILED),
+    NAMED(JUDGEMENT_REFUSED),
+    NAMED(JUDGEMENT_CHALLENGE),
+    NAMED(JUDGEMENT_OURS),
+    NAMED(JUDGEMENT_DOUBTED),
     NAMED(LINK_A),
     NAMED(LINK_FRAME),
     NAMED(LINK_REFRESH),

@@ -16,9 +16,14 @@ typedef struct {
 /* In a query, url_id() gives a URL's new id, and wins() whether this input's outcome is kept. */
 static const Copy copies[] = {
     {"SELECT url_id(id), status, fetched_at, duration, content_type, size, url_id(redirect),"
-     " noindex, fingerprint, precedence, text_digest, etag, last_modified"
+     " noindex, fingerprint, precedence, text_digest, etag, last_modified, judgement,"
+     " header_directives"
      " FROM response WHERE wins(id)",
-     "INSERT OR FAIL INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+     "INSERT OR FAIL INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+    /* merge/urls.c may have noted a later failure of the losing input. */
+    {"SELECT url_id(id), since, judgement, status, cause FROM failing WHERE wins(id)",
+     "INSERT INTO failing VALUES (?1, ?2, ?3, ?4, ?5)"
+     " ON CONFLICT DO UPDATE SET since = min(since, ?2)"},
     {"SELECT url_id(id), due, hinted, visited_at, visits, importance, rate, history, failures,"
      " failing_since, tried_at FROM revisit WHERE wins(id)",
      "REPLACE INTO revisit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "store/doubts.h"
 #include "store/merge/source.h"
+#include "store/recrawl/failing.h"
 #include "store/responses.h"
 
 /* The flags that go with an outcome. The others say how the URL was come upon. */
@@ -41,12 +42,44 @@ static Usec fetch_time(Db *db, UrlId id)
                      DB_ARGS(DB_INT(id)));
 }
 
-static bool beats(const MergeSource *source, const UrlRow *theirs, const UrlRow *ours)
+static Judgement judgement_of_row(const UrlRow *row)
 {
-    const Worth worth = worth_of(theirs);
-    if (worth != worth_of(ours) || worth < WORTH_FAILED)
-        return worth > worth_of(ours);
-    return fetch_time(source->input, theirs->id) > fetch_time(source->output, ours->id);
+    return judgement_of(row->status, row->reason);
+}
+
+/* One input's outcome for a URL that has been asked for. */
+typedef struct {
+    const UrlRow *row;
+    Usec time;
+} Outcome;
+
+/* As in a recrawl: the later one, unless it is a failure or half a page and the earlier is good. A
+ * probe has only a status, so it gives way to any real response of a full fetch. */
+static bool later_wins(const Outcome *later, const Outcome *earlier)
+{
+    const Judgement of_later = judgement_of_row(later->row);
+    const Judgement of_earlier = judgement_of_row(earlier->row);
+    if (worth_of(later->row) != worth_of(earlier->row) &&
+        judgement_is_real(of_later) == judgement_is_real(of_earlier))
+        return worth_of(later->row) > worth_of(earlier->row);
+    return judgement_replaces(of_later, of_earlier);
+}
+
+/* Returns whether theirs wins. If a good copy has beaten a later failure, `failing` gets that. */
+static bool beats(const MergeSource *source, const UrlRow *theirs, const UrlRow *ours,
+                  Failing *failing)
+{
+    if (worth_of(theirs) < WORTH_FAILED || worth_of(ours) < WORTH_FAILED)
+        return worth_of(theirs) > worth_of(ours);
+    const Outcome their = {theirs, fetch_time(source->input, theirs->id)};
+    const Outcome our = {ours, fetch_time(source->output, ours->id)};
+    const Outcome *later = their.time > our.time ? &their : &our;
+    const Outcome *earlier = later == &their ? &our : &their;
+    if (later_wins(later, earlier))
+        return later == &their;
+    if (!judgement_replaces(judgement_of_row(later->row), judgement_of_row(earlier->row)))
+        *failing = failing_of(later->row->status, later->row->reason, later->time);
+    return earlier == &their;
 }
 
 static void forget_outcome(Db *output, UrlId id)
@@ -62,7 +95,8 @@ static void forget_outcome(Db *output, UrlId id)
 static uint32_t join_row(const MergeSource *source, UrlTable *urls, const UrlRow *theirs,
                          const UrlRow *ours)
 {
-    const bool wins = beats(source, theirs, ours);
+    Failing failing = {0};
+    const bool wins = beats(source, theirs, ours, &failing);
     UrlRow row = wins ? *theirs : *ours;
     row.id = ours->id;
     row.flags |= (theirs->flags | ours->flags) & ~OUTCOME_FLAGS;
@@ -71,6 +105,8 @@ static uint32_t join_row(const MergeSource *source, UrlTable *urls, const UrlRow
     row.parent = ours->parent ? ours->parent : theirs->parent;
     if (wins && worth_of(ours) >= WORTH_FAILED)
         forget_outcome(source->output, ours->id);
+    if (failing.since)
+        failing_write(source->output, ours->id, &failing);
     if (wins || row.flags != ours->flags || row.hops != ours->hops || row.parent != ours->parent)
         urls_update(urls, ours, &row);
     return ours->id | (wins ? ID_WINS : 0);

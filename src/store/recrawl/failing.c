@@ -38,3 +38,11 @@ void failing_clear(Db *db, UrlId id)
 {
     db_run(db, "DELETE FROM failing WHERE id = ?", DB_ARGS(DB_INT(id)));
 }
+
+void failing_each_cause(Db *db, FailingCauseFn *each, void *user)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db, "SELECT cause, count(*) FROM failing GROUP BY cause ORDER BY 2 DESC, 1", DB_NO_ARGS);
+    while (db_next(db, rows))
+        each(db_string(rows, 0), db_int(rows, 1), user);
+}

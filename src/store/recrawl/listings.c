@@ -29,6 +29,21 @@ bool listings_write(Db *db, UrlId sitemap, const GArray *entries, bool adds)
                   values, G_N_ELEMENTS(values)) > 0;
 }
 
+bool listings_has_entries(Db *db, UrlId sitemap)
+{
+    return db_scalar(db, "SELECT entries != '[]' FROM listing WHERE id = ?",
+                     DB_ARGS(DB_INT(sitemap)));
+}
+
+void listings_hand_over(Db *db, UrlId from, UrlId to)
+{
+    db_run(db,
+           "INSERT INTO listing SELECT ?2, entries FROM listing"
+           " WHERE id = ?1 AND entries != json_array(?2)"
+           " ON CONFLICT DO UPDATE SET entries = excluded.entries WHERE entries = '[]'",
+           DB_ARGS(DB_INT(from), DB_INT(to)));
+}
+
 void listings_list_roots(Db *db, GArray *sitemaps)
 {
     g_autoptr(DbRows) rows =

@@ -7,6 +7,11 @@
 /* Replaces the sitemap's entries, or with `adds` joins them. True if it had others before. */
 bool listings_write(Db *db, UrlId sitemap, const GArray *entries, bool adds);
 
+bool listings_has_entries(Db *db, UrlId sitemap);
+
+/* Gives the entries of a sitemap to the one that it now redirects to, unless that has its own. */
+void listings_hand_over(Db *db, UrlId from, UrlId to);
+
 /* Appends the sitemaps that robots.txt or the user named. */
 void listings_list_roots(Db *db, GArray *sitemaps);
 

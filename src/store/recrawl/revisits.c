@@ -131,6 +131,13 @@ void changes_add(Db *db, UrlId id, Usec at, ChangeKind kind)
            DB_ARGS(DB_INT(id), DB_INT(at), DB_TEXT(change_kind_name(kind))));
 }
 
+bool changes_last_is_gone(Db *db, UrlId id)
+{
+    return db_scalar(db,
+                     "SELECT kind = ? FROM change WHERE url = ? ORDER BY at DESC, id DESC LIMIT 1",
+                     DB_ARGS(DB_TEXT(change_kind_name(CHANGE_GONE)), DB_INT(id)));
+}
+
 void changes_withdraw_last(Db *db, UrlId id)
 {
     db_run(db, "DELETE FROM change WHERE id = (SELECT max(id) FROM change WHERE url = ?)",

@@ -43,6 +43,7 @@ const char *change_kind_name(ChangeKind kind);
 /* Also drops the URL's earlier changes from more than 30 days ago, but for its first. */
 void changes_add(Db *db, UrlId id, Usec at, ChangeKind kind);
 
+bool changes_last_is_gone(Db *db, UrlId id);
 void changes_withdraw_last(Db *db, UrlId id);
 
 /* How many of each kind were seen at or after `since`, among the latest million. */

@@ -8,7 +8,8 @@ SELECT a.id, u.url, u.host, (SELECT title FROM page_title WHERE id = a.id) AS ti
        coalesce((SELECT iif(noindex, NULL, id) FROM response WHERE fingerprint = a.fingerprint
                  ORDER BY precedence, id LIMIT 1), a.id) AS original
 FROM response a CROSS JOIN url u ON u.id = a.id
-WHERE a.status BETWEEN 200 AND 299 AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
+WHERE a.status BETWEEN 200 AND 299 AND a.judgement != $JUDGEMENT_CHALLENGE
+  AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 
 CREATE VIEW searchable AS
 SELECT id, url, host, title FROM search_candidate WHERE NOT noindex AND original = id;

@@ -18,9 +18,12 @@ SELECT u.id,
        (SELECT url FROM url WHERE id != u.id AND id =
            (SELECT id FROM response WHERE fingerprint = a.fingerprint ORDER BY precedence, id LIMIT 1)
        ) AS duplicate_of,
-       a.duration / 1000 AS duration_ms
+       a.duration / 1000 AS duration_ms,
+       (SELECT strftime('%Y-%m-%dT%H:%M:%fZ', since / 1e6, 'unixepoch') FROM failing WHERE id = u.id)
+           AS failing_since,
+       (SELECT cause FROM failing WHERE id = u.id) AS failing_reason
 FROM url u LEFT JOIN response a ON a.id = u.id
-WHERE u.flags & $URL_SITEMAP = 0;
+WHERE u.flags & $URL_SITEMAP = 0 AND u.reason IS NOT 'unlinked';
 
 -- One row a link, as numbers: the one place in SQL that knows how links are packed.
 --
@@ -78,4 +81,4 @@ SELECT substr(u.url, 9) AS url,
        u.reason,
        a.status
 FROM url u LEFT JOIN response a ON a.id = u.id
-WHERE u.url >= 'sitemap:' AND u.url < 'sitemap;';
+WHERE u.url >= 'sitemap:' AND u.url < 'sitemap;' AND u.reason IS NOT 'unlinked';

@@ -1,0 +1,78 @@
+#include "crawl/recrawl/turn.h"
+
+#include "base/hash.h"
+
+enum {
+    LEAST_TOKEN_LENGTH = 8
+};
+
+static Turn turn_of(Span essence, const char *cause, Span detail)
+{
+    Turn turn = {.signature = hash_fingerprint(essence) | 1};
+    g_strlcpy(turn.cause, cause, sizeof turn.cause);
+    if (detail.length > 0) {
+        const char *end = NULL;
+        g_utf8_validate_len(detail.data, MIN(detail.length, sizeof turn.detail - 1), &end);
+        memcpy(turn.detail, detail.data, (size_t)(end - detail.data));
+    }
+    return turn;
+}
+
+Turn turn_to_gone(int status)
+{
+    return turn_of(SPAN("gone"), status == 404 ? "404" : "410", (Span){0});
+}
+
+/* /login?next=/a and /login?next=/b are one target. But a site that moves for good to
+ * /index.php?title=A and /index.php?title=B has not put up a notice. */
+Turn turn_to_redirect(int status, const Url *target)
+{
+    const bool is_permanent = status == 301 || status == 308;
+    const Span place =
+        is_permanent ? target->text
+                     : span_slice(target->text, 0, target->origin.length + target->path.length);
+    return turn_of(place, CAUSE_REDIRECT, place);
+}
+
+/* A notice may name the time ("12:03:59"), the request ("8f3a2c91d") or the page asked for. */
+static bool varies_by_request(Span word, const Url *url)
+{
+    if (memchr(word.data, '/', word.length))
+        return memmem(word.data, word.length, url->path.data, url->path.length) != NULL;
+    for (size_t i = 0; word.length >= LEAST_TOKEN_LENGTH && i < word.length; i++)
+        if (g_ascii_isdigit(word.data[i]))
+            return true;
+    return false;
+}
+
+static void append_steady_words(GString *out, Span text, const Url *url)
+{
+    for (Span lines = text; lines.length > 0;) {
+        for (Span line = span_cut(&lines, '\n'); line.length > 0;) {
+            const Span word = span_cut(&line, ' ');
+            if (word.length > 0 && !varies_by_request(word, url))
+                g_string_append_len(out, word.data, (gssize)word.length);
+        }
+    }
+}
+
+Turn turn_to_page(const Url *url, const HtmlPage *page)
+{
+    g_autoptr(GString) essence = g_string_new("page ");
+    g_string_append_len(essence, page->title.data, (gssize)page->title.length);
+    append_steady_words(essence, page->text, url);
+    return turn_of(span_of_string(essence), CAUSE_SAME_PAGE, page->title);
+}
+
+Turn turn_to_file(const char *content_type, int64_t size)
+{
+    g_autofree char *essence = g_strdup_printf("%s %" G_GINT64_FORMAT, content_type, size);
+    return turn_of(span_of(essence), CAUSE_SAME_PAGE, span_of(content_type));
+}
+
+bool turn_is_drastic(const StoredOutline *copy, const HtmlPage *page, size_t size)
+{
+    return copy->title_digest != hash_fingerprint(page->title.data ? page->title : SPAN("")) ||
+           2 * (int64_t)page->link_count < copy->links ||
+           3 * ABS((int64_t)size - copy->size) > copy->size;
+}

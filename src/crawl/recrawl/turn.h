@@ -1,0 +1,24 @@
+/* What a good copy has turned into, in a form that is equal for all pages that one outage hides. */
+#pragma once
+
+#include "store/recrawl/outages.h"
+#include "store/responses.h"
+#include "web/html/html.h"
+#include "web/url.h"
+
+/* Each leaves Turn.was to the caller. */
+
+/* A 404 or a 410. */
+Turn turn_to_gone(int status);
+
+Turn turn_to_redirect(int status, const Url *target);
+
+/* `page` has been read with its text. */
+Turn turn_to_page(const Url *url, const HtmlPage *page);
+
+/* For a 2xx that is no page, such as a notice in plain text. */
+Turn turn_to_file(const char *content_type, int64_t size);
+
+/* Whether a page of that size is no mere edit of the copy: it has another title, half the links, or
+ * a very different size. */
+bool turn_is_drastic(const StoredOutline *copy, const HtmlPage *page, size_t size);
