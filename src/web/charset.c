@@ -10,7 +10,8 @@ static const Amendment euc_jp[] = {{0x8EE0, 3, REPLACEMENT_CHARACTER}, {0}};
 static const Amendment windows_1253[] = {{0xAA, 1, REPLACEMENT_CHARACTER}, {0}};
 static const Amendment windows_1255[] = {{0xCA, 1, 0x05BA}, {0}};
 
-/* ICU has neither of these two, so each is stated as its difference from one that it has. */
+/* ICU has neither of these two encodings, so each is given as its differences from one that ICU
+ * has. */
 static const Amendment user_defined[] = {{0x80, 128, 0xF780}, {0}};
 static const Amendment iso_8859_16[] = {
     {0xA1, 1, 0x0104}, {0xA2, 1, 0x0105}, {0xA3, 1, 0x0141},
@@ -26,7 +27,8 @@ static const Amendment iso_8859_16[] = {
     {0xFD, 1, 0x0119}, {0xFE, 1, 0x021B}, {0},
 };
 
-/* The names of several encodings mean a narrower table to ICU than to a browser. */
+/* For several encodings, ICU's converter of the same name covers fewer codes than a browser
+ * does. */
 static const Charset UTF_8 = {"UTF-8", .family = FAMILY_UTF8};
 static const Charset IBM866 = {"IBM866", .family = FAMILY_SINGLE_BYTE, .converter = "IBM866"};
 static const Charset ISO_8859_2 = {"ISO-8859-2", .family = FAMILY_SINGLE_BYTE,

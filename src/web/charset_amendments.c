@@ -1,7 +1,8 @@
 /* Where the indexes of the WHATWG Encoding Standard (CC BY 4.0) differ from ICU's tables. */
 #include "web/charset_internal.h"
 
-/* Hong Kong's later additions, its second codes for some characters, and the control pictures. */
+/* Big5: Hong Kong's later additions, the duplicate codes of some characters, and the control
+ * pictures. */
 const Amendment charset_big5_amendments[] = {
     {0x87A4, 1, 0x9F97},
     {0x87AC, 1, 0x9F96},
@@ -120,7 +121,8 @@ const Amendment charset_big5_amendments[] = {
     {0},
 };
 
-/* But for the first, GB 18030-2022 gave these their own characters in place of private-use ones. */
+/* Except for the first, these codes mapped to private-use characters until GB 18030-2022 gave them
+ * real ones. */
 const Amendment charset_gb_amendments[] = {
     {0xA3A0, 1, 0x3000}, {0xA6D9, 1, 0xFE10}, {0xA6DA, 1, 0xFE12},
     {0xA6DB, 1, 0xFE11}, {0xA6DC, 4, 0xFE13}, {0xA6EC, 2, 0xFE17},

@@ -1,5 +1,6 @@
-/* Bytes to UTF-8. ICU is asked what a code stands for, but where a code ends, and how much a bad
- * one takes with it, is decided here: ICU swallows markup that the standard reads again. */
+/* Decodes bytes to UTF-8. ICU says which character a code stands for, but this file decides where a
+ * code ends and how many bytes an invalid one consumes. After a bad lead byte ICU would swallow the
+ * next byte, such as a '<', which the standard reads again as markup. */
 #include "web/charset_internal.h"
 
 #include <unicode/ucnv_cb.h>

@@ -1,5 +1,6 @@
-/* UTF-8 to a page's legacy encoding, which only the query of a URL needs. As in the standard, an
- * encoder is its decoder turned round, less some codes that are read but never written. */
+/* Encodes UTF-8 in a page's legacy encoding, which only the query of a URL needs. As in the
+ * standard, an encoder is the inverse of its decoder, without some codes that are read but never
+ * written. */
 #include "web/charset_internal.h"
 
 #include <unicode/utf16.h>
@@ -50,7 +51,7 @@ static bool is_written(Family family, uint8_t lead)
     return family != FAMILY_SHIFT_JIS || lead < 0xED || lead > 0xF9;
 }
 
-/* Of several codes for a character the first is written, but for these. */
+/* If a character has several codes, the first is written. These few take the last. */
 static bool takes_last_code(Family family, gunichar character)
 {
     return family == FAMILY_BIG5 &&

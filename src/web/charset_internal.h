@@ -23,8 +23,8 @@ typedef enum {
     FAMILY_REPLACEMENT, /* too dangerous to read: any input is one U+FFFD */
 } Family;
 
-/* A run of codes that the standard maps otherwise than ICU does: to consecutive characters, or all
- * to U+FFFD. A list ends with a count of zero. */
+/* A run of codes that the standard maps differently from ICU: to consecutive characters, or all to
+ * U+FFFD. A list ends with a count of zero. */
 typedef struct {
     uint16_t first_code; /* a byte, or two with the first as the high one */
     uint8_t count;
@@ -43,7 +43,7 @@ struct Charset {
 
 #define UPPER_HALF 0x80
 
-/* What is known so far of the characters of an encoding without states. */
+/* A cache of the characters of a stateless encoding, filled from ICU as they are needed. */
 typedef struct {
     const Charset *charset;
     UConverter *converter;

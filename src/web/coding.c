@@ -1,5 +1,6 @@
-/* A label is only a hint: servers call plain text gzip, gzip deflate, and name charsets as codings.
- * No layer may grow past the limit, so a bomb costs no more than a page of that size. */
+/* Content-Encoding is only a hint: servers send "gzip" with plain text, "deflate" with gzip, and
+ * even "utf-8". No layer may grow past the limit, so a bomb costs no more than a page of that
+ * size. */
 #include "web/coding.h"
 
 #include "web/inflater.h"
@@ -123,8 +124,8 @@ static Reason reason_for(StreamState state)
     return state == STREAM_DAMAGED ? REASON_CODING : REASON_TRUNCATED;
 }
 
-/* False if `input` is not coded after all. Brotli and bare deflate have no signature, so that shows
- * only when text fails to decode. */
+/* False if `input` turns out not to be compressed. Brotli and raw deflate have no signature, so
+ * that shows only when the input is text and fails to decode. */
 static bool undo_layer(Coding coding, Span input, size_t limit, GString *output, Reason *cut)
 {
     const bool gzip = inflater_is_gzip(input);

@@ -8,8 +8,10 @@
 /* A body with more codings than this, one upon another, is not read. */
 #define CODING_MAX_LAYERS 4
 
-/* The body of `response` with its codings undone, at most `limit` bytes. It is the body itself or
- * lies in `scratch`, and RESPONSE_PADDING readable bytes follow it. `*cut` becomes
- * REASON_TRUNCATED or REASON_CODING if it is only the start of the document, else REASON_NONE.
- * That judges the bytes given: `response->failure` says whether more were due. */
+/* The body of `response`, decompressed, up to `limit` bytes. The result is the body itself or lies
+ * in `scratch`, and RESPONSE_PADDING readable bytes follow it.
+ *
+ * If it is only the start of the document, `*cut` becomes REASON_TRUNCATED or REASON_CODING;
+ * otherwise REASON_NONE. That is only about the bytes that arrived: `response->failure` says
+ * whether some were missing. */
 Span coding_decode(const Response *response, size_t limit, GString *scratch, Reason *cut);

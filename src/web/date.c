@@ -122,7 +122,8 @@ static bool fill(int *part, int value)
     return true;
 }
 
-/* A token is the first of these that it fits and that is still wanted. */
+/* A token is tried as each part of a date in turn, and fills the first that it fits and that is
+ * still missing. */
 static void read_token(Span token, bool seconds_optional, DateParts *parts)
 {
     Span time = token;

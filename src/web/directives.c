@@ -1,5 +1,6 @@
-/* The value is read as words, since pages part them with commas, semicolons or spaces alike. A word
- * before a colon is a directive that takes a value, or names the robot that the rest is for. */
+/* The value is read as words, since pages separate them with commas, semicolons or spaces alike. A
+ * word before a colon is either a directive that takes a value ("max-snippet: 20"), or the robot
+ * that the rest is for ("googlebot: noindex"). */
 #include "web/directives.h"
 
 #include "web/robots.h"

@@ -16,7 +16,7 @@ bool field_take_prefix(Span *rest, Span prefix);
 /* Removes and returns what comes before the first white space, and trims what is left. */
 Span field_cut_word(Span *rest);
 
-/* Whether `words`, which single spaces part, has `word` in any case. */
+/* Whether `word`, in any case, is in `words`, a list separated by single spaces. */
 static inline bool field_has_word(Span words, Span word)
 {
     while (words.length >= word.length)

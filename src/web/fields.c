@@ -10,7 +10,7 @@ static Usec wait_stated(Span value, const Response *response, Usec now)
 {
     Usec wait = 0;
     Span rest = value;
-    /* After a comma comes a repeat of the field, which a proxy has joined to it. */
+    /* A proxy may have joined repeats of the field, as in "120, 120". */
     if (date_take_seconds(&rest, &wait) && (rest.length == 0 || rest.data[0] == ','))
         return wait;
     Usec until = 0;
@@ -72,7 +72,7 @@ typedef void RelationFn(Span target, Span rel, void *user);
 static void read_relation(Span target, Span parameters, RelationFn *on_relation, void *user)
 {
     g_autofree char *rel = parameter_named(parameters, SPAN("rel"));
-    /* An anchor makes it a link from some other resource. */
+    /* With an "anchor" parameter, the link is from another resource and not from this one. */
     g_autofree char *context = parameter_named(parameters, SPAN("anchor"));
     if (!rel || (context && context[0] != '\0' && context[0] != '#'))
         return;

@@ -11,7 +11,8 @@
 
 #define MAX_CRAWL_DELAY DAYS(365)
 
-/* Escaping can triple a rule, so the text that we write, known by its first line, has more room. */
+/* robots_to_text() can triple a rule by escaping it. So a file that we wrote ourselves, which its
+ * first line shows, has a higher limit. */
 #define KEPT_HEADING "# kept by " ROBOTS_TOKEN "\n"
 #define KEPT_MAX_SIZE (4 * ROBOTS_MAX_SIZE)
 
@@ -34,12 +35,13 @@ typedef struct {
     bool named;
     bool takes_rules; /* the current group names it */
     bool takes_delay;
-    RobotsRulesDraft *rules;
+    RobotsRulesBuilder *rules;
     Usec crawl_delay;
 } Audience;
 
-/* Only a rule ends a group's list of agents (RFC 9309, 2.2.4), yet a Crawl-delay is plainly meant
- * for just the agents above it. So the two are tracked apart. */
+/* Only a rule ends a group's list of agents (RFC 9309, 2.2.4), but a Crawl-delay is clearly meant
+ * only for the agents above it. In "User-agent: a / Crawl-delay: 9 / User-agent: b / Disallow: /x",
+ * both get the rule and only "a" the delay. So the two are tracked separately. */
 typedef struct {
     Span token;
     Audience ours;
@@ -50,7 +52,7 @@ typedef struct {
 
 static Key key_named(Span name)
 {
-    /* With the misspellings that their authors expect to be obeyed. */
+    /* Includes common misspellings, whose authors expect to be obeyed all the same. */
     static const struct {
         const char *name;
         Key key;

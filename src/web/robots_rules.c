@@ -1,6 +1,8 @@
-/* Patterns and targets are brought to one spelling and compared as bytes. Rules are sorted by their
- * stem, the text before any wildcard, and each points to the nearest earlier rule whose stem begins
- * its own. So one binary search, then that chain, visits every rule that can match. */
+/* Patterns and targets are normalised to one spelling and compared as bytes.
+ *
+ * Rules are sorted by their stem, the text before any wildcard. Each points to the nearest earlier
+ * rule whose stem is a prefix of its own: "/shop/cart" to "/shop", and that to "/". So one binary
+ * search, followed by that chain, visits every rule that can match. */
 #include "web/robots_rules.h"
 
 #include <stdlib.h>
@@ -20,7 +22,7 @@ typedef struct {
     unsigned has_query : 1;
 } Entry;
 
-struct RobotsRulesDraft {
+struct RobotsRulesBuilder {
     GArray *entries;
     GString *text;
 };
@@ -41,14 +43,16 @@ typedef struct {
 
 /* Spelling */
 
-/* An escape of one of these means the character itself. The apostrophe is reserved, but the URL
- * parser escapes it in a query, where the author of a rule did not. */
+/* An escape of one of these means the character itself: "%7E" is "~". The apostrophe is reserved,
+ * but counts here because the URL parser escapes it in a query, while the author of a rule will not
+ * have. */
 static bool is_unreserved(unsigned char c)
 {
     return g_ascii_isalnum(c) || c == '-' || c == '.' || c == '_' || c == '~' || c == '\'';
 }
 
-/* These differ from their escapes. '*' and '$' do not: a rule has no other way to name them. */
+/* These differ from their escapes: "/" is not "%2F". '*' and '$' are left out, because an escape is
+ * a rule's only way to name them literally. */
 static bool is_reserved(unsigned char c)
 {
     return c != '\0' && strchr("/?=&:@[]!()+,;", c);
@@ -72,8 +76,9 @@ static void append_escape(GString *out, unsigned char c)
 typedef enum {
     SPELL_PATTERN,
     SPELL_TARGET,
-    /* The RFC has "?u=https://a" equal to "?u=https%3A%2F%2Fa". Rules with a '?' are compared with
-     * this spelling, in which they are; others cannot tell where in a URL they match. */
+    /* By the RFC, "?u=https://a" equals "?u=https%3A%2F%2Fa". Rules that contain a '?' are compared
+     * in this spelling, which makes them equal. For other rules it is unknown whether they match in
+     * the path or in the query. */
     SPELL_TARGET_FOR_QUERY_RULES,
 } Spelling;
 
@@ -101,37 +106,37 @@ static void append_canonical(GString *out, Span text, Spelling spelling)
 
 /* Building */
 
-RobotsRulesDraft *robots_rules_draft(void)
+RobotsRulesBuilder *robots_rules_draft(void)
 {
-    RobotsRulesDraft *draft = g_new(RobotsRulesDraft, 1);
-    draft->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-    draft->text = g_string_new(NULL);
-    return draft;
+    RobotsRulesBuilder *builder = g_new(RobotsRulesBuilder, 1);
+    builder->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    builder->text = g_string_new(NULL);
+    return builder;
 }
 
-void robots_rules_discard(RobotsRulesDraft *draft)
+void robots_rules_discard(RobotsRulesBuilder *builder)
 {
-    g_array_unref(draft->entries);
-    g_string_free(draft->text, TRUE);
-    g_free(draft);
+    g_array_unref(builder->entries);
+    g_string_free(builder->text, TRUE);
+    g_free(builder);
 }
 
-void robots_rules_add(RobotsRulesDraft *draft, Span pattern, bool allow)
+void robots_rules_add(RobotsRulesBuilder *builder, Span pattern, bool allow)
 {
     /* Every target starts with a slash, and an empty rule says nothing. */
     if (pattern.length == 0 || (pattern.data[0] != '/' && pattern.data[0] != '*'))
         return;
-    const size_t offset = draft->text->len;
-    append_canonical(draft->text, pattern, SPELL_PATTERN);
-    const char *text = draft->text->str + offset;
+    const size_t offset = builder->text->len;
+    append_canonical(builder->text, pattern, SPELL_PATTERN);
+    const char *text = builder->text->str + offset;
     const Entry entry = {
         .offset = (uint32_t)offset,
         .stem_length = (uint32_t)strcspn(text, "*$"),
-        .length = (unsigned)(draft->text->len - offset),
+        .length = (unsigned)(builder->text->len - offset),
         .allow = allow,
         .has_query = strchr(text, '?') != NULL,
     };
-    g_array_append_val(draft->entries, entry);
+    g_array_append_val(builder->entries, entry);
 }
 
 static Span stem_of(const Entry *entry, const char *text)
@@ -160,21 +165,22 @@ static int compare_entries(const void *first, const void *second, void *text)
     return order != 0 ? order : (int)b->allow - (int)a->allow;
 }
 
-/* Of sorted rules with one pattern only the first can decide. Returns the bytes of text kept. */
-static size_t drop_repeats(RobotsRulesDraft *draft)
+/* After sorting, only the first of several rules with the same pattern can ever decide, so the
+ * others are dropped. Returns the bytes of text kept. */
+static size_t drop_repeats(RobotsRulesBuilder *builder)
 {
-    Entry *entries = &g_array_index(draft->entries, Entry, 0);
-    const char *text = draft->text->str;
+    Entry *entries = &g_array_index(builder->entries, Entry, 0);
+    const char *text = builder->text->str;
     guint kept = 0;
     size_t bytes = 0;
-    for (guint i = 0; i < draft->entries->len; i++) {
+    for (guint i = 0; i < builder->entries->len; i++) {
         if (kept > 0 &&
             span_equal(pattern_of(&entries[kept - 1], text), pattern_of(&entries[i], text)))
             continue;
         bytes += entries[i].length;
         entries[kept++] = entries[i];
     }
-    g_array_set_size(draft->entries, kept);
+    g_array_set_size(builder->entries, kept);
     return bytes;
 }
 
@@ -192,27 +198,27 @@ static uint32_t first_stem_of(const RobotsRules *rules, uint32_t index, Span tex
     return index;
 }
 
-RobotsRules *robots_rules_finish(RobotsRulesDraft *draft)
+RobotsRules *robots_rules_finish(RobotsRulesBuilder *builder)
 {
     size_t text_size = 0;
-    if (draft->entries->len > 0) {
-        g_array_sort_with_data(draft->entries, compare_entries, draft->text->str);
-        text_size = drop_repeats(draft);
+    if (builder->entries->len > 0) {
+        g_array_sort_with_data(builder->entries, compare_entries, builder->text->str);
+        text_size = drop_repeats(builder);
     }
-    const uint32_t count = draft->entries->len;
+    const uint32_t count = builder->entries->len;
     RobotsRules *rules = g_malloc(sizeof *rules + count * sizeof(Entry) + text_size);
     rules->count = count;
     char *text = (char *)(rules->entries + count);
     uint32_t offset = 0;
     for (uint32_t i = 0; i < count; i++) {
         Entry *entry = &rules->entries[i];
-        *entry = g_array_index(draft->entries, Entry, i);
-        memcpy(text + offset, draft->text->str + entry->offset, entry->length);
+        *entry = g_array_index(builder->entries, Entry, i);
+        memcpy(text + offset, builder->text->str + entry->offset, entry->length);
         entry->offset = offset;
         offset += entry->length;
         entry->parent = first_stem_of(rules, i > 0 ? i - 1 : NO_RULE, stem_of(entry, text));
     }
-    robots_rules_discard(draft);
+    robots_rules_discard(builder);
     return rules;
 }
 
@@ -260,8 +266,8 @@ static bool may_match(const uint8_t *trigrams, Span pattern)
     return true;
 }
 
-/* `pattern` starts with '*'. Taking each piece at its first occurrence leaves the most for the
- * later ones, so nothing is ever tried twice. */
+/* `pattern` starts with '*'. Matching each literal piece at its first occurrence leaves the most
+ * text for the later pieces, so there is no backtracking. */
 static bool wildcards_match(Span pattern, Span text)
 {
     const bool anchored = pattern.data[pattern.length - 1] == '$';

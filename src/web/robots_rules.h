@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
-/* The bytes that wildcard rules may search for one target. Only a file built to be slow gets there,
- * and the target is then taken as disallowed. */
+/* How many bytes wildcard rules may scan for one URL. Only a file built to be slow reaches this,
+ * and the URL then counts as disallowed. */
 #define ROBOTS_MAX_SEARCH ((size_t)4 * 1024 * 1024)
 
 typedef struct {
@@ -15,15 +15,15 @@ typedef struct {
     bool allow;
 } RobotsRule;
 
-typedef struct RobotsRulesDraft RobotsRulesDraft;
+typedef struct RobotsRulesBuilder RobotsRulesBuilder;
 typedef struct RobotsRules RobotsRules;
 
-RobotsRulesDraft *robots_rules_draft(void);
-void robots_rules_add(RobotsRulesDraft *draft, Span pattern, bool allow);
-void robots_rules_discard(RobotsRulesDraft *draft);
+RobotsRulesBuilder *robots_rules_draft(void);
+void robots_rules_add(RobotsRulesBuilder *builder, Span pattern, bool allow);
+void robots_rules_discard(RobotsRulesBuilder *builder);
 
-/* Consumes the draft. The result is one block, for g_free(). */
-RobotsRules *robots_rules_finish(RobotsRulesDraft *draft);
+/* Consumes the builder. The result is one block, for g_free(). */
+RobotsRules *robots_rules_finish(RobotsRulesBuilder *builder);
 
 uint32_t robots_rules_count(const RobotsRules *rules);
 RobotsRule robots_rules_at(const RobotsRules *rules, uint32_t index);

@@ -22,8 +22,8 @@ typedef struct {
     gunichar target;
 } Mapping;
 
-/* The mappings of characters of Unicode 15.0, which is what ICU 72 has, that are otherwise in the
- * table of UTS 46 for Unicode 17.0. */
+/* ICU 72 has Unicode 15.0. These are the characters of that version that UTS 46 maps differently in
+ * Unicode 17.0. */
 static const Mapping revised[] = {
     {0x04C0, 0x04C0, 0x04CF},    {0x10A0, 0x10C5, 0x2D00},   {0x115F, 0x1160, 0},
     {0x17B4, 0x17B5, 0},         {0x180E, 0x180E, 0},        {0x1E9E, 0x1E9E, 0x00DF},

@@ -47,7 +47,7 @@ bool url_host_ends_in_number(Span host)
            (decimal || parse_number(span_slice(host, start, host.length), &number));
 }
 
-/* Each part is one byte, but the last, which fills all that are left. */
+/* Each part is one byte, except the last, which fills all that are left: "127.1" is 127.0.0.1. */
 static bool parse_ipv4(Span host, uint32_t *address)
 {
     Span rest = without_final_dot(host);

@@ -1,5 +1,6 @@
-/* URLs that people type. A browser makes something of almost any text; here a slip is refused by
- * name, since the alternative is a crawl of the wrong host. */
+/* Parses URLs that people type. A browser makes something of almost any text, but here a mistake
+ * such as "http://http://example.org" is refused with its cause, since the alternative is a crawl
+ * of the wrong host. */
 #include "base/error.h"
 #include "web/address.h"
 #include "web/url_internal.h"
@@ -49,7 +50,8 @@ static Span after_scheme(Span text, Span scheme)
     return span_slice(text, scheme.length + 1, text.length);
 }
 
-/* Without a slash after the colon, most of what looks like a scheme is a host or a user. */
+/* In "example.org:8080" and "me:secret@example.org", what looks like a scheme is a host or a user.
+ * So without a slash after the colon, only well-known schemes count. */
 static Span typed_scheme(Span text)
 {
     static const char *const slashless[] = {"http", "https",  "mailto",     "tel",         "sms",
@@ -62,8 +64,8 @@ static Span typed_scheme(Span text)
     return rest.length > 0 && is_slash(rest.data[0]) ? scheme : (Span){0};
 }
 
-/* In text that did not parse, nobody knows where a password ends, so all up to the last '@' goes.
- */
+/* In text that did not parse, the password could end anywhere, so everything up to the last '@' is
+ * hidden. */
 static Span hide_password(Span text, GString *shown)
 {
     const char *at = text.length > 0 ? memrchr(text.data, '@', text.length) : NULL;

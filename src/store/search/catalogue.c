@@ -87,7 +87,7 @@ static void add_page(Builder *builder, DbRows *row, uint32_t place)
         .place = place,
         .words[FIELD_CONTENT] = (uint32_t)db_int(row, 3),
         .link_rank = (uint32_t)round(inlinks_rank(builder->inlinks, id) * PAGE_FACTS_ONE),
-        .type = (uint32_t)round(page_name_standing(url) * PAGE_FACTS_ONE),
+        .type = (uint32_t)round(page_name_type_score(url) * PAGE_FACTS_ONE),
     };
     add_names(builder, url, db_text(row, 2), &page);
     page_facts_add(&builder->facts, &page);

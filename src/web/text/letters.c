@@ -36,7 +36,8 @@ static LetterKind kind_of(UChar32 c)
     return LETTER_SPACED;
 }
 
-/* Marks that people leave out when they type. The vowel signs of Indic scripts are not such. */
+/* Accents, which people leave out when they type. The vowel signs of Indic scripts are marks too,
+ * but are never left out. */
 static bool is_accent(UChar32 c)
 {
     const UBlockCode block = ublock_getCode(c);

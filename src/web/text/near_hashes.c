@@ -4,8 +4,9 @@
 
 #define NONE UINT32_MAX
 
-/* Hashes that are near agree on at least two of this many blocks of their bits. Two blocks are 25
- * bits, so among ten million hashes each meets about one stranger in three tables. */
+/* The 64 bits are cut into this many blocks, so that near hashes agree on at least two of them. Two
+ * blocks are 25 bits, so among ten million hashes each has about one false candidate in three
+ * tables. */
 #define BLOCKS (NEAR_HASH_BITS + 2)
 
 typedef struct {
@@ -78,7 +79,8 @@ uint32_t *near_hashes_group(const uint64_t *hashes, uint32_t count)
     for (uint32_t index = 0; index < count; index++)
         leaders[index] = index;
 
-    /* Equal hashes go first, or a thousand of them would make half a million pairs. */
+    /* Equal hashes are joined first; otherwise a thousand of them would make half a million pairs
+     * to compare. */
     join_agreeing(&grouping, UINT64_MAX);
     for (unsigned first = 0; first < BLOCKS; first++)
         for (unsigned second = first + 1; second < BLOCKS; second++)

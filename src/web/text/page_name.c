@@ -61,7 +61,7 @@ static bool is_institutional(Span host)
                               : suffix.length == 2 && g_strv_contains(second_level, first);
 }
 
-double page_name_standing(Span url)
+double page_name_type_score(Span url)
 {
     if (!is_url(url))
         return 0;

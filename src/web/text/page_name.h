@@ -6,6 +6,6 @@
 /* As a person reads it: without its scheme, escapes and punycode. It may not be valid UTF-8. */
 char *page_name_readable(Span url);
 
-/* A half for a site's home page, and a half for the domain of a school, a state or a treaty body.
- */
-double page_name_standing(Span url);
+/* The "type" part of a score: 0.5 for a host's home page, plus 0.5 for an institution's domain such
+ * as .edu or .gov. */
+double page_name_type_score(Span url);

@@ -61,7 +61,8 @@ static void read_words(Simhasher *hasher, Span text)
     uint64_t previous = 0;
     for (Word word; hasher->word_count < MAX_WORDS && words_next(&words, &word);) {
         const uint64_t hash = memo_key(word.key, 0);
-        /* One character says less than a word does, so it goes with what came before it. */
+        /* In scripts without spaces a "word" is one character, which says little by itself. So it
+         * is hashed together with the one before. */
         const bool is_one_character = word.first_end == word.end;
         hasher->words[hasher->word_count++] = is_one_character ? hash + 3 * previous : hash;
         previous = hash;
@@ -147,8 +148,8 @@ static bool add_to_set(uint64_t *slots, size_t mask, uint64_t key)
     return is_new;
 }
 
-/* The features are the different pairs of neighbouring words. Single words would make all long
- * texts in one language alike, and so would counting a pair each time that it occurs. */
+/* The features are the distinct pairs of neighbouring words. With single words, or with pairs
+ * counted each time that they occur, all long texts in one language would look alike. */
 static uint64_t simhash(Simhasher *hasher, const uint64_t *words, size_t count)
 {
     const size_t slots = (size_t)2 << g_bit_storage(count - 1);
@@ -166,8 +167,8 @@ static uint64_t simhash(Simhasher *hasher, const uint64_t *words, size_t count)
     return hash;
 }
 
-/* A page with next to nothing of its own is judged whole. What it shares may be no template but the
- * very text of which the site has many versions. */
+/* A page with almost no text besides boilerplate is hashed whole. What it shares with other pages
+ * may then be its real content, of which the site has many versions. */
 bool simhasher_hash(Simhasher *hasher, Span text, uint64_t *hash)
 {
     read_words(hasher, text);

@@ -1,7 +1,8 @@
 #include "web/text/term.h"
 
-/* The last character of a run stands for any pair that it starts, since in a page the run may go
- * on. At the end of a term, a whole pair before it says all that it would. */
+/* In a script without spaces, the term's last character must match any pair that starts with it,
+ * since in a page more characters may follow. If a whole pair comes before it at the end of the
+ * term, that pair already covers it. */
 Term *term_new(Span text)
 {
     g_autoptr(Term) term = g_malloc0(sizeof(Term) + (TERM_MAX_WORDS + 1) * sizeof(TermWord));

@@ -8,7 +8,8 @@
 #include <emmintrin.h>
 #endif
 
-/* Ends the first character of a pair, so that it is no prefix of a character with more marks. */
+/* Marks the end of a pair's first character, so that it cannot match as a prefix of the same
+ * character with further marks. */
 #define PAIR_DIVIDER '.'
 #define PAIR_ANY_SECOND '+'
 
@@ -34,7 +35,7 @@ static void append(Words *words, const Letter *letter)
     words->length += length;
 }
 
-/* Setting one bit folds a letter, and leaves a digit be. */
+/* Setting one bit lowers an ASCII letter, and leaves a digit unchanged. */
 static size_t read_ascii(Words *words, size_t at)
 {
     const Span text = words->text;

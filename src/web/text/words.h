@@ -1,13 +1,14 @@
 /* Splits text in any script into the words that a search compares. Indexing, queries, snippets and
- * near-duplicates all use this one reading, and a stored index depends on it: a change here is a
- * change of the file format.
+ * near-duplicates all use this, and stored indexes depend on it: a change here changes the file
+ * format.
  *
- * A word is a run of letters and digits, folded as letters.h says. The "++" of "C++" and the "#"
- * of "C#" are words of their own. Where a script does not mark the ends of its words, each
- * character gives one "word", of itself and the next, so that any stretch of such text is a phrase
- * of these pairs. Where either character is one of thousands, the pair only says that a second
- * follows: such a character is rare enough by itself, and millions of different pairs would make
- * indexing several times slower. */
+ * A word is a run of letters and digits, folded as letters.h says. The "++" of "C++" and the "#" of
+ * "C#" are words of their own.
+ *
+ * In a script without spaces, each character gives one "word" made of itself and the next, so any
+ * stretch of such text is a phrase of these pairs. With Han characters and Hangul syllables, the
+ * pair records only that some second character follows. Such a character is rare enough by itself,
+ * and millions of distinct pairs would make indexing several times slower. */
 #pragma once
 
 #include "base/span.h"
