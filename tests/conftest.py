@@ -12,16 +12,28 @@ from typing import Any, Callable, Iterator
 import pytest
 
 from harness import Authority, Dns, Evcrawl, Nginx, Web
+from harness import namespace
 from harness.browser import Browser, Served
 from harness.loop import ServerThread
 from harness.reading import Reading, read_page
 from harness.redis import Redis
 
 
-def pytest_configure() -> None:
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "own_network: runs in namespaces of its own")
+    if namespace.is_inside():
+        namespace.ip("link set lo up")
     # The scripted server holds thousands of connections.
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Outside its namespaces, a test marked own_network needs no fixture and only enters them."""
+    for item in items:
+        if item.get_closest_marker("own_network") and not namespace.is_inside():
+            item.setup = lambda: None  # type: ignore[method-assign]
+            item.runtest = partial(namespace.run_inside, item)  # type: ignore[method-assign]
 
 
 def pytest_unconfigure(config: pytest.Config) -> None:

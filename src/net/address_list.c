@@ -17,12 +17,39 @@ Address address_from_socket(const struct sockaddr *socket_address)
     return address;
 }
 
+SocketAddress address_to_socket(const Address *address, uint16_t port)
+{
+    SocketAddress result = {0};
+    if (address_is_v4(address)) {
+        result.v4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(port)};
+        memcpy(&result.v4.sin_addr, &address->bytes[12], sizeof result.v4.sin_addr);
+        result.length = sizeof result.v4;
+    } else {
+        result.v6 = (struct sockaddr_in6){.sin6_family = AF_INET6, .sin6_port = htons(port)};
+        memcpy(&result.v6.sin6_addr, address->bytes, sizeof result.v6.sin6_addr);
+        result.length = sizeof result.v6;
+    }
+    return result;
+}
+
+bool address_is_loopback(const Address *address)
+{
+    static const Address v6_loopback = {.bytes = {[15] = 1}};
+    return address_is_v4(address) ? address->bytes[12] == IN_LOOPBACKNET
+                                  : address_equal(address, &v6_loopback);
+}
+
 bool address_list_has(const AddressList *list, const Address *address)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (memcmp(list->items[i].bytes, address->bytes, sizeof address->bytes) == 0)
+        if (address_equal(&list->items[i], address))
             return true;
     return false;
+}
+
+bool address_lists_equal(const AddressList *a, const AddressList *b)
+{
+    return a->count == b->count && memcmp(a->items, b->items, a->count * sizeof *a->items) == 0;
 }
 
 static bool precedes(const Address *a, const Address *b)

@@ -5,10 +5,12 @@
 #include "base/heap.h"
 #include "net/address_list.h"
 #include "net/dns_health.h"
+#include "net/file_watch.h"
 #include "net/hosts_file.h"
 #include "net/timer.h"
 
 #include <netdb.h>
+#include <resolv.h>
 
 enum {
     /* A larger burst overflows the socket buffers of servers. Look-ups stop being recent after a
@@ -21,7 +23,8 @@ enum {
 #define RECENT_TIME MILLISECONDS(250)
 /* How long an answer to A waits for that to AAAA, which some servers never give. */
 #define V6_GRACE MILLISECONDS(200)
-#define LOCAL_TTL HOURS(1)
+#define LOCAL_TTL MINUTES(1)
+#define SETTINGS_INTERVAL MILLISECONDS(100)
 #define NO_NAME_TTL MINUTES(10)
 #define FAILURE_TTL SECONDS(5)
 #define DOUBT_TIME MILLISECONDS(50)
@@ -32,6 +35,7 @@ enum {
 typedef struct {
     Resolver *resolver;
     char *name;
+    bool searches;
     DnsQuestion v4;
     DnsQuestion v6;
     unsigned unanswered;
@@ -48,11 +52,15 @@ struct Resolver {
     DnsChannel *channel;
     DnsHealth health;
     bool detects_outages;
+    OfflineFn *is_offline; /* or NULL */
     HostsFile *hosts;
+    FileWatch hosts_watch;
+    FileWatch resolv_conf_watch;
+    Usec settings_checked_at;
     ResolvedFn *resolved;
     void *user;
     struct event *work;
-    GQueue queued; /* of names */
+    GQueue queued;
     GQueue recent;
     Heap due;
     size_t asked; /* look-ups with an unanswered question */
@@ -65,12 +73,17 @@ static void stop_being_recent(Lookup *lookup)
     lookup->recent_link.data = NULL;
 }
 
+static void lookup_free(void *pointer)
+{
+    Lookup *lookup = pointer;
+    g_free(lookup->name);
+    g_free(lookup);
+}
+
 static void free_if_finished(Lookup *lookup)
 {
-    if (lookup->delivered && lookup->unanswered == 0) {
-        g_free(lookup->name);
-        g_free(lookup);
-    }
+    if (lookup->delivered && lookup->unanswered == 0)
+        lookup_free(lookup);
 }
 
 static void take_answer(Lookup *lookup, bool v4, const DnsAnswer *answer)
@@ -133,8 +146,8 @@ static bool resolve_locally(const Resolver *resolver, const char *name, AddressL
 static void ask(Lookup *lookup, Usec now)
 {
     Resolver *resolver = lookup->resolver;
-    lookup->v4 = (DnsQuestion){AF_INET, on_answer, lookup};
-    lookup->v6 = (DnsQuestion){AF_INET6, on_answer, lookup};
+    lookup->v4 = (DnsQuestion){AF_INET, on_answer, lookup, lookup->searches};
+    lookup->v6 = (DnsQuestion){AF_INET6, on_answer, lookup, lookup->searches};
     lookup->unanswered = 2;
     lookup->resolution.ttl = USEC_NEVER;
     lookup->asked_at = now;
@@ -145,11 +158,24 @@ static void ask(Lookup *lookup, Usec now)
     dns_channel_ask(resolver->channel, lookup->name, &lookup->v6);
 }
 
+static void follow_settings(Resolver *resolver, Usec now)
+{
+    if (now < resolver->settings_checked_at + SETTINGS_INTERVAL)
+        return;
+    resolver->settings_checked_at = now;
+    if (file_watch_has_changed(&resolver->hosts_watch)) {
+        hosts_file_free(resolver->hosts);
+        resolver->hosts = hosts_file_read(_PATH_HOSTS);
+    }
+    if (file_watch_has_changed(&resolver->resolv_conf_watch)) {
+        dns_channel_reload(resolver->channel);
+        dns_health_note_new_servers(&resolver->health);
+    }
+}
+
 static void begin_next(Resolver *resolver, Usec now)
 {
-    Lookup *lookup = g_new0(Lookup, 1);
-    lookup->resolver = resolver;
-    lookup->name = g_queue_pop_head(&resolver->queued);
+    Lookup *lookup = g_queue_pop_head(&resolver->queued);
     if (resolve_locally(resolver, lookup->name, &lookup->resolution.addresses)) {
         lookup->resolution.ttl = LOCAL_TTL;
         heap_set(&resolver->due, &lookup->due, 0);
@@ -189,7 +215,10 @@ static bool postpone_first(Resolver *resolver, Usec now)
     if (!resolver->detects_outages || !got_no_answer(lookup) || lookup->resolution.resolver_is_down)
         return false;
     DnsHealth *health = &resolver->health;
-    const DnsVerdict verdict = dns_health_judge(health, resolver->channel, lookup->asked_at);
+    const bool is_offline = resolver->is_offline && resolver->is_offline(resolver->user);
+    const DnsVerdict verdict = is_offline
+                                   ? DNS_SERVER_DOWN
+                                   : dns_health_judge(health, resolver->channel, lookup->asked_at);
     if (verdict == DNS_SERVER_UP)
         return false;
     lookup->resolution.resolver_is_down = verdict == DNS_SERVER_DOWN;
@@ -217,6 +246,7 @@ static void deliver_next(Resolver *resolver)
 static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED, void *user)
 {
     Resolver *resolver = user;
+    follow_settings(resolver, clock_now());
     Usec now = clock_now();
     for (const Usec until = now + WORK_SLICE; now < until; now = clock_now()) {
         if (heap_first_key(&resolver->due) <= now) {
@@ -245,6 +275,8 @@ Resolver *resolver_new(struct event_base *base, const char *server, ResolvedFn *
     *resolver = (Resolver){
         .channel = channel,
         .hosts = hosts_file_read(_PATH_HOSTS),
+        .hosts_watch = file_watch_begin(_PATH_HOSTS),
+        .resolv_conf_watch = file_watch_begin(_PATH_RESCONF),
         .resolved = resolved,
         .user = user,
         .work = evtimer_new(base, on_work, resolver),
@@ -260,7 +292,7 @@ void resolver_free(Resolver *resolver)
         free_if_finished(take_first_due(resolver));
     heap_clear(&resolver->due);
     dns_health_clear(&resolver->health);
-    g_queue_clear_full(&resolver->queued, g_free);
+    g_queue_clear_full(&resolver->queued, lookup_free);
     hosts_file_free(resolver->hosts);
     event_free(resolver->work);
     g_free(resolver);
@@ -271,13 +303,37 @@ void resolver_detect_outages(Resolver *resolver)
     resolver->detects_outages = true;
 }
 
+void resolver_heed_network(Resolver *resolver, OfflineFn *is_offline)
+{
+    resolver->is_offline = is_offline;
+}
+
+DnsVerdict resolver_check_server(Resolver *resolver, Usec since)
+{
+    if (!resolver->detects_outages || resolver->health.answered_at == 0)
+        return DNS_SERVER_UP;
+    return dns_health_judge(&resolver->health, resolver->channel, since);
+}
+
 ResolverOutage resolver_outage(const Resolver *resolver)
 {
     return (ResolverOutage){resolver->health.down_since, resolver->health.answered_at != 0};
 }
 
+static void enqueue(Resolver *resolver, const char *name, bool searches)
+{
+    Lookup *lookup = g_new(Lookup, 1);
+    *lookup = (Lookup){.resolver = resolver, .name = g_strdup(name), .searches = searches};
+    g_queue_push_tail(&resolver->queued, lookup);
+    event_active(resolver->work, 0, 0);
+}
+
 void resolver_start(Resolver *resolver, const char *name)
 {
-    g_queue_push_tail(&resolver->queued, g_strdup(name));
-    event_active(resolver->work, 0, 0);
+    enqueue(resolver, name, false);
+}
+
+void resolver_search(Resolver *resolver, const char *name)
+{
+    enqueue(resolver, name, true);
 }

@@ -1,9 +1,8 @@
-/* Name look-ups: c-ares on the libevent loop. The caller caches the answers. */
+/* Name look-ups: c-ares on the libevent loop. The caller caches the answers. Changes to
+ * resolv.conf and to the hosts file are followed. */
 #pragma once
 
-#include "web/exchange.h"
-
-struct event_base;
+#include "net/dns_health.h"
 
 /* Never called from within resolver_start(). */
 typedef void ResolvedFn(const char *name, const Resolution *resolution, void *user);
@@ -21,6 +20,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
 /* From now on a failure says whether the server is down, and comes some seconds late if it is. */
 void resolver_detect_outages(Resolver *resolver);
 
+/* The server also counts as down while `is_offline`, since a local cache answers without a network.
+ */
+typedef bool OfflineFn(void *user);
+void resolver_heed_network(Resolver *resolver, OfflineFn *is_offline);
+
+/* Whether the server has answered since then; if need be it is asked. One that has never answered,
+ * or whose outages are not detected, counts as up. */
+DnsVerdict resolver_check_server(Resolver *resolver, Usec since);
+
 typedef struct {
     Usec since; /* 0 if there is none */
     bool has_ever_answered;
@@ -31,3 +39,7 @@ ResolverOutage resolver_outage(const Resolver *resolver);
 /* Any number may be started: the resolver keeps a safe number in flight and queues the rest, and
  * names that get no answer do not hold up the others for long. */
 void resolver_start(Resolver *resolver, const char *name);
+
+/* The same for a name that the user gave, which is resolved as the system would: with the search
+ * domain corp.example, "wiki" may be wiki.corp.example. */
+void resolver_search(Resolver *resolver, const char *name);

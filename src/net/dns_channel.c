@@ -22,6 +22,7 @@ enum {
 struct DnsChannel {
     struct event_base *base;
     ares_channel ares;
+    struct ares_addr_port_node server; /* its family is 0 for those of resolv.conf */
     GHashTable *watches; /* descriptor to event; c-ares has sockets only while it has questions */
     struct event *tick;
 };
@@ -74,7 +75,7 @@ static bool parse_server(const char *text, struct ares_addr_port_node *server)
     return true;
 }
 
-static int start_ares(DnsChannel *channel)
+static int start_ares(DnsChannel *channel, ares_channel *ares)
 {
     struct ares_options options = {
         .timeout = FIRST_WAIT_MS,
@@ -89,7 +90,10 @@ static int start_ares(DnsChannel *channel)
      * answers would hide that the server is down. */
     given |= ARES_OPT_QUERY_CACHE;
 #endif
-    return ares_init_options(&channel->ares, &options, given);
+    const int status = ares_init_options(ares, &options, given);
+    return status == ARES_SUCCESS && channel->server.family
+               ? ares_set_servers_ports(*ares, &channel->server)
+               : status;
 }
 
 static void watch_free(void *watch)
@@ -99,7 +103,7 @@ static void watch_free(void *watch)
 
 DnsChannel *dns_channel_new(struct event_base *base, const char *server, GError **error)
 {
-    struct ares_addr_port_node node;
+    struct ares_addr_port_node node = {0};
     if (server && !parse_server(server, &node)) {
         error_set(error, ERROR_USAGE, "--dns-server: '%s' is not an IP address or ADDR:PORT",
                   server);
@@ -107,17 +111,27 @@ DnsChannel *dns_channel_new(struct event_base *base, const char *server, GError 
     }
     DnsChannel *channel = g_new0(DnsChannel, 1);
     channel->base = base;
+    channel->server = node;
     channel->watches = g_hash_table_new_full(NULL, NULL, NULL, watch_free);
     channel->tick = evtimer_new(base, on_tick, channel);
 
-    int status = start_ares(channel);
-    if (status == ARES_SUCCESS && server)
-        status = ares_set_servers_ports(channel->ares, &node);
+    const int status = start_ares(channel, &channel->ares);
     if (status != ARES_SUCCESS) {
         error_set(error, ERROR_FAILED, "cannot set up name look-ups: %s", ares_strerror(status));
         g_clear_pointer(&channel, dns_channel_free);
     }
     return channel;
+}
+
+void dns_channel_reload(DnsChannel *channel)
+{
+    ares_channel fresh = NULL;
+    if (start_ares(channel, &fresh) == ARES_SUCCESS) {
+        ares_destroy(channel->ares);
+        channel->ares = fresh;
+    } else if (fresh) {
+        ares_destroy(fresh);
+    }
 }
 
 void dns_channel_free(DnsChannel *channel)
@@ -177,12 +191,13 @@ static void on_reply(void *user, int status, int timeouts G_GNUC_UNUSED, unsigne
 {
     DnsQuestion *question = user;
     DnsAnswer answer = {.ttl = USEC_NEVER};
-    if (status == ARES_EBADNAME) /* DNS cannot spell it: an empty label, or too long */
+    const bool was_sent = status != ARES_EBADNAME;
+    if (!was_sent) /* DNS cannot spell it: an empty label, or too long */
         status = ARES_ENOTFOUND;
     else if (status == ARES_SUCCESS && question->family != AF_UNSPEC)
         status = (question->family == AF_INET ? read_v4 : read_v6)(packet, length, &answer);
     answer.outcome = outcome_of(status, &answer);
-    answer.is_from_server = packet && answer.outcome != DNS_FAILED;
+    answer.is_from_server = was_sent && answer.outcome != DNS_FAILED;
     question->answered(question, &answer);
 }
 
@@ -195,5 +210,9 @@ static int type_for(int family)
 
 void dns_channel_ask(DnsChannel *channel, const char *name, DnsQuestion *question)
 {
-    ares_query(channel->ares, name, ns_c_in, type_for(question->family), on_reply, question);
+    const int type = type_for(question->family);
+    if (question->searches)
+        ares_search(channel->ares, name, ns_c_in, type, on_reply, question);
+    else
+        ares_query(channel->ares, name, ns_c_in, type, on_reply, question);
 }

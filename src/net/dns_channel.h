@@ -1,5 +1,4 @@
-/* Single DNS questions, asked through c-ares on the libevent loop. A name is asked as it is: no
- * search domain is tried. */
+/* Single DNS questions, asked through c-ares on the libevent loop. */
 #pragma once
 
 #include "web/exchange.h"
@@ -28,11 +27,15 @@ struct DnsQuestion {
     /* Called once, perhaps from within dns_channel_ask() or dns_channel_free(). */
     void (*answered)(DnsQuestion *question, const DnsAnswer *answer);
     void *user;
+    bool searches; /* the search domains of resolv.conf are tried; otherwise only the name itself */
 };
 
 /* `server` is as for resolver_new(). */
 DnsChannel *dns_channel_new(struct event_base *base, const char *server, GError **error);
 void dns_channel_free(DnsChannel *channel);
+
+/* Reads resolv.conf again, and fails the open questions. If it cannot, nothing changes. */
+void dns_channel_reload(DnsChannel *channel);
 
 /* The question is borrowed until it is answered. */
 void dns_channel_ask(DnsChannel *channel, const char *name, DnsQuestion *question);

@@ -20,6 +20,12 @@ void dns_health_note(DnsHealth *health, const char *name, const DnsAnswer *answe
     }
 }
 
+void dns_health_note_new_servers(DnsHealth *health)
+{
+    health->check_failed_at = clock_now();
+    health->down_since = 0;
+}
+
 static void on_checked(DnsQuestion *question, const DnsAnswer *answer)
 {
     DnsHealth *health = question->user;
@@ -33,8 +39,8 @@ static void on_checked(DnsQuestion *question, const DnsAnswer *answer)
 
 static void begin_check(DnsHealth *health, DnsChannel *channel)
 {
-    health->about_root = (DnsQuestion){AF_UNSPEC, on_checked, health};
-    health->about_known_name = (DnsQuestion){AF_INET, on_checked, health};
+    health->about_root = (DnsQuestion){AF_UNSPEC, on_checked, health, false};
+    health->about_known_name = (DnsQuestion){AF_INET, on_checked, health, false};
     health->unanswered = health->known_name ? 2 : 1;
     health->check_began_at = clock_now();
     if (health->known_name)

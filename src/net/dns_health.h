@@ -28,5 +28,8 @@ void dns_health_clear(DnsHealth *health);
 
 void dns_health_note(DnsHealth *health, const char *name, const DnsAnswer *answer);
 
+/* What was asked of the old servers says nothing about its name, or about the new ones. */
+void dns_health_note_new_servers(DnsHealth *health);
+
 /* For a question of that time which has failed. */
 DnsVerdict dns_health_judge(DnsHealth *health, DnsChannel *channel, Usec asked_at);

@@ -40,7 +40,7 @@ static bool look_up_by_server(const char *server, const char *name, AddressList 
     Resolver *resolver = resolver_new(waiter.base, server, on_awaited, &waiter, error);
     const bool usable = resolver != NULL;
     if (usable) {
-        resolver_start(resolver, name);
+        resolver_search(resolver, name);
         event_base_dispatch(waiter.base);
         resolver_free(resolver);
     }

@@ -3,6 +3,6 @@
 
 #include "web/exchange.h"
 
-/* `server` is as for resolver_new(). Without one this is the system's own look-up, search domains
- * and all. No addresses is not an error. */
+/* `server` is as for resolver_new(). Without one this is the system's own look-up.
+ * No addresses is not an error. */
 bool dns_wait_for(const char *server, const char *name, AddressList *addresses, GError **error);

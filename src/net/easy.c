@@ -1,12 +1,8 @@
 #include "net/easy.h"
 
 #include "base/decimal.h"
-#include "base/error.h"
 #include "net/pools.h"
 #include "web/coding.h"
-
-#include <errno.h>
-#include <stdio.h>
 
 #define FALLBACK_TIME SECONDS(1)
 #define CONNECT_TIMEOUT_MAX SECONDS(20)
@@ -29,35 +25,6 @@ static struct curl_slist common_headers[] = {
 static struct curl_slist page_headers = {"Accept-Language: *", common_headers};
 static struct curl_slist probe_headers = {"Accept-Language: en-US,en;q=0.9,*;q=0.5",
                                           common_headers};
-
-bool easy_check_ca_file(const char *path, GError **error)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return error_usage(error, "--cacert: cannot read %s: %s", path, g_strerror(errno));
-    char line[256];
-    bool found = false;
-    for (size_t lines = 0; !found && lines < 100000 && fgets(line, sizeof line, file); lines++)
-        found = strstr(line, "-----BEGIN ") && strstr(line, "CERTIFICATE-----");
-    (void)fclose(file);
-    return found || error_usage(error, "--cacert: %s holds no certificate in PEM form", path);
-}
-
-/* With a folder of certificates set, libcurl loads the file again for every connection, instead of
- * keeping one store for all. */
-static void trust_one_file(CURL *handle, const char *ca_file)
-{
-    char *system_file = NULL;
-    curl_easy_getinfo(handle, CURLINFO_CAINFO, &system_file);
-    if (ca_file) {
-        curl_easy_setopt(handle, CURLOPT_CAINFO, ca_file);
-        curl_easy_setopt(handle, CURLOPT_PROXY_CAINFO, ca_file);
-    }
-    if (ca_file || system_file) {
-        curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
-        curl_easy_setopt(handle, CURLOPT_PROXY_CAPATH, NULL);
-    }
-}
 
 /* libcurl would start a thread to look up a name. It asks about addresses too, which need none, and
  * those of IPv6 cannot be given an entry. Behind a proxy, every name it needs has an entry. */
@@ -91,7 +58,6 @@ void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies)
     /* Entries that never expire spare libcurl a walk over all of them after each transfer. */
     curl_easy_setopt(handle, CURLOPT_DNS_CACHE_TIMEOUT,
                      proxies_any(proxies) ? (long)PROXIED_ENTRY_SECONDS : -1L);
-    trust_one_file(handle, options->ca_file);
 }
 
 void easy_clear(Easy *easy)

@@ -14,10 +14,6 @@ typedef struct {
     struct curl_slist *headers; /* NULL while the standing ones are enough */
 } Easy;
 
-/* A usage error unless `path` holds certificates. Only looks: they are loaded for the first https.
- */
-bool easy_check_ca_file(const char *path, GError **error);
-
 void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies);
 void easy_clear(Easy *easy);
 

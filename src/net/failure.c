@@ -70,7 +70,10 @@ static Failure of_connecting(const Transfer *transfer, Reason reason)
                          (attempt->socket_family == AF_INET || transfer->shared->ipv6_works);
     if (no_port || is_shortage((int)number))
         return our_failure((int)number);
-    return unanswered(reason, number ? g_strerror((int)number) : "no address could be reached");
+    Failure failure =
+        unanswered(reason, number ? g_strerror((int)number) : "no address could be reached");
+    failure.connection = number == ECONNREFUSED ? CONNECTION_BROKEN : CONNECTION_SILENT;
+    return failure;
 }
 
 static bool is_tls_error(CURLcode result)
@@ -151,11 +154,33 @@ static Failure before_headers(const Transfer *transfer, CURLcode result)
     return in_doubt(REASON_PROTOCOL, curl_detail(transfer, result), doubt_about_headers(transfer));
 }
 
-Failure failure_of(const Transfer *transfer, CURLcode result)
+static Failure as_libcurl_tells(const Transfer *transfer, CURLcode result)
 {
     if (transfer->headers.complete)
         return after_headers(transfer, result);
     if (transfer->attempt.sent_at)
         return before_headers(transfer, result);
     return before_sending(transfer, result);
+}
+
+static ConnectionState connection_state(const Transfer *transfer, Reason reason)
+{
+    if (reason == REASON_TIMEOUT)
+        return CONNECTION_SILENT;
+    const bool cut = reason == REASON_TRUNCATED && transfer->attempt.stop != STOP_BODY_TOO_LONG;
+    return cut || reason == REASON_RESET || reason == REASON_PROXY ? CONNECTION_BROKEN
+                                                                   : CONNECTION_SOUND;
+}
+
+Failure failure_of(const Transfer *transfer)
+{
+    const Attempt *attempt = &transfer->attempt;
+    if (attempt->excuse)
+        return (Failure){.reason = REASON_CONNECT, .detail = attempt->excuse, .ours = true};
+    Failure failure = as_libcurl_tells(transfer, attempt->result);
+    if (failure.connection == CONNECTION_SOUND)
+        failure.connection = connection_state(transfer, failure.reason);
+    if (attempt->doubt)
+        failure.doubt = attempt->doubt;
+    return failure;
 }

@@ -1,10 +1,12 @@
-/* Runs the transfers. A request is queued, then running, then its transfer is spare again.
+/* Runs the transfers. A request is queued, then running, then perhaps held while blame.c looks
+ * into its failure; then its transfer is spare again.
  *
  * Sockets, timers and new requests only mark work to do. It is all done in on_work(), a slice of
  * each kind in a turn of the loop, however much has piled up. */
 #include "net/fetch.h"
 
 #include "base/error.h"
+#include "net/blame.h"
 #include "net/timer.h"
 #include "net/transfer.h"
 
@@ -26,7 +28,6 @@ enum {
 struct Fetcher {
     TransferShared shared;
     char *user_agent;
-    char *ca_file;
     CURLM *multi;
     Pools *pools;
     struct event *work;
@@ -38,6 +39,7 @@ struct Fetcher {
     GQueue queued_https;
     bool https_is_next;
     GQueue running;
+    Blame blame;
     GQueue spare;
     GQueue handshakes; /* https transfers that have lately had to connect, oldest first */
     GPtrArray *between_addresses; /* handles: see try_next_addresses() */
@@ -119,19 +121,24 @@ static void try_again(Fetcher *fetcher, Transfer *transfer)
     g_queue_push_head_link(queue_for(fetcher, transfer->request), &transfer->link);
 }
 
-static void finish(Fetcher *fetcher, Transfer *transfer, CURLcode result)
+static void conclude(Fetcher *fetcher, Transfer *transfer)
 {
-    const Usec now = clock_now();
-    stop_running(fetcher, transfer, now);
-    if (should_try_again(transfer)) {
-        try_again(fetcher, transfer);
-        return;
-    }
-    const Response response = transfer_response(transfer, result, now);
+    const Response response = transfer_response(transfer);
     /* Idle connections hold the descriptors and the ports that were lacking. */
     if (response.our_fault)
         pools_release_oldest(fetcher->pools);
     deliver(fetcher, transfer, &response);
+}
+
+static void finish(Fetcher *fetcher, Transfer *transfer, CURLcode result)
+{
+    const Usec now = clock_now();
+    stop_running(fetcher, transfer, now);
+    transfer_end(transfer, result, now);
+    if (should_try_again(transfer))
+        try_again(fetcher, transfer);
+    else if (!blame_hold(&fetcher->blame, transfer))
+        conclude(fetcher, transfer);
 }
 
 /* False if there was none. */
@@ -239,6 +246,16 @@ static bool serve_timer(Fetcher *fetcher, Usec now)
     return true;
 }
 
+static bool conclude_one_held(Fetcher *fetcher, Usec now)
+{
+    Transfer *transfer = blame_next(&fetcher->blame, now);
+    if (!transfer)
+        return false;
+    conclude(fetcher, transfer);
+    settle(fetcher);
+    return true;
+}
+
 /* libcurl holds a buffer for each running transfer, and a second for each paused one. */
 static size_t receive_buffer_bytes(size_t running)
 {
@@ -271,6 +288,8 @@ static void start(Fetcher *fetcher, Transfer *transfer, Usec now)
 {
     const Request *request = transfer->request;
     const Proxy *proxy = proxies_choose(fetcher->shared.proxies, &request->url);
+    if (proxy && now >= proxy->expires)
+        proxies_look_up(fetcher->shared.proxies, proxy);
     if (obstacle(request, proxy) != REASON_NONE) {
         refuse(fetcher, transfer, obstacle(request, proxy));
         return;
@@ -356,6 +375,7 @@ static Usec wake_time(const Fetcher *fetcher)
 {
     Usec when = MIN(fetcher->curl_due, heap_first_key(&fetcher->shared.deadlines));
     when = MIN(when, pools_stale_time(fetcher->pools));
+    when = MIN(when, blame_wake_time(&fetcher->blame, fetcher->running.length > 0));
     if (fetcher->queued_https.length > 0 && fetcher->handshakes.length >= HANDSHAKES_MAX &&
         !fetcher->shared.short_of_sockets) {
         const Transfer *oldest = fetcher->handshakes.head->data;
@@ -368,8 +388,10 @@ static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED
 {
     Fetcher *fetcher = user;
     fetcher->working = true;
+    blame_watch(&fetcher->blame, &fetcher->shared, clock_now());
     bool more = work_a_slice(fetcher, serve_socket);
     more |= work_a_slice(fetcher, serve_timer);
+    more |= work_a_slice(fetcher, conclude_one_held);
     more |= work_a_slice(fetcher, start_one);
     fetcher->working = false;
     timer_set(fetcher->work, more ? 0 : wake_time(fetcher), clock_now());
@@ -391,10 +413,11 @@ static CURLM *multi_new(Fetcher *fetcher)
 Fetcher *fetcher_new(struct event_base *base, const FetchOptions *options,
                      const FetchCallbacks *callbacks, GError **error)
 {
-    if (options->ca_file && !easy_check_ca_file(options->ca_file, error))
-        return NULL;
-    g_autoptr(Proxies) proxies = proxies_new(options->proxy, options->dns_server, error);
+    g_autoptr(Proxies) proxies = proxies_new(base, options->proxy, options->dns_server, error);
     if (!proxies)
+        return NULL;
+    g_autoptr(Trust) trust = trust_new(options->ca_file, error);
+    if (!trust)
         return NULL;
     /* GLib's allocator ends the program; libcurl's own would make a shortage a site's failure. */
     if (curl_global_init_mem(CURL_GLOBAL_DEFAULT, g_malloc, g_free, g_realloc, g_strdup,
@@ -413,19 +436,22 @@ Fetcher *fetcher_new(struct event_base *base, const FetchOptions *options,
         .options = *options,
         .callbacks = *callbacks,
         .proxies = g_steal_pointer(&proxies),
+        .trust = g_steal_pointer(&trust),
         .sockets = sockets_new(base, fetcher->work),
         .budget = body_budget_new(options->body_budget),
     };
     fetcher->shared.options.user_agent = fetcher->user_agent = g_strdup(options->user_agent);
-    fetcher->shared.options.ca_file = fetcher->ca_file = g_strdup(options->ca_file);
     fetcher->shared.options.descriptors = MAX(options->descriptors, 1);
     return fetcher;
 }
 
 static void free_transfers(GQueue *queue)
 {
-    while (queue->length > 0)
-        transfer_free(g_queue_pop_head_link(queue)->data);
+    while (queue->length > 0) {
+        Transfer *transfer = g_queue_pop_head_link(queue)->data;
+        transfer_reset(transfer);
+        transfer_free(transfer);
+    }
 }
 
 void fetcher_free(Fetcher *fetcher)
@@ -438,6 +464,7 @@ void fetcher_free(Fetcher *fetcher)
     }
     free_transfers(&fetcher->queued_http);
     free_transfers(&fetcher->queued_https);
+    free_transfers(&fetcher->blame.held);
     free_transfers(&fetcher->spare);
     pools_free(fetcher->pools);
     curl_multi_cleanup(fetcher->multi);
@@ -446,11 +473,11 @@ void fetcher_free(Fetcher *fetcher)
     sockets_free(fetcher->shared.sockets);
     body_budget_free(fetcher->shared.budget);
     proxies_free(fetcher->shared.proxies);
+    trust_free(fetcher->shared.trust);
     heap_clear(&fetcher->shared.deadlines);
     g_ptr_array_unref(fetcher->between_addresses);
     event_free(fetcher->work);
     g_free(fetcher->user_agent);
-    g_free(fetcher->ca_file);
     g_free(fetcher);
 }
 

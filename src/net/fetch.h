@@ -2,19 +2,18 @@
  * target, follows no redirect, keeps no cookie and decodes no body. It never starts a thread. */
 #pragma once
 
-#include "web/exchange.h"
-
-struct event_base;
+#include "net/uplink.h"
 
 typedef struct {
     const char *user_agent;
-    const char *ca_file;    /* NULL: the system's */
+    const char *ca_file;    /* NULL: see trust.h */
     const char *proxy;      /* NULL: what the usual environment variables say; "": none */
     const char *dns_server; /* for the proxy's name; NULL: the system's */
     Usec timeout;           /* for a whole transfer, not counting its waits for the body budget */
     size_t transfers;       /* the most that will run at once */
     size_t descriptors;     /* the most sockets to hold, running and idle together */
     size_t body_budget;     /* bytes for all bodies in flight; transfers wait for it */
+    Uplink *uplink;         /* borrowed; NULL if the network is taken to work */
     bool captures;          /* responses come with a Capture */
 } FetchOptions;
 

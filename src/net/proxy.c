@@ -1,13 +1,19 @@
 #include "net/proxy.h"
 
 #include "base/error.h"
+#include "net/address_list.h"
+#include "net/dns.h"
 #include "net/dns_wait.h"
 #include "net/no_proxy.h"
+
+#define LEAST_TTL SECONDS(1)
+#define MOST_TTL MINUTES(1)
 
 struct Proxies {
     Proxy *http;
     Proxy *https;
     NoProxy *exempt;
+    Resolver *resolver; /* NULL without a proxy */
 };
 
 /* The ports are those that curl assumes. */
@@ -98,15 +104,23 @@ static const char *first_set(const char *const *names)
     return NULL;
 }
 
-static bool load_variable(Proxy **proxy, const char *lower, const char *upper,
-                          const char *dns_server, GError **error)
+/* The first look-up blocks, so that the first request need not wait or fail. */
+static bool find_addresses(Proxy *proxy, const char *dns_server, GError **error)
 {
-    const char *name = first_set((const char *[]){lower, upper, "all_proxy", "ALL_PROXY", NULL});
+    const bool is_address = address_parse(span_of(proxy->host), &(Address){0});
+    proxy->expires = is_address ? USEC_NEVER : clock_now() + LEAST_TTL;
+    return dns_wait_for(dns_server, proxy->host, &proxy->addresses, error);
+}
+
+static bool load_variable(Proxy **proxy, const char *const *names, const char *dns_server,
+                          GError **error)
+{
+    const char *name = first_set(names);
     if (!name)
         return true;
     *proxy = proxy_parse(g_getenv(name), name, error);
     /* A name that does not resolve is no error yet: no_proxy may exempt the whole crawl. */
-    return *proxy && dns_wait_for(dns_server, (*proxy)->host, &(*proxy)->addresses, error);
+    return *proxy && find_addresses(*proxy, dns_server, error);
 }
 
 static bool load_environment(Proxies *proxies, const char *dns_server, GError **error)
@@ -114,8 +128,12 @@ static bool load_environment(Proxies *proxies, const char *dns_server, GError **
     const char *exempt = first_set((const char *[]){"no_proxy", "NO_PROXY", NULL});
     if (exempt)
         proxies->exempt = no_proxy_new(g_getenv(exempt));
-    return load_variable(&proxies->http, "http_proxy", "HTTP_PROXY", dns_server, error) &&
-           load_variable(&proxies->https, "https_proxy", "HTTPS_PROXY", dns_server, error);
+    /* Not HTTP_PROXY: under CGI a visitor can set that, with a header named Proxy. */
+    static const char *const for_http[] = {"http_proxy", "all_proxy", "ALL_PROXY", NULL};
+    static const char *const for_https[] = {"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY",
+                                            NULL};
+    return load_variable(&proxies->http, for_http, dns_server, error) &&
+           load_variable(&proxies->https, for_https, dns_server, error);
 }
 
 static bool load_given(Proxies *proxies, const char *text, const char *dns_server, GError **error)
@@ -124,22 +142,61 @@ static bool load_given(Proxies *proxies, const char *text, const char *dns_serve
         return true;
     Proxy *proxy = proxy_parse(text, "--proxy", error);
     proxies->http = proxies->https = proxy;
-    if (!proxy || !dns_wait_for(dns_server, proxy->host, &proxy->addresses, error))
+    if (!proxy || !find_addresses(proxy, dns_server, error))
         return false;
     return proxy->addresses.count > 0 ||
            error_usage(error, "--proxy: the proxy's name does not resolve");
 }
 
-Proxies *proxies_new(const char *given, const char *dns_server, GError **error)
+/* A failed look-up leaves the old addresses in use. */
+static void take_resolution(Proxy *proxy, const char *name, const Resolution *resolution)
+{
+    if (!proxy || !g_str_equal(proxy->host, name))
+        return;
+    const AddressList *found = &resolution->addresses;
+    const Usec now = clock_now();
+    proxy->is_resolving = false;
+    proxy->expires =
+        now + (found->count > 0 ? CLAMP(resolution->ttl, LEAST_TTL, MOST_TTL) : LEAST_TTL);
+    if (found->count == 0 || address_lists_equal(found, &proxy->addresses))
+        return;
+    proxy->addresses = *found;
+    proxy->moved_at = now;
+}
+
+static void on_resolved(const char *name, const Resolution *resolution, void *user)
+{
+    const Proxies *proxies = user;
+    take_resolution(proxies->http, name, resolution);
+    take_resolution(proxies->https, name, resolution);
+}
+
+void proxies_look_up(Proxies *proxies, const Proxy *proxy)
+{
+    Proxy *own = proxy == proxies->http ? proxies->http : proxies->https;
+    if (own->is_resolving || own->expires == USEC_NEVER)
+        return;
+    own->is_resolving = true;
+    resolver_search(proxies->resolver, own->host);
+}
+
+Proxies *proxies_new(struct event_base *base, const char *given, const char *dns_server,
+                     GError **error)
 {
     g_autoptr(Proxies) proxies = g_new0(Proxies, 1);
     const bool loaded = given ? load_given(proxies, given, dns_server, error)
                               : load_environment(proxies, dns_server, error);
+    if (loaded && proxies_any(proxies)) {
+        proxies->resolver = resolver_new(base, dns_server, on_resolved, proxies, error);
+        if (!proxies->resolver)
+            return NULL;
+    }
     return loaded ? g_steal_pointer(&proxies) : NULL;
 }
 
 void proxies_free(Proxies *proxies)
 {
+    g_clear_pointer(&proxies->resolver, resolver_free);
     if (proxies->https != proxies->http)
         proxy_free(proxies->https);
     proxy_free(proxies->http);

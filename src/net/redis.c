@@ -44,7 +44,7 @@ static void report_loss(Redis *redis, const char *problem)
     redis->failures++;
     if (redis->resolver && !redis->is_resolving) {
         redis->is_resolving = true;
-        resolver_start(redis->resolver, redis->url->host);
+        resolver_search(redis->resolver, redis->url->host);
     }
     answer(redis, &(RedisAnswer){.outcome = REDIS_UNAVAILABLE, .problem = problem});
 }

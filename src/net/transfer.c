@@ -14,7 +14,7 @@ enum {
 /* As the result of a header or write callback, any count but the one it was given is an error. */
 #define WRITE_REFUSED 0
 
-static const AddressList *allowed_addresses(const Transfer *transfer)
+const AddressList *transfer_addresses(const Transfer *transfer)
 {
     const Proxy *proxy = transfer->easy.proxy;
     return proxy ? &proxy->addresses : &transfer->request->addresses;
@@ -39,7 +39,7 @@ static curl_socket_t on_open_socket(void *user, curlsocktype purpose G_GNUC_UNUS
     Attempt *attempt = &transfer->attempt;
     const Address address = address_from_socket(&peer->addr);
     attempt->stop = reason_not_to_connect(transfer);
-    if (attempt->stop != STOP_NONE || !address_list_has(allowed_addresses(transfer), &address))
+    if (attempt->stop != STOP_NONE || !address_list_has(transfer_addresses(transfer), &address))
         return CURL_SOCKET_BAD;
 
     const int fd =
@@ -58,16 +58,14 @@ static int on_close_socket(void *sockets, curl_socket_t fd)
     return 0;
 }
 
-static Stop reason_not_to_send(const Transfer *transfer, const char *peer)
+static Stop reason_not_to_send(const Transfer *transfer)
 {
     if (transfer->attempt.sent_at)
         return STOP_DEAD_CONNECTION;
     /* libcurl picks a kept connection by the host's name alone. */
     const bool kept = !transfer->attempt.socket_family;
-    Address address;
     if (kept && !transfer->easy.proxy &&
-        !(address_parse(span_of(peer), &address) &&
-          address_list_has(&transfer->request->addresses, &address)))
+        !address_list_has(&transfer->request->addresses, &transfer->attempt.peer))
         return STOP_STALE_ADDRESS;
     const FetchCallbacks *callbacks = &transfer->shared->callbacks;
     if (callbacks->may_send && !callbacks->may_send(transfer->request, callbacks->user))
@@ -76,12 +74,16 @@ static Stop reason_not_to_send(const Transfer *transfer, const char *peer)
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's. */
-static int on_connected(void *user, char *peer, char *local G_GNUC_UNUSED,
-                        int peer_port G_GNUC_UNUSED, int local_port G_GNUC_UNUSED)
+static int on_connected(void *user, char *peer, char *local G_GNUC_UNUSED, int peer_port,
+                        int local_port G_GNUC_UNUSED)
 {
     Transfer *transfer = user;
     TransferShared *shared = transfer->shared;
-    transfer->attempt.stop = reason_not_to_send(transfer, peer);
+    const bool has_peer = address_parse(span_of(peer), &transfer->attempt.peer);
+    if (has_peer && transfer->attempt.socket_family && shared->options.uplink)
+        uplink_note_connection(shared->options.uplink, &transfer->attempt.peer,
+                               (uint16_t)peer_port);
+    transfer->attempt.stop = reason_not_to_send(transfer);
     if (transfer->attempt.stop != STOP_NONE)
         return CURL_PREREQFUNC_ABORT;
     shared->ipv6_works |= strchr(peer, ':') != NULL;
@@ -97,7 +99,10 @@ static void note_first_byte(Transfer *transfer)
 {
     const Usec sent_at = transfer->attempt.sent_at;
     const Usec arrival = transfer->shared->arrival;
-    transfer->attempt.wait = (arrival > sent_at ? arrival : clock_now()) - sent_at;
+    const Usec now = arrival > sent_at ? arrival : clock_now();
+    transfer->attempt.wait = now - sent_at;
+    if (transfer->shared->options.uplink)
+        uplink_note_response(transfer->shared->options.uplink, &transfer->attempt.peer, now);
 }
 
 /* Redirects and error pages of unknown length are small as a rule; anything else may be a stream.
@@ -187,6 +192,7 @@ static void make_handle(Transfer *transfer)
     const TransferShared *shared = transfer->shared;
     easy_init(&transfer->easy, &shared->options, shared->proxies);
     CURL *handle = transfer->easy.handle;
+    trust_apply(shared->trust, handle);
     curl_easy_setopt(handle, CURLOPT_PRIVATE, transfer);
     curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->error_text);
     curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
@@ -231,7 +237,7 @@ Transfer *transfer_of(CURL *handle)
 bool transfer_may_try_another_address(const Transfer *transfer)
 {
     const Attempt *attempt = &transfer->attempt;
-    return attempt->socket_family && !attempt->sent_at && allowed_addresses(transfer)->count > 1;
+    return attempt->socket_family && !attempt->sent_at && transfer_addresses(transfer)->count > 1;
 }
 
 void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes, Usec now)
@@ -263,14 +269,22 @@ bool transfer_resume(Transfer *transfer, Usec now)
     return curl_easy_pause(transfer->easy.handle, CURLPAUSE_CONT) == CURLE_OK;
 }
 
-Response transfer_response(Transfer *transfer, CURLcode result, Usec now)
+void transfer_end(Transfer *transfer, CURLcode result, Usec now)
+{
+    end_pause(transfer);
+    heap_remove(&transfer->shared->deadlines, &transfer->deadline);
+    transfer->attempt.result = result;
+    transfer->attempt.ended_at = now;
+}
+
+Response transfer_response(Transfer *transfer)
 {
     Response response = {
         .body = body_padded(&transfer->body),
         .wait = transfer->attempt.wait,
-        .duration = now - transfer->attempt.started_at,
+        .duration = transfer->attempt.ended_at - transfer->attempt.started_at,
     };
-    const Failure failure = failure_of(transfer, result);
+    const Failure failure = failure_of(transfer);
     if (failure.answered) {
         header_block_show(&transfer->headers, &response);
         response.capture =

@@ -10,12 +10,14 @@
 #include "net/recorder.h"
 #include "net/server_clocks.h"
 #include "net/sockets.h"
+#include "net/trust.h"
 
 /* What the transfers of one fetcher have in common. */
 typedef struct {
     FetchOptions options;
     FetchCallbacks callbacks;
     Proxies *proxies;
+    Trust *trust;
     Sockets *sockets;
     BodyBudget *budget;
     Heap deadlines;        /* of the running transfers that do not wait for the budget */
@@ -52,6 +54,13 @@ typedef struct {
     size_t body_expected;
     size_t drained; /* bytes of a declined body */
     bool paused;
+    Address peer; /* once it is connected: the server or the proxy */
+
+    /* Once it has ended. */
+    CURLcode result;
+    Usec ended_at;
+    const char *excuse; /* why its failure was ours; or NULL. See blame.h */
+    const char *doubt;  /* as in Response */
 } Attempt;
 
 typedef struct {
@@ -67,7 +76,7 @@ typedef struct {
 
     /* For fetch.c. */
     Pool *pool;
-    GList link;           /* among the queued, the running or the spare */
+    GList link;           /* among the queued, the running, the held or the spare */
     GList handshake_link; /* its data is NULL when outside */
     bool needs_new_connection;
 } Transfer;
@@ -79,6 +88,9 @@ void transfer_free(Transfer *transfer);
 
 Transfer *transfer_of(CURL *handle);
 
+/* Those that it may connect to: its proxy's, if it has one. */
+const AddressList *transfer_addresses(const Transfer *transfer);
+
 /* Whether it is connecting, and has more than one address to connect to. */
 bool transfer_may_try_another_address(const Transfer *transfer);
 
@@ -88,8 +100,11 @@ void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes,
 /* Goes on with a transfer whose body has been given room. False if it then failed. */
 bool transfer_resume(Transfer *transfer, Usec now);
 
-/* Valid until the transfer is reset. */
-Response transfer_response(Transfer *transfer, CURLcode result, Usec now);
+/* Stops the clock. `result` is libcurl's. */
+void transfer_end(Transfer *transfer, CURLcode result, Usec now);
+
+/* For one that has ended. Valid until it is reset. */
+Response transfer_response(Transfer *transfer);
 
 /* Lets go of all that belongs to the current try. */
 void transfer_reset(Transfer *transfer);

@@ -3,17 +3,16 @@
 import os
 import signal
 import subprocess
-import sys
 import time
 
 import pytest
 from cluster_rig import AddressQueue, Nodes, crawl_alone, linked_hosts, pages_asked_twice
 
 from harness import assert_spaced, page, wait_until
+from harness.namespace import ip
 from harness.process import find_program
 
 DELAY = 0.15
-IN_NAMESPACE = "EVCRAWL_TEST_IN_NAMESPACE"
 
 
 class Trial:
@@ -134,11 +133,6 @@ def test_a_request_that_connects_after_the_lease_has_ended_is_not_sent(
     assert site.pages_asked() == []
 
 
-def ip(*words, pid=None):
-    enter = ["nsenter", "--target", str(pid), "--net"] if pid else []
-    subprocess.run([*enter, find_program("ip"), *words], check=True)
-
-
 @pytest.fixture
 def distant_redis(tmp_path):
     """Redis in another network namespace, with one link for each of three nodes."""
@@ -148,15 +142,16 @@ def distant_redis(tmp_path):
         here = os.readlink("/proc/self/ns/net")
         wait_until(lambda: os.readlink(f"/proc/{server.pid}/ns/net") != here)
         for n in 1, 2, 3:
-            ip(*f"link add near{n} type veth peer name far{n} netns {server.pid}".split())
+            ip(f"link add near{n} type veth peer name far{n} netns {server.pid}")
             for link, host, pid in (f"near{n}", 1, None), (f"far{n}", 2, server.pid):
-                ip("address", "add", f"10.0.{n}.{host}/24", "dev", link, pid=pid)
-                ip("link", "set", link, "up", pid=pid)
+                ip(f"address add 10.0.{n}.{host}/24 dev {link}", pid)
+                ip(f"link set {link} up", pid)
         yield server
         server.kill()
 
 
-def cut_a_link(web, evcrawl, redis):
+@pytest.mark.own_network
+def test_a_node_whose_link_is_cut_stops_before_it_is_replaced(web, evcrawl, distant_redis):
     # Its hosts have pages left for longer than a lease lasts.
     trial = Trial(web, evcrawl, "redis://10.0.1.2/web", hosts=12, pages=44)
     nodes = trial.nodes
@@ -166,23 +161,8 @@ def cut_a_link(web, evcrawl, redis):
     wait_until(lambda: nodes.roll(2).get("node2.db", {}).get("partitions"))
 
     # Its packets vanish without an error, and the web stays within its reach.
-    ip("address", "flush", "dev", "far2", pid=redis.pid)
+    ip("address flush dev far2", distant_redis.pid)
     trial.await_loss(2)
     nodes.running[2].wait_until(lambda: nodes.status(2)["waiting_for"] == "Redis")
-    ip("address", "add", "10.0.2.2/24", "dev", "far2", pid=redis.pid)
+    ip("address add 10.0.2.2/24 dev far2", distant_redis.pid)
     trial.finish()
-
-
-def test_a_node_whose_link_is_cut_stops_before_it_is_replaced(request):
-    if os.environ.get(IN_NAMESPACE):
-        ip("link", "set", "lo", "up")
-        cut_a_link(*map(request.getfixturevalue, ("web", "evcrawl", "distant_redis")))
-        return
-    unshare = ["unshare", "--map-root-user", "--net"]
-    trial = [*unshare, find_program("ip"), "link", "add", "type", "veth"]
-    if subprocess.run(trial, capture_output=True).returncode != 0:
-        pytest.skip("network namespaces and their links cannot be made here")
-    itself = [sys.executable, "-m", "pytest", f"{__file__}::{request.node.name}"]
-    env = {**os.environ, IN_NAMESPACE: "1", "EVCRAWL_TALLY": ""}
-    result = subprocess.run([*unshare, *itself], env=env, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout

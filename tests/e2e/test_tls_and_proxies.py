@@ -1,10 +1,11 @@
 """HTTPS against nginx, and proxies against tinyproxy."""
 
 import base64
+import subprocess
 
 import pytest
 
-from harness import assert_spaced, free_port, page
+from harness import Authority, assert_spaced, free_port, page
 from harness.process import Daemon
 
 
@@ -81,7 +82,9 @@ def test_http_and_https_through_a_proxy(web, evcrawl, nginx, root, authority, ti
     )
     assert len(evcrawl.db.urls("status = 200")) == 4
     assert plain.pages_asked() == ["/", "/100%?a=b\\c"]
-    assert tinyproxy.output.read_text().count(f"GET {plain.url()}") == len(plain.requests)
+    assert tinyproxy.output.read_text().count(f"GET {plain.url()}") == len(plain.requests) + len(
+        plain.sitemap_guesses
+    )
     assert f"CONNECT 127.0.0.1:{secure.port}" in tinyproxy.output.read_text()
     kept = result.stderr.encode() + evcrawl.db.path.read_bytes()
     assert b"sesame42" not in kept and base64.b64encode(b"ann:sesame42") not in kept
@@ -119,3 +122,44 @@ def test_a_name_that_only_the_proxy_knows_is_paced_by_host(web, dns, evcrawl):
     assert site.pages_asked() == ["/", "/a"]
     assert_spaced(site.requests, 0.3)
     assert "proxy" in result.stderr
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "CURL_CA_BUNDLE", "SSL_CERT_DIR"])
+def test_the_environment_names_the_authorities_as_for_curl(web, evcrawl, authority, variable):
+    file = evcrawl.file("own.pem", authority.certificate.read_bytes())
+    subprocess.run(["openssl", "rehash", evcrawl.folder], check=True)
+    env = {variable: str(evcrawl.folder if variable == "SSL_CERT_DIR" else file)}
+    url = web.site("site.test", tls=True).url()
+    evcrawl.crawl(url, env=env)
+    stranger = Authority(evcrawl.folder).issue("other.test")
+    evcrawl.crawl(url, "--fresh", "--cacert", stranger, env=env, status=1)
+    assert evcrawl.db.outcome(url) == ("failed", "tls")
+
+
+def test_a_missing_file_of_authorities_is_named(evcrawl):
+    result = evcrawl.crawl("https://site.test/", env={"SSL_CERT_FILE": "gone.pem"}, status=2)
+    assert "SSL_CERT_FILE: cannot read gone.pem" in result.stderr
+
+
+def test_http_proxy_in_capitals_is_ignored(web, evcrawl):
+    site = web.site("site.test")
+    evcrawl.crawl(site.url(), env={"HTTP_PROXY": web.proxy})
+    assert {request.proxied for request in site.requests} == {False}
+
+
+@pytest.mark.parametrize("old_one", ["stops", "stays"])
+def test_a_proxy_that_moves_is_followed(web, dns, evcrawl, old_one):
+    def move(_request):
+        dns.add("proxy.test", "127.0.0.3")
+        if old_one == "stops":
+            web.stop_listening("127.0.0.2", web.port)
+        return page("/1")
+
+    for address in "127.0.0.2", "127.0.0.3":
+        web.site(address)
+    dns.add("proxy.test", "127.0.0.2", ttl=1 if old_one == "stays" else 3600)
+    site = web.site("site.test", {"/": move, "/1": page("/2"), "/2": page("/3")})
+    delay = "600ms" if old_one == "stays" else "0"
+    evcrawl.crawl(site.url(), "--proxy", f"proxy.test:{web.port}", "--delay", delay)
+    assert site.pages_asked() == ["/", "/1", "/2", "/3"]
+    assert site.requests[-1].address == "127.0.0.3"

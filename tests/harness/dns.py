@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Mapping, TypeVar
 
 from .loop import ServerThread
+from .namespace import is_inside
 
 T = TypeVar("T")
 
@@ -48,21 +49,21 @@ def lookup_by_name(table: Mapping[str, T], name: str) -> T | None:
 class Dns:
     """Any other name is NXDOMAIN. A name may be "*.domain"; declaring it again replaces it."""
 
-    def __init__(self, thread: ServerThread) -> None:
+    def __init__(self, thread: ServerThread, place: tuple[str, int] = ("127.0.0.1", 0)) -> None:
         self.queries: list[Query] = []
         self._thread = thread
         self._records: dict[str, Record] = {}
         self._outage: Record | None = None
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 << 20)
-        self._socket.bind(("127.0.0.1", 0))
+        self._socket.bind(place)
         self._socket.setblocking(False)
         self.server = "%s:%d" % self._socket.getsockname()
         thread.call(lambda: thread.loop.add_reader(self._socket, self._read))
 
     def add(self, name: str, *addresses: str, ttl: int = 300, delay: float = 0) -> None:
         parsed = tuple(ipaddress.ip_address(address) for address in addresses or ["127.0.0.1"])
-        assert all(address.is_loopback for address in parsed), "tests stay on loopback"
+        assert is_inside() or all(each.is_loopback for each in parsed), "tests stay on loopback"
         self._records[name] = Record(parsed, ttl, delay)
 
     def fail(self, name: str, code: int = SERVFAIL) -> None:

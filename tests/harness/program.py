@@ -19,6 +19,7 @@ TOP = Path(__file__).resolve().parents[2]
 NETWORK_COMMANDS = {"crawl", "recrawl"}
 SANITIZER_REPORT = re.compile(r"^(==\d+==\s*ERROR|SUMMARY): \w+Sanitizer|: runtime error: ", re.M)
 GLIB_COMPLAINT = re.compile(r"GLib-(CRITICAL|WARNING)")
+TRUST_VARIABLES = {"CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"}
 TIMEOUT = 120  # seconds; only a hang should reach it, however busy the machine
 
 
@@ -113,7 +114,7 @@ class Evcrawl:
         self._program = program
         self.folder = folder
         self.db = self.views("crawl.db")
-        self._dns_server = dns_server
+        self.dns_server: str | None = dns_server  # None only in a test's own network
         self._started: list[Running] = []
 
     def views(self, name: str | Path) -> Views:
@@ -134,8 +135,8 @@ class Evcrawl:
     ) -> Running:
         """`under` is a command to run it with, such as prlimit. The rest goes to Popen."""
         words = [str(arg) for arg in args]
-        if words and words[0] in NETWORK_COMMANDS:
-            words[1:1] = ["--dns-server", self._dns_server]
+        if words and words[0] in NETWORK_COMMANDS and self.dns_server:
+            words[1:1] = ["--dns-server", self.dns_server]
         argv = [*map(str, under), str(self._program or program_path(plain)), *words]
         running = Running(argv, cwd=self.folder, env={**_environment(), **(env or {})}, **popen)
         self._started.append(running)
@@ -169,7 +170,9 @@ class Evcrawl:
 
 def _environment() -> dict[str, str]:
     kept = {
-        name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
+        name: value
+        for name, value in os.environ.items()
+        if not name.lower().endswith("_proxy") and name not in TRUST_VARIABLES
     }
     return {**kept, "G_SLICE": "always-malloc", "UBSAN_OPTIONS": "print_stacktrace=1"}
 

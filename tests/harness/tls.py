@@ -6,6 +6,7 @@ import datetime
 import functools
 import ipaddress
 import ssl
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,18 @@ PEM = serialization.Encoding.PEM
 class Authority:
     """`certificate` is the file to give to --cacert."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, parent: Authority | None = None) -> None:
         self._folder = folder
         self._key = ec.generate_private_key(ec.SECP256R1())
-        self._name = _name("evcrawl test authority")
+        self._name = _name("evcrawl test " + ("intermediate" if parent else "authority"))
         self.certificate = folder / "authority.pem"
-        constraints = x509.BasicConstraints(ca=True, path_length=0)
-        self.certificate.write_bytes(self._sign(self._name, self._key, constraints, days_left=2))
+        constraints = x509.BasicConstraints(ca=True, path_length=0 if parent else 1)
+        signed = (parent or self)._sign(self._name, self._key, constraints, days_left=2)
+        self.certificate.write_bytes(signed)
+
+    def intermediate(self) -> Authority:
+        """One that this one vouches for. What it issues does not include its own certificate."""
+        return Authority(Path(tempfile.mkdtemp(dir=self._folder)), self)
 
     def issue(self, *hosts: str, expired: bool = False) -> Path:
         """A file holding a certificate for these names or addresses, and its key."""

@@ -124,6 +124,12 @@ class Web:
         self._idle_sockets.append(sock)
         return int(sock.getsockname()[1])
 
+    def stop_listening(self, address: str, port: int) -> None:
+        """For a route to call, since it must run on the server's thread."""
+        listener = self._listeners.pop((address, port))
+        self._thread.loop.remove_reader(listener)
+        listener.close()
+
     def forget_requests(self) -> None:
         self.requests.clear()
         for sites in self._sites.values():

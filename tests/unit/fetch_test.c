@@ -38,11 +38,11 @@ TEST(fetch, sends_the_target_as_it_is)
     g_autoptr(Wire) wire = wire_new();
     const char *target = "/a/%2e%2e/../100%/{x}|?q=a\\b&%2f?";
     const Outcome *outcome = run(wire, wire_prepare(wire, "site.test.", target), hello);
-    g_autofree char *expected =
-        g_strdup_printf("GET %s HTTP/1.1\r\nHost: site.test.:%u\r\nUser-Agent: agent/1\r\n"
-                        "Accept: text/html,application/xhtml+xml,*/*;q=0.8\r\n"
-                        "Accept-Encoding: gzip, deflate, br\r\n\r\n",
-                        target, wire->port);
+    g_autofree char *expected = g_strdup_printf(
+        "GET %s HTTP/1.1\r\nHost: site.test.:%u\r\nUser-Agent: agent/1\r\n"
+        "Accept-Language: *\r\nAccept: text/html,application/xhtml+xml,*/*;q=0.8\r\n"
+        "Accept-Encoding: gzip, deflate, br\r\n\r\n",
+        target, wire->port);
     g_assert_cmpstr(last_request(wire), ==, expected);
     g_assert_cmpstr(outcome->body->str, ==, "hello");
     g_assert_cmpint(outcome->sent, ==, 1);

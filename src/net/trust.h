@@ -1,0 +1,17 @@
+/* The authorities that certificates are verified against, in one store for all connections. Left to
+ * itself, libcurl loads them again for each connection whenever a folder of them is set. */
+#pragma once
+
+#include <curl/curl.h>
+#include <glib.h>
+
+typedef struct Trust Trust;
+
+/* `ca_file` is trusted alone. Without it CURL_CA_BUNDLE, SSL_CERT_FILE and SSL_CERT_DIR count as
+ * they do for curl(1), and then the system's. A file without certificates is a usage error. */
+Trust *trust_new(const char *ca_file, GError **error);
+void trust_free(Trust *trust);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trust, trust_free)
+
+/* The handle borrows `trust`, for servers and for an HTTPS proxy. */
+void trust_apply(Trust *trust, CURL *handle);
