@@ -54,11 +54,17 @@ bool crawl_hurry_depths(Crawl *crawl)
     return crawl->has_nearer;
 }
 
+static bool is_time_for_readers(const Crawl *crawl)
+{
+    return crawl->activity.active_hosts == 0 && crawl->jobs.length == 0 &&
+           readers_have_work(crawl->readers);
+}
+
 Usec chores_time(const Crawl *crawl)
 {
     const bool any_other = crawl->review || crawl->sitemaps.length > 0 || crawl->old_anchors ||
                            (crawl->node && cluster_has_chores(crawl));
-    return any_other ? 0 : spread_time(crawl);
+    return any_other || is_time_for_readers(crawl) ? 0 : spread_time(crawl);
 }
 
 /* Depth 0 is reached only by seeds and their redirects. */
@@ -169,6 +175,10 @@ void crawl_work(Crawl *crawl, Usec now)
         review_slice(crawl);
     sitemaps_work(crawl);
     planner_work(crawl);
+    if (is_time_for_readers(crawl)) {
+        crawl->changes += readers_work(crawl->readers);
+        crawl_changed(crawl);
+    }
     if (crawl->node)
         cluster_work(crawl);
 }

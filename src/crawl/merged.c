@@ -66,13 +66,24 @@ static bool review(Crawl *crawl, GError **error)
     return true;
 }
 
+static bool finish_readers(Crawl *crawl, GError **error)
+{
+    log_step("comparing the pages of each host");
+    while (readers_have_work(crawl->readers)) {
+        crawl->changes += readers_work(crawl->readers);
+        if (!go_on(crawl, error))
+            return false;
+    }
+    return true;
+}
+
 bool merged_settle(Db *db, const Settings *settings, Usec now, GError **error)
 {
     g_autoptr(GPtrArray) no_seeds = g_ptr_array_new();
     setting_list_write(settings->list, db);
     const CrawlSetup setup = {.db = db, .settings = settings, .typed_seeds = no_seeds};
     g_autoptr(Crawl) crawl = crawl_new(&setup, now);
-    if (!find_depths(crawl, error) || !review(crawl, error))
+    if (!find_depths(crawl, error) || !review(crawl, error) || !finish_readers(crawl, error))
         return false;
     log_step("indexing the texts");
     /* So that a resume looks for URLs that any input gave up while their server was down. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
+#include "web/selector/field.h"
 #include "web/url.h"
 
 #define MAX_CONNECTIONS 1000000
@@ -130,6 +131,22 @@ static bool read_parameter_names(const char *value, void *field, GError **error)
     return true;
 }
 
+static bool read_extract(const char *value, void *field, GError **error)
+{
+    GPtrArray *fields = *(GPtrArray **)field;
+    if (fields->len == EXTRACT_MAX_FIELDS)
+        return error_usage(error, "it may be given %d times at most", EXTRACT_MAX_FIELDS);
+    g_autoptr(ExtractField) added = extract_field_parse(value, error);
+    if (!added)
+        return false;
+    for (guint i = 0; i < fields->len; i++)
+        if (g_str_equal(((const ExtractField *)fields->pdata[i])->name, added->name))
+            return error_usage(error, "'%s' is named twice; join its selectors with a comma",
+                               added->name);
+    g_ptr_array_add(fields, g_steal_pointer(&added));
+    return true;
+}
+
 /* The place of `word` among `choices`, or -1 with an error. */
 static int choose(Span word, const char *const *choices, GError **error)
 {
@@ -213,6 +230,8 @@ static const SettingKind kinds[] = {
     {"budget", read_budget, FIELD(budget), 0},
     {"max-interval", read_time_limit, FIELD(max_interval), 0},
     {"text", read_switch, FIELD(text), 0},
+    {"content", read_switch, FIELD(content), 0},
+    {"extract", read_extract, FIELD(extracts), 0},
     {"warc", read_text, FIELD(warc), 0},
     {"warc-size", read_file_size, FIELD(warc_size), 0},
     {"parser", read_parser, FIELD(gumbo_only), 0},

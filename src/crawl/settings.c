@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "crawl/setting_table.h"
 #include "store/inputs.h"
+#include "web/selector/field.h"
 
 static void setting_free(gpointer pointer)
 {
@@ -158,6 +159,7 @@ static Settings *default_settings(GPtrArray *list)
         .sitemaps = g_ptr_array_new_with_free_func(g_free),
         .strip_params = g_ptr_array_new_with_free_func(g_free),
         .keep_params = g_ptr_array_new_with_free_func(g_free),
+        .extracts = g_ptr_array_new_with_free_func((GDestroyNotify)extract_field_free),
         .budget = NO_LIMIT,
         .max_interval = DAYS(60),
         .delay = SECONDS(1),
@@ -197,6 +199,7 @@ void settings_free(Settings *settings)
     g_ptr_array_unref(settings->sitemaps);
     g_ptr_array_unref(settings->strip_params);
     g_ptr_array_unref(settings->keep_params);
+    g_ptr_array_unref(settings->extracts);
     g_ptr_array_unref(settings->headers);
     g_ptr_array_unref(settings->list);
     g_free(settings);

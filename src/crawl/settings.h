@@ -87,6 +87,8 @@ typedef struct {
     Usec max_interval;
 
     bool text;
+    bool content;
+    GPtrArray *extracts; /* of ExtractField */
     bool gumbo_only;
 
     const char *warc; /* an absolute path */

@@ -47,6 +47,11 @@ typedef struct {
 
     /* The page's earlier rows are gone from every table that store/readers/tables.def lists. */
     void (*read)(void *state, Db *db, const ReaderPage *page, ReaderOutput *output);
+
+    /* Optional, both or neither: work that looks at many pages together, and so waits until the
+     * crawl has nothing to fetch. `work` does a slice of it, and returns about the rows written. */
+    bool (*has_work)(void *state, Db *db);
+    int64_t (*work)(void *state, Db *db);
 } PageReader;
 
 #define READER(name) extern const PageReader name##_reader;

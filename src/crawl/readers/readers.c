@@ -120,3 +120,24 @@ bool readers_need_body(const Readers *readers, UrlId id)
             return true;
     return false;
 }
+
+static const Running *first_with_work(const Readers *readers)
+{
+    for (size_t i = 0; i < readers->count; i++) {
+        const Running *running = &readers->running[i];
+        if (running->reader->has_work && running->reader->has_work(running->state, readers->db))
+            return running;
+    }
+    return NULL;
+}
+
+bool readers_have_work(const Readers *readers)
+{
+    return first_with_work(readers) != NULL;
+}
+
+int64_t readers_work(Readers *readers)
+{
+    const Running *running = first_with_work(readers);
+    return running ? running->reader->work(running->state, readers->db) : 0;
+}

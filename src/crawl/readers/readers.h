@@ -24,3 +24,7 @@ const ReadersResult *readers_read(Readers *readers, ReaderPage page);
 /* Whether the stored page has not been read by a reader that is on now. It must then be fetched
  * whole, since a 304 would leave it without that reader's facts. */
 bool readers_need_body(const Readers *readers, UrlId id);
+
+/* Work that waits until there is nothing to fetch. A slice returns about the rows written. */
+bool readers_have_work(const Readers *readers);
+int64_t readers_work(Readers *readers);
