@@ -14,6 +14,7 @@
 #include "run/stall.h"
 #include "run/stop_signals.h"
 #include "run/websub.h"
+#include "store/hosts.h"
 
 #include <event2/event.h>
 #include <time.h>
@@ -35,6 +36,7 @@ struct Loop {
     StopSignals *signals;
     Fetcher *fetcher;
     Resolver *resolver;
+    Uplink *uplink;
     Membership *membership; /* NULL without --cluster */
     Websub *websub;         /* NULL without --websub */
     size_t max_transfers;
@@ -117,6 +119,12 @@ static void on_resolved(const char *name, const Resolution *resolution, void *us
     crawl_resolved(loop->crawl, clock_now(), name, resolution);
 }
 
+static bool is_offline(void *user)
+{
+    const Loop *loop = user;
+    return uplink_watch(loop->uplink, clock_now());
+}
+
 static void on_feed_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
                              void *user)
 {
@@ -152,6 +160,10 @@ static bool connect_network(Loop *loop, GError **error)
     if (sockets == 0)
         return false;
     loop->max_transfers = MIN(sockets, (size_t)settings->connections);
+    loop->resolver = resolver_new(loop->base, settings->dns_server, on_resolved, loop, error);
+    if (!loop->resolver)
+        return false;
+    loop->uplink = uplink_new(loop->base, loop->resolver);
     const FetchOptions options = {
         .user_agent = loop->user_agent,
         .ca_file = settings->ca_file,
@@ -161,16 +173,23 @@ static bool connect_network(Loop *loop, GError **error)
         .transfers = loop->max_transfers,
         .descriptors = sockets,
         .body_budget = BODY_BUDGET,
+        .uplink = loop->uplink,
         .captures = settings->warc != NULL,
     };
     const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, loop, may_send};
     loop->fetcher = fetcher_new(loop->base, &options, &callbacks, error);
-    if (loop->fetcher)
-        loop->resolver = resolver_new(loop->base, settings->dns_server, on_resolved, loop, error);
     /* Where there is a proxy there may be no DNS at all, and the proxy is left to resolve. */
-    if (loop->resolver && !fetcher_has_proxy(loop->fetcher))
+    if (loop->fetcher && !fetcher_has_proxy(loop->fetcher))
         resolver_detect_outages(loop->resolver);
-    return loop->resolver != NULL;
+    resolver_heed_network(loop->resolver, is_offline);
+    return loop->fetcher != NULL;
+}
+
+static void disconnect_network(Loop *loop)
+{
+    g_clear_pointer(&loop->fetcher, fetcher_free);
+    g_clear_pointer(&loop->uplink, uplink_free);
+    g_clear_pointer(&loop->resolver, resolver_free);
 }
 
 Loop *loop_new(const Settings *settings, GError **error)
@@ -209,8 +228,7 @@ void loop_free(Loop *loop)
     g_clear_pointer(&loop->websub, websub_free);
     g_clear_pointer(&loop->membership, membership_free);
     /* The fetcher borrows the crawl's requests. */
-    g_clear_pointer(&loop->fetcher, fetcher_free);
-    g_clear_pointer(&loop->resolver, resolver_free);
+    disconnect_network(loop);
     g_clear_pointer(&loop->crawl, crawl_free);
     g_clear_pointer(&loop->archive, archive_close);
     g_clear_pointer(&loop->signals, stop_signals_free);
@@ -256,8 +274,12 @@ static void start_requests(Loop *loop)
         loop->transfers++;
         fetcher_start(loop->fetcher, request);
     }
-    for (const char *name; (name = crawl_next_name(loop->crawl));)
-        resolver_start(loop->resolver, name);
+    for (const char *name; (name = crawl_next_name(loop->crawl));) {
+        if (crawl_name_was_typed(loop->crawl, name))
+            resolver_search(loop->resolver, name);
+        else
+            resolver_start(loop->resolver, name);
+    }
 }
 
 static bool commit_if_due(Loop *loop, GError **error)
@@ -323,10 +345,14 @@ static bool is_over(Loop *loop, Usec now)
 static bool can_go_on(Loop *loop, Usec now, GError **error)
 {
     const Activity *activity = crawl_activity(loop->crawl);
-    const bool awaits_names = activity->resolving > 0 &&
-                              activity->resolving >= activity->active_hosts &&
-                              loop->transfers == 0 && !loop->never_ends && !wants_seeds(loop);
-    return stall_check(&loop->stall, now, resolver_outage(loop->resolver), awaits_names, error);
+    const Surroundings surroundings = {
+        .network = uplink_outage(loop->uplink),
+        .dns = resolver_outage(loop->resolver),
+        .awaits_names = activity->resolving > 0 && activity->resolving >= activity->active_hosts &&
+                        loop->transfers == 0 && !wants_seeds(loop),
+        .never_ends = loop->never_ends,
+    };
+    return stall_check(&loop->stall, now, &surroundings, error);
 }
 
 static bool turn_until_over(Loop *loop, GError **error)
@@ -359,8 +385,7 @@ static bool turn_until_over(Loop *loop, GError **error)
 
 static void leave_cluster(Loop *loop)
 {
-    g_clear_pointer(&loop->fetcher, fetcher_free);
-    g_clear_pointer(&loop->resolver, resolver_free);
+    disconnect_network(loop);
     membership_leave(loop->membership);
 }
 
@@ -378,6 +403,8 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
         if (!loop->archive)
             return false;
     }
+    const AddressList reached_before = hosts_some_addresses(loop->db);
+    uplink_recall(loop->uplink, &reached_before);
     loop->crawl = crawl_new(&setup, start);
     if (loop->membership)
         membership_begin(loop->membership, loop->crawl, db_path(loop->db));

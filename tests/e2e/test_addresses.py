@@ -125,3 +125,13 @@ def test_the_rule_holds_behind_a_proxy_and_for_probes(web, evcrawl):
     options = ["--proxy", web.proxy, "--check", "external,assets"]
     evcrawl.run("crawl", site.url(), "--delay", 0, *options)
     assert site.pages_asked() == ["/"] and inner.asked() == []
+
+
+def test_only_a_typed_seed_is_resolved_with_the_search_domains(web, dns, evcrawl):
+    linked = f"http://tracker:{web.port}/"
+    wiki = web.site("wiki", {"/": page(linked)})
+    dns.fail("wiki", code=3)
+    dns.add("*.corp.test")
+    evcrawl.crawl(wiki.url(), "--scope", "any", env={"LOCALDOMAIN": "corp.test"})
+    assert evcrawl.db.outcome(wiki.url()) == ("fetched", 200)
+    assert evcrawl.db.outcome(linked) == ("failed", "dns")
