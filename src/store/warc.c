@@ -2,8 +2,9 @@
 
 bool warc_state_read(Db *db, WarcState *state)
 {
-    g_autoptr(DbRows) rows = db_query(
-        db, "SELECT first, run, running, number, warcinfo, length FROM warc_state", DB_NO_ARGS);
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT first, run, running, number, warcinfo, length, marked FROM warc_state",
+                 DB_NO_ARGS);
     if (!db_next(db, rows))
         return false;
     *state = (WarcState){
@@ -13,6 +14,7 @@ bool warc_state_read(Db *db, WarcState *state)
         .number = db_int(rows, 3),
         .warcinfo = g_strdup(db_string(rows, 4)),
         .length = db_int(rows, 5),
+        .marked = db_int(rows, 6) != 0,
     };
     return true;
 }
@@ -20,10 +22,11 @@ bool warc_state_read(Db *db, WarcState *state)
 void warc_state_write(Db *db, const WarcState *state)
 {
     db_run(db,
-           "REPLACE INTO warc_state (rowid, first, run, running, number, warcinfo, length)"
-           " VALUES (1, ?, ?, ?, ?, ?, ?)",
+           "REPLACE INTO warc_state (rowid, first, run, running, number, warcinfo, length, marked)"
+           " VALUES (1, ?, ?, ?, ?, ?, ?, ?)",
            DB_ARGS(DB_TEXT(state->first), DB_TEXT(state->run), DB_INT(state->running),
-                   DB_INT(state->number), DB_TEXT(state->warcinfo), DB_INT(state->length)));
+                   DB_INT(state->number), DB_TEXT(state->warcinfo), DB_INT(state->length),
+                   DB_INT(state->marked)));
 }
 
 void warc_state_clear(WarcState *state)
@@ -42,6 +45,11 @@ void warc_index_add(Db *db, Span line)
 void warc_index_empty(Db *db)
 {
     db_run(db, "DELETE FROM warc_index", DB_NO_ARGS);
+}
+
+int64_t warc_index_size(Db *db)
+{
+    return db_scalar(db, "SELECT sum(length(CAST(line AS BLOB)) + 1) FROM warc_index", DB_NO_ARGS);
 }
 
 void warc_index_each(Db *db, void (*on_line)(Span line, void *user), void *user)

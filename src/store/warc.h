@@ -13,6 +13,7 @@ typedef struct {
     int64_t number;
     char *warcinfo;
     int64_t length;
+    bool marked;
 } WarcState;
 
 /* False if the crawl has never had an archive. The strings are the caller's to clear. */
@@ -23,6 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WarcState, warc_state_clear)
 
 void warc_index_add(Db *db, Span line);
 void warc_index_empty(Db *db);
+
+/* Of the index as a file, in bytes. */
+int64_t warc_index_size(Db *db);
 
 /* In the order of their bytes. */
 void warc_index_each(Db *db, void (*on_line)(Span line, void *user), void *user);

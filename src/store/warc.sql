@@ -5,7 +5,8 @@ CREATE TABLE warc_state (
     running INTEGER NOT NULL,        -- that run did not end in order, or has not ended yet
     number INTEGER NOT NULL,         -- of the current file; -1 before the first
     warcinfo TEXT NOT NULL,          -- the id of its first record
-    length INTEGER NOT NULL
+    length INTEGER NOT NULL,
+    marked INTEGER NOT NULL DEFAULT 0 -- that run kept a marker file; those of format 1 did not
 );
 
 -- The index of the current file, which the key keeps sorted.

@@ -49,7 +49,7 @@ def test_every_answer_is_kept_as_it_was_sent(web, evcrawl, name):
     began = time.time()
     evcrawl.crawl(site.url(), "--warc", name)
     answers = by_url(read_warc(evcrawl.folder / name))
-    assert set(answers) == site.urls(*site.asked())
+    assert set(answers) == site.urls(*site.asked(), "/sitemap.xml")
     kept = {path: answers[site.url(path)] for path in ("/image", "/zipped", "/missing", "/moved")}
     assert {path: (record.status, record.body) for path, record in kept.items()} == {
         "/image": (200, NOISE),
@@ -176,7 +176,7 @@ def test_index_keys(web, evcrawl):
     site = web.site("www2.a.site.test", {"/": page(*keys, "/moved"), "/moved": redirect("/")})
     evcrawl.crawl(site.url(), "--warc", NAME)
     found = {line.split()[0] for line in index_lines(evcrawl.folder / NAME)}
-    paths = [*keys.values(), "/moved", "/robots.txt"]
+    paths = [*keys.values(), "/moved", "/robots.txt", "/sitemap.xml"]
     assert found == {f"test,site,a:{site.port}){path}" for path in paths}
 
 

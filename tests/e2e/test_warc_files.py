@@ -1,6 +1,9 @@
 """An archive stays whole through kills and full disks, and harms no other file."""
 
 import random
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -27,7 +30,8 @@ def files(evcrawl):
 
 def assert_holds_each_page_once(evcrawl, site):
     records = read_warc(*files(evcrawl))
-    pages = [r for r in records if r.type == "response" and r.url != site.url("/robots.txt")]
+    others = site.urls("/robots.txt", "/sitemap.xml")
+    pages = [r for r in records if r.type == "response" and r.url not in others]
     assert sorted(record.url for record in pages) == sorted(evcrawl.db.urls("state = 'fetched'"))
     for record in pages:
         assert record.body.decode() == site.routes[site.relative([record.url])[0]].body
@@ -80,7 +84,34 @@ def test_an_archive_that_is_left_behind_is_mended(web, evcrawl, args):
         file.write(b"\x1f\x8b")
     evcrawl.run("crawl", *args)
     kept = by_url(read_warc(evcrawl.folder / NAME))
-    assert set(kept) == site.urls("/robots.txt", "/0", "/1", "/2")
+    assert set(kept) - site.urls("/sitemap.xml") == site.urls("/robots.txt", "/0", "/1", "/2")
+
+
+@pytest.mark.parametrize("size", ["8K", "1G"])
+@pytest.mark.parametrize("case", ["finished", "killed", "restored over it", "of format 1"])
+def test_a_backup_leaves_the_originals_archive_alone(web, evcrawl, case, size):
+    site = chain(web, 12, delay=0.15)
+    running = evcrawl.start_crawl(site.url("/0"), "--warc", NAME, "--warc-size", size)
+    running.wait_until(lambda: "/1" in site.asked() and evcrawl.db.urls("status = 200"))
+    copy = evcrawl.folder / "copy.db"
+    with closing(sqlite3.connect(evcrawl.db.path)) as source, closing(sqlite3.connect(copy)) as to:
+        source.backup(to)
+        to.execute("UPDATE warc_state SET marked = ?", [case != "of format 1"])
+        to.commit()
+    if case == "killed":
+        copied = len(evcrawl.views("copy.db").urls("status = 200"))
+        running.wait_until(lambda: len(evcrawl.db.urls("status = 200")) > copied)
+        running.kill()
+    else:
+        running.wait()
+    if case == "restored over it":
+        evcrawl.db.path.write_bytes(copy.read_bytes())
+        copy = evcrawl.db.path
+    before = {path: path.read_bytes() for path in evcrawl.folder.glob("site*")}
+    site.routes.update({target: replace(reply, delay=0) for target, reply in site.routes.items()})
+    assert "may be a copy" in evcrawl.run("crawl", "--db", copy).stderr
+    assert {path: path.read_bytes() for path in before} == before
+    assert site.url("/11") in by_url(read_warc(*(set(files(evcrawl)) - set(before))))
 
 
 @pytest.mark.parametrize("case", ["replaced after a kill", "extended", "shortened", "moved away"])
@@ -137,7 +168,7 @@ def test_the_path_is_stored_whole(web, evcrawl):
     evcrawl.crawl(site.url("/0"), "--warc", NAME, "--max-pages", 2)
     (evcrawl.folder / "sub").mkdir()
     evcrawl.run("crawl", "--db", "../crawl.db", "--max-pages", 9, under=["env", "-C", "sub"])
-    assert len(by_url(read_warc(evcrawl.folder / NAME))) == 5
+    assert len(by_url(read_warc(evcrawl.folder / NAME))) == 6
 
 
 def test_a_full_disk_commits_no_page_without_its_record(web, evcrawl):

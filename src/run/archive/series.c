@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "format/output.h"
+#include "run/archive/marker.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static WarcId id_of(const char *text)
@@ -66,13 +68,47 @@ static bool cut_uncommitted_tail(Db *db, const WarcState *state, GError **error)
     return warc_file_cut(file, state->length, error) && write_index(db, file, error);
 }
 
+static int64_t size_of_index(const char *first, int64_t number)
+{
+    g_autofree char *path = warc_file_name(first, number);
+    g_autofree char *index = warc_index_name(path);
+    struct stat file;
+    return stat(index, &file) == 0 ? file.st_size : 0;
+}
+
+/* A run of format 1 kept no marker. What shows that it went on is an index for a later file, or
+ * more of an index than this database knows: only a commit's worth can lie between the two. */
+static bool has_gone_on(Db *db, const WarcState *state)
+{
+    g_autofree char *after_next = warc_file_name(state->first, state->number + 2);
+    return !warc_name_is_free(after_next) || size_of_index(state->first, state->number + 1) > 0 ||
+           (state->number != WARC_NO_FILE &&
+            size_of_index(state->first, state->number) > warc_index_size(db));
+}
+
+/* With an id that no file has, the current one is neither cut nor continued. */
+static void disown(WarcState *state)
+{
+    log_warning("this database may be a copy, since it is not the one that last wrote %s; that "
+                "archive's files are left as they are",
+                state->first);
+    const WarcId unused = warc_id_new();
+    g_free(state->warcinfo);
+    state->warcinfo = g_strdup(unused.text);
+}
+
 bool series_recover(Db *db, GError **error)
 {
     g_auto(WarcState) state = {0};
     if (!warc_state_read(db, &state) || !state.running)
         return db_check(db, error);
-    if (!remove_uncommitted_files(&state, error) || !cut_uncommitted_tail(db, &state, error))
-        return false;
+    if (state.marked ? !marker_names(db, &state) : has_gone_on(db, &state)) {
+        disown(&state);
+    } else {
+        if (!remove_uncommitted_files(&state, error) || !cut_uncommitted_tail(db, &state, error))
+            return false;
+        marker_remove(state.first, state.run);
+    }
     state.running = false;
     warc_state_write(db, &state);
     return db_check(db, error);
@@ -98,7 +134,8 @@ bool series_check_name(Db *db, const char *first, GError **error)
                        first);
 }
 
-static void write_state(const Series *series, bool running)
+/* The marker gets the state of the commit before, since this one may never happen. */
+static bool write_state(Series *series, bool running, GError **error)
 {
     const WarcState state = {
         .first = series->first,
@@ -107,8 +144,18 @@ static void write_state(const Series *series, bool running)
         .number = series->number,
         .warcinfo = (char *)series->warcinfo.text,
         .length = series->safe_length,
+        .marked = true,
     };
+    WarcState committed = state;
+    committed.number = series->committed_number;
+    committed.length = series->committed_length;
+    if (!marker_write(series->db, &committed, error))
+        return false;
     warc_state_write(series->db, &state);
+    series->committed_number = state.number;
+    series->committed_length = state.length;
+    series->has_ended = !running;
+    return true;
 }
 
 static char *next_free_name(Series *series)
@@ -171,8 +218,8 @@ static bool start(Series *series, GError **error)
      * length. */
     if (!series->file)
         series->warcinfo = warc_id_new();
-    write_state(series, true);
-    return db_check(db, error) && (series->file || begin_file(series, error));
+    return write_state(series, true, error) && db_check(db, error) &&
+           (series->file || begin_file(series, error));
 }
 
 Series *series_open(Db *db, const char *first, WarcEncoder *encoder, GError **error)
@@ -184,6 +231,7 @@ Series *series_open(Db *db, const char *first, WarcEncoder *encoder, GError **er
         .first = g_strdup(first),
         .run = warc_id_new(),
         .number = WARC_NO_FILE,
+        .committed_number = WARC_NO_FILE,
     };
     return series_check_name(db, first, error) && start(series, error) ? g_steal_pointer(&series)
                                                                        : NULL;
@@ -198,6 +246,8 @@ void series_close(Series *series)
     else if (file && file->written > series->safe_length)
         warc_file_cut(file, series->safe_length, NULL);
     g_clear_pointer(&series->file, warc_file_close);
+    if (series->has_ended && !db_has_failed(series->db))
+        marker_remove(series->first, series->run.text);
     g_free(series->first);
     g_free(series);
 }
@@ -216,6 +266,5 @@ bool series_save(Series *series, bool last, GError **error)
     series->safe_length = series->file->written;
     if (last && series->index_is_stale && !write_index(series->db, series->file, error))
         return false;
-    write_state(series, !last);
-    return true;
+    return write_state(series, !last, error);
 }

@@ -4,6 +4,7 @@
  * - Records reach the disk before the commit that counts them, in which their pages become fetched.
  * - So after a crash, the current file is cut to its committed length, and later files that bear
  *   the run's id are removed. Their pages are still queued.
+ * - That is done only for the database that wrote last, not for a copy of it: see marker.h.
  * - A file that is not as the database remembers it is left alone, and the next number is used. */
 #pragma once
 
@@ -21,6 +22,9 @@ typedef struct {
     WarcId warcinfo;
     int64_t safe_length; /* of `file`: as much of it as a commit may have counted */
     bool index_is_stale;
+    int64_t committed_number; /* with the next, the state last given to the database */
+    int64_t committed_length;
+    bool has_ended;
 } Series;
 
 /* Mends what a crashed run left. Outside a transaction, as are the next two. */
