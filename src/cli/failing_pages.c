@@ -57,6 +57,10 @@ static void add_outage(const char *host, const Outage *outage, int64_t pages, vo
 
 void failing_pages_add_lines(Db *db, GPtrArray *lines)
 {
+    if (db_meta(db, META_SWEEP_PUT_OFF))
+        g_ptr_array_add(lines,
+                        g_strdup("The seeds no longer lead to most of the pages. These are kept "
+                                 "until tomorrow, or 'evcrawl recrawl --accept-outage'."));
     g_autoptr(GString) causes = g_string_new(NULL);
     CauseList failing = {.causes = causes};
     failing_each_cause(db, add_cause, &failing);

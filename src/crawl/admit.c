@@ -138,13 +138,14 @@ static void merge_arrival(Crawl *crawl, Entry *entry, const Arrival *arrival)
     UrlRow *row = &entry->row;
     const bool reranks = url_row_has_rank(row) && counts_for_rank(crawl, row, arrival);
     const bool nearer = arrival->depth < row->depth;
-    const bool news = nearer || arrival->flags & ~row->flags;
+    const bool is_back = row->reason == REASON_UNLINKED;
+    const bool news = nearer || is_back || arrival->flags & ~row->flags;
     if (nearer) {
         row->depth = arrival->depth;
         row->parent = arrival->parent;
     }
     if (news)
-        row->hops = MIN(row->hops, arrival->hops);
+        row->hops = is_back ? arrival->hops : MIN(row->hops, arrival->hops);
     row->flags |= arrival->flags;
     if (reranks) {
         const FoundLink found_link = found_link_of(entry->site, row, arrival->cash);
@@ -271,7 +272,7 @@ void admit_again(Crawl *crawl, UrlId id)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Entry entry;
-    if (!load_entry(crawl, id, text, &entry))
+    if (!load_entry(crawl, id, text, &entry) || entry.row.reason == REASON_UNLINKED)
         return;
     reconsider(crawl, &entry, 0);
     if (entry.row.state != entry.before.state || entry.row.reason != entry.before.reason)
@@ -287,6 +288,21 @@ void admit_anew(Crawl *crawl, UrlId id, unsigned more_flags)
     /* The rules speak when its turn comes; by then it no longer counts against the budgets. */
     entry.row.flags |= more_flags;
     queue_anew(crawl, &entry, REASON_NONE);
+    admit_update(crawl, entry.site, &entry.before, &entry.row);
+}
+
+void admit_withdraw(Crawl *crawl, UrlId id, Reason reason)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Entry entry;
+    if (!load_entry(crawl, id, text, &entry))
+        return;
+    queue_anew(crawl, &entry, reason);
+    if (reason == REASON_UNLINKED) {
+        entry.row.flags &= URL_SITEMAP;
+        entry.row.depth = DEPTH_UNKNOWN;
+        entry.row.parent = 0;
+    }
     admit_update(crawl, entry.site, &entry.before, &entry.row);
 }
 

@@ -61,6 +61,10 @@ void admit_again(Crawl *crawl, UrlId id);
 /* Queues a URL afresh, forgetting its answer. */
 void admit_anew(Crawl *crawl, UrlId id, unsigned more_flags);
 
+/* Skips a URL for that reason, forgetting its response. With REASON_UNLINKED it also forgets how
+ * the URL was come upon, and only a new arrival brings it back. */
+void admit_withdraw(Crawl *crawl, UrlId id, Reason reason);
+
 /* Gives a waiting URL the rank that a new one would have. */
 void admit_rank_anew(Crawl *crawl, UrlId id);
 

@@ -192,23 +192,37 @@ size_t origins_body_limit(const Response *response)
 typedef struct {
     Crawl *crawl;
     const Url *base;
-    bool names_any;
+    const char *origin;
+    GArray *named;
 } SitemapSource;
 
 static void add_sitemap(Span reference, void *user)
 {
     SitemapSource *source = user;
-    source->names_any |= sitemaps_admit(source->crawl, reference, source->base, 0) != 0;
+    const UrlId id = sitemaps_admit(source->crawl, reference, source->base, source->origin);
+    if (id)
+        g_array_append_val(source->named, id);
+}
+
+/* Unlike a maintenance page that is served in its place. */
+static bool is_real_file(Span file)
+{
+    g_autofree char *text = span_dup(file);
+    return text && g_regex_match_simple("^(user-agent|sitemap) *:", text,
+                                        G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 static void learn_rules(Crawl *crawl, Origin *origin, const Job *errand, Span file)
 {
-    SitemapSource source = {.crawl = crawl, .base = &errand->request.url};
+    g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    SitemapSource source = {crawl, &errand->request.url, origin->text, named};
     Robots *robots =
         robots_parse(file, ROBOTS_TOKEN, errand->wants_sitemaps ? add_sitemap : NULL, &source);
-    if (errand->may_guess_sitemap && !source.names_any)
+    if (errand->may_guess_sitemap && named->len == 0)
         sitemaps_guess(crawl, origin->text);
     g_autofree char *kept = robots_to_text(robots);
+    if (crawl->setup.recrawl && errand->wants_sitemaps && is_real_file(file))
+        sitemaps_drop_unnamed(crawl, origin->text, named);
     g_autofree char *rules =
         g_strconcat(errand->wants_sitemaps || !file.data ? "" : WITHOUT_SITEMAPS, kept, NULL);
     hosts_write_robots(crawl->db, span_of(origin->text), crawl->now, rules);

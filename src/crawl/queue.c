@@ -9,7 +9,7 @@ typedef struct {
     Usec when;
 } Retry;
 
-static bool is_held(const Crawl *crawl, UrlId id)
+bool queue_holds(const Crawl *crawl, UrlId id)
 {
     return g_hash_table_contains(crawl->held, GUINT_TO_POINTER(id));
 }
@@ -35,7 +35,7 @@ static void refill(Crawl *crawl, Site *site)
     guint kept = 0;
     for (guint i = 0; i < queue->head->len; i++) {
         const UrlId id = g_array_index(queue->head, UrlId, i);
-        if (!is_held(crawl, id))
+        if (!queue_holds(crawl, id))
             g_array_index(queue->head, UrlId, kept++) = id;
     }
     g_array_set_size(queue->head, kept);
@@ -86,7 +86,7 @@ void queue_take(Crawl *crawl, Site *site, UrlId id)
 
 void queue_prefer(Crawl *crawl, Site *site, UrlId id)
 {
-    if (!is_held(crawl, id))
+    if (!queue_holds(crawl, id))
         site->queue.preferred = id;
 }
 

@@ -11,6 +11,8 @@ UrlId queue_peek(Crawl *crawl, Site *site, Usec *later);
 /* Removes the URL that queue_peek() gave, and holds it. */
 void queue_take(Crawl *crawl, Site *site, UrlId id);
 
+bool queue_holds(const Crawl *crawl, UrlId id);
+
 /* Puts a waiting URL of this host first, unless it is held. */
 void queue_prefer(Crawl *crawl, Site *site, UrlId id);
 

@@ -6,6 +6,7 @@
 #include "crawl/recrawl/planner.h"
 #include "crawl/recrawl/revisit.h"
 #include "crawl/recrawl/upkeep.h"
+#include "crawl/sitemap_rights.h"
 #include "crawl/sites.h"
 #include "store/recrawl/failing.h"
 #include "store/recrawl/listings.h"
@@ -23,6 +24,8 @@ typedef struct {
     Job *job;
     unsigned hops;
     SitemapReader *reader;
+    SitemapRights *rights;
+    bool has_gained_rights; /* since it began */
     StoredResponse stored;
     Reason cut;
     GArray *entries; /* their ids */
@@ -46,16 +49,75 @@ static void note_naming(Crawl *crawl, UrlId id, unsigned hops)
     admit_again(crawl, id);
 }
 
-UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops)
+/* Entries that it listed as strays may now be its own. */
+static void read_with_more_rights(Crawl *crawl, UrlId id)
 {
-    Url url;
-    if (!url_parse(reference, base, NULL, crawl->resolved, &url) ||
-        span_equal(url_target(&url), SPAN("/robots.txt")))
+    for (const GList *node = crawl->sitemaps.head; node; node = node->next) {
+        Reading *reading = node->data;
+        reading->has_gained_rights |= reading->job->id == id;
+    }
+    UrlRow row;
+    if (urls_get(crawl->urls, id, &row, NULL) && row.state == STATE_FETCHED)
+        admit_anew(crawl, id, 0);
+}
+
+/* `url` lies in crawl->resolved. */
+static UrlId admit_named(Crawl *crawl, Span reference, const Url *base, unsigned hops, Url *url)
+{
+    if (!url_parse(reference, base, NULL, crawl->resolved, url) ||
+        span_equal(url_target(url), SPAN("/robots.txt")))
         return 0;
     const Arrival arrival = {.depth = DEPTH_UNKNOWN, .flags = URL_SITEMAP, .hops = hops};
-    const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
+    const UrlId id = seen_id(admit(crawl, url, &arrival).seen);
     note_naming(crawl, id, hops);
     return id;
+}
+
+UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, const char *origin)
+{
+    Url url;
+    const UrlId id = admit_named(crawl, reference, base, 0, &url);
+    if (id && sitemap_rights_grant(crawl->db, id, &url, origin ? origin : SITEMAP_OWNER_ANY))
+        read_with_more_rights(crawl, id);
+    return id;
+}
+
+static UrlId admit_nested(Reading *reading, Span reference)
+{
+    Crawl *crawl = reading->crawl;
+    Url url;
+    const UrlId id =
+        admit_named(crawl, reference, &reading->job->request.url, reading->hops + 1, &url);
+    if (id && sitemap_rights_pass_on(reading->rights, crawl->db, id, &url))
+        read_with_more_rights(crawl, id);
+    return id;
+}
+
+static bool holds_id(const GArray *ids, UrlId id)
+{
+    for (guint i = 0; i < ids->len; i++)
+        if (g_array_index(ids, UrlId, i) == id)
+            return true;
+    return false;
+}
+
+/* With one hop it is no longer a root, so the next delisting drops it unless an index lists it. */
+void sitemaps_drop_unnamed(Crawl *crawl, const char *origin, const GArray *named)
+{
+    g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(UrlId));
+    urls_flush(crawl->urls);
+    sitemap_owners_list_named(crawl->db, origin, before);
+    for (guint i = 0; i < before->len; i++) {
+        const UrlId id = g_array_index(before, UrlId, i);
+        UrlRow row;
+        if (holds_id(named, id) || sitemap_owners_remove(crawl->db, id, origin) > 0 ||
+            !urls_get(crawl->urls, id, &row, NULL))
+            continue;
+        UrlRow after = row;
+        after.hops = 1;
+        urls_update(crawl->urls, &row, &after);
+        upkeep_note_listing(crawl, true);
+    }
 }
 
 static UrlId admit_guess(Crawl *crawl, const Url *url, unsigned hops)
@@ -93,9 +155,12 @@ static UrlId admit_page(Reading *reading, const SitemapEntry *entry)
     Url url;
     if (!url_parse(entry->url, &reading->job->request.url, NULL, crawl->resolved, &url))
         return 0;
+    /* A node of a cluster does not see the robots.txt of the others' hosts. */
+    const bool is_own = crawl->node || sitemap_rights_cover(reading->rights, url.host);
     const Arrival arrival = {.depth = DEPTH_UNKNOWN,
                              .parent = reading->job->id,
-                             .flags = URL_FOLLOWED | URL_VOUCHED | URL_IN_SITEMAP};
+                             .flags = URL_FOLLOWED | URL_VOUCHED |
+                                      (is_own ? URL_IN_SITEMAP : URL_STRAY)};
     const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
     if (entry->modified)
         note_hint(reading, planner_hint(crawl, id, &url, entry->modified));
@@ -106,9 +171,8 @@ static UrlId admit_page(Reading *reading, const SitemapEntry *entry)
 static void add_entry(const SitemapEntry *entry, void *user)
 {
     Reading *reading = user;
-    const UrlId id = entry->sitemap ? sitemaps_admit(reading->crawl, entry->url,
-                                                     &reading->job->request.url, reading->hops + 1)
-                                    : admit_page(reading, entry);
+    const UrlId id =
+        entry->sitemap ? admit_nested(reading, entry->url) : admit_page(reading, entry);
     if (id)
         g_array_append_val(reading->entries, id);
 }
@@ -117,6 +181,7 @@ static void reading_free(gpointer pointer)
 {
     Reading *reading = pointer;
     g_clear_pointer(&reading->reader, sitemap_reader_free);
+    sitemap_rights_free(reading->rights);
     g_array_unref(reading->entries);
     job_free(reading->job);
     g_free(reading);
@@ -173,6 +238,8 @@ static void conclude(Crawl *crawl, Reading *reading)
     site->empty_sitemaps = reading->has_pages ? 0 : site->empty_sitemaps + 1;
     if (reading->is_in_queue)
         queue_release(crawl, site, reading->job->id);
+    if (reading->has_gained_rights)
+        admit_anew(crawl, reading->job->id, 0);
     sites_wake(crawl, site);
     reading_free(reading);
 }
@@ -207,6 +274,7 @@ static void follow_redirect(Reading *reading, const UrlRow *row, const Url *targ
     } else if (g_regex_match_simple("^[^?]*(sitemap|\\.xml)", target->path.data,
                                     G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
         const UrlId id = admit_guess(reading->crawl, target, reading->hops + 1);
+        sitemap_rights_pass_on(reading->rights, reading->crawl->db, id, target);
         g_array_append_val(reading->entries, id);
     }
 }
@@ -220,6 +288,7 @@ static void take_response(Crawl *crawl, Job *job, const Response *response, bool
         .crawl = crawl,
         .job = job,
         .hops = row.hops,
+        .rights = sitemap_rights_read(crawl->db, job->id, &job->request.url),
         .is_in_queue = is_in_queue,
         .entries = g_array_new(FALSE, FALSE, sizeof(UrlId)),
         .stored = {.status = response->status,

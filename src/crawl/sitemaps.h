@@ -4,9 +4,12 @@
 
 #include "crawl/core.h"
 
-/* `base` may be NULL. `hops` counts the indexes and redirects on the way. 0 if it is no
- * URL of a sitemap. */
-UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, unsigned hops);
+/* A sitemap that the robots.txt of `origin` names; or, with no origin and no base, the user. 0 if
+ * it is no URL of a sitemap. */
+UrlId sitemaps_admit(Crawl *crawl, Span reference, const Url *base, const char *origin);
+
+/* The origin's robots.txt now names only these sitemaps, an array of UrlId. */
+void sitemaps_drop_unnamed(Crawl *crawl, const char *origin, const GArray *named);
 
 /* Tries /sitemap.xml of an origin such as "https://example.org". See URL_GUESSED. */
 void sitemaps_guess(Crawl *crawl, const char *origin);

@@ -42,6 +42,7 @@ enum {
     URL_SETTLED_ELSEWHERE = 1 << 15, /* another node of the cluster has its outcome */
     URL_GROWN = 1 << 16,   /* the page that first linked to it has the start of its path */
     URL_GUESSED = 1 << 17, /* a sitemap that nobody named and that has listed nothing: no fault */
+    URL_STRAY = 1 << 24,   /* listed by a sitemap that does not speak for its host */
 };
 
 /* Keys of the meta table; all these are integers. */

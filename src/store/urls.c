@@ -58,7 +58,7 @@ UrlId urls_last_id(const UrlTable *urls)
 
 static void count_row(UrlTable *urls, const UrlRow *row, int change)
 {
-    if (!(row->flags & URL_SITEMAP))
+    if (!(row->flags & URL_SITEMAP) && row->reason != REASON_UNLINKED)
         tally_change(urls->tally, row->state, row->reason,
                      row->state == STATE_FETCHED ? row->status : 0, change);
 }

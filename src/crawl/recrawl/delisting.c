@@ -1,6 +1,7 @@
 #include "crawl/recrawl/delisting.h"
 
 #include "crawl/admit.h"
+#include "crawl/recrawl/withdrawal.h"
 #include "store/recrawl/listings.h"
 
 enum {
@@ -54,22 +55,34 @@ static void mark_next_sitemap(Delisting *delisting, Db *db)
         mark(delisting, g_array_index(pages, UrlId, i));
 }
 
+/* True if it has changed the row. */
+static bool delist(Crawl *crawl, const UrlRow *row)
+{
+    if (row->flags & URL_SITEMAP) {
+        if (row->hops == 0 || row->reason == REASON_UNLINKED)
+            return false;
+        withdrawal_apply(crawl, row->id, REASON_UNLINKED);
+        return true;
+    }
+    UrlRow after = *row;
+    after.flags &= ~(unsigned)(URL_IN_SITEMAP | URL_STRAY);
+    urls_update(crawl->urls, row, &after);
+    crawl_changed(crawl);
+    return true;
+}
+
 static void delist_some_rows(Delisting *delisting, Crawl *crawl)
 {
     const UrlId last = MIN(delisting->rows_done + ROWS_PER_STEP, delisting->last);
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
-    urls_list_between(crawl->urls, delisting->rows_done + 1, last, 0, URL_IN_SITEMAP, ids);
+    urls_list_between(crawl->urls, delisting->rows_done + 1, last, 0,
+                      URL_IN_SITEMAP | URL_STRAY | URL_SITEMAP, ids);
     bool any_delisted = false;
     for (guint i = 0; i < ids->len; i++) {
         const UrlId id = g_array_index(ids, UrlId, i);
         UrlRow row;
-        if (delisting->listed[id] || !urls_get(crawl->urls, id, &row, NULL))
-            continue;
-        UrlRow after = row;
-        after.flags &= ~(unsigned)URL_IN_SITEMAP;
-        urls_update(crawl->urls, &row, &after);
-        crawl_changed(crawl);
-        any_delisted = true;
+        if (!delisting->listed[id] && urls_get(crawl->urls, id, &row, NULL))
+            any_delisted |= delist(crawl, &row);
     }
     delisting->rows_done = last;
     if (any_delisted) {

@@ -1,6 +1,7 @@
-/* Takes URL_IN_SITEMAP from the URLs that no sitemap lists any more. An entry that one sitemap has
- * dropped may stand in another, and an index may drop a whole sitemap, so it goes through them all,
- * a slice at a time. No sitemap may be read meanwhile. */
+/* Takes URL_IN_SITEMAP from the URLs that no sitemap lists any more, and withdraws the sitemaps
+ * that nothing names. An entry that one sitemap has dropped may stand in another, and an index may
+ * drop a whole sitemap, so it goes through them all, a slice at a time. No sitemap may be read
+ * meanwhile. */
 #pragma once
 
 #include "crawl/core.h"

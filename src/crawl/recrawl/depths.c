@@ -1,6 +1,8 @@
 #include "crawl/recrawl/depths.h"
 
 #include "crawl/admit.h"
+#include "crawl/recrawl/upkeep.h"
+#include "crawl/recrawl/withdrawal.h"
 #include "store/link_list.h"
 
 enum {
@@ -105,6 +107,18 @@ static void search(Depths *depths, Crawl *crawl)
     }
 }
 
+/* Only a page that has moved past --max-depth goes. One that a lowered limit leaves outside stays.
+ */
+static void withdraw_if_too_deep(Crawl *crawl, const UrlRow *before, uint32_t depth)
+{
+    const int64_t limit = crawl->settings->max_depth;
+    if (!crawl->setup.recrawl || before->depth > limit || depth <= limit ||
+        depth == DEPTH_UNKNOWN || before->state == STATE_SKIPPED || before->flags & URL_PROBED)
+        return;
+    withdrawal_apply(crawl, before->id, REASON_DEPTH);
+    upkeep_note_links(crawl, before->id, true);
+}
+
 static void write_rows(Depths *depths, Crawl *crawl)
 {
     const UrlId last = MIN(depths->rows_written + ROWS_PER_STEP, depths->last);
@@ -121,6 +135,7 @@ static void write_rows(Depths *depths, Crawl *crawl)
         after.parent = place.parent;
         urls_update(crawl->urls, &row, &after);
         crawl_changed(crawl);
+        withdraw_if_too_deep(crawl, &row, after.depth);
         any_further |= after.depth > row.depth;
     }
     depths->rows_written = last;

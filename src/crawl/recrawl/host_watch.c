@@ -1,7 +1,5 @@
 #include "crawl/recrawl/host_watch.h"
 
-/* Short of a day, so that the next run of a daily job is sure to count. */
-#define CONFIRMED_AFTER HOURS(20)
 #define ROUND_INTERVAL SECONDS(1)
 /* A host that stays busy gets its verdict after this long, or with MAX_TROUBLE pages in doubt. */
 #define MAX_HOLD HOURS(1)
@@ -148,7 +146,7 @@ static bool meets_known_outage(Db *db, const WatchedVisit *visit, const Turn *tu
 {
     Failing failing;
     return outages_read(db, visit->host, outage) && outage->turn.signature == turn->signature &&
-           (visit->now - outage->seen_at < CONFIRMED_AFTER ||
+           (visit->now - outage->seen_at < OUTAGE_CONFIRMED_AFTER ||
             failing_read(db, visit->id, &failing));
 }
 
@@ -156,7 +154,7 @@ static bool meets_known_outage(Db *db, const WatchedVisit *visit, const Turn *tu
 static void see_outage(Db *db, HostId host, Outage *outage, Usec now)
 {
     outage->seen_at = now;
-    outage->is_confirmed = outage->turn.signature && now - outage->since >= CONFIRMED_AFTER;
+    outage->is_confirmed = outage->turn.signature && now - outage->since >= OUTAGE_CONFIRMED_AFTER;
     outages_write(db, host, outage);
 }
 

@@ -189,8 +189,8 @@ static void plan_some_pages(Crawl *crawl)
         Page page;
         if (load_page(crawl, ++recrawl->cursor, &page))
             plan_page(crawl, &page);
-        else if (page.row.reason == REASON_ROBOTS) /* the file may have changed */
-            admit_again(crawl, page.row.id);
+        else if (page.row.reason == REASON_ROBOTS)
+            upkeep_note_forbidden(crawl, page.row.id);
     }
     if (last < recrawl->last_to_plan)
         return;

@@ -102,7 +102,7 @@ static void keep_response(const Visit *visit)
 static void note_links_changed(const Visit *visit)
 {
     visit->crawl->recrawl->links_changed = true;
-    upkeep_note_links(visit->crawl, true);
+    upkeep_note_links(visit->crawl, visit->row->id, true);
 }
 
 /* Whether what becomes of it tells of its host. A probe has no copy to lose. */
@@ -265,7 +265,7 @@ void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row
 {
     crawl->recrawl->last_response = crawl->now;
     withdraw_change_if_back(crawl, row->id);
-    upkeep_note_links(crawl, false);
+    upkeep_note_links(crawl, row->id, false);
     UrlRow now;
     if (!crawl->setup.recrawl || !urls_get(crawl->urls, row->id, &now, NULL))
         return;

@@ -1,20 +1,32 @@
 #include "crawl/recrawl/upkeep.h"
 
+#include "crawl/admit.h"
 #include "crawl/recrawl/delisting.h"
 #include "crawl/recrawl/depths.h"
 #include "crawl/recrawl/state.h"
+#include "crawl/recrawl/withdrawal.h"
 
 #define META_DEPTHS_STALE "depths_stale"
 #define META_LISTINGS_STALE "listings_stale"
+#define META_REACH_STALE "reach_stale"
 #define MAX_WAIT_FOR_A_LULL HOURS(1)
+
+enum {
+    FORBIDDEN_PER_STEP = 1000
+};
 
 struct Upkeep {
     bool depths_stale;
     bool listings_stale;
-    Depths *depths; /* these two are NULL unless they are under way */
+    bool reach_stale; /* either of the two passes above has run since the last of reach.h */
+    Depths *depths;   /* these three are NULL unless they are under way */
     Delisting *delisting;
+    Reach *reach;
     Usec depths_done_at;
     Usec listing_changed_at;
+    Usec reach_not_before;
+    UrlId forbidden_left; /* rows up to this one have yet to be looked at */
+    Usec forbidden_noted_at;
 };
 
 Upkeep *upkeep_new(Db *db)
@@ -22,6 +34,7 @@ Upkeep *upkeep_new(Db *db)
     Upkeep *upkeep = g_new0(Upkeep, 1);
     upkeep->depths_stale = db_meta(db, META_DEPTHS_STALE);
     upkeep->listings_stale = db_meta(db, META_LISTINGS_STALE);
+    upkeep->reach_stale = db_meta(db, META_REACH_STALE);
     return upkeep;
 }
 
@@ -29,6 +42,7 @@ void upkeep_free(Upkeep *upkeep)
 {
     g_clear_pointer(&upkeep->depths, depths_free);
     g_clear_pointer(&upkeep->delisting, delisting_free);
+    g_clear_pointer(&upkeep->reach, reach_free);
     g_free(upkeep);
 }
 
@@ -37,19 +51,23 @@ void upkeep_flush(Crawl *crawl)
     const Upkeep *upkeep = crawl->recrawl->upkeep;
     db_set_meta(crawl->db, META_DEPTHS_STALE, upkeep->depths_stale || upkeep->depths);
     db_set_meta(crawl->db, META_LISTINGS_STALE, upkeep->listings_stale);
+    db_set_meta(crawl->db, META_REACH_STALE, upkeep->reach_stale);
 }
 
 /* A pass that is under way may have missed even a first list, here and below. */
-void upkeep_note_links(Crawl *crawl, bool replaced)
+void upkeep_note_links(Crawl *crawl, UrlId page, bool replaced)
 {
     Upkeep *upkeep = crawl->recrawl->upkeep;
     upkeep->depths_stale |= replaced || upkeep->depths;
+    if (upkeep->reach)
+        reach_note_links(upkeep->reach, page);
 }
 
 void upkeep_note_listing(Crawl *crawl, bool replaced)
 {
     Upkeep *upkeep = crawl->recrawl->upkeep;
     g_clear_pointer(&upkeep->delisting, delisting_free);
+    g_clear_pointer(&upkeep->reach, reach_free);
     /* A node of a cluster does not know what the others' sitemaps list. */
     if (replaced && !upkeep->listings_stale && !crawl->node) {
         upkeep->listings_stale = true;
@@ -57,10 +75,19 @@ void upkeep_note_listing(Crawl *crawl, bool replaced)
     }
 }
 
-/* A run that stays cannot count on a lull. */
+void upkeep_note_forbidden(Crawl *crawl, UrlId id)
+{
+    Upkeep *upkeep = crawl->recrawl->upkeep;
+    upkeep->forbidden_left = MAX(upkeep->forbidden_left, id);
+    upkeep->forbidden_noted_at = crawl->now;
+}
+
+/* A run that stays cannot count on a lull. Responses that are held back may yet change links. */
 static Usec time_in_a_lull(const Crawl *crawl, Usec earliest)
 {
-    const bool lull = crawl->activity.active_hosts == 0;
+    const Recrawl *recrawl = crawl->recrawl;
+    const bool lull = crawl->activity.active_hosts == 0 && recrawl->phase == PHASE_READY &&
+                      host_watch_is_idle(recrawl->watch);
     if (!(crawl->setup.recrawl & RECRAWL_FOREVER))
         return lull ? 0 : USEC_NEVER;
     return earliest + (lull ? 0 : MAX_WAIT_FOR_A_LULL);
@@ -85,9 +112,33 @@ static Usec delisting_time(const Crawl *crawl)
     return upkeep->delisting ? 0 : time_in_a_lull(crawl, upkeep->listing_changed_at);
 }
 
+/* A node of a cluster does not know the links of the others' pages. */
+static Usec reach_time(const Crawl *crawl)
+{
+    const Upkeep *upkeep = crawl->recrawl->upkeep;
+    if (!upkeep->reach_stale || crawl->node || crawl->sitemaps.length > 0)
+        return USEC_NEVER;
+    const bool can_wait = crawl->setup.recrawl & RECRAWL_FOREVER;
+    return can_wait || upkeep->reach_not_before == 0 ? upkeep->reach_not_before : USEC_NEVER;
+}
+
+static Usec forbidden_time(const Crawl *crawl)
+{
+    const Upkeep *upkeep = crawl->recrawl->upkeep;
+    return upkeep->forbidden_left ? time_in_a_lull(crawl, upkeep->forbidden_noted_at) : USEC_NEVER;
+}
+
 Usec upkeep_time(const Crawl *crawl)
 {
-    return MIN(depths_time(crawl), delisting_time(crawl));
+    return MIN(MIN(depths_time(crawl), delisting_time(crawl)),
+               MIN(reach_time(crawl), forbidden_time(crawl)));
+}
+
+static void end_pass(Crawl *crawl, Upkeep *upkeep)
+{
+    upkeep->reach_stale = true;
+    upkeep->reach_not_before = 0;
+    crawl_changed(crawl);
 }
 
 static void work_out_depths(Crawl *crawl, Upkeep *upkeep)
@@ -100,7 +151,7 @@ static void work_out_depths(Crawl *crawl, Upkeep *upkeep)
         return;
     g_clear_pointer(&upkeep->depths, depths_free);
     upkeep->depths_done_at = crawl->now;
-    crawl_changed(crawl);
+    end_pass(crawl, upkeep);
 }
 
 static void delist(Crawl *crawl, Upkeep *upkeep)
@@ -111,13 +162,49 @@ static void delist(Crawl *crawl, Upkeep *upkeep)
         return;
     g_clear_pointer(&upkeep->delisting, delisting_free);
     upkeep->listings_stale = false;
+    end_pass(crawl, upkeep);
+}
+
+static void withdraw_the_unreached(Crawl *crawl, Upkeep *upkeep)
+{
+    if (!upkeep->reach)
+        upkeep->reach = reach_new(crawl->db, crawl->urls);
+    const ReachActions actions = withdrawal_actions(crawl);
+    const int64_t changes = crawl->changes;
+    const bool goes_on = reach_step(upkeep->reach, &actions);
+    if (crawl->changes != changes)
+        admit_forget_seen(crawl);
+    if (goes_on)
+        return;
+    g_clear_pointer(&upkeep->reach, reach_free);
+    upkeep->reach_not_before = withdrawal_put_off_until(crawl->db);
+    upkeep->reach_stale = upkeep->reach_not_before != 0;
     crawl_changed(crawl);
 }
 
+/* A host in an outage has lost its robots.txt too, which must not open what that forbade. */
+static void reconsider_forbidden(Crawl *crawl, Upkeep *upkeep)
+{
+    for (int step = 0; step < FORBIDDEN_PER_STEP && upkeep->forbidden_left > 0; step++) {
+        UrlRow row;
+        Outage outage;
+        if (urls_get(crawl->urls, upkeep->forbidden_left--, &row, NULL) &&
+            row.state == STATE_SKIPPED && row.reason == REASON_ROBOTS &&
+            (!outages_read(crawl->db, row.host, &outage) || outage.is_confirmed))
+            admit_again(crawl, row.id);
+    }
+}
+
+/* A pass of reach.h that has begun goes on to its end, or a busy crawl would never finish one. */
 void upkeep_work(Crawl *crawl)
 {
-    if (depths_time(crawl) <= crawl->now)
-        work_out_depths(crawl, crawl->recrawl->upkeep);
-    else if (delisting_time(crawl) <= crawl->now)
-        delist(crawl, crawl->recrawl->upkeep);
+    Upkeep *upkeep = crawl->recrawl->upkeep;
+    if (!upkeep->reach && depths_time(crawl) <= crawl->now)
+        work_out_depths(crawl, upkeep);
+    else if (!upkeep->reach && delisting_time(crawl) <= crawl->now)
+        delist(crawl, upkeep);
+    else if (reach_time(crawl) <= crawl->now)
+        withdraw_the_unreached(crawl, upkeep);
+    else if (forbidden_time(crawl) <= crawl->now)
+        reconsider_forbidden(crawl, upkeep);
 }

@@ -36,6 +36,8 @@ static const Copy copies[] = {
     {"SELECT url_id(id), (SELECT json_group_array(url_id(value)) FROM json_each(entries))"
      " FROM listing WHERE wins(id)",
      "REPLACE INTO listing VALUES (?, ?)"},
+    {"SELECT url_id(sitemap), origin FROM sitemap_owner",
+     "INSERT OR IGNORE INTO sitemap_owner VALUES (?, ?)"},
     {"SELECT folder, history FROM folder_history",
      "INSERT OR IGNORE INTO folder_history VALUES (?, ?)"},
     {"SELECT domain, site, port, prefix, prefix_only FROM scope_rule",

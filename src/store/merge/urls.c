@@ -4,6 +4,7 @@
 #include "store/doubts.h"
 #include "store/merge/source.h"
 #include "store/recrawl/failing.h"
+#include "store/recrawl/revisits.h"
 #include "store/responses.h"
 
 /* The flags that go with an outcome. The others say how the URL was come upon. */
@@ -11,6 +12,7 @@
 
 /* How much an outcome tells, from least to most. */
 typedef enum {
+    WORTH_UNLINKED,
     WORTH_UNTRIED, /* the rules, which are asked again after the merge, left it out */
     WORTH_QUEUED,
     WORTH_REFUSED,
@@ -29,6 +31,8 @@ static Worth worth_of(const UrlRow *row)
     case STATE_QUEUED:
         return WORTH_QUEUED;
     default:
+        if (row->reason == REASON_UNLINKED)
+            return WORTH_UNLINKED;
         return url_row_was_refused_at_its_turn(row) ? WORTH_REFUSED : WORTH_UNTRIED;
     }
 }
@@ -88,7 +92,7 @@ static void forget_outcome(Db *output, UrlId id)
     if (links > 0)
         db_set_meta(output, META_LINKS, db_meta(output, META_LINKS) - links);
     doubts_write(output, id, NULL);
-    db_run(output, "DELETE FROM revisit WHERE id = ?", DB_ARGS(DB_INT(id)));
+    revisits_forget(output, id);
 }
 
 /* Returns the entry for the map. */

@@ -65,3 +65,22 @@ void listings_read(Db *db, UrlId sitemap, GArray *pages, GArray *sitemaps)
         g_array_append_val(db_int(rows, 1) ? sitemaps : pages, id);
     }
 }
+
+void listings_forget(Db *db, UrlId sitemap)
+{
+    db_run(db, "DELETE FROM listing WHERE id = ?", DB_ARGS(DB_INT(sitemap)));
+}
+
+void listings_list_named_urls(Db *db, UrlId first, UrlId last, GArray *ids)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db,
+        "SELECT id FROM url WHERE id BETWEEN ? AND ? AND"
+        " (flags & ($URL_SEED | $URL_LISTED | $URL_IN_SITEMAP | $URL_STRAY) OR"
+        "  depth IS NULL AND flags & $URL_FOLLOWED AND parent IN (SELECT id FROM websub_topic))",
+        DB_ARGS(DB_INT(first), DB_INT(last)));
+    while (db_next(db, rows)) {
+        const UrlId id = (UrlId)db_int(rows, 0);
+        g_array_append_val(ids, id);
+    }
+}

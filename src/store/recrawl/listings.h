@@ -17,3 +17,9 @@ void listings_list_roots(Db *db, GArray *sitemaps);
 
 /* Appends its entries; those that have entries of their own go to `sitemaps` instead. */
 void listings_read(Db *db, UrlId sitemap, GArray *pages, GArray *sitemaps);
+
+void listings_forget(Db *db, UrlId sitemap);
+
+/* Appends the URLs from `first` to `last` that need no link to belong to the crawl: seeds, and the
+ * entries of sitemaps, of --known-urls and of feeds. */
+void listings_list_named_urls(Db *db, UrlId first, UrlId last, GArray *ids);

@@ -4,6 +4,12 @@
 
 #include "store/recrawl/failing.h"
 
+/* Short of a day, so that the next run of a daily job is sure to count. */
+#define OUTAGE_CONFIRMED_AFTER HOURS(20)
+
+/* Until when URLs stay that nothing leads to, if they are nearly all; 0 if none wait. */
+#define META_SWEEP_PUT_OFF "sweep_put_off_until"
+
 #define CAUSE_REDIRECT "redirect"
 #define CAUSE_SAME_PAGE "same-page"
 

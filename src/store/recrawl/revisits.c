@@ -91,6 +91,11 @@ void revisits_write(Db *db, const Revisit *revisit)
            values, G_N_ELEMENTS(values));
 }
 
+void revisits_forget(Db *db, UrlId id)
+{
+    db_run(db, "DELETE FROM revisit WHERE id = ?", DB_ARGS(DB_INT(id)));
+}
+
 Usec revisits_first_due(Db *db, UrlId *id)
 {
     g_autoptr(DbRows) rows = db_query(

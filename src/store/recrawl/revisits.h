@@ -24,6 +24,7 @@ typedef struct {
 /* If it has no row yet, the result is false and `revisit` is that of a page visited once. */
 bool revisits_read(Db *db, UrlId id, Revisit *revisit);
 void revisits_write(Db *db, const Revisit *revisit);
+void revisits_forget(Db *db, UrlId id);
 
 /* USEC_NEVER if nothing is planned. */
 Usec revisits_first_due(Db *db, UrlId *id);

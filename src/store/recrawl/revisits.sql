@@ -35,6 +35,14 @@ CREATE TABLE listing (
     entries TEXT NOT NULL   -- a JSON array of their ids
 );
 
+-- See sitemap_owners.h.
+CREATE TABLE sitemap_owner (
+    sitemap INTEGER,
+    origin TEXT,
+    PRIMARY KEY (sitemap, origin)
+) WITHOUT ROWID;
+CREATE INDEX sitemap_owner_by_origin ON sitemap_owner (origin);
+
 CREATE TABLE change (
     id INTEGER PRIMARY KEY,
     url INTEGER NOT NULL,

@@ -1,0 +1,114 @@
+#include "crawl/recrawl/withdrawal.h"
+
+#include "crawl/admit.h"
+#include "crawl/queue.h"
+#include "crawl/recrawl/state.h"
+#include "crawl/rules.h"
+#include "store/recrawl/listings.h"
+
+enum {
+    LEAST_MASS_LOSS = 20
+};
+
+#define NAMED_FLAGS (URL_SEED | URL_LISTED | URL_IN_SITEMAP | URL_STRAY)
+
+/* A URL with its row and its host. */
+typedef struct {
+    UrlRow row;
+    Url url;
+    Site *site;
+} Known;
+
+static bool load(Crawl *crawl, UrlId id, Known *known)
+{
+    if (!urls_get(crawl->urls, id, &known->row, crawl->recrawl->url))
+        return false;
+    known->url = url_view(span_of_string(crawl->recrawl->url));
+    known->site = sites_get(crawl, known->url.host);
+    return true;
+}
+
+static bool is_live_page(const UrlRow *row)
+{
+    return row->state == STATE_FETCHED && row->status / 100 == 2 &&
+           row->reason != REASON_CHALLENGE && !(row->flags & (URL_PROBED | URL_SITEMAP));
+}
+
+void withdrawal_apply(Crawl *crawl, UrlId id, Reason reason)
+{
+    Known known;
+    if (!load(crawl, id, &known) || known.row.reason == reason || queue_holds(crawl, id))
+        return;
+    if (is_live_page(&known.row))
+        changes_add(crawl->db, id, crawl->now, CHANGE_GONE);
+    if (url_row_is_waiting(&known.row))
+        queue_drop_head(&known.site->queue);
+    revisits_forget(crawl->db, id);
+    listings_forget(crawl->db, id);
+    held_drop(crawl->db, id);
+    admit_withdraw(crawl, id, reason);
+    urls_note_change(crawl->urls);
+    crawl->recrawl->links_changed = true;
+}
+
+static Reason refusal_if_unfollowed(Crawl *crawl, const Known *known)
+{
+    UrlRow unfollowed = known->row;
+    unfollowed.flags &= ~(unsigned)URL_FOLLOWED;
+    return rules_judge(crawl, known->site, &known->url, &unfollowed).refusal;
+}
+
+static bool takes_unfollowed(UrlId id, void *user)
+{
+    Known known;
+    return load(user, id, &known) && refusal_if_unfollowed(user, &known) != REASON_NOFOLLOW;
+}
+
+static void unfollow(Crawl *crawl, UrlId id)
+{
+    Known known;
+    if (!load(crawl, id, &known))
+        return;
+    const Reason refusal = refusal_if_unfollowed(crawl, &known);
+    UrlRow after = known.row;
+    after.flags &= ~(unsigned)URL_FOLLOWED;
+    admit_update(crawl, known.site, &known.row, &after);
+    if (refusal == REASON_NOFOLLOW)
+        withdrawal_apply(crawl, id, refusal);
+}
+
+/* The flags are asked again, since a sitemap may have named the URL after its turn to be marked. */
+static void sweep(UrlId id, bool is_linked, void *user)
+{
+    Crawl *crawl = user;
+    UrlRow row;
+    if (!urls_get(crawl->urls, id, &row, NULL) || row.flags & (URL_SITEMAP | NAMED_FLAGS) ||
+        row.reason == REASON_UNLINKED)
+        return;
+    if (!is_linked)
+        withdrawal_apply(crawl, id, REASON_UNLINKED);
+    else if (row.flags & URL_FOLLOWED)
+        unfollow(crawl, id);
+}
+
+/* A start page that is briefly empty cuts off a whole site. Like an outage, that has to last. */
+static bool may_sweep(int64_t lost, int64_t fetched, void *user)
+{
+    const Crawl *crawl = user;
+    const Usec stored = withdrawal_put_off_until(crawl->db);
+    const Usec until = stored ? stored : crawl->now + OUTAGE_CONFIRMED_AFTER;
+    const bool waits = lost >= LEAST_MASS_LOSS && 10 * lost > 9 * fetched && crawl->now < until &&
+                       !(crawl->setup.recrawl & RECRAWL_ACCEPTS_OUTAGES);
+    db_set_meta(crawl->db, META_SWEEP_PUT_OFF, waits ? until : 0);
+    return !waits;
+}
+
+ReachActions withdrawal_actions(Crawl *crawl)
+{
+    return (ReachActions){takes_unfollowed, may_sweep, sweep, crawl};
+}
+
+Usec withdrawal_put_off_until(Db *db)
+{
+    return db_meta(db, META_SWEEP_PUT_OFF);
+}

@@ -1,0 +1,16 @@
+/* Takes out of the crawl what a fresh crawl would not hold. A URL that nothing leads to keeps only
+ * its row, skipped as "unlinked", for its history of changes; the views leave it out. */
+#pragma once
+
+#include "crawl/recrawl/reach.h"
+
+#include "crawl/core.h"
+
+/* Drops the URL's outcome, and skips it for that reason. The caller owes admit_forget_seen(). */
+void withdrawal_apply(Crawl *crawl, UrlId id, Reason reason);
+
+/* What a pass of reach.h does to this crawl. */
+ReachActions withdrawal_actions(Crawl *crawl);
+
+/* Until when the last sweep has been put off; 0 if it was not. */
+Usec withdrawal_put_off_until(Db *db);
