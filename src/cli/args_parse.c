@@ -23,6 +23,9 @@ static const Option *option_for_letter(const Parser *parser, char letter)
 
 static char *suggest_option(const Parser *parser, const char *name)
 {
+    /* Other link checkers use this name for what is --exclude here. */
+    if (g_str_equal(name, "ignore") && command_option(parser->command, "exclude"))
+        return g_strdup("; did you mean --exclude or --ignore-robots?");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < parser->options->len; i++)
         g_ptr_array_add(names, (gpointer)((const Option *)parser->options->pdata[i])->name);

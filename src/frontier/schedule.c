@@ -69,21 +69,15 @@ void schedule_at(Schedule *schedule, ScheduleEntry *entry, Usec when)
     entry->at_front = false;
 }
 
-static Usec first_time(const Heap *heap)
-{
-    const HeapNode *first = heap_first(heap);
-    return first ? first->key : USEC_NEVER;
-}
-
 Usec schedule_next_time(const Schedule *schedule)
 {
-    return MIN(first_time(&schedule->entries), first_time(&schedule->busy_queues));
+    return MIN(heap_first_key(&schedule->entries), heap_first_key(&schedule->busy_queues));
 }
 
 ScheduleEntry *schedule_next(const Schedule *schedule)
 {
     HeapNode *queue = heap_first(&schedule->busy_queues);
-    if (queue && queue->key <= first_time(&schedule->entries))
+    if (queue && queue->key <= heap_first_key(&schedule->entries))
         return HEAP_OWNER(queue, AddressQueue, timer)->line.head->data;
     HeapNode *timer = heap_first(&schedule->entries);
     return timer ? HEAP_OWNER(timer, ScheduleEntry, timer) : NULL;

@@ -26,11 +26,6 @@ static Span trim_blanks(Span utf8)
     return (Span){start, (size_t)(end - start)};
 }
 
-static bool contains(Span text, const char *part)
-{
-    return text.length > 0 && memmem(text.data, text.length, part, strlen(part)) != NULL;
-}
-
 static bool is_one_of(Span word, const char *const *words)
 {
     for (; *words; words++) {
@@ -106,7 +101,7 @@ static const char *text_fault(Span text)
         if (g_ascii_iscntrl(text.data[i]))
             return "it holds a tab, a line break or another control character";
     }
-    if (contains(text, " http://") || contains(text, " https://"))
+    if (span_contains(text, " http://") || span_contains(text, " https://"))
         return "it holds more than a URL; give each URL by itself";
     return NULL;
 }
@@ -116,12 +111,12 @@ static const char *bare_fault(Span rest, const Authority *authority)
 {
     const Span head = span_slice(rest, 0, authority->length);
     if (span_has_prefix(span_slice(rest, head.length, rest.length), SPAN("//")) &&
-        !contains(head, ".") && authority->port.length == 0)
+        !span_contains(head, ".") && authority->port.length == 0)
         return "it must start with http:// or https://";
     if (head.length == 0 || head.data[0] == '~' || span_equal(head, SPAN(".")) ||
         span_equal(head, SPAN("..")))
         return "it is a path without a host";
-    if (authority->userinfo.data && !contains(authority->userinfo, ":"))
+    if (authority->userinfo.data && !span_contains(authority->userinfo, ":"))
         return "it looks like an e-mail address";
     return NULL;
 }
@@ -131,7 +126,7 @@ static const char *authority_fault(const Authority *authority)
     uint16_t port = HTTP_PORT;
     if (authority->host.length == 0)
         return "it has no host";
-    if (contains(authority->host, " "))
+    if (span_contains(authority->host, " "))
         return "its host holds a space";
     if (!url_parse_port(authority->port, &port) || port == 0)
         return "its port is not a number from 1 to 65535";
@@ -179,7 +174,7 @@ static char *decode_credentials(Span userinfo)
         return NULL;
     GString *decoded = g_string_new(NULL);
     url_append_unescaped(decoded, userinfo);
-    g_string_append(decoded, contains(userinfo, ":") ? "" : ":");
+    g_string_append(decoded, span_contains(userinfo, ":") ? "" : ":");
     return g_string_free(decoded, FALSE);
 }
 
@@ -209,7 +204,7 @@ static const char *build(Span scheme, Span rest, TypedUrl *typed)
 static const char *build_bare(Span text, TypedUrl *typed)
 {
     Address address;
-    if (text.data[0] != '[' && contains(text, ":") && address_parse(text, &address)) {
+    if (text.data[0] != '[' && span_contains(text, ":") && address_parse(text, &address)) {
         g_autofree char *bracketed = g_strdup_printf("[%.*s]", SPAN_ARGS(text));
         return build((Span){0}, (Span){bracketed, strlen(bracketed)}, typed);
     }

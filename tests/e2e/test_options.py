@@ -73,7 +73,7 @@ def test_ways_to_ask_for_help(evcrawl):
         (["crawl", SEED, "-dealy", "1"], "did you mean --delay?"),
         (["crawl", SEED, "--depth", "1"], "did you mean --max-depth?"),
         (["crawl", SEED, "--max-p", "1"], "--max-pages or --max-pages-per-host?"),
-        (["crawl", SEED, "--ignore"], "did you mean --ignore-robots?"),
+        (["crawl", SEED, "--ignore"], "did you mean --exclude or --ignore-robots?"),
         (["crawl", SEED, "--max_pages=3"], "did you mean --max-pages?"),
         (["crawl", SEED, "-include", "a"], "write --include, with two dashes"),
         (["crawl", SEED, "--max-pages", "2 thousand"], "is not a whole number"),

@@ -30,10 +30,7 @@ static NameKind kind_of(const Span ends[2])
 {
     if (is_numeral(ends[0]) && is_numeral(ends[1]))
         return NAMES_NUMBERS;
-    for (size_t i = 0; i < 2; i++)
-        if (memmem(ends[i].data, ends[i].length, "://", 3))
-            return NAMES_URLS;
-    return NAMES_ANY;
+    return span_contains(ends[0], "://") || span_contains(ends[1], "://") ? NAMES_URLS : NAMES_ANY;
 }
 
 /* 7.0 or 1e+05; not 12e4, which may be a name, nor 2.000, which may be two thousand. */
@@ -41,7 +38,7 @@ static bool is_spelled_as_real(Span numeral)
 {
     const char *point = memchr(numeral.data, '.', numeral.length);
     const bool has_group = point && numeral.data + numeral.length - point == sizeof ".000" - 1;
-    return memchr(numeral.data, '+', numeral.length) || (point && !has_group);
+    return span_contains(numeral, "+") || (point && !has_group);
 }
 
 /* Data frames and spreadsheets write 7 as 7.0 and 100000 as 1e+05, which must not become nodes

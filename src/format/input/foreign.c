@@ -24,7 +24,7 @@ static const struct {
 static bool zip_names(Span start, const char *part)
 {
     return span_has_prefix(start, SPAN("PK\3\4")) &&
-           memmem(start.data, MIN(start.length, ZIP_NAMES_WITHIN), part, strlen(part));
+           span_contains(span_slice(start, 0, MIN(start.length, ZIP_NAMES_WITHIN)), part);
 }
 
 const char *foreign_describe(Span start)
