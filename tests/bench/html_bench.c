@@ -1,6 +1,7 @@
 /* Times html_read() over files, beside a bare hop from tag to tag, and says how much is skimmed.
  *
- *     find DIRECTORY -name '*.html' | html-bench [--gumbo] [--text] [--assets] [--rounds N]
+ *     find DIRECTORY -name '*.html' | html-bench [--gumbo] [--text] [--tree] [--assets] [--rounds
+ * N]
  *
  * Each page is copied into one buffer first, as it would have arrived from the network. */
 #include "web/exchange.h"
@@ -103,11 +104,13 @@ int main(int argc, char **argv)
 {
     gboolean gumbo = FALSE;
     gboolean text = FALSE;
+    gboolean tree = FALSE;
     gboolean assets = FALSE;
     int rounds = 3;
     const GOptionEntry entries[] = {
         {"gumbo", 0, 0, G_OPTION_ARG_NONE, &gumbo, "Turn the skimmer off", NULL},
         {"text", 0, 0, G_OPTION_ARG_NONE, &text, "Collect the visible text", NULL},
+        {"tree", 0, 0, G_OPTION_ARG_NONE, &tree, "Build the tree", NULL},
         {"assets", 0, 0, G_OPTION_ARG_NONE, &assets, "Report assets", NULL},
         {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Take the best of N rounds", "N"},
         G_OPTION_ENTRY_NULL,
@@ -118,7 +121,8 @@ int main(int argc, char **argv)
     if (!g_option_context_parse(context, &argc, &argv, &error))
         fail(error);
 
-    const HtmlOptions options = {.gumbo_only = gumbo, .text = text, .assets = assets};
+    const HtmlOptions options = {
+        .gumbo_only = gumbo, .text = text, .document = tree, .assets = assets};
     g_autoptr(GPtrArray) files = load_listed_files();
     g_autoptr(HtmlReader) reader = html_reader_new();
     Totals best = run_round(reader, files, &options);

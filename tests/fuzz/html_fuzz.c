@@ -12,6 +12,8 @@ void fuzz_one(Span input)
     const uint8_t choice = fuzz_take_byte(&input);
     const HtmlOptions options = {
         .text = choice & 1U,
+        .document = choice & 1U,
+        .lines = choice & 1U,
         .assets = choice & 2U,
         .charset = choice & 4U ? charset_utf8() : NULL,
         .xhtml = choice & 8U,

@@ -18,8 +18,11 @@ typedef struct {
 /* Goes through every mix of options and instruction sets as `turn` rises. */
 static bool compare(HtmlReader *reader, Span body, unsigned turn)
 {
-    const HtmlOptions options = {
-        .text = turn & 1U, .assets = turn & 2U, .charset = turn & 4U ? charset_utf8() : NULL};
+    const HtmlOptions options = {.text = turn & 1U,
+                                 .document = turn & 1U,
+                                 .lines = turn & 1U,
+                                 .assets = turn & 2U,
+                                 .charset = turn & 4U ? charset_utf8() : NULL};
     avx2_disabled = turn & 8U;
     const bool skimmed = html_assert_parsers_agree(reader, body, options);
     avx2_disabled = false;
@@ -56,7 +59,7 @@ static void check_folder(const char *folder, unsigned stride)
     g_autoptr(HtmlReader) reader = html_reader_new();
     Survey survey = {.reader = reader, .stride = g_test_thorough() ? 1 : stride};
     survey_folder(&survey, folder);
-    g_assert_cmpuint(survey.skimmed_bytes * 100, >, survey.bytes * 95);
+    g_assert_cmpuint(survey.skimmed_bytes * 100, >, survey.bytes * 99);
 }
 
 /* The folder alone proves nothing: a program's package makes it too, for its copyright file. */
@@ -117,17 +120,11 @@ TEST(html_skimmer, tag_soup)
     g_assert_cmpuint(skimmed, >, pages / 2);
 }
 
-TEST(html_skimmer, leaves_text_that_gumbo_reorders)
-{
-    g_autoptr(HtmlReader) reader = html_reader_new();
-    g_assert_false(compare(reader, SPAN("<i>1<b><x><y><z><div>2</i></div>3"), 0));
-}
-
 TEST(html_skimmer, a_nul_makes_an_attribute_another)
 {
     g_autoptr(HtmlReader) reader = html_reader_new();
     const Span page = SPAN("<a \0href=1 href=2\0x>a\0b</a><a \0\0href=3></a><a b \0href=4>");
-    g_assert_true(compare(reader, page, 1));
+    g_assert_true(compare(reader, page, 0));
     g_autofree char *facts = html_describe(reader, page, &(HtmlOptions){.gumbo_only = true}, NULL);
     g_assert_cmpstr(strchr(facts, '\n'), ==, "\na 2\uFFFDx [ab]\n");
 }
@@ -143,6 +140,9 @@ TEST(html_skimmer, takes_the_sloppiness_of_real_sites)
         "<form><div></form></div><select><option>a<optgroup><option>b</select>",
         "<a href=1><svg><title>a</title><g><path d='M0 0'/><use></g></svg></a><math><mi>x</math>",
         "<head><noscript><img></noscript></head><body><body></body></html><p>a < b",
+        "<a href=1><div>a<a href=2>b</a></div></a><p><a href=3>c<p>d</a>",
+        "<table><tr><span><a href=1>a</a></span>b<td>c</table><div><svg><path></div><svg><p>d",
+        "<p><font><font><font><font>a<p>b<ruby>c<rt>d<rt>e</ruby><pre>\nf</pre>",
     };
     g_autoptr(HtmlReader) reader = html_reader_new();
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)

@@ -159,7 +159,7 @@ TEST(html, text_and_prose)
                "<title>T</title><style>no</style><nav>Menu</nav><h1>W<i>or</i>d</h1>one<br>two"
                "<p>see<a href=/x>this</a>now<table><tr><td>a<td>b</table>",
                "title T | a /x [this] | text Menu Word one two seethisnow a b | "
-               "prose Word one two see now a b");
+               "prose Word | one | two | see | now | a | b");
 }
 
 TEST(html, xhtml)

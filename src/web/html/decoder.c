@@ -27,18 +27,18 @@ static const char *append_characters(const Decoder *decoder, const char *start, 
     return at;
 }
 
-void decoder_append_value(const Decoder *decoder, Span value, GString *utf8)
+void decoder_append(const Decoder *decoder, Span source, StringKind kind, GString *utf8)
 {
-    const char *end = value.data + value.length;
-    const char *at = value.data;
+    const char *end = source.data + source.length;
+    const char *at = source.data;
     while ((at = append_characters(decoder, at, end, utf8)) < end) {
         if (*at == '\0') {
-            append(utf8, SPAN("\xEF\xBF\xBD"));
+            append(utf8, kind == IN_TEXT ? SPAN("") : SPAN("\uFFFD"));
             at++;
-        } else if (!decoder->references) {
+        } else if (!decoder->references || (*at == '&' && kind == IN_RAW_TEXT)) {
             g_string_append_c(utf8, *at++);
         } else if (*at == '&') {
-            append(utf8, references_read(decoder->references, &at, end, true));
+            append(utf8, references_read(decoder->references, &at, end, kind == IN_VALUE));
         } else if (++at == end || *at != '\n') {
             g_string_append_c(utf8, '\n');
         }
@@ -122,9 +122,9 @@ bool decoder_append_words(const Decoder *decoder, Span text, GString *utf8)
 {
     /* No byte becomes more than three, so the string will not move. */
     const size_t start = utf8->len;
-    bytes_reserve(utf8, 3 * text.length + VECTOR_SIZE);
+    bytes_reserve(utf8, (decoder->charset ? 3 : 1) * text.length + VECTOR_SIZE);
     Words words = {.out = utf8->str + start,
-                   .after_space = start == 0 || utf8->str[start - 1] == ' '};
+                   .after_space = start == 0 || byte_is_space(utf8->str[start - 1])};
 
     const char *end = text.data + text.length;
     for (const char *at = text.data; at < end;) {

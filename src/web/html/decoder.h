@@ -12,8 +12,16 @@ typedef struct {
     References *references;
 } Decoder;
 
-/* Appends the value of an attribute. */
-void decoder_append_value(const Decoder *decoder, Span value, GString *utf8);
+/* Where in the source a string stands, which decides what '&' and NUL mean in it. */
+typedef enum {
+    IN_VALUE,    /* of an attribute */
+    IN_TEXT,     /* between tags, where a NUL is dropped */
+    IN_RCDATA,   /* in a title or a textarea */
+    IN_RAW_TEXT, /* in a script, a style or a name, where references do not count */
+} StringKind;
+
+/* Appends `source` in UTF-8, with its references and newlines decoded. */
+void decoder_append(const Decoder *decoder, Span source, StringKind kind, GString *utf8);
 
 /* Appends text with its white space collapsed. None is left at the very start of `utf8`; one space
  * may be left at the end, so that more can follow. A NUL is dropped, but ends any reference or

@@ -6,7 +6,7 @@ bool doctype_is_quirky(Span doctype)
 {
     if (!doctype.data)
         return true;
-    if (span_equal(doctype, SPAN("<!DOCTYPE html>")))
+    if (span_equal_nocase(doctype, SPAN("<!DOCTYPE html>")))
         return false;
     /* gumbo has the standard's long list of legacy doctypes. */
     GumboOptions options = kGumboDefaultOptions;

@@ -19,7 +19,6 @@ typedef struct {
     const Node *element; /* if a tree is being read */
     bool is_link;
     bool is_title;
-    bool is_block;
 } Frame;
 
 /* Where the text of a link lies in the transcript, which may move until the page ends. */

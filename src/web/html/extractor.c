@@ -33,7 +33,7 @@ void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder d
 {
     extractor->options = *options;
     phrases_start_page(&extractor->phrases, decoder, page_length);
-    transcript_start_page(&extractor->transcript);
+    extractor->transcript.length = 0;
     extractor->frames[0] = (Frame){.link = NO_LINK, .region = REGION_CONTENT};
     extractor->depth = 0;
     extractor->link_count = 0;
@@ -62,11 +62,6 @@ const Charset *extractor_overruling_charset(const Extractor *extractor)
     return declared != extractor->tentative_charset ? declared : NULL;
 }
 
-bool extractor_is_in_link(const Extractor *extractor)
-{
-    return current(extractor)->link != NO_LINK;
-}
-
 bool extractor_reads_attributes(const HtmlOptions *options, Tag tag)
 {
     return tag == TAG_A || (elements[tag].read && (options->assets || !elements[tag].only_assets));
@@ -75,7 +70,7 @@ bool extractor_reads_attributes(const HtmlOptions *options, Tag tag)
 bool extractor_wants(const HtmlOptions *options, Tag tag)
 {
     return extractor_reads_attributes(options, tag) || elements[tag].hides_text ||
-           elements[tag].is_landmark || (options->text && tag_is(tag, IS_BLOCK));
+           elements[tag].is_landmark;
 }
 
 bool extractor_wants_text(Tag tag)
@@ -83,21 +78,8 @@ bool extractor_wants_text(Tag tag)
     return tag == TAG_TITLE || !elements[tag].hides_text;
 }
 
-/* Must precede any change of frame, since the frame decides what is prose. */
-static inline void publish_text(Extractor *extractor, bool break_word)
-{
-    const Frame *frame = current(extractor);
-    if (!extractor->options.text || frame->hidden)
-        return;
-    transcript_publish(&extractor->transcript, &extractor->phrases.decoder,
-                       frame->link == NO_LINK && frame->region == REGION_CONTENT);
-    if (break_word)
-        transcript_break_word(&extractor->transcript);
-}
-
 static inline Frame *push_frame(Extractor *extractor)
 {
-    publish_text(extractor, false);
     if (extractor->depth + 1 == extractor->frame_capacity) {
         extractor->frame_capacity *= 2;
         extractor->frames = g_renew(Frame, extractor->frames, extractor->frame_capacity);
@@ -140,16 +122,11 @@ static bool open_html(Extractor *extractor, Tag tag, const Attributes *attribute
 {
     if (extractor_reads_attributes(&extractor->options, tag))
         elements[tag].read(extractor, attributes);
-    const bool is_block = extractor->options.text && tag_is(tag, IS_BLOCK);
-    if (is_block)
-        publish_text(extractor, true);
-    if (!elements_can_enclose(tag))
-        return false;
 
     Region region = current(extractor)->region;
     const bool is_landmark =
         elements_region(tag, value_of(extractor, attributes, ATTRIBUTE_ROLE), &region);
-    if (!is_landmark && !is_block && !elements[tag].hides_text)
+    if (!is_landmark && !elements[tag].hides_text)
         return false;
 
     Frame *frame = push_frame(extractor);
@@ -157,7 +134,6 @@ static bool open_html(Extractor *extractor, Tag tag, const Attributes *attribute
     frame->hidden |= elements[tag].hides_text;
     frame->inert = tag == TAG_TEMPLATE;
     frame->is_title = tag == TAG_TITLE && !extractor->title.data;
-    frame->is_block = is_block;
     return true;
 }
 
@@ -192,7 +168,6 @@ void extractor_close(Extractor *extractor)
 {
     const Frame *frame = current(extractor);
     Transcript *transcript = &extractor->transcript;
-    publish_text(extractor, frame->is_block);
     if (frame->hidden) {
         if (frame->is_title)
             read_title(extractor, transcript_since(transcript, frame->text_start));
@@ -248,7 +223,6 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
 {
     while (extractor->depth > 0)
         extractor_close(extractor);
-    publish_text(extractor, false);
     read_anchors(extractor);
 
     const Transcript *transcript = &extractor->transcript;
@@ -265,8 +239,4 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
         .images_digest = extractor->images_digest,
         .cut = cut ? REASON_TRUNCATED : REASON_NONE,
     };
-    if (extractor->options.text) {
-        page->text = span_trim(span_of_string(transcript->text));
-        page->prose = span_trim(span_of_string(transcript->prose));
-    }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "web/html/attributes.h"
+#include "web/html/decoder.h"
 #include "web/html/html.h"
 #include "web/html/tag.h"
 #include "web/html/transcript.h"
@@ -34,9 +35,6 @@ bool extractor_open_link(Extractor *extractor, Namespace space, const Attributes
 
 /* Feeds all the elements and text of a tree, which may be of any depth. */
 void extractor_read_tree(Extractor *extractor, const Node *root);
-
-/* Whether text fed now becomes part of an anchor. */
-bool extractor_is_in_link(const Extractor *extractor);
 
 /* Where the parser appends all text. */
 Transcript *extractor_transcript(Extractor *extractor);

@@ -56,8 +56,7 @@ ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, FastScan *scan, const c
 ALWAYS_INLINE const char *take_link(Skimmer *skimmer, FastScan *scan, const char *name)
 {
     Stack *stack = &skimmer->nesting.stack;
-    if ((scan->top->context & skimmer->link_conflicts) || stack->loose[TAG_A] ||
-        stack_is_full(stack, scan->top))
+    if ((scan->top->context & skimmer->link_conflicts) || stack_is_full(stack, scan->top))
         return NULL;
 
     TagToken token;

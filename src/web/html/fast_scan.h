@@ -14,11 +14,12 @@ struct Skimmer {
     Transcript *transcript;
 
     /* The contexts in which scan() may not take a start tag, given `options`. */
-    uint16_t conflicts[TAG_COUNT];
-    uint16_t link_conflicts;
+    uint32_t conflicts[TAG_COUNT];
+    uint32_t link_conflicts;
     HtmlOptions options;
 
     Marks marks;
+    NodeMaker maker;
     Nesting nesting;
 };
 

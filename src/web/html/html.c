@@ -5,6 +5,7 @@
 #include "web/html/extractor.h"
 #include "web/html/gumbo_tree.h"
 #include "web/html/skimmer.h"
+#include "web/html/visible_text.h"
 #include "web/html/xhtml.h"
 
 struct HtmlReader {
@@ -17,6 +18,8 @@ struct HtmlReader {
     GString *respelled; /* XHTML as HTML */
     Builder builder;
     Document document;
+    GString *text;
+    GString *prose;
     HtmlPage page;
 };
 
@@ -34,6 +37,8 @@ HtmlReader *html_reader_new(void)
     reader->skimmer = skimmer_new(reader->extractor);
     references_init(&reader->references);
     builder_init(&reader->builder);
+    reader->text = g_string_new(NULL);
+    reader->prose = g_string_new(NULL);
     reader->decoded = g_string_new(NULL);
     reader->respelled = g_string_new(NULL);
     return reader;
@@ -48,6 +53,8 @@ void html_reader_free(HtmlReader *reader)
     references_clear(&reader->references);
     builder_clear(&reader->builder);
     arena_clear(&reader->arena);
+    g_string_free(reader->text, TRUE);
+    g_string_free(reader->prose, TRUE);
     g_string_free(reader->decoded, TRUE);
     g_string_free(reader->respelled, TRUE);
     g_free(reader);
@@ -67,16 +74,51 @@ static Source prepare(HtmlReader *reader, Span body, const Charset *charset, boo
     return source;
 }
 
-/* Returns whether the page has been read, and is what gumbo would have made of it. */
-static bool skim(HtmlReader *reader, Source source, const HtmlOptions *options, SkimMode mode)
+/* Fills in the page from the tree that either parser has built. */
+static void read_tree(HtmlReader *reader, Source source, const HtmlOptions *options, bool quirks)
 {
+    HtmlPage *page = &reader->page;
+    extractor_start(reader->extractor, options, (Decoder){0}, source.bytes.length);
+    extractor_read_tree(reader->extractor, reader->builder.root);
+    extractor_finish(reader->extractor, page);
+    if (builder_is_full(&reader->builder))
+        page->cut = REASON_TRUNCATED;
+    if (options->document || options->text) {
+        reader->document = builder_finish(&reader->builder, quirks);
+        page->document = &reader->document;
+    }
+    if (options->text) {
+        visible_text(reader->document.root, reader->text, reader->prose);
+        page->text = span_of_string(reader->text);
+        page->prose = span_of_string(reader->prose);
+    }
+}
+
+/* Fills in the page if the reading is exact, or is wanted `regardless`. */
+static Certainty skim(HtmlReader *reader, Source source, const HtmlOptions *options, bool builds,
+                      bool regardless)
+{
+    const SkimJob job = {
+        .source = source.bytes,
+        .decoder = {source.charset, &reader->references},
+        .options = options,
+        .builder = builds ? &reader->builder : NULL,
+        .regardless = regardless,
+    };
     references_start_page(&reader->references);
-    extractor_start(reader->extractor, options, (Decoder){source.charset, &reader->references},
-                    source.bytes.length);
-    const bool exact = skimmer_read(reader->skimmer, source.bytes, options, mode);
-    if (exact || mode == SKIM_REGARDLESS)
+    extractor_start(reader->extractor, options, job.decoder, source.bytes.length);
+    if (builds)
+        builder_start(&reader->builder);
+    const SkimResult result = skimmer_read(reader->skimmer, &job);
+    if (result.certainty != SKIM_EXACT && !regardless)
+        return result.certainty;
+    if (builds)
+        read_tree(reader, source, options, result.quirks);
+    else
         extractor_finish(reader->extractor, &reader->page);
-    return exact && !reader->references.unsure;
+    reader->page.skimmed = !regardless;
+    reader->page.corrects_gumbo = result.corrects_gumbo;
+    return reader->references.unsure ? SKIM_NEEDS_GUMBO : result.certainty;
 }
 
 static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions *options)
@@ -88,27 +130,24 @@ static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions
     if (!gumbo_tree_build(&reader->arena, span_of_string(utf8), &reader->gumbo_time_left,
                           &reader->builder, &quirks))
         return false;
-    extractor_start(reader->extractor, options, (Decoder){0}, utf8->len);
-    extractor_read_tree(reader->extractor, reader->builder.root);
-    extractor_finish(reader->extractor, &reader->page);
-    reader->document = builder_finish(&reader->builder, quirks);
-    reader->page.document = &reader->document;
-    if (builder_is_full(&reader->builder))
-        reader->page.cut = REASON_TRUNCATED;
+    read_tree(reader, source, options, quirks);
     return true;
 }
 
+/* Tries each way of reading, from the quickest, until one is exact. */
 static void read_as(HtmlReader *reader, Span body, const Charset *charset,
                     const HtmlOptions *options)
 {
     const Source source = prepare(reader, body, charset, options->xhtml);
-    if (!options->gumbo_only && !options->document && skim(reader, source, options, SKIM_EXACTLY)) {
-        reader->page.skimmed = true;
-    } else if (!read_with_gumbo(reader, source, options)) {
-        skim(reader, source, options, SKIM_REGARDLESS);
+    const bool wants_tree = options->document || options->text;
+    Certainty certainty = SKIM_NEEDS_GUMBO;
+    if (!options->gumbo_only)
+        certainty = wants_tree ? SKIM_NEEDS_TREE : skim(reader, source, options, false, false);
+    if (certainty == SKIM_NEEDS_TREE)
+        certainty = skim(reader, source, options, true, false);
+    if (certainty != SKIM_EXACT && !read_with_gumbo(reader, source, options)) {
+        skim(reader, source, options, wants_tree, true);
         reader->page.cut = REASON_PARSER;
-        reader->document = builder_finish(&reader->builder, false);
-        reader->page.document = &reader->document;
     }
     reader->page.charset = charset;
 }

@@ -48,8 +48,13 @@ typedef struct {
     Span prose;
     const Document *document; /* with HtmlOptions.document; otherwise it may be NULL */
 
-    Reason cut;   /* REASON_PARSER, REASON_TRUNCATED or REASON_NONE */
-    bool skimmed; /* gumbo was not needed: for the differential tests and the benchmark */
+    Reason cut; /* REASON_PARSER, REASON_TRUNCATED or REASON_NONE */
+
+    /* For the differential tests and the benchmark. */
+    bool skimmed; /* gumbo was not needed */
+    /* The skimmer followed the standard at an end tag that gumbo may misread. For one, gumbo takes
+     * all names that it does not know for the same, so that </x-a> closes an <x-b>. */
+    bool corrects_gumbo;
 } HtmlPage;
 
 /* Holds the buffers and caches that pages share. */

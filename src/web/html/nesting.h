@@ -1,9 +1,9 @@
-/* What each token does to the stack of open elements: the part of the HTML standard's tree
- * construction that only opens and closes elements. The rest of it is a doubt (see stack.h). */
+/* The skimmer's tree construction: what each token does to the stack of open elements, and where
+ * its element or text goes. start_tag.c and end_tag.c have the rules for tags. */
 #pragma once
 
+#include "web/html/node_maker.h"
 #include "web/html/stack.h"
-#include "web/html/token.h"
 
 typedef enum {
     QUIRKS_UNKNOWN,
@@ -12,17 +12,22 @@ typedef enum {
 } Quirks;
 
 typedef struct {
+    NodeMaker *maker; /* NULL while streaming */
+    const char *end;  /* of the source */
     Span doctype;
     Quirks quirks;
+    bool head_opened;
     bool head_closed;
-    const char *form;    /* the standard's form element pointer, as Element.name; or NULL */
-    bool link_ends_next; /* the token after this one is </a> */
+    const char *form; /* the standard's form element pointer, as Element.name; or NULL */
+    /* For this token, a node that would go directly into a table goes before the table. */
+    bool fosters;
+    bool corrects_gumbo; /* as in HtmlPage */
     Stack stack;
 } Nesting;
 
-void nesting_start_page(Nesting *nesting, Span source);
+void nesting_start_page(Nesting *nesting, Span source, NodeMaker *maker);
 
-/* The contexts in which text must be shown to nesting_text(). */
+/* The contexts in which text other than white space must go through nesting_text(). */
 #define NESTING_TEXT_MATTERS (IN_HEAD | IN_TABLE_FRAME | IN_FOREIGN)
 
 /* The contexts in which a start tag does more than push its element, or nothing if it is void. */
@@ -30,19 +35,27 @@ unsigned nesting_conflicts(Tag tag);
 
 /* Returns whether the tag opened an element of raw text, which the caller must read and pop. */
 bool nesting_start_tag(Nesting *nesting, Tag tag, const TagToken *token);
-
 void nesting_end_tag(Nesting *nesting, Tag tag, Span name);
 
+/* Text between tags, undecoded and not empty. */
 void nesting_text(Nesting *nesting, Span text);
 
-/* For start_tag.c and end_tag.c. */
+/* The content of a CDATA section, or of an element such as script or title. */
+void nesting_raw_text(Nesting *nesting, Span text, StringKind kind);
 
-static inline void nesting_close(Nesting *nesting, Element *element)
-{
-    stack_close(&nesting->stack, element, nesting->link_ends_next);
-}
+bool nesting_in_quirks_mode(Nesting *nesting);
 
-/* What the end tag of an element that is not special does. */
-void nesting_close_inline(Nesting *nesting, Tag tag, Span name);
+/* The rest is for start_tag.c, end_tag.c and formatting.c. */
+
+/* Each adds an element to the tree or shows it to the extractor, and pushes it. An implied element
+ * has no start tag, like the tbody of <table><tr>. */
+Element *nesting_open(Nesting *nesting, Tag tag, Namespace space, const TagToken *token);
+void nesting_open_implied(Nesting *nesting, Tag tag);
+
+/* Puts `node` last in `parent`, or before the table if it is to be fostered. */
+void nesting_place(Nesting *nesting, const Element *parent, Node *node);
+
+/* For the start tag of html, head or body, whose elements are always there. */
+void nesting_add_attributes(Nesting *nesting, Tag tag, const TagToken *token);
 
 void nesting_leave_head(Nesting *nesting);

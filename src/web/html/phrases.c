@@ -47,7 +47,7 @@ Span phrases_decode_value(Phrases *phrases, Span source)
 {
     if (!afford(phrases, source))
         return SPAN("");
-    decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->scratch, 0));
+    decoder_append(&phrases->decoder, source, IN_VALUE, g_string_truncate(phrases->scratch, 0));
     return keep(phrases, span_of_string(phrases->scratch));
 }
 
@@ -83,7 +83,7 @@ Span phrases_collapsed_value(Phrases *phrases, Span source)
     if (phrases->decoder.references && source.data[0] != ' ' &&
         source.data[source.length - 1] != ' ' && needs_nothing_done(source))
         return source;
-    decoder_append_value(&phrases->decoder, source, g_string_truncate(phrases->value, 0));
+    decoder_append(&phrases->decoder, source, IN_VALUE, g_string_truncate(phrases->value, 0));
     return keep_words(phrases, &(Decoder){0}, bytes_padded(phrases->value));
 }
 

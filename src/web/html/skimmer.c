@@ -11,7 +11,7 @@ static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
     for (Tag tag = 0; tag < TAG_COUNT; tag++)
         skimmer->conflicts[tag] =
             extractor_wants(options, tag) ? IN_ANYTHING : nesting_conflicts(tag);
-    skimmer->link_conflicts = nesting_conflicts(TAG_A) | BELOW_FOREIGN;
+    skimmer->link_conflicts = nesting_conflicts(TAG_A) | IN_INTEGRATION_POINT;
     skimmer->options = *options;
 }
 
@@ -20,12 +20,14 @@ Skimmer *skimmer_new(Extractor *extractor)
     Skimmer *skimmer = g_new0(Skimmer, 1);
     skimmer->transcript = extractor_transcript(extractor);
     stack_init(&skimmer->nesting.stack, extractor);
+    node_maker_init(&skimmer->maker);
     list_conflicts(skimmer, &(HtmlOptions){0});
     return skimmer;
 }
 
 void skimmer_free(Skimmer *skimmer)
 {
+    node_maker_clear(&skimmer->maker);
     g_free(skimmer);
 }
 
@@ -36,38 +38,40 @@ static void read_text(Skimmer *skimmer, const char *end)
     const Span text = bytes_between(skimmer->text, end);
     if (text.length == 0)
         return;
-    if (stack_is_in(&skimmer->nesting.stack, NESTING_TEXT_MATTERS))
-        nesting_text(&skimmer->nesting, text);
-    transcript_append(skimmer->transcript, text);
+    nesting_text(&skimmer->nesting, text);
     skimmer->text = end;
+}
+
+/* The parser drops one newline at the start of a pre or a textarea, however it is written. */
+static const char *skip_first_newline(Skimmer *skimmer, const char *at)
+{
+    const Span rest = bytes_between(at, skimmer->end);
+    if (span_has_prefix(rest, SPAN("\r\n")))
+        return at + 2;
+    if (span_has_prefix(rest, SPAN("\n")) || span_has_prefix(rest, SPAN("\r")))
+        return at + 1;
+    if (!span_has_prefix(rest, SPAN("&")))
+        return at;
+    const Span character =
+        references_read(skimmer->maker.decoder.references, &at, skimmer->end, false);
+    return span_equal(character, SPAN("\n")) ? at : rest.data;
 }
 
 static const char *read_raw_text(Skimmer *skimmer, const char *start, Tag tag, Span name)
 {
     Stack *stack = &skimmer->nesting.stack;
+    if (tag == TAG_TEXTAREA)
+        start = skip_first_newline(skimmer, start);
     const char *end_tag = token_find_raw_end(start, skimmer->end, tag, name);
-    if (extractor_wants_text(tag)) {
-        const Span text = bytes_between(start, end_tag);
-        /* Here the parser replaces a NUL, which the transcript would drop. */
-        if (memchr(text.data, '\0', text.length))
-            stack_doubt(stack);
-        transcript_append(skimmer->transcript, text);
-    }
+    if (stack->top->node || extractor_wants_text(tag))
+        nesting_raw_text(&skimmer->nesting, bytes_between(start, end_tag),
+                         tag == TAG_TITLE || tag == TAG_TEXTAREA ? IN_RCDATA : IN_RAW_TEXT);
     stack_pop(stack);
     if (end_tag == skimmer->end)
         return end_tag;
     TagToken token;
     const char *after = token_read_attributes(end_tag + 2 + name.length, skimmer->end, &token);
     return after ? after : skimmer->end;
-}
-
-/* The parser drops a newline at the start of a pre. Words break there anyway, but not anchors. */
-static void check_first_newline(Skimmer *skimmer, const char *content)
-{
-    Stack *stack = &skimmer->nesting.stack;
-    if ((*content == '\n' || *content == '\r' || *content == '&') &&
-        extractor_is_in_link(stack->extractor))
-        stack_doubt(stack);
 }
 
 static Span read_name(Skimmer *skimmer, const char *start)
@@ -82,6 +86,8 @@ static Span read_name(Skimmer *skimmer, const char *start)
 static const char *read_attributes(Skimmer *skimmer, Tag tag, TagToken *token)
 {
     const char *name_end = token->name.data + token->name.length;
+    if (skimmer->nesting.maker)
+        return token_list_attributes(name_end, skimmer->end, token, skimmer->maker.attributes);
     const Span stretch = skimmer->marks.stretch;
     const bool unread = tag != TAG_INPUT && !extractor_reads_attributes(&skimmer->options, tag);
     const char *close = unread && name_end < stretch.data + stretch.length
@@ -105,11 +111,10 @@ static const char *read_start_tag(Skimmer *skimmer, const char *open)
     const char *after = read_attributes(skimmer, tag, &token);
     if (!after)
         return skimmer->end;
-    skimmer->nesting.link_ends_next = false;
     if (nesting_start_tag(&skimmer->nesting, tag, &token))
         return read_raw_text(skimmer, after, tag, token.name);
-    if (tag == TAG_PRE || tag == TAG_LISTING)
-        check_first_newline(skimmer, after);
+    if ((tag == TAG_PRE || tag == TAG_LISTING) && skimmer->nesting.stack.top->tag == tag)
+        return skip_first_newline(skimmer, after);
     if (tag == TAG_META && extractor_overruling_charset(skimmer->nesting.stack.extractor))
         return skimmer->end;
     return after;
@@ -122,18 +127,19 @@ static const char *read_end_tag(Skimmer *skimmer, const char *open)
     const char *after = token_read_attributes(name.data + name.length, skimmer->end, &token);
     if (!after)
         return skimmer->end;
-    skimmer->nesting.link_ends_next = bytes_start_nocase(after, skimmer->end, SPAN("</a>"));
     nesting_end_tag(&skimmer->nesting, tag_named(name), name);
     return after;
 }
 
 /* A doctype counts only if nothing but comments and white space precede it. */
-static bool is_in_prologue(const Skimmer *skimmer, const char *open)
+static bool is_in_prologue(Skimmer *skimmer, const char *open)
 {
     const char *at = bytes_skip_space(skimmer->source.data, open);
     while (at < open && at[0] == '<' && !is_letter(at[1]) &&
            (at[1] == '!' || at[1] == '?' || (at[1] == '/' && !is_letter(at[2]))))
         at = bytes_skip_space(token_skip_comment(at, skimmer->end), open);
+    if (*at == '&') /* it may stand for white space */
+        stack_doubt(&skimmer->nesting.stack);
     return at == open;
 }
 
@@ -156,10 +162,9 @@ static const char *read_cdata(Skimmer *skimmer, const char *content)
     const char *close = memmem(content, (size_t)(skimmer->end - content), "]]>", 3);
     const Span text = bytes_between(content, close ? close : skimmer->end);
     Stack *stack = &skimmer->nesting.stack;
-    if (!stack_is_in(stack, IN_FOREIGN) || memchr(text.data, '&', text.length) ||
-        memchr(text.data, '\0', text.length))
+    if (!stack_is_in(stack, IN_FOREIGN))
         stack_doubt(stack);
-    transcript_append(skimmer->transcript, text);
+    nesting_raw_text(&skimmer->nesting, text, IN_RAW_TEXT);
     return close ? close + 3 : skimmer->end;
 }
 
@@ -178,31 +183,56 @@ static const char *read_declaration(Skimmer *skimmer, const char *open)
     return after;
 }
 
-static const char *read_token(Skimmer *skimmer, const char *open)
+/* Any other '<' is text, as in "a < b". */
+static inline bool starts_token(const Skimmer *skimmer, const char *open)
 {
     const ptrdiff_t length = skimmer->end - open;
-    if (length > 1 && is_letter(open[1]))
-        return read_start_tag(skimmer, open);
-    if (length > 2 && open[1] == '/')
-        return is_letter(open[2]) ? read_end_tag(skimmer, open) : read_declaration(skimmer, open);
-    if (length > 1 && (open[1] == '!' || open[1] == '?'))
-        return read_declaration(skimmer, open);
-    read_text(skimmer, open + 1);
-    return open + 1;
+    return length > 1 && (is_letter(open[1]) || open[1] == '!' || open[1] == '?' ||
+                          (open[1] == '/' && length > 2));
+}
+
+/* Reads the text before `open`, and the token that starts there, if one does. */
+static void read_token(Skimmer *skimmer, const char *open)
+{
+    if (!starts_token(skimmer, open))
+        return;
+    read_text(skimmer, open);
+    if (is_letter(open[1]))
+        skimmer->text = read_start_tag(skimmer, open);
+    else if (open[1] == '/' && is_letter(open[2]))
+        skimmer->text = read_end_tag(skimmer, open);
+    else
+        skimmer->text = read_declaration(skimmer, open);
+}
+
+static bool gives_up(const Skimmer *skimmer, const SkimJob *job)
+{
+    return skimmer->nesting.stack.certainty != SKIM_EXACT && !job->regardless;
+}
+
+/* The next '<' that scan() leaves. While formatting is pending, it must leave them all. */
+static const char *next_open(Skimmer *skimmer)
+{
+    if (skimmer->nesting.stack.pending_count == 0)
+        return scan(skimmer);
+    const Marks *marks = &skimmer->marks;
+    for (; skimmer->mark < marks->opens + marks->open_count; skimmer->mark++)
+        if (marks->stretch.data + *skimmer->mark >= skimmer->text)
+            return marks->stretch.data + *skimmer->mark;
+    return NULL;
 }
 
 /* Returns where the next stretch starts. */
-static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mode)
+static const char *stream_stretch(Skimmer *skimmer, const char *start, const SkimJob *job)
 {
     Marks *marks = &skimmer->marks;
     marks_find(marks, bytes_between(start, skimmer->end));
     const char *stretch_end = start + marks->stretch.length;
     skimmer->mark = marks->opens;
 
-    for (const char *open = scan(skimmer); open; open = scan(skimmer)) {
-        read_text(skimmer, open);
-        skimmer->text = read_token(skimmer, open);
-        if (mode == SKIM_EXACTLY && !skimmer->nesting.stack.exact)
+    for (const char *open = next_open(skimmer); open; open = next_open(skimmer)) {
+        read_token(skimmer, open);
+        if (gives_up(skimmer, job))
             return skimmer->end;
         if (skimmer->text >= stretch_end)
             break;
@@ -211,19 +241,47 @@ static const char *read_stretch(Skimmer *skimmer, const char *start, SkimMode mo
     return MAX(skimmer->text, stretch_end);
 }
 
-bool skimmer_read(Skimmer *skimmer, Span source, const HtmlOptions *options, SkimMode mode)
+static void stream(Skimmer *skimmer, const SkimJob *job)
 {
-    if (options->assets != skimmer->options.assets || options->text != skimmer->options.text)
-        list_conflicts(skimmer, options);
-    skimmer->source = source;
-    skimmer->end = source.data + source.length;
-    skimmer->text = source.data;
-    nesting_start_page(&skimmer->nesting, source);
+    if (job->options->assets != skimmer->options.assets)
+        list_conflicts(skimmer, job->options);
     /* At worst every byte is a piece of text, with a NUL after it. */
-    transcript_reserve(skimmer->transcript, 2 * source.length + 1);
+    transcript_reserve(skimmer->transcript, 2 * job->source.length + 1);
+    for (const char *at = job->source.data; at < skimmer->end;)
+        at = stream_stretch(skimmer, at, job);
+}
 
-    for (const char *at = source.data; at < skimmer->end;)
-        at = read_stretch(skimmer, at, mode);
-    read_text(skimmer, skimmer->end);
-    return skimmer->nesting.stack.exact;
+static void build(Skimmer *skimmer, const SkimJob *job)
+{
+    const char *at = job->source.data;
+    while ((at = bytes_find(at, skimmer->end, '<')) < skimmer->end) {
+        read_token(skimmer, at);
+        if (skimmer->maker.unsure)
+            stack_doubt(&skimmer->nesting.stack);
+        if (gives_up(skimmer, job) || builder_is_full(job->builder))
+            skimmer->text = skimmer->end;
+        at = MAX(at + 1, skimmer->text);
+    }
+}
+
+SkimResult skimmer_read(Skimmer *skimmer, const SkimJob *job)
+{
+    Nesting *nesting = &skimmer->nesting;
+    skimmer->source = job->source;
+    skimmer->end = job->source.data + job->source.length;
+    skimmer->text = job->source.data;
+    node_maker_start_page(&skimmer->maker, job->builder, job->decoder,
+                          job->options->lines ? job->source.data : NULL);
+    nesting_start_page(nesting, job->source, job->builder ? &skimmer->maker : NULL);
+    if (job->builder)
+        build(skimmer, job);
+    else
+        stream(skimmer, job);
+    if (!gives_up(skimmer, job))
+        read_text(skimmer, skimmer->end);
+    return (SkimResult){
+        .certainty = job->decoder.references->unsure ? SKIM_NEEDS_GUMBO : nesting->stack.certainty,
+        .quirks = job->builder && nesting_in_quirks_mode(nesting),
+        .corrects_gumbo = nesting->corrects_gumbo,
+    };
 }

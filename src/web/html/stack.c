@@ -3,17 +3,13 @@
 #define STEPS_A_BYTE 8
 #define BASIC_STEPS 100000
 
-/* When gumbo lifts a block out of more inline elements than this, it may leave one of them open
- * behind the block, and later text then lands out of order. */
-#define MAX_DROPPED_BELOW_BLOCK 4
-
 static unsigned context_set_by(Tag tag)
 {
     const unsigned usual = IN_ANYTHING | NOT_IN_ROW | NOT_IN_ROW_GROUP;
     switch (tag) {
     case TAG_TABLE:
     case TAG_COLGROUP:
-        return usual | IN_TABLE_FRAME;
+        return usual | IN_TABLE_FRAME | OUTSIDE_CELLS;
     case TAG_TBODY:
     case TAG_THEAD:
     case TAG_TFOOT:
@@ -42,7 +38,10 @@ static unsigned context_set_by(Tag tag)
 
 static unsigned context_kept_by(Tag tag)
 {
-    unsigned keeps = IN_SELECT | IN_TEMPLATE | BELOW_FOREIGN;
+    unsigned keeps =
+        IN_SELECT | IN_TEMPLATE | IN_INTEGRATION_POINT | ONE_FORMATTING | IN_TWO_FORMATTING;
+    if (tag != TAG_TD && tag != TAG_TH && tag != TAG_CAPTION && tag != TAG_TEMPLATE)
+        keeps |= OUTSIDE_CELLS;
     if (!tag_is(tag, IS_SCOPE))
         keeps |= IN_A | IN_BUTTON | (tag == TAG_BUTTON ? 0 : IN_P);
     if (!tag_is(tag, IS_SPECIAL) || tag == TAG_ADDRESS || tag == TAG_DIV || tag == TAG_P)
@@ -53,8 +52,13 @@ static unsigned context_kept_by(Tag tag)
 void stack_init(Stack *stack, Extractor *extractor)
 {
     stack->extractor = extractor;
-    for (Tag tag = 0; tag < TAG_COUNT; tag++)
-        stack->rules[tag] = (ContextRule){context_kept_by(tag), context_set_by(tag)};
+    for (Tag tag = 0; tag < TAG_COUNT; tag++) {
+        const unsigned sets = context_set_by(tag);
+        stack->rules[tag] = (ContextRule){
+            .keeps = context_kept_by(tag) & ~sets,
+            .adds = sets | (tag_is(tag, IS_FORMATTING) ? ONE_FORMATTING : 0),
+        };
+    }
 }
 
 void stack_start_page(Stack *stack, Span source)
@@ -63,46 +67,61 @@ void stack_start_page(Stack *stack, Span source)
     *stack->top = (Element){
         .name = source.data, .tag = TAG_HTML, .context = context_set_by(TAG_HTML) | IN_HEAD};
     stack_forget_closer(stack->top);
-    stack->exact = true;
-    stack->loose_since = NULL;
-    memset(stack->loose, false, sizeof stack->loose);
+    stack->certainty = SKIM_EXACT;
+    stack->pending_count = 0;
     stack->steps = BASIC_STEPS + STEPS_A_BYTE * (ptrdiff_t)source.length;
 }
 
-void stack_make_room(Stack *stack)
+void stack_start_over(Stack *stack)
 {
-    if (!stack_is_full(stack, stack->top) && stack->steps >= 0)
-        return;
     stack_doubt(stack);
     while (stack->top > stack->elements)
         stack_pop(stack);
+    stack->pending_count = 0;
     stack->steps = MAX(stack->steps, BASIC_STEPS);
+}
+
+size_t stack_first_pending(const Stack *stack)
+{
+    size_t first = stack->pending_count;
+    while (first > 0 && !element_is_marker(&stack->pending[first - 1]))
+        first--;
+    return first;
+}
+
+static void add_pending(Stack *stack, size_t index, const Element *element)
+{
+    if (stack->pending_count == STACK_MAX_PENDING) {
+        stack_doubt(stack);
+        return;
+    }
+    Element *place = &stack->pending[index];
+    memmove(place + 1, place, (stack->pending_count++ - index) * sizeof *place);
+    *place = *element;
+}
+
+void stack_drop_pending(Stack *stack, size_t index)
+{
+    Element *place = &stack->pending[index];
+    memmove(place, place + 1, (--stack->pending_count - index) * sizeof *place);
+}
+
+Element *stack_push(Stack *stack, Tag tag, Span name)
+{
+    stack_write(stack, stack->top++, tag, name);
+    /* A marker is needed only if there is something for it to hide. */
+    if (stack->pending_count > 0 && element_is_marker(stack->top))
+        add_pending(stack, stack->pending_count, stack->top);
+    return stack->top;
 }
 
 Element *stack_find(Stack *stack, Tag tag, unsigned traits)
 {
     Element *element = stack->top;
-    while (element > stack->elements && !tag_is(element->tag, traits) &&
-           (element->tag != tag || element->space != NAMESPACE_HTML))
+    while (element > stack->elements && !tag_is(element->tag, traits) && element->tag != tag)
         element--;
     stack->steps -= stack->top - element;
     return element;
-}
-
-static void mark_loose(Stack *stack, const Element *element)
-{
-    /* Reopened inside SVG or MathML, it would change how the tags after it are read. */
-    if (element->context & BELOW_FOREIGN)
-        stack_doubt(stack);
-    stack->loose[element->tag] = true;
-    if (!stack->loose_since || element->name < stack->loose_since)
-        stack->loose_since = element->name;
-}
-
-/* The standard's "markers": formatting that is open in one of these ends with it. */
-static bool confines_formatting(const Element *element)
-{
-    return tag_is(element->tag, IS_SCOPE) && element->tag != TAG_TABLE;
 }
 
 static bool is_cell_or_caption(const Element *element)
@@ -110,77 +129,51 @@ static bool is_cell_or_caption(const Element *element)
     return element->tag == TAG_TD || element->tag == TAG_TH || element->tag == TAG_CAPTION;
 }
 
-void stack_close(Stack *stack, Element *element, bool link_ends_next)
+/* For one tag, the parser clears at most one marker: a cell's, or that of the element which the tag
+ * names. In <td><object></td>, one is left over, which the stack has no way to show. */
+static bool leaves_a_marker(const Stack *stack, const Element *element)
 {
-    bool confined = confines_formatting(element);
+    bool has_marker = element_is_marker(element);
     for (const Element *inner = element + 1; inner <= stack->top; inner++) {
-        if (inner->space != NAMESPACE_HTML) {
-            stack_doubt(stack);
-        } else if (confines_formatting(inner)) {
-            /* The parser clears one marker at most, and only a cell's or the element's own. */
-            if (confined || !is_cell_or_caption(inner))
-                stack_doubt(stack);
-            confined = true;
-        } else if (tag_is(inner->tag, IS_FORMATTING) && !confined) {
-            if (!inner->reported)
-                mark_loose(stack, inner);
-            else if (!link_ends_next)
-                stack_doubt(stack);
-        }
+        if (element_is_marker(inner) && (has_marker || !is_cell_or_caption(inner)))
+            return true;
+        has_marker |= element_is_marker(inner);
     }
-    while (stack->top >= element)
-        stack_pop(stack);
+    return false;
 }
 
-/* Moves `element` down to just above `parent`. */
-static void move_onto(const Stack *stack, Element *parent, const Element *element)
+void stack_close(Stack *stack, Element *element)
 {
-    const ContextRule rule = stack->rules[element->tag];
-    parent[1] = *element;
-    if (!(element->context & BELOW_FOREIGN))
-        parent[1].context = (parent->context & rule.keeps) | rule.sets;
+    if (leaves_a_marker(stack, element))
+        stack_doubt(stack);
+    for (const Element *top = stack->top; top >= element; top--) {
+        if (element_is_marker(top))
+            stack->pending_count = MAX(stack_first_pending(stack), 1) - 1;
+        else if (tag_is(top->tag, IS_FORMATTING) && !top->unlisted)
+            add_pending(stack, stack_first_pending(stack), top);
+        stack_pop(stack);
+    }
+}
+
+static void update_contexts(Stack *stack, Element *first)
+{
+    stack->steps -= stack->top - first;
+    for (Element *element = first; element <= stack->top; element++) {
+        const ContextRule rule = stack->rules[element->tag];
+        const uint32_t own = element->context & IN_FOREIGN;
+        element->context = ((element[-1].context & rule.keeps) + rule.adds) | own;
+    }
 }
 
 void stack_remove(Stack *stack, Element *element)
 {
-    stack->steps -= stack->top - element;
-    for (; element < stack->top; element++)
-        move_onto(stack, element - 1, element + 1);
-    stack->top--;
+    memmove(element, element + 1, (size_t)(stack->top-- - element) * sizeof *element);
+    update_contexts(stack, element);
 }
 
-/* Of the elements that are not special, these affect how later tags are read. */
-static bool must_be_known(const Element *element)
+void stack_insert(Stack *stack, Element *parent, Element element)
 {
-    return element->reported || element->space != NAMESPACE_HTML || element->tag == TAG_MAIN ||
-           element->tag == TAG_OPTION;
-}
-
-/* An end tag that seems to close a reported element could close a loose one inside it instead.
- * Links are safe: the parser never has two open in one scope. */
-static void doubt_loose_namesakes(Stack *stack)
-{
-    stack->steps -= stack->top - stack->elements;
-    for (const Element *element = stack->elements; element <= stack->top; element++)
-        if (element->reported && element->tag != TAG_A && stack->loose[element->tag])
-            stack_doubt(stack);
-}
-
-void stack_loosen(Stack *stack, Element *lowest)
-{
-    Element *kept = lowest - 1;
-    for (const Element *element = lowest; element <= stack->top; element++) {
-        if (tag_is(element->tag, IS_SPECIAL)) {
-            if (element - kept - 1 > MAX_DROPPED_BELOW_BLOCK)
-                stack_doubt(stack);
-            move_onto(stack, kept++, element);
-        } else if (must_be_known(element)) {
-            stack_doubt(stack);
-            move_onto(stack, kept++, element);
-        } else {
-            mark_loose(stack, element);
-        }
-    }
-    stack->top = kept;
-    doubt_loose_namesakes(stack);
+    memmove(parent + 2, parent + 1, (size_t)(stack->top++ - parent) * sizeof element);
+    parent[1] = element;
+    update_contexts(stack, parent + 1);
 }

@@ -1,79 +1,90 @@
-/* The skimmer's picture of the parser's stack of open elements.
+/* The skimmer's stack of open elements, as in the HTML standard's tree construction.
  *
- * The skimmer builds no tree, so it cannot reopen or move elements as the parser does after
- * misnested tags. Mostly that concerns only elements that mean nothing to the extractor, such as b
- * and span. Those it drops from the stack and remembers as "loose": they may be open or not. So,
- * as long as the stack is `exact`:
- *
- *   - it is the parser's stack, less some elements that are not special and were not reported;
- *   - the tag of each missing one is loose;
- *   - each lies above all elements here that were opened before `loose_since`.
- *
- * Whatever would make the result depend on a missing element, or would make the parser move or
- * copy one that matters, is a doubt. After a doubt the stack is only a fair guess. */
+ * The skimmer either streams elements to the extractor, or builds a tree. What it cannot do exactly
+ * lowers its Certainty, and the page is then read again in a slower way. If it reads on all the
+ * same, the stack is only a fair guess. */
 #pragma once
 
 #include "web/html/extractor.h"
 
 #define STACK_MAX_DEPTH 1024
+#define STACK_MAX_PENDING 64
 
-/* What is true inside an element, as far as the handling of the next token depends on it. */
+typedef enum {
+    SKIM_EXACT,
+    SKIM_NEEDS_TREE, /* the parser moves something that has already been streamed */
+    SKIM_NEEDS_GUMBO,
+} Certainty;
+
+/* An element's context: what the handling of the next token inside it depends on. With these bits,
+ * most tags need no search of the stack. */
 enum {
     IN_ANYTHING = 1 << 0,
 
     /* Of the innermost element only. */
     IN_HEAD = 1 << 1,
-    IN_TABLE_FRAME = 1 << 2, /* a table, but none of its cells */
-    IN_FOREIGN = 1 << 3,
+    IN_TABLE_FRAME = 1 << 2, /* directly in a table, a row group, a row or a colgroup */
+    IN_FOREIGN = 1 << 3,     /* in SVG or MathML, where tags are not HTML's */
     IN_HEADING = 1 << 4,
     NOT_IN_ROW = 1 << 5,
     NOT_IN_ROW_GROUP = 1 << 6,
     IN_MATH_TEXT = 1 << 7,
 
-    /* Inherited, up to an element that shields it from the tags that would close it. */
+    /* Inherited, up to an element that shields it. In <p><b><div> the div closes the p, and in
+     * <p><button><div> it does not. */
     IN_P = 1 << 8,
     IN_LI = 1 << 9,
     IN_DD_OR_DT = 1 << 10,
     IN_BUTTON = 1 << 11,
     IN_A = 1 << 12,
+    OUTSIDE_CELLS = 1 << 13, /* in a table, but in none of its cells and not in its caption */
 
     /* Always inherited. */
-    IN_SELECT = 1 << 13,
-    IN_TEMPLATE = 1 << 14,
-    BELOW_FOREIGN = 1 << 15,
+    IN_SELECT = 1 << 14,
+    IN_TEMPLATE = 1 << 15,
+    IN_INTEGRATION_POINT = 1 << 16, /* in a foreign element that holds HTML, like foreignObject */
+
+    /* The bits from here up count the formatting elements around. */
+    ONE_FORMATTING = 1 << 17,
+    IN_TWO_FORMATTING = 0x7FF << 18, /* two or more */
 };
 
 typedef struct {
-    /* An end tag that merely pops it has a name whose word is `closer` under `closer_mask`. */
+    /* The end tag that does nothing but pop this element: the first eight bytes of its name are
+     * `closer` under `closer_mask`. */
     uint64_t closer;
     uint64_t closer_mask;
-    const char *name; /* in the source, so it also tells which of two elements was opened first */
-    uint16_t context;
+    const char *name; /* in the source, where its attributes follow */
+    Node *node;       /* if a tree is being built */
+    uint32_t context;
     uint16_t name_length;
     uint8_t tag; /* TAG_OTHER if it is foreign */
     uint8_t space;
     bool reported; /* the extractor waits for its end */
+    bool unlisted; /* a formatting element that will not be reopened: see formatting.h */
 } Element;
 
-/* The context inside an element is (the context around it & keeps) | sets. */
+/* The context inside an element is (the context around it & keeps) + adds. */
 typedef struct {
-    uint16_t keeps;
-    uint16_t sets;
+    uint32_t keeps;
+    uint32_t adds;
 } ContextRule;
 
 typedef struct {
     Element *top;
     Extractor *extractor;
-    bool exact;
-
-    const char *loose_since; /* NULL if nothing is loose */
-    bool loose[TAG_COUNT];
-
+    Certainty certainty;
     /* Steps left for searching the stack, which keeps the time for a page linear. */
     ptrdiff_t steps;
 
+    /* Formatting elements that another tag has closed, outermost first: see formatting.h. An entry
+     * that is no formatting element, such as a td, is one of the standard's markers. */
+    size_t pending_count;
+    Element pending[STACK_MAX_PENDING];
+
     ContextRule rules[TAG_COUNT];
-    Element elements[STACK_MAX_DEPTH + 8]; /* the first stands for html, head and body */
+    /* The first stands for the head, and later for the body. */
+    Element elements[STACK_MAX_DEPTH + STACK_MAX_PENDING + 8];
 } Stack;
 
 void stack_init(Stack *stack, Extractor *extractor);
@@ -81,7 +92,15 @@ void stack_start_page(Stack *stack, Span source);
 
 static inline void stack_doubt(Stack *stack)
 {
-    stack->exact = false;
+    stack->certainty = SKIM_NEEDS_GUMBO;
+}
+
+/* Returns whether a tree is being built. If not, notes that the page needs one. */
+static inline bool stack_require_tree(Stack *stack)
+{
+    if (!stack->top->node)
+        stack->certainty = MAX(stack->certainty, SKIM_NEEDS_TREE);
+    return stack->top->node != NULL;
 }
 
 static inline bool stack_is_in(const Stack *stack, unsigned any_of_contexts)
@@ -89,7 +108,7 @@ static inline bool stack_is_in(const Stack *stack, unsigned any_of_contexts)
     return (stack->top->context & any_of_contexts) != 0;
 }
 
-/* Makes the end tag of `element` take the long way. */
+/* Keeps the fast scan from taking the end tag of `element`. */
 static inline void stack_forget_closer(Element *element)
 {
     element->closer = 1;
@@ -108,19 +127,17 @@ static inline void stack_write(const Stack *stack, Element *parent, Tag tag, Spa
         stack_forget_closer(element);
     }
     element->name = name.data;
-    element->context = (parent->context & rule.keeps) | rule.sets;
+    element->node = NULL;
+    element->context = (parent->context & rule.keeps) + rule.adds;
     element->name_length = (uint16_t)name.length;
     element->tag = (uint8_t)tag;
     element->space = NAMESPACE_HTML;
     element->reported = false;
+    element->unlisted = false;
 }
 
-/* There is room for a few elements after stack_make_room(). */
-static inline Element *stack_push(Stack *stack, Tag tag, Span name)
-{
-    stack_write(stack, stack->top, tag, name);
-    return ++stack->top;
-}
+/* After stack_make_room(), there is room for all that one token can open. */
+Element *stack_push(Stack *stack, Tag tag, Span name);
 
 static inline void stack_pop(Stack *stack)
 {
@@ -134,17 +151,38 @@ static inline bool stack_is_full(const Stack *stack, const Element *top)
     return top >= stack->elements + STACK_MAX_DEPTH;
 }
 
-/* Empties a full stack, with a doubt. */
-void stack_make_room(Stack *stack);
+/* Empties a stack that is full or out of steps, with a doubt. */
+void stack_start_over(Stack *stack);
+
+static inline void stack_make_room(Stack *stack)
+{
+    if (G_UNLIKELY(stack_is_full(stack, stack->top) || stack->steps < 0))
+        stack_start_over(stack);
+}
+
+static inline Span element_name(const Element *element)
+{
+    return (Span){element->name, element->name_length};
+}
+
+/* Whether formatting that is open in it ends with it, as in a td. */
+static inline bool element_is_marker(const Element *element)
+{
+    return tag_is(element->tag, IS_SCOPE) && element->tag != TAG_TABLE;
+}
 
 /* The innermost HTML element that is `tag` or has any of `traits`. Failing that, the first. */
 Element *stack_find(Stack *stack, Tag tag, unsigned traits);
 
-/* Pops `element` and all above it. `link_ends_next` says that the next token is </a>. */
-void stack_close(Stack *stack, Element *element, bool link_ends_next);
+/* Pops `element` and all inside it. Those that are listed formatting elements become pending. */
+void stack_close(Stack *stack, Element *element);
 
-/* Takes out one element, which was not reported, and leaves those above it open. */
+/* The index of the first pending element after the last marker. */
+size_t stack_first_pending(const Stack *stack);
+void stack_drop_pending(Stack *stack, size_t index);
+
+/* Takes out one element, which was not reported, and leaves those inside it open. */
 void stack_remove(Stack *stack, Element *element);
 
-/* Gives up knowing whether the elements from `lowest` up, the special ones apart, are open. */
-void stack_loosen(Stack *stack, Element *lowest);
+/* Puts `element` just inside `parent`, around the elements that are open there. */
+void stack_insert(Stack *stack, Element *parent, Element element);

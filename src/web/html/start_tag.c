@@ -1,7 +1,5 @@
 /* The start tags of nesting.h. */
-#include "web/html/nesting.h"
-
-#include "web/html/doctype.h"
+#include "web/html/formatting.h"
 
 /* Contexts with rules of their own for every start tag. */
 #define IN_SPECIAL_MODE (IN_HEAD | IN_TABLE_FRAME | IN_FOREIGN | IN_MATH_TEXT | IN_SELECT)
@@ -20,47 +18,47 @@ unsigned nesting_conflicts(Tag tag)
     case TAG_DT:
         return IN_SPECIAL_MODE | IN_P | IN_DD_OR_DT;
     case TAG_TABLE:
-        return IN_SPECIAL_MODE | IN_P | BELOW_FOREIGN;
+        return IN_SPECIAL_MODE | IN_P | IN_INTEGRATION_POINT;
     case TAG_BUTTON:
         return IN_SPECIAL_MODE | IN_BUTTON;
     case TAG_A:
-        return IN_SPECIAL_MODE | IN_A;
+        return IN_SPECIAL_MODE | IN_A | IN_TWO_FORMATTING;
     default:
         break;
     }
     if (tag_is(tag, IS_IRREGULAR | IS_TABULAR | IS_RAW))
         return IN_ANYTHING;
     return IN_SPECIAL_MODE | (tag_is(tag, CLOSES_P) ? IN_P : 0) |
-           (tag_is(tag, IS_HEADING) ? IN_HEADING : 0);
+           (tag_is(tag, IS_HEADING) ? IN_HEADING : 0) |
+           (tag_is(tag, IS_FORMATTING) ? IN_TWO_FORMATTING : 0);
 }
 
 /* Returns whether its content is raw text. */
 static bool insert(Nesting *nesting, Tag tag, const TagToken *token)
 {
-    Stack *stack = &nesting->stack;
-    const bool reported = extractor_open(stack->extractor, tag, NAMESPACE_HTML, &token->attributes);
+    nesting_open(nesting, tag, NAMESPACE_HTML, token);
     if (tag_is(tag, IS_VOID))
-        return false;
-    stack_push(stack, tag, token->name)->reported = reported;
-    /* Of the formatting elements that matter, only links are kept track of. */
-    if (reported && tag != TAG_A && tag_is(tag, IS_FORMATTING))
-        stack_doubt(stack);
+        stack_pop(&nesting->stack);
+    else if (tag_is(tag, IS_FORMATTING))
+        formatting_limit_twins(&nesting->stack);
     return tag_is(tag, IS_RAW);
 }
 
 /* SVG and MathML */
 
-/* A few foreign elements hold HTML. */
+/* A few foreign elements, the standard's integration points, hold HTML. */
 static unsigned foreign_context(Tag tag, Namespace space)
 {
     if (space == NAMESPACE_SVG)
-        return tag == TAG_TITLE || tag == TAG_DESC || tag == TAG_FOREIGNOBJECT ? 0 : IN_FOREIGN;
+        return tag == TAG_TITLE || tag == TAG_DESC || tag == TAG_FOREIGNOBJECT
+                   ? IN_INTEGRATION_POINT
+                   : IN_FOREIGN;
     const bool is_text =
         tag == TAG_MI || tag == TAG_MN || tag == TAG_MO || tag == TAG_MS || tag == TAG_MTEXT;
-    return is_text ? IN_MATH_TEXT : IN_FOREIGN;
+    return is_text ? IN_INTEGRATION_POINT | IN_MATH_TEXT : IN_FOREIGN;
 }
 
-/* gumbo takes these for their HTML namesakes in places. */
+/* In places, gumbo takes an SVG or MathML element with such a name for the HTML one. */
 static bool confuses_gumbo(Tag tag)
 {
     return tag_is(tag, IS_TABULAR) || tag == TAG_SELECT || tag == TAG_TEMPLATE || tag == TAG_HTML ||
@@ -72,10 +70,7 @@ static void insert_foreign(Nesting *nesting, Tag tag, Namespace space, const Tag
     Stack *stack = &nesting->stack;
     if (confuses_gumbo(tag) || tag == TAG_ANNOTATION_XML || !decoder_is_plain(token->name))
         stack_doubt(stack);
-    Element *element = stack_push(stack, TAG_OTHER, token->name);
-    element->space = space;
-    element->context |= BELOW_FOREIGN | foreign_context(tag, space);
-    element->reported = extractor_open(stack->extractor, tag, space, &token->attributes);
+    nesting_open(nesting, tag, space, token)->context |= foreign_context(tag, space);
     if (token->self_closing)
         stack_pop(stack);
 }
@@ -103,15 +98,10 @@ static bool can_contain(Tag outer, Tag tabular)
     return outer == TAG_TABLE || outer == parent || outer == parent_for(parent);
 }
 
-static void push_implied(Stack *stack, Tag tag, Span name_of_cause)
-{
-    stack_forget_closer(stack_push(stack, tag, name_of_cause));
-}
-
 static void start_tabular(Nesting *nesting, Tag tag, const TagToken *token)
 {
     Stack *stack = &nesting->stack;
-    if (stack_is_in(stack, BELOW_FOREIGN))
+    if (stack_is_in(stack, IN_INTEGRATION_POINT))
         stack_doubt(stack);
     Element *table = stack_find(stack, TAG_TABLE, IS_TABLE_SCOPE);
     if (table->tag != TAG_TABLE) {
@@ -122,29 +112,18 @@ static void start_tabular(Nesting *nesting, Tag tag, const TagToken *token)
     Element *holder = table;
     while (holder < stack->top && can_contain(holder[1].tag, tag))
         holder++;
+    /* In <table><object><tr>, the object's marker is left over: see stack_close(). */
+    if (holder < stack->top && element_is_marker(holder + 1) && !tag_is(holder[1].tag, IS_TABULAR))
+        stack_doubt(stack);
     if (holder < stack->top)
-        nesting_close(nesting, holder + 1);
+        stack_close(stack, holder + 1);
 
     const Tag parent = parent_for(tag);
     if (holder == table && parent != TAG_TABLE)
-        push_implied(stack, tag == TAG_COL ? TAG_COLGROUP : TAG_TBODY, token->name);
+        nesting_open_implied(nesting, tag == TAG_COL ? TAG_COLGROUP : TAG_TBODY);
     if (parent == TAG_TR && stack->top->tag != TAG_TR)
-        push_implied(stack, TAG_TR, token->name);
+        nesting_open_implied(nesting, TAG_TR);
     insert(nesting, tag, token);
-}
-
-/* The parser moves any other element out of a table's frame, to before the table. That changes
- * nothing if it has no content and states nothing. */
-static bool may_stand_in_table_frame(Tag tag)
-{
-    return tag == TAG_SCRIPT || tag == TAG_STYLE || tag == TAG_TEMPLATE || tag == TAG_FORM ||
-           tag == TAG_BR || tag == TAG_WBR;
-}
-
-static bool is_hidden_input(Tag tag, const TagToken *token)
-{
-    return tag == TAG_INPUT &&
-           span_equal_nocase(attributes_get(&token->attributes, ATTRIBUTE_TYPE), SPAN("hidden"));
 }
 
 /* The body */
@@ -156,25 +135,10 @@ static void close_innermost(Nesting *nesting, unsigned context)
     if (!stack_is_in(stack, context))
         return;
     Element *element = stack->top;
-    while (element > stack->elements && !(stack->rules[element->tag].sets & context))
+    while (element > stack->elements && !(stack->rules[element->tag].adds & context))
         element--;
     if (element > stack->elements)
-        nesting_close(nesting, element);
-}
-
-static bool in_quirks_mode(Nesting *nesting)
-{
-    if (nesting->quirks == QUIRKS_UNKNOWN)
-        nesting->quirks = doctype_is_quirky(nesting->doctype) ? QUIRKS_ON : QUIRKS_OFF;
-    return nesting->quirks == QUIRKS_ON;
-}
-
-/* For rules that close the current element only, which a loose one may really be. */
-static void pop_current(Stack *stack)
-{
-    if (stack->loose_since)
-        stack_doubt(stack);
-    stack_pop(stack);
+        stack_close(stack, element);
 }
 
 static void start_form(Nesting *nesting, const TagToken *token)
@@ -185,31 +149,39 @@ static void start_form(Nesting *nesting, const TagToken *token)
         return;
     if (!in_template)
         nesting->form = token->name.data;
-    if (stack_is_in(stack, IN_TABLE_FRAME))
+    if (stack_is_in(stack, OUTSIDE_CELLS)) {
+        insert(nesting, TAG_FORM, token);
+        stack_pop(stack);
         return;
+    }
     close_innermost(nesting, IN_P);
     insert(nesting, TAG_FORM, token);
     stack_forget_closer(stack->top);
 }
 
-/* In a ruby, its parts close whatever has an optional end tag. */
-static void close_for_ruby_part(Stack *stack)
+/* In <ruby>a<rt>b<rt>, the second rt closes the first. */
+static void close_for_ruby_part(Stack *stack, Tag tag)
 {
-    while (stack->exact && tag_is(stack->top->tag, HAS_OPTIONAL_END)) {
-        if (tag_is(stack->top->tag, IS_SPECIAL))
-            stack_doubt(stack);
-        else
-            stack_loosen(stack, stack->top);
-    }
+    if (stack_find(stack, TAG_RUBY, IS_SCOPE)->tag != TAG_RUBY)
+        return;
+    const bool stays_in_rtc = tag == TAG_RP || tag == TAG_RT;
+    while (tag_is(stack->top->tag, HAS_OPTIONAL_END) &&
+           !(stays_in_rtc && stack->top->tag == TAG_RTC))
+        stack_pop(stack);
 }
 
-static void close_for(Nesting *nesting, Tag tag, Span name)
+/* Closes the elements that a start tag ends: an open p for a div, an open li for another. */
+static void close_for(Nesting *nesting, Tag tag)
 {
     Stack *stack = &nesting->stack;
     switch (tag) {
     case TAG_A:
+        formatting_close_link(nesting);
+        break;
     case TAG_NOBR:
-        nesting_close_inline(nesting, tag, name);
+        formatting_reopen(nesting);
+        if (stack_find(stack, tag, IS_SCOPE)->tag == tag)
+            formatting_close(nesting, tag);
         break;
     case TAG_LI:
         close_innermost(nesting, IN_LI);
@@ -222,19 +194,19 @@ static void close_for(Nesting *nesting, Tag tag, Span name)
         close_innermost(nesting, IN_BUTTON);
         break;
     case TAG_TABLE:
-        if (stack_is_in(stack, IN_P) && !in_quirks_mode(nesting))
+        if (stack_is_in(stack, IN_P) && !nesting_in_quirks_mode(nesting))
             close_innermost(nesting, IN_P);
         break;
     case TAG_OPTION:
     case TAG_OPTGROUP:
         if (stack->top->tag == TAG_OPTION)
-            pop_current(stack);
+            stack_pop(stack);
         break;
     case TAG_RB:
     case TAG_RP:
     case TAG_RT:
     case TAG_RTC:
-        close_for_ruby_part(stack);
+        close_for_ruby_part(stack, tag);
         break;
     default:
         break;
@@ -242,7 +214,25 @@ static void close_for(Nesting *nesting, Tag tag, Span name)
     if (tag_is(tag, CLOSES_P))
         close_innermost(nesting, IN_P);
     if (tag_is(tag, IS_HEADING) && stack_is_in(stack, IN_HEADING))
-        pop_current(stack);
+        stack_pop(stack);
+}
+
+/* Whether pending formatting is reopened around the element. It is for the inline ones. */
+static bool reopens_formatting(Tag tag)
+{
+    switch (tag) {
+    case TAG_TABLE:
+    case TAG_PARAM:
+    case TAG_SOURCE:
+    case TAG_TRACK:
+    case TAG_RB:
+    case TAG_RP:
+    case TAG_RT:
+    case TAG_RTC:
+        return false;
+    default:
+        return !tag_is(tag, CLOSES_P | IS_METADATA | IS_RAW);
+    }
 }
 
 static bool start_in_body(Nesting *nesting, Tag tag, const TagToken *token)
@@ -252,12 +242,14 @@ static bool start_in_body(Nesting *nesting, Tag tag, const TagToken *token)
     case TAG_HTML:
     case TAG_HEAD:
     case TAG_BODY:
+        nesting_add_attributes(nesting, tag, token);
         return false;
     case TAG_FORM:
         start_form(nesting, token);
         return false;
     case TAG_SVG:
     case TAG_MATH:
+        formatting_reopen(nesting);
         insert_foreign(nesting, tag, tag == TAG_SVG ? NAMESPACE_SVG : NAMESPACE_MATHML, token);
         return false;
     case TAG_FRAME:
@@ -269,7 +261,9 @@ static bool start_in_body(Nesting *nesting, Tag tag, const TagToken *token)
         stack_doubt(stack);
         return insert(nesting, tag, token);
     default:
-        close_for(nesting, tag, token->name);
+        close_for(nesting, tag);
+        if (stack->pending_count > 0 && reopens_formatting(tag))
+            formatting_reopen(nesting);
         return insert(nesting, tag, token);
     }
 }
@@ -293,7 +287,9 @@ static bool start_in_select(Nesting *nesting, Tag tag, const TagToken *token)
             stack_pop(stack);
     } else if (can_end_select(tag)) {
         stack_doubt(stack);
-    } else if (tag != TAG_SCRIPT && stack->exact) {
+    } else if (tag != TAG_SCRIPT && stack->certainty == SKIM_EXACT) {
+        if (tag == TAG_HTML)
+            nesting_add_attributes(nesting, tag, token);
         return false;
     }
     return insert(nesting, tag, token);
@@ -304,7 +300,10 @@ static bool start_in_head(Nesting *nesting, Tag tag, const TagToken *token)
 {
     Stack *stack = &nesting->stack;
     const bool in_noscript = stack->top->tag == TAG_NOSCRIPT;
-    if (tag == TAG_HTML || tag == TAG_HEAD || (tag == TAG_NOSCRIPT && in_noscript))
+    if (tag == TAG_HTML || tag == TAG_HEAD)
+        return start_in_body(nesting, tag, token);
+    nesting->head_opened = true;
+    if (tag == TAG_NOSCRIPT && in_noscript)
         return false;
     if (tag == TAG_NOSCRIPT && !nesting->head_closed) {
         insert(nesting, tag, token);
@@ -319,19 +318,52 @@ static bool start_in_head(Nesting *nesting, Tag tag, const TagToken *token)
     return !tag_is(tag, IS_TABULAR) && start_in_body(nesting, tag, token);
 }
 
+static bool is_hidden_input(Tag tag, const TagToken *token)
+{
+    return tag == TAG_INPUT &&
+           span_equal_nocase(attributes_get(&token->attributes, ATTRIBUTE_TYPE), SPAN("hidden"));
+}
+
+/* For an element in a table but outside its cells. A few may stay there. The parser moves any other
+ * to before the table, which the standard calls foster parenting. */
+static bool start_outside_cells(Nesting *nesting, Tag tag, const TagToken *token)
+{
+    Stack *stack = &nesting->stack;
+    if (stack->top->tag == TAG_COLGROUP && tag != TAG_TEMPLATE && tag != TAG_HTML)
+        stack_pop(stack);
+    if (tag == TAG_TABLE) {
+        stack_close(stack, stack_find(stack, TAG_TABLE, 0));
+        return start_in_body(nesting, tag, token);
+    }
+    if (tag == TAG_SCRIPT || tag == TAG_STYLE || tag == TAG_TEMPLATE || is_hidden_input(tag, token))
+        return insert(nesting, tag, token);
+    /* Moving a br changes no link and no anchor. */
+    const bool is_moved = tag != TAG_FORM && tag != TAG_HTML;
+    if (is_moved && (tag != TAG_BR || stack->pending_count > 0))
+        stack_require_tree(stack);
+    nesting->fosters = is_moved;
+    const bool is_raw = start_in_body(nesting, tag, token);
+    nesting->fosters = false;
+    return is_raw;
+}
+
 bool nesting_start_tag(Nesting *nesting, Tag tag, const TagToken *token)
 {
     Stack *stack = &nesting->stack;
     stack_make_room(stack);
-    if (!stack_is_in(stack, IN_SPECIAL_MODE | BELOW_FOREIGN) && !tag_is(tag, IS_TABULAR))
+    const unsigned unusual = IN_SPECIAL_MODE | IN_INTEGRATION_POINT | OUTSIDE_CELLS;
+    if (!stack_is_in(stack, unusual) && !tag_is(tag, IS_TABULAR))
         return start_in_body(nesting, tag, token);
 
     if (stack_is_in(stack, IN_FOREIGN) && !tag_is(tag, ENDS_FOREIGN)) {
         insert_foreign(nesting, tag, stack->top->space, token);
         return false;
     }
-    /* Of HTML in foreign content, only plain nesting in SVG is followed. */
-    if (stack_is_in(stack, BELOW_FOREIGN) && stack_is_in(stack, nesting_conflicts(tag)))
+    /* In an integration point, only plain nesting is followed. Whether a font ends foreign content
+     * depends on its attributes. */
+    if (stack_is_in(stack, IN_INTEGRATION_POINT)
+            ? stack_is_in(stack, nesting_conflicts(tag) | OUTSIDE_CELLS)
+            : stack_is_in(stack, IN_FOREIGN) && tag == TAG_FONT)
         stack_doubt(stack);
     while (stack_is_in(stack, IN_FOREIGN))
         stack_pop(stack);
@@ -344,8 +376,7 @@ bool nesting_start_tag(Nesting *nesting, Tag tag, const TagToken *token)
         start_tabular(nesting, tag, token);
         return false;
     }
-    if (stack_is_in(stack, IN_TABLE_FRAME) && !may_stand_in_table_frame(tag) &&
-        !is_hidden_input(tag, token))
-        stack_doubt(stack);
+    if (stack_is_in(stack, OUTSIDE_CELLS))
+        return start_outside_cells(nesting, tag, token);
     return start_in_body(nesting, tag, token);
 }

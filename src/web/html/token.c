@@ -1,5 +1,7 @@
 #include "web/html/token.h"
 
+#include "web/html/document.h"
+
 /* The first byte that ends a name or is `also`, or `end`. */
 static inline const char *find_name_end(const char *at, const char *end, char also)
 {
@@ -33,7 +35,15 @@ static inline const char *read_value(const char *at, const char *end, Span *valu
     return at;
 }
 
-static inline const char *read_attribute(const char *start, const char *end, Attributes *attributes)
+ALWAYS_INLINE void add_attribute(Attributes *attributes, GArray *all, Span name, Span value)
+{
+    attributes_add(attributes, attribute_named(name), value);
+    if (all)
+        g_array_append_vals(all, &(NodeAttribute){name, value}, 1);
+}
+
+ALWAYS_INLINE const char *read_attribute(const char *start, const char *end, Attributes *attributes,
+                                         GArray *all)
 {
     const char *at = find_name_end(start + 1, end, '='); /* a name may start with '=' */
     const Span name = bytes_between(start, at);
@@ -41,13 +51,13 @@ static inline const char *read_attribute(const char *start, const char *end, Att
     at = bytes_skip_space(at, end);
     if (at < end && *at == '=')
         at = read_value(bytes_skip_space(at + 1, end), end, &value);
-    attributes_add(attributes, attribute_named(name), value);
+    add_attribute(attributes, all, name, value);
     return at;
 }
 
 /* Nearly every attribute is written ` name="value"`. Returns what follows the last such. */
-static inline const char *read_usual_attributes(const char *at, const char *end,
-                                                Attributes *attributes)
+ALWAYS_INLINE const char *read_usual_attributes(const char *at, const char *end,
+                                                Attributes *attributes, GArray *all)
 {
     while (end - at > VECTOR_SIZE && *at == ' ') {
         const char *name = at + 1;
@@ -60,27 +70,38 @@ static inline const char *read_usual_attributes(const char *at, const char *end,
         const char *quote = bytes_find(value, end, '"');
         if (quote == end)
             break;
-        attributes_add(attributes, attribute_named((Span){name, length}),
-                       bytes_between(value, quote));
+        add_attribute(attributes, all, (Span){name, length}, bytes_between(value, quote));
         at = quote + 1;
     }
     return at;
 }
 
-const char *token_read_attributes(const char *at, const char *end, TagToken *token)
+ALWAYS_INLINE const char *read_attributes(const char *at, const char *end, TagToken *token,
+                                          GArray *all)
 {
     token->attributes.present = 0;
 
     for (const char *slash = NULL;
-         (at = read_usual_attributes(at, end, &token->attributes)) < end;) {
+         (at = read_usual_attributes(at, end, &token->attributes, all)) < end;) {
         if (*at == '>') {
             token->self_closing = slash == at - 1;
             return at + 1;
         }
         slash = *at == '/' ? at : NULL;
-        at = byte_ends_name(*at) ? at + 1 : read_attribute(at, end, &token->attributes);
+        at = byte_ends_name(*at) ? at + 1 : read_attribute(at, end, &token->attributes, all);
     }
     return NULL;
+}
+
+const char *token_read_attributes(const char *at, const char *end, TagToken *token)
+{
+    return read_attributes(at, end, token, NULL);
+}
+
+const char *token_list_attributes(const char *at, const char *end, TagToken *token, GArray *all)
+{
+    all->len = 0;
+    return read_attributes(at, end, token, all);
 }
 
 Span token_read_name(const char *start, const char *end)

@@ -19,6 +19,10 @@ const char *token_read_tag(const char *name, const char *end, TagToken *token);
 Span token_read_name(const char *start, const char *end);
 const char *token_read_attributes(const char *at, const char *end, TagToken *token);
 
+/* As token_read_attributes(), and overwrites `all` with each attribute as a NodeAttribute, but
+ * undecoded. */
+const char *token_list_attributes(const char *at, const char *end, TagToken *token, GArray *all);
+
 /* What follows the comment, doctype or other "<!", "<?" or "</" that is no tag, at `start`. */
 const char *token_skip_comment(const char *start, const char *end);
 

@@ -14,10 +14,17 @@ typedef struct {
     bool in_link;
 } Place;
 
-static void break_word(GString *text)
+static void trim_end(GString *text)
 {
-    if (text && text->len > 0 && text->str[text->len - 1] != ' ')
-        g_string_append_c(text, ' ');
+    if (text && text->len > 0 && byte_is_space(text->str[text->len - 1]))
+        g_string_truncate(text, text->len - 1);
+}
+
+static void add_break(GString *text, char separator)
+{
+    trim_end(text);
+    if (text && text->len > 0)
+        g_string_append_c(text, separator);
 }
 
 static void add_text(const Texts *texts, Span text, Place place)
@@ -27,7 +34,7 @@ static void add_text(const Texts *texts, Span text, Place place)
     if (texts->prose && !place.in_link && place.region == REGION_CONTENT)
         decoder_append_words(&decoded, text, texts->prose);
     else
-        break_word(texts->prose);
+        add_break(texts->prose, '\n');
 }
 
 static bool hides_text(const Node *element)
@@ -56,8 +63,8 @@ static Place place_inside(const Node *element, Place place)
 static void break_at_block(const Texts *texts, const Node *element)
 {
     if (tag_is(element->tag, IS_BLOCK)) {
-        break_word(texts->text);
-        break_word(texts->prose);
+        add_break(texts->text, ' ');
+        add_break(texts->prose, '\n');
     }
 }
 
@@ -78,12 +85,6 @@ static void add_node(const Texts *texts, const Node *node, Place place)
     /* gumbo puts the last text of a form after it, so a break there would differ by parser. */
     if (node->tag != TAG_FORM)
         break_at_block(texts, node);
-}
-
-static void trim_end(GString *text)
-{
-    if (text && text->len > 0 && text->str[text->len - 1] == ' ')
-        g_string_truncate(text, text->len - 1);
 }
 
 void visible_text(const Node *node, GString *text, GString *prose)

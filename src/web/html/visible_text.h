@@ -5,5 +5,6 @@
 #include "web/html/document.h"
 
 /* Overwrites `text` with that of `node` and all that it holds. `prose`, unless it is NULL, gets the
- * part that is outside links, navigation, headers, footers and asides. */
+ * part that is outside links, navigation, headers, footers and asides, with a newline between
+ * blocks and wherever something was left out. */
 void visible_text(const Node *node, GString *text, GString *prose);

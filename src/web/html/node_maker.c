@@ -1,0 +1,106 @@
+#include "web/html/node_maker.h"
+
+#include "web/html/escaping.h"
+
+void node_maker_init(NodeMaker *maker)
+{
+    maker->attributes = g_array_new(FALSE, FALSE, sizeof(NodeAttribute));
+    maker->scratch = g_string_new(NULL);
+}
+
+void node_maker_clear(NodeMaker *maker)
+{
+    g_array_unref(maker->attributes);
+    g_string_free(maker->scratch, TRUE);
+}
+
+void node_maker_start_page(NodeMaker *maker, Builder *builder, Decoder decoder,
+                           const char *first_line)
+{
+    maker->builder = builder;
+    maker->decoder = decoder;
+    maker->counted = first_line;
+    maker->line = 1;
+    maker->unsure = false;
+}
+
+static inline bool needs_decoding(Span source, StringKind kind)
+{
+    const char *end = source.data + source.length;
+    const char ampersand = kind == IN_RAW_TEXT ? '\r' : '&';
+    for (const char *at = source.data; at < end; at += VECTOR_SIZE) {
+        const uint32_t changed =
+            vector_below(at, 1) | vector_equal(at, '\r') | vector_equal(at, ampersand);
+        if (changed)
+            return at + lowest_bit(changed) < end;
+    }
+    return false;
+}
+
+Span node_maker_decode(NodeMaker *maker, Span source, StringKind kind)
+{
+    if (!needs_decoding(source, kind))
+        return source;
+    decoder_append(&maker->decoder, source, kind, g_string_truncate(maker->scratch, 0));
+    return builder_copy(maker->builder, span_of_string(maker->scratch));
+}
+
+static inline bool is_lower_case_ascii(Span name)
+{
+    const char *end = name.data + name.length;
+    for (const char *at = name.data; at < end; at += VECTOR_SIZE) {
+        const uint32_t capitals = vector_below(at, 'Z' + 1) & ~vector_below(at, 'A');
+        const uint32_t others = capitals | vector_below(at, ' ') | vector_equal(at, '\x7F');
+        if (others)
+            return at + lowest_bit(others) >= end;
+    }
+    return true;
+}
+
+static Span decode_name(NodeMaker *maker, Span name)
+{
+    if (is_lower_case_ascii(name))
+        return name;
+    const Span decoded = node_maker_decode(maker, name, IN_RAW_TEXT);
+    maker->unsure |= memchr(name.data, '\0', name.length) ||
+                     escaping_apply(decoded, maker->scratch).data != decoded.data;
+    return builder_copy_in_lower_case(maker->builder, decoded);
+}
+
+/* LF, CR and CR LF each end a line. */
+static uint32_t line_at(NodeMaker *maker, const char *place)
+{
+    for (const char *at = maker->counted; at < place; at += VECTOR_SIZE) {
+        const uint32_t lone_returns = vector_equal(at, '\r') & ~vector_equal(at + 1, '\n');
+        uint32_t ends = (vector_equal(at, '\n') | lone_returns) & decoder_lanes(at, place);
+        for (; ends; ends &= ends - 1)
+            maker->line++;
+    }
+    maker->counted = place;
+    return maker->line;
+}
+
+void node_maker_add_attributes(NodeMaker *maker, Node *element, const TagToken *token)
+{
+    if (maker->counted && element->line == 0)
+        element->line = line_at(maker, token->name.data);
+    const size_t count = MIN(maker->attributes->len, DOCUMENT_MAX_PARTS);
+    if (count == 0)
+        return;
+    NodeAttribute *attributes = builder_add_attributes(maker->builder, element, count);
+    for (size_t i = 0; i < count; i++) {
+        const NodeAttribute *source = &g_array_index(maker->attributes, NodeAttribute, i);
+        attributes[i].name = decode_name(maker, source->name);
+        attributes[i].value = node_maker_decode(maker, source->value, IN_VALUE);
+    }
+}
+
+Node *node_maker_element(NodeMaker *maker, Tag tag, Namespace space, const TagToken *token)
+{
+    if (tag == TAG_IMAGE && space == NAMESPACE_HTML)
+        tag = TAG_IMG;
+    const Span name = tag == TAG_OTHER ? decode_name(maker, token->name) : tag_name(tag);
+    Node *element = builder_element(maker->builder, tag, space, name);
+    node_maker_add_attributes(maker, element, token);
+    return element;
+}
