@@ -205,8 +205,18 @@ static bool find_row(Crawl *crawl, Span key, uint64_t hash, UrlRow *row)
     return may_be_stored && urls_find(crawl->urls, key, row);
 }
 
-Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival)
+Url admit_normalize(Crawl *crawl, Referrer *referrer, const Url *url)
 {
+    Url stripped;
+    const bool changes =
+        normalizer_strip(crawl->normalizer, referrer, url, &stripped) && !admit_knows(crawl, url);
+    return changes ? stripped : *url;
+}
+
+Admitted admit(Crawl *crawl, const Url *found, const Arrival *arrival)
+{
+    const Url normal = admit_normalize(crawl, NULL, found);
+    const Url *url = &normal;
     g_autofree char *sitemap_key =
         arrival->flags & URL_SITEMAP ? g_strconcat(SITEMAP_KEY_PREFIX, url->text.data, NULL) : NULL;
     const Span key = sitemap_key ? span_of(sitemap_key) : url->text;

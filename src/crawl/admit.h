@@ -50,7 +50,12 @@ typedef struct {
     bool newly_queued; /* it was unknown, and is to be fetched whole */
 } Admitted;
 
-Admitted admit(Crawl *crawl, const Url *url, const Arrival *arrival);
+/* The URL without its session and tracking parameters; it lasts until the next call. One that
+ * already has a row stays as it is, so that a crawl begun under other rules keeps its links. */
+Url admit_normalize(Crawl *crawl, Referrer *referrer, const Url *url);
+
+/* Normalizes the URL, as far as that needs no referrer. */
+Admitted admit(Crawl *crawl, const Url *found, const Arrival *arrival);
 
 /* The same for a URL that has a row. */
 void admit_by_id(Crawl *crawl, UrlId id, const Arrival *arrival);

@@ -4,6 +4,8 @@
 #include "base/bloom.h"
 #include "base/memo.h"
 #include "crawl/crawl.h"
+#include "crawl/gates.h"
+#include "crawl/normalizer.h"
 #include "crawl/readers/readers.h"
 #include "frontier/pace.h"
 #include "frontier/schedule.h"
@@ -190,6 +192,8 @@ struct Crawl {
 
     GHashTable *typed; /* host name to GPtrArray of TypedSeed */
     bool has_secrets;
+    Normalizer *normalizer;
+    Gates *gates;
     Traps *traps;
     Recrawl *recrawl;
     Subscriptions *subscriptions; /* NULL without --websub */

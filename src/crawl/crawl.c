@@ -69,6 +69,8 @@ static void make_parts(Crawl *crawl)
     crawl->random = g_rand_new();
     crawl->held = g_hash_table_new(NULL, NULL);
     crawl->sessions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    crawl->normalizer = normalizer_new(crawl->settings, crawl->db);
+    crawl->gates = gates_new(crawl->setup.cookies);
     crawl->traps = traps_new(crawl->db);
     crawl->html = html_reader_new();
     crawl->readers = readers_new(crawl->settings, crawl->db);
@@ -133,6 +135,8 @@ void crawl_free(Crawl *crawl)
     g_hash_table_unref(crawl->held);
     g_hash_table_unref(crawl->sessions);
     g_hash_table_unref(crawl->typed);
+    normalizer_free(crawl->normalizer);
+    gates_free(crawl->gates);
     traps_free(crawl->traps);
     readers_free(crawl->readers);
     html_reader_free(crawl->html);

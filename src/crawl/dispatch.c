@@ -91,7 +91,7 @@ static Job *start(Crawl *crawl, Job *job)
 {
     Site *site = job->site;
     g_strfreev(job->request.headers);
-    job->request.headers = job->subscription ? NULL : typed_headers(crawl, site, &job->request.url);
+    job->request.headers = job->subscription ? NULL : typed_headers(crawl, job);
     job->request.is_probe = job->probe;
     job->request.last_for_a_time = interval_of(crawl, site) > KEEP_ALIVE;
     job->request.unpaced = interval_of(crawl, site) == 0 && crawl->settings->ip_delay == 0;
@@ -179,6 +179,7 @@ static void refuse(Crawl *crawl, const Job *job, const UrlRow *row, Reason reaso
     queue_take(crawl, job->site, row->id);
     queue_release(crawl, job->site, row->id);
     sessions_forget(crawl, row->id);
+    gates_forget(crawl->gates, row->id);
     if (row->flags & URL_DUE)
         revisit_record_refusal(crawl, job, row, reason, unreachable);
     else

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
     Crawl *crawl;
     const LinkSource *source;
+    Referrer referrer;
     Url base;
     const Charset *charset;
     bool heeds_nofollow;
@@ -93,8 +94,9 @@ static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
     Url target;
     if (!url_parse(link->href, &run->base, run->charset, crawl->resolved, &target))
         return 0;
+    target = admit_normalize(crawl, &run->referrer, &target);
     arrival.grown = pattern_grows(&run->source->job->request.url, &target);
-    if (crawl->has_secrets && unsafe_link(&target, link->anchor))
+    if (crawl->has_secrets && unsafe_anchor(&target, link->anchor))
         arrival.flags |= URL_UNSAFE;
     if (arrival.flags & (URL_FOLLOWED | URL_VOUCHED) && !traps_vouches_for_all(run->source->visit))
         return traps_admit(crawl, run->source->visit, &target, arrival).seen;
@@ -205,12 +207,17 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
     Run run = {
         .crawl = crawl,
         .source = source,
+        .referrer = {.url = &source->job->request.url,
+                     .response = source->response,
+                     .page = source->page},
         .heeds_nofollow = !settings->ignore_robots || !typed_has_host(crawl, source->job->site),
         .cash = cash_per_link(crawl, source->row, source->page ? source->page->link_count : 1),
         .uses_memo = !crawl->has_secrets,
         .may_vouch = !source->visit->copy.number,
     };
     g_hash_table_remove_all(crawl->counted);
+    if (source->page)
+        normalizer_note_page(crawl->normalizer, run.referrer.url, source->page);
     set_base(&run, &source->job->request.url, NULL);
     fields_links(source->response, add_header_link, &run);
     const Reason cut = source->page ? add_page_links(&run, source->page) : REASON_NONE;
@@ -241,6 +248,8 @@ UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
     Url target;
     if (!fields_location(response, &job->request.url, crawl->resolved, &target))
         return 0;
+    target = admit_normalize(crawl, &(Referrer){.url = &job->request.url, .response = response},
+                             &target);
     const Arrival arrival = redirect_arrival(crawl, row, &target);
     if (row->depth == 0)
         scope_follow_redirect(crawl, &job->request.url, &target);

@@ -4,7 +4,9 @@
 #include "store/link_list.h"
 #include "web/unsafe.h"
 
+/* Its value is the version of the verbs that the stored anchors have been read for; 0 for none. */
 #define META_ANCHORS_READ "anchors_read"
+#define VERBS_VERSION 2
 #define VERDICT_SLOTS ((size_t)1 << 20)
 
 enum {
@@ -19,8 +21,8 @@ struct OldAnchors {
 void old_anchors_init(Crawl *crawl)
 {
     if (!crawl->has_secrets) {
-        db_set_meta(crawl->db, META_ANCHORS_READ, false);
-    } else if (!db_meta(crawl->db, META_ANCHORS_READ)) {
+        db_set_meta(crawl->db, META_ANCHORS_READ, 0);
+    } else if (db_meta(crawl->db, META_ANCHORS_READ) != VERBS_VERSION) {
         crawl->old_anchors = g_new0(OldAnchors, 1);
         memo_init(&crawl->old_anchors->may_be_commands, VERDICT_SLOTS);
     }
@@ -53,7 +55,7 @@ static void read_anchor(Crawl *crawl, const StoredLink *link)
         return;
     const Url target = url_view(span_of_string(crawl->resolved));
     g_autofree char *anchor = anchors_text(crawl->db, link->anchor_id);
-    if (unsafe_link(&target, span_of(anchor)))
+    if (unsafe_anchor(&target, span_of(anchor)))
         admit_by_id(crawl, row.id,
                     &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_UNSAFE, .hops = row.hops});
 }
@@ -65,7 +67,7 @@ void old_anchors_work(Crawl *crawl)
     for (size_t work = 0; work < LINKS_PER_SLICE; work += 1 + links->len) {
         anchors->cursor = link_list_read_next(crawl->db, anchors->cursor, links);
         if (!anchors->cursor) {
-            db_set_meta(crawl->db, META_ANCHORS_READ, true);
+            db_set_meta(crawl->db, META_ANCHORS_READ, VERBS_VERSION);
             g_clear_pointer(&crawl->old_anchors, old_anchors_free);
             return;
         }

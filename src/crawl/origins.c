@@ -8,6 +8,7 @@
 #include "store/hosts.h"
 #include "web/coding.h"
 #include "web/fields.h"
+#include "web/unsafe.h"
 
 #define ROBOTS_PATH "/robots.txt"
 /* Starts the stored rules of a file whose Sitemap lines were passed over. */
@@ -250,12 +251,14 @@ static void complete(Crawl *crawl, Job *errand, Span file)
     end_errand(errand);
 }
 
-/* A redirect that leads nowhere leaves the file unavailable, which allows everything. */
+/* A redirect that leads nowhere, or to an unsafe link, leaves the file unavailable, which allows
+ * everything. */
 static void follow_redirect(Crawl *crawl, Job *errand, const Response *response)
 {
     Url target;
     if (++errand->hops > MAX_HOPS ||
-        !fields_location(response, &errand->request.url, crawl->resolved, &target)) {
+        !fields_location(response, &errand->request.url, crawl->resolved, &target) ||
+        (crawl->has_secrets && unsafe_hazards(&target) & ~(unsigned)HAZARD_RANDOM_VALUE)) {
         complete(crawl, errand, (Span){0});
         return;
     }

@@ -47,8 +47,8 @@ static bool is_outside_link(const Case *c)
     const UrlRow *row = c->row;
     if (has_only_nofollow_links(c))
         return !c->in_scope || row->hops > 0;
-    return row->flags & URL_FOLLOWED &&
-           (row->depth != DEPTH_UNKNOWN || !(row->flags & (URL_IN_SITEMAP | URL_LISTED)));
+    return row->flags & URL_FOLLOWED && (row->depth != DEPTH_UNKNOWN ||
+                                         !(row->flags & (URL_IN_SITEMAP | URL_LISTED | URL_STRAY)));
 }
 
 static bool is_to_be_probed(const Case *c)
@@ -78,21 +78,34 @@ static bool is_excluded(const Case *c)
            !settings_first_match(settings->includes, c->url->text);
 }
 
-static bool is_named_by_an_include(const Case *c)
+/* Where the user's credentials do not go, only a link that is its own authority can act, such as
+ * /unsubscribe?token=. A seed's redirects may pass a sign-on service and end in an administration
+ * area, since that is the page the user asked for. */
+static unsigned hazards_that_count(const Case *c)
 {
-    const GPtrArray *includes = c->settings->includes;
-    for (guint i = 0; i < includes->len; i++)
-        if (unsafe_named_by(g_regex_get_pattern(includes->pdata[i])) &&
-            g_regex_match(includes->pdata[i], c->url->text.data, 0, NULL))
-            return true;
-    return false;
+    const bool is_logged_in = c->in_scope || typed_is_logged_in(c->crawl, c->site, c->url);
+    return is_logged_in && !is_seed(c) ? HAZARD_ANY : HAZARD_ACTION | HAZARD_TOKEN;
+}
+
+static bool is_named_by_the_user(const Case *c)
+{
+    if (c->row->flags & URL_SITEMAP)
+        return g_ptr_array_find_with_equal_func(c->settings->sitemaps, c->url->text.data,
+                                                g_str_equal, NULL);
+    return is_seed(c) && c->row->hops == 0;
 }
 
 static bool is_unsafe(const Case *c)
 {
-    return c->crawl->has_secrets && !is_seed(c) &&
-           (c->row->flags & URL_UNSAFE || unsafe_link(c->url, (Span){0})) &&
-           !is_named_by_an_include(c);
+    if (!c->crawl->has_secrets || is_named_by_the_user(c))
+        return false;
+    unsigned hazards = unsafe_hazards(c->url) & hazards_that_count(c);
+    hazards |= c->row->flags & URL_UNSAFE ? HAZARD_ACTION : 0;
+    const GPtrArray *includes = c->settings->includes;
+    for (guint i = 0; i < includes->len && hazards; i++)
+        if (g_regex_match(includes->pdata[i], c->url->text.data, 0, NULL))
+            hazards &= ~unsafe_accepted_by(g_regex_get_pattern(includes->pdata[i]), c->url);
+    return hazards != 0;
 }
 
 static bool is_unwanted(const Case *c)

@@ -12,7 +12,8 @@
 
 static void add_seed(Crawl *crawl, const Url *url, bool bare)
 {
-    scope_add_seed(crawl, url);
+    const Url normal = admit_normalize(crawl, NULL, url);
+    scope_add_seed(crawl, &normal);
     const Arrival arrival = {.flags = WANTED | URL_SEED | (bare ? URL_BARE : 0), .cash = 1};
     admit(crawl, url, &arrival);
 }
@@ -33,7 +34,8 @@ void crawl_add_known_url(Crawl *crawl, Usec now, const TypedUrl *known)
 
 bool crawl_has_seed(Crawl *crawl, const TypedUrl *seed)
 {
-    const Url url = url_view(span_of(seed->url));
+    const Url typed = url_view(span_of(seed->url));
+    const Url url = admit_normalize(crawl, NULL, &typed);
     UrlRow row;
     return admit_find(crawl, &url, &row) && row.depth == 0;
 }
@@ -45,7 +47,7 @@ void seeds_add_typed(Crawl *crawl)
         crawl_add_listed_seed(crawl, crawl->now, seeds->pdata[i]);
     const GPtrArray *sitemaps = crawl->settings->sitemaps;
     for (guint i = 0; i < sitemaps->len; i++)
-        sitemaps_admit(crawl, span_of(sitemaps->pdata[i]), NULL, 0);
+        sitemaps_admit(crawl, span_of(sitemaps->pdata[i]), NULL, NULL);
 }
 
 static void fall_back_to_http(Crawl *crawl, const Url *url)

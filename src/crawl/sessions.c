@@ -4,45 +4,17 @@
 #include "crawl/job.h"
 #include "crawl/queue.h"
 #include "crawl/rules.h"
+#include "crawl/typed.h"
 #include "web/fields.h"
+#include "web/unsafe.h"
 
-#define AS_WRITTEN (G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED)
-
-static bool fits_a_request_line(const char *text)
-{
-    while (g_ascii_isgraph(*text))
-        text++;
-    return *text == '\0';
-}
-
-/* The Location as it was written, on the target's origin. NULL if that is the target itself, or
- * anything but another spelling of it. */
-static char *spelling_of(const Job *job, const Response *response, const Url *target)
-{
-    g_autofree char *location = span_dup(response_field(response, SPAN("location")));
-    g_autoptr(GUri) base = g_uri_parse(job->url->str, AS_WRITTEN, NULL);
-    g_autoptr(GUri) uri = g_uri_parse_relative(base, location, AS_WRITTEN, NULL);
-    if (!uri || g_uri_get_path(uri)[0] != '/')
-        return NULL;
-    const char *query = g_uri_get_query(uri);
-    g_autofree char *text =
-        g_strdup_printf("%.*s%s%s%s", SPAN_ARGS(target->origin), g_uri_get_path(uri),
-                        query ? "?" : "", query ? query : "");
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    Url again;
-    const bool usable = !g_str_equal(text, target->text.data) && strlen(text) <= MAX_URL_LENGTH &&
-                        fits_a_request_line(text) &&
-                        url_parse(span_of(text), NULL, NULL, buffer, &again) &&
-                        span_equal(again.text, target->text);
-    return usable ? g_steal_pointer(&text) : NULL;
-}
-
-static bool remember(Crawl *crawl, UrlId id, char *spelling)
-{
-    if (spelling)
-        g_hash_table_insert(crawl->sessions, GUINT_TO_POINTER(id), spelling);
-    return spelling != NULL;
-}
+/* Where a response redirects. */
+typedef struct {
+    Url spelled; /* as Location has it */
+    Url target;  /* normalized */
+    UrlRow row;
+    bool leads_back; /* to another page, which has itself been redirected */
+} Redirect;
 
 static bool was_turned_away(const UrlRow *row)
 {
@@ -50,29 +22,72 @@ static bool was_turned_away(const UrlRow *row)
            !(row->flags & (URL_REVISITED | URL_DUE));
 }
 
+static bool read_redirect(Crawl *crawl, const Job *job, const Response *response,
+                          Redirect *redirect)
+{
+    const Url *url = &job->request.url;
+    if (!response_redirects(response) ||
+        !fields_location(response, url, crawl->resolved, &redirect->spelled))
+        return false;
+    redirect->target =
+        admit_normalize(crawl, &(Referrer){.url = url, .response = response}, &redirect->spelled);
+    redirect->leads_back = !span_equal(redirect->target.text, url->text) &&
+                           admit_find(crawl, &redirect->target, &redirect->row) &&
+                           was_turned_away(&redirect->row);
+    return true;
+}
+
+/* False if Location adds nothing to its target, or adds a command. */
+static bool remember_spelling(Crawl *crawl, UrlId id, const Redirect *redirect)
+{
+    const Url *spelled = &redirect->spelled;
+    if (span_equal(spelled->text, redirect->target.text) || spelled->text.length > MAX_URL_LENGTH ||
+        (crawl->has_secrets && unsafe_hazards(spelled) & HAZARD_ACTION))
+        return false;
+    g_hash_table_insert(crawl->sessions, GUINT_TO_POINTER(id), span_dup(spelled->text));
+    return true;
+}
+
+/* `redirect` may be NULL. */
+static bool tries_cookies(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response,
+                          const Redirect *redirect)
+{
+    const bool is_start = row->depth == 0;
+    const GateVisit visit = {
+        .id = job->id,
+        .url = &job->request.url,
+        .response = response,
+        .target = redirect ? &redirect->target : NULL,
+        .is_start = is_start,
+        .is_login =
+            is_start && (redirect || crawl->has_secrets) && typed_has_host(crawl, job->site),
+        .is_in_chain = row->hops > 0 || (redirect && redirect->leads_back),
+        .came_back = row->flags & URL_REVISITED,
+        .now = crawl->now,
+    };
+    return gates_ask_again(crawl->gates, &visit);
+}
+
+/* The id may also come from a gate that the page sent us to. */
+static bool tries_session_id(Crawl *crawl, const Job *job, const Redirect *redirect)
+{
+    if (redirect->leads_back && remember_spelling(crawl, redirect->row.id, redirect))
+        admit_anew(crawl, redirect->row.id, URL_REVISITED);
+    return !job->in_session && span_equal(redirect->target.text, job->request.url.text) &&
+           remember_spelling(crawl, job->id, redirect);
+}
+
 bool sessions_follow(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
 {
-    Url target;
-    if (!response_redirects(response) ||
-        !fields_location(response, &job->request.url, crawl->resolved, &target))
-        return false;
-    if (!span_equal(target.text, job->request.url.text)) {
-        /* The id may come from a gate that the page sent us to. */
-        UrlRow page;
-        if (admit_find(crawl, &target, &page) && was_turned_away(&page) &&
-            remember(crawl, page.id, spelling_of(job, response, &target)))
-            admit_anew(crawl, page.id, URL_REVISITED);
-        return false;
-    }
-    /* A cookie is tried first, by record.c, since the site may then do without the id. */
-    g_autofree char *cookies = cookie_jar_header(crawl->setup.cookies, &target, crawl->now);
-    const bool tries_cookie = cookies && response_field(response, SPAN("set-cookie")).data &&
-                              !(row->flags & (URL_REVISITED | URL_DUE | URL_SITEMAP));
-    if (job->in_session || tries_cookie ||
-        !remember(crawl, job->id, spelling_of(job, response, &target)))
-        return false;
-    queue_retry(job->site, job->id, crawl->now);
-    return true;
+    Redirect redirect;
+    const bool redirects = read_redirect(crawl, job, response, &redirect);
+    /* A cookie is tried first, since the site may then do without the id. */
+    const bool again = (!job->in_session &&
+                        tries_cookies(crawl, job, row, response, redirects ? &redirect : NULL)) ||
+                       (redirects && tries_session_id(crawl, job, &redirect));
+    if (again)
+        queue_retry(job->site, job->id, crawl->now);
+    return again;
 }
 
 bool sessions_apply(Crawl *crawl, Job *job)

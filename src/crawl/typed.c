@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "store/inputs.h"
+#include "web/unsafe.h"
 
 typedef struct {
     char *url;
@@ -58,6 +59,13 @@ static void put_passwords_first(G_GNUC_UNUSED gpointer host, gpointer seeds,
     g_ptr_array_sort(seeds, by_password);
 }
 
+/* A link such as /login?token=... logs the crawl in, as a password would. */
+static gboolean logs_in(gpointer url, G_GNUC_UNUSED gpointer seed, G_GNUC_UNUSED gpointer user)
+{
+    const Url view = url_view(span_of(url));
+    return view.query.data && unsafe_hazards(&view) & HAZARD_TOKEN;
+}
+
 bool typed_init(Crawl *crawl)
 {
     const Settings *settings = crawl->settings;
@@ -83,6 +91,7 @@ bool typed_init(Crawl *crawl)
             db_set_meta(crawl->db, META_SEED_PASSWORD, true);
         }
     }
+    crawl->has_secrets |= g_hash_table_find(by_url, logs_in, NULL) != NULL;
     g_hash_table_foreach(crawl->typed, put_passwords_first, NULL);
     return any_new;
 }
@@ -205,9 +214,22 @@ static const TypedSeed *trusting_seed(const Crawl *crawl, const Site *site, cons
     return NULL;
 }
 
-char **typed_headers(Crawl *crawl, const Site *site, const Url *url)
+bool typed_is_logged_in(Crawl *crawl, const Site *site, const Url *url)
 {
-    g_autofree char *from_jar = cookie_jar_header(crawl->setup.cookies, url, crawl->now);
+    g_autofree char *cookies =
+        cookie_jar_choose(crawl->setup.cookies, url, COOKIE_NEEDED, crawl->now).header;
+    return cookies || trusting_seed(crawl, site, url);
+}
+
+char **typed_headers(Crawl *crawl, const Job *job)
+{
+    const Site *site = job->site;
+    const Url *url = &job->request.url;
+    /* A robots.txt follows its redirects at once, so it passes a gate as a browser does. */
+    const CookieTrust least =
+        job->origin && job->hops > 0 ? COOKIE_FROM_PAGE : gates_least_trust(crawl->gates, job->id);
+    g_autofree char *from_jar =
+        cookie_jar_choose(crawl->setup.cookies, url, least, crawl->now).header;
     const TypedSeed *seed = crawl->has_secrets ? trusting_seed(crawl, site, url) : NULL;
     if (!from_jar && !seed)
         return NULL;

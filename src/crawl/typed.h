@@ -18,5 +18,8 @@ void typed_pin_addresses(Crawl *crawl, const Site *site, const AddressList *addr
 /* Whether a seed with the URL's host and port first resolved to `address`. */
 bool typed_opens(const Crawl *crawl, const Site *site, const Url *url, const Address *address);
 
-/* The lines for Request.headers: cookies, and the secrets that may go to this URL. */
-char **typed_headers(Crawl *crawl, const Site *site, const Url *url);
+/* Whether a request for this URL would carry a password, a header or a cookie. */
+bool typed_is_logged_in(Crawl *crawl, const Site *site, const Url *url);
+
+/* The lines for Request.headers: cookies, and the secrets that may go to the job's URL. */
+char **typed_headers(Crawl *crawl, const Job *job);

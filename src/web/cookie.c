@@ -3,6 +3,10 @@
 #include "web/date.h"
 #include "web/domain.h"
 #include "web/field_syntax.h"
+#include "web/name_words.h"
+
+/* A longer value is an id or a token. */
+#define MAX_PREFERENCE_LENGTH 15
 
 #include <math.h>
 
@@ -21,6 +25,21 @@ typedef enum {
     COLUMN_VALUE,
     COLUMN_COUNT
 } Column;
+
+bool cookie_is_preference(const Cookie *cookie, const Url *from)
+{
+    static const char subjects[] = " lang language locale lng currency country region theme skin"
+                                   " layout view sort order units timezone tz ";
+    if (cookie->value.length == 0 || cookie->value.length > MAX_PREFERENCE_LENGTH)
+        return false;
+    g_auto(GStrv) name = name_words(cookie->name);
+    for (char *const *word = name; *word; word++)
+        if (word_is_listed(subjects, span_of(*word)))
+            return true;
+    g_auto(GStrv) value = name_words(cookie->value);
+    g_auto(GStrv) target = name_words(url_target(from));
+    return value[0] && value[0][1] && g_strv_contains((const char *const *)target, value[0]);
+}
 
 size_t cookie_size(const Cookie *cookie)
 {

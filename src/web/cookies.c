@@ -3,11 +3,14 @@
 #include "web/cookies.h"
 
 #include "base/hash.h"
+#include "base/memo.h"
 #include "web/domain.h"
 
 /* Roughly what a site costs beside its cookies: the structures, the name and a slot in the table.
  */
 #define SITE_OVERHEAD 256
+
+#define PAGES_TO_NEED_A_PREFERENCE 3
 
 typedef struct {
     char *name;
@@ -104,7 +107,8 @@ static void remove_least_used(CookieJar *jar, Site *site)
     for (guint i = 1; i < site->cookies->len; i++) {
         const Cookie *cookie = cookie_at(site, i);
         const Cookie *rival = cookie_at(site, least);
-        if (!cookie->imported && (rival->imported || cookie->used < rival->used))
+        if (!cookie->imported && (rival->imported || cookie->trust < rival->trust ||
+                                  (cookie->trust == rival->trust && cookie->used < rival->used)))
             least = i;
     }
     remove_cookie(jar, site, least);
@@ -148,12 +152,27 @@ static guint place_for(const Site *site, const Cookie *cookie)
     return index;
 }
 
+/* False if `old` must stay. */
+static bool inherit(Cookie *cookie, const Cookie *old)
+{
+    if (cookie->is_preference && (old->imported || old->trust > cookie->trust))
+        return false;
+    cookie->imported |= old->imported;
+    cookie->trust = MAX(cookie->trust, old->trust);
+    cookie->on_trial = old->on_trial;
+    cookie->pages_opened = old->pages_opened;
+    return true;
+}
+
 /* Takes `cookie`; an expired one only removes its namesake. */
 static void store(CookieJar *jar, Site *site, Cookie *cookie, Usec now)
 {
     const guint index = place_for(site, cookie);
     if (index < site->cookies->len && same_identity(cookie_at(site, index), cookie)) {
-        cookie->imported |= cookie_at(site, index)->imported;
+        if (!inherit(cookie, cookie_at(site, index))) {
+            g_free(cookie);
+            return;
+        }
         remove_cookie(jar, site, index);
     }
     if (cookie->expires > now)
@@ -180,6 +199,14 @@ static bool shadows_secure(const Site *site, const Cookie *cookie)
 
 void cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response, Usec now)
 {
+    /* A server that is busy may hand out a place in its queue, for the retry to show. */
+    const bool is_busy = response->status == 429 || response->status == 503;
+    cookie_jar_receive_trusted(jar, url, response, is_busy ? COOKIE_NEEDED : COOKIE_FROM_PAGE, now);
+}
+
+void cookie_jar_receive_trusted(CookieJar *jar, const Url *url, const Response *response,
+                                CookieTrust trust, Usec now)
+{
     size_t next = 0;
     Span field = response_next_field(response, SPAN("Set-Cookie"), &next);
     if (!field.data)
@@ -189,8 +216,11 @@ void cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response
     remove_expired(jar, site, now);
     for (; field.data; field = response_next_field(response, SPAN("Set-Cookie"), &next)) {
         g_autofree Cookie *cookie = cookie_from_field(field, url, now);
-        if (cookie && (url->https || !shadows_secure(site, cookie)))
-            store(jar, site, g_steal_pointer(&cookie), now);
+        if (!cookie || (!url->https && shadows_secure(site, cookie)))
+            continue;
+        cookie->trust = trust;
+        cookie->is_preference = cookie->expires > now && cookie_is_preference(cookie, url);
+        store(jar, site, g_steal_pointer(&cookie), now);
     }
     release_site(jar, site);
     evict_sites(jar);
@@ -213,30 +243,77 @@ static void append_pair(GString *header, const Cookie *cookie)
     g_string_append_len(header, cookie->value.data, (gssize)cookie->value.length);
 }
 
-char *cookie_jar_header(CookieJar *jar, const Url *url, Usec now)
+static Site *find_site(const CookieJar *jar, const Url *url)
 {
     if (g_hash_table_size(jar->sites) == 0)
         return NULL;
     g_autofree char *host = span_dup(url->host);
-    Site *site = g_hash_table_lookup(jar->sites, domain_of(host));
+    return g_hash_table_lookup(jar->sites, domain_of(host));
+}
+
+static void put_on_trial(CookieChoice *choice, Cookie *cookie)
+{
+    cookie->on_trial = true;
+    choice->names_hash = memo_key(cookie->name, choice->names_hash);
+    choice->has_preference |= cookie->is_preference;
+}
+
+static CookieChoice choose(CookieJar *jar, const Url *url, CookieTrust least, size_t trials,
+                           Usec now)
+{
+    CookieChoice choice = {0};
+    Site *site = find_site(jar, url);
     if (!site)
-        return NULL;
+        return choice;
     remove_expired(jar, site, now);
     GString *header = g_string_new(NULL);
     for (guint i = 0; i < site->cookies->len; i++) {
         Cookie *cookie = cookie_at(site, i);
-        if (goes_to(cookie, url)) {
-            cookie->used = now;
-            append_pair(header, cookie);
+        const bool is_needed = cookie->trust == COOKIE_NEEDED;
+        if (cookie->trust < least || (!is_needed && trials == 0) || !goes_to(cookie, url))
+            continue;
+        if (!is_needed) {
+            trials--;
+            put_on_trial(&choice, cookie);
         }
+        choice.has_the_least |= cookie->trust == least;
+        cookie->used = now;
+        append_pair(header, cookie);
     }
     release_site(jar, site);
-    return g_string_free(header, header->len == 0);
+    choice.header = g_string_free(header, header->len == 0);
+    return choice;
+}
+
+char *cookie_jar_header(CookieJar *jar, const Url *url, Usec now)
+{
+    return choose(jar, url, COOKIE_FROM_PAGE, SIZE_MAX, now).header;
+}
+
+CookieChoice cookie_jar_choose(CookieJar *jar, const Url *url, CookieTrust least, Usec now)
+{
+    return choose(jar, url, least, COOKIES_ON_TRIAL, now);
+}
+
+void cookie_jar_note_opened(CookieJar *jar, const Url *url, CookieTrust least)
+{
+    const Site *site = find_site(jar, url);
+    size_t trials = COOKIES_ON_TRIAL;
+    for (guint i = 0; site && i < site->cookies->len && trials > 0; i++) {
+        Cookie *cookie = cookie_at(site, i);
+        if (cookie->trust < least || cookie->trust == COOKIE_NEEDED || !goes_to(cookie, url))
+            continue;
+        trials--;
+        if (cookie->on_trial &&
+            (!cookie->is_preference || ++cookie->pages_opened >= PAGES_TO_NEED_A_PREFERENCE))
+            cookie->trust = COOKIE_NEEDED;
+    }
 }
 
 bool cookie_jar_import(CookieJar *jar, Cookie *cookie, Usec now)
 {
     Site *site = find_or_add_site(jar, cookie->domain.data);
+    cookie->trust = COOKIE_NEEDED;
     store(jar, site, cookie, now);
     const bool fits = site->cookies->len - site->count <= COOKIES_IMPORTED_PER_SITE;
     release_site(jar, site);

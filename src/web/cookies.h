@@ -11,6 +11,7 @@
 #define COOKIE_BYTES_IN_ALL ((size_t)16 * 1024 * 1024)
 
 #define COOKIES_IMPORTED_PER_SITE 1000
+#define COOKIES_ON_TRIAL 12
 
 typedef struct CookieJar CookieJar;
 
@@ -22,8 +23,30 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CookieJar, cookie_jar_free)
  * many. */
 bool cookie_jar_import(CookieJar *jar, Cookie *cookie, Usec now);
 
-/* Takes the Set-Cookie fields of a response from `url`. */
+/* Takes the Set-Cookie fields of a response from `url`, as an ordinary page's. A new value keeps
+ * the trust of the old one, so that a session can be renewed; but a preference never replaces a
+ * cookie that is more trusted. */
 void cookie_jar_receive(CookieJar *jar, const Url *url, const Response *response, Usec now);
 
-/* The value of the Cookie field for `url`; NULL if there is none. */
+/* The same, for a response that deserves more trust. */
+void cookie_jar_receive_trusted(CookieJar *jar, const Url *url, const Response *response,
+                                CookieTrust trust, Usec now);
+
+/* The value of the Cookie field that a browser would send to `url`; NULL if there is none. */
 char *cookie_jar_header(CookieJar *jar, const Url *url, Usec now);
+
+/* The cookies for a URL that have at least some trust. */
+typedef struct {
+    char *header;       /* NULL if there are none */
+    bool has_the_least; /* one of them has no more than that trust */
+    /* Of those that are not yet COOKIE_NEEDED: */
+    uint64_t names_hash;
+    bool has_preference;
+} CookieChoice;
+
+/* Puts those that are not yet needed on trial: the oldest COOKIES_ON_TRIAL of them. */
+CookieChoice cookie_jar_choose(CookieJar *jar, const Url *url, CookieTrust least, Usec now);
+
+/* The cookies that were chosen for `url` have opened it, and become needed. A preference may only
+ * have gone along with the one that did, so it must open three pages. */
+void cookie_jar_note_opened(CookieJar *jar, const Url *url, CookieTrust least);

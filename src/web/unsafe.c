@@ -1,177 +1,111 @@
-/* A name is split into words, so that "log-out", "log_out", "LogOut" and "logout" are one verb and
- * "catalog-outlet" is none. A command is a verb with next to nothing around it. */
 #include "web/unsafe.h"
 
-#define MAX_VERB_WORDS 3
-#define MAX_COMMAND_WORDS 5
-#define MAX_PAGE_DIGITS 2
+#include "web/command.h"
+#include "web/name_words.h"
+#include "web/token.h"
 
-/* Longer names are prose or data, and are not worth splitting. */
-#define MAX_COMMAND_BYTES 96
-
-/* The lists below hold words in lower case, each between two spaces. A verb of several words is
- * written as one. */
-static const char logout_verbs[] =
-    " logout logoff signout signoff logmeout signmeout endsession killsession"
-    " abmelden abmeldung ausloggen déconnexion deconnexion déconnecter deconnecter sedéconnecter"
-    " cerrarsesión cerrarsesion desconectar terminarsessão encerrarsessão disconnetti uitloggen"
-    " afmelden loggaut loggut logud kirjauduulos wyloguj wylogujsię odhlásit odhlásitse"
-    " kijelentkezés deconectare çıkışyap đăngxuất αποσύνδεση выйти вийти ログアウト サインアウト"
-    " 退出登录 登出 注销 로그아웃 تسجيلالخروج התנתק ";
-
-/* Plain words for leaving, which mean logging out only when they stand alone. */
-static const char exit_words[] = " salir sair esci выход çıkış keluar 退出 ";
-
-static const char delete_verbs[] =
-    " delete remove destroy erase purge revoke deactivate unsubscribe"
-    " löschen loeschen entfernen abbestellen supprimer désabonner sedésabonner désinscription"
-    " eliminar borrar excluir apagar elimina verwijderen usuń удалить отписаться 削除 删除 刪除"
-    " 삭제 ";
-
-/* Short forms, which are too common inside names to count there. */
-static const char delete_words[] = " del trash ";
-
-/* What a command says beside its verb. */
-static const char companions[] =
-    " do ajax api action cmd wp special confirm force now all me my this from of id permanently"
-    " selected everywhere here click to user users account customer member admin auth sso saml"
-    " session sessions profile item post comment message file entry record row cart page ";
-
-/* What else a site keeps for its users, and may remove by the handful. */
-static const char kept_things[] =
-    " photo image picture video attachment document tag link note task order product friend"
-    " follower contact favorite favourite bookmark like role permission key token device ";
+enum {
+    MAX_PAGE_DIGITS = 2,
+    MAX_AREA_WORDS = 2,
+    MAX_SPELLED_WORDS = 4,
+    MIN_HEX_ID_LENGTH = 8
+};
 
 static const char script_extensions[] = " php asp aspx ashx jsp jspa do action cgi pl cfm py ";
 static const char document_extensions[] = " html htm xhtml md txt pdf ";
-static const char asset_extensions[] = " png gif jpg jpeg webp svg ico css js ";
+static const char asset_extensions[] = " png gif jpg jpeg webp svg ico css js woff ttf ";
 
-static const char command_keys[] = " action act do op cmd command task mode method route ";
+/* Parameters whose every value is an action, unless it is known only to read. */
+static const char action_keys[] =
+    " action act do doaction fuseaction op operation cmd command task func function exec aktion"
+    " accion acao ";
+static const char *const reading_prefixes[] = {"view",   "show",   "list", "display",
+                                               "browse", "search", NULL};
+static const char reading_words[] =
+    " view list read find index history diff info print raw detail details page home default"
+    " category article topic thread profile forum blog news ";
+
+/* Parameters whose value may be a command or a route to one, but as often is not: ?mode=grid. */
+static const char route_keys[] = " mode method route r a sa ";
+
+/* Parameters whose value may be an area of the site. */
+static const char area_keys[] = " page module area section controller ";
 
 /* Parameters whose value is a subject, not a command. */
 static const char search_keys[] = " q s query search keyword keywords term tag topic word ";
 
-typedef enum {
-    VERB_NONE,
-    VERB_LOGOUT,
-    VERB_DELETE,
-} Verb;
+static const char admin_words[] =
+    " admin administrator administration administracion administrace adm admincp adminpanel acp mcp"
+    " modcp siteadmin webadmin backend backoffice controlpanel cpanel manage moderation phpmyadmin"
+    " adminer verwaltung ";
+static const char admin_companions[] = " ajax post panel area console cp index ui tools ";
 
-/* What the rest of the link says about a verb. */
-typedef enum {
-    SETTING_PLAIN,
-    SETTING_ASSET,    /* the icon of a command is no command */
-    SETTING_DOCUMENT, /* a static file, such as a manual's page on DELETE, deletes nothing */
-    SETTING_HANDLER,  /* a script, or a name that is given an id, may delete a thing of any name */
-} Setting;
+/* After these, "admin" is a person or a topic: /author/admin/, /wiki/User:Admin. */
+static const char people_words[] = " author user users member members profile u talk tag category ";
 
-static bool is_listed(const char *list, Span word)
+/* What a site keeps for its users. Removing several of these is a command, unlike /remove-stains.
+ */
+static const char kept_things[] =
+    " photo image picture video attachment document tag link note task product friend follower"
+    " contact favorite favourite bookmark like role permission key token device ";
+
+typedef struct {
+    unsigned hazards;
+    char *const *spelled; /* the words of an --include; NULL if there is none */
+    unsigned accepted;
+} Survey;
+
+/* Whether some words in a row make up `word`, as "log" and "out" do "logout". */
+static bool spells(char *const *words, const char *word)
 {
-    if (word.length == 0 || memchr(word.data, ' ', word.length))
-        return false;
-    const char *end = list + strlen(list);
-    for (const char *at = list + 1; (at = memmem(at, (size_t)(end - at), word.data, word.length));
-         at++)
-        if (at[-1] == ' ' && at[word.length] == ' ')
+    for (; *words; words++) {
+        const char *rest = word;
+        for (size_t i = 0; i < MAX_SPELLED_WORDS && words[i] && g_str_has_prefix(rest, words[i]);
+             i++)
+            rest += strlen(words[i]);
+        if (*word && !*rest)
             return true;
+    }
     return false;
 }
 
-static bool is_listed_nocase(const char *list, Span word)
+/* `cause` is the part of the URL that an --include must spell. */
+static void note(Survey *survey, Hazard hazard, Span cause)
 {
-    g_autofree char *lower =
-        word.length > 0 ? g_ascii_strdown(word.data, (gssize)word.length) : NULL;
-    return is_listed(list, span_of(lower));
+    survey->hazards |= hazard;
+    if (!survey->spelled)
+        return;
+    g_auto(GStrv) words = name_words(cause);
+    g_autofree char *joined = g_strjoinv("", words);
+    if (spells(survey->spelled, joined))
+        survey->accepted |= hazard & (HAZARD_ACTION | HAZARD_TOKEN) ? HAZARD_ANY : hazard;
 }
 
-/* Runs of letters in lower case. A capital after a small letter starts a new one. */
-static GStrv split_words(Span text)
+static void note_command(Survey *survey, Span name, CommandContext context)
 {
-    g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
-    g_autoptr(GString) spaced = g_string_new(NULL);
-    gunichar previous = ' ';
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        const gunichar c = g_utf8_get_char(at);
-        if (g_unichar_isalpha(c)) {
-            if (spaced->len > 0 && (!g_unichar_isalpha(previous) ||
-                                    (g_unichar_islower(previous) && g_unichar_isupper(c))))
-                g_string_append_c(spaced, ' ');
-            g_string_append_unichar(spaced, g_unichar_tolower(c));
-        }
-        previous = c;
-    }
-    return g_strsplit(spaced->str, " ", -1);
-}
-
-/* The verb that starts at `words`, and the number of words it takes. */
-static Verb verb_at(char *const *words, size_t *count)
-{
-    g_autoptr(GString) joined = g_string_new(NULL);
-    for (*count = 1; *count <= MAX_VERB_WORDS && words[*count - 1]; ++*count) {
-        g_string_append(joined, words[*count - 1]);
-        if (is_listed(logout_verbs, span_of_string(joined)))
-            return VERB_LOGOUT;
-        if (is_listed(delete_verbs, span_of_string(joined)))
-            return VERB_DELETE;
-    }
-    return VERB_NONE;
-}
-
-/* How many words other than the verb's are no companions. */
-static size_t count_strangers(char *const *words, size_t verb_start, size_t verb_count)
-{
-    size_t strangers = 0;
-    for (size_t i = 0; words[i]; i++)
-        if (i < verb_start || i >= verb_start + verb_count)
-            strangers += !is_listed(companions, span_of(words[i]));
-    return strangers;
-}
-
-static bool is_lone_command(Span word, Setting setting)
-{
-    return is_listed(exit_words, word) ||
-           (setting != SETTING_DOCUMENT && is_listed(delete_words, word));
-}
-
-static bool is_command(Span name, Setting setting)
-{
-    if (name.length == 0 || name.length > MAX_COMMAND_BYTES || setting == SETTING_ASSET)
-        return false;
-    g_auto(GStrv) words = split_words(name);
-    const size_t word_count = g_strv_length(words);
-    if (word_count > MAX_COMMAND_WORDS)
-        return false;
-    for (size_t i = 0; i < word_count; i++) {
-        size_t count = 0;
-        const Verb verb = verb_at(words + i, &count);
-        if (verb == VERB_NONE || (verb == VERB_DELETE && setting == SETTING_DOCUMENT))
-            continue;
-        /* One free word: the user's name in "Log out alice", the thing in "deleteInvoice.php". */
-        const size_t allowed = verb == VERB_LOGOUT || setting == SETTING_HANDLER ? 1 : 0;
-        if (count_strangers(words, i, count) <= allowed)
-            return true;
-    }
-    return word_count == 1 && is_lone_command(span_of(words[0]), setting);
+    g_autofree char *verb = command_verb(name, context);
+    if (verb)
+        note(survey, HAZARD_ACTION, span_of(verb));
 }
 
 /* Removes a known extension from `name`, and says what it implies. */
-static Setting take_extension(Span *name)
+static CommandContext take_extension(Span *name)
 {
     const char *dot = name->length > 0 ? memrchr(name->data, '.', name->length) : NULL;
     if (!dot)
-        return SETTING_PLAIN;
+        return CONTEXT_PLAIN;
     const size_t stem = (size_t)(dot - name->data);
     const Span extension = span_slice(*name, stem + 1, name->length);
-    if (is_listed_nocase(asset_extensions, extension))
-        return SETTING_ASSET;
-    const bool script = is_listed_nocase(script_extensions, extension);
-    if (!script && !is_listed_nocase(document_extensions, extension))
-        return SETTING_PLAIN;
+    if (word_is_listed_nocase(asset_extensions, extension))
+        return CONTEXT_ASSET;
+    const bool script = word_is_listed_nocase(script_extensions, extension);
+    if (!script && !word_is_listed_nocase(document_extensions, extension))
+        return CONTEXT_PLAIN;
     name->length = stem;
-    return script ? SETTING_HANDLER : SETTING_DOCUMENT;
+    return script ? CONTEXT_HANDLER : CONTEXT_DOCUMENT;
 }
 
-/* "id", "item_id" or "itemId", as against a page number or a tracking tag. */
+/* "id", "item_id" or "itemId", as against a page number. */
 static bool query_names_an_id(Span query)
 {
     while (query.data) {
@@ -184,19 +118,25 @@ static bool query_names_an_id(Span query)
     return false;
 }
 
-static Setting setting_of(const Url *url)
+static CommandContext context_of(const Url *url)
 {
     Span path = url->path;
-    return query_names_an_id(url->query) ? SETTING_HANDLER : take_extension(&path);
+    const CommandContext by_extension = take_extension(&path);
+    return by_extension != CONTEXT_ASSET && query_names_an_id(url->query) ? CONTEXT_HANDLER
+                                                                          : by_extension;
 }
 
-static bool starts_with_digit(Span text)
+/* A number, or hexadecimal digits as in a UUID. */
+static bool is_id(Span segment)
 {
-    return text.length > 0 && g_ascii_isdigit(text.data[0]);
+    for (size_t i = 0; i < segment.length; i++)
+        if (!g_ascii_isxdigit(segment.data[i]) && segment.data[i] != '-')
+            return false;
+    return segment.length >= MIN_HEX_ID_LENGTH || (segment.length > 0 && span_is_digits(segment));
 }
 
-/* As in "/remove-stains/2". An id names one thing, so a command that is given one has no plural.
- * Where it may be either, it counts as a command: a page missed costs less than a record lost. */
+/* The second page of an article, as in /remove-stains/2. An id names one thing, so a command that
+ * is given one has no plural. `number` is the rest of the path, NUL-terminated. */
 static bool is_page_of_advice(Span name, Span number)
 {
     const size_t digits = strspn(number.data, G_CSET_DIGITS);
@@ -204,76 +144,197 @@ static bool is_page_of_advice(Span name, Span number)
     if (digits > MAX_PAGE_DIGITS || !is_last || !span_has_prefix(name, SPAN("remove-")))
         return false;
     const Span thing = span_slice(name, strlen("remove-"), name.length - 1);
+    g_autofree char *as_command = command_verb(span_slice(name, 0, name.length - 1), CONTEXT_PLAIN);
     return thing.length > 2 && thing.data[thing.length] == 's' &&
-           !strchr("siuw", thing.data[thing.length - 1]) && !is_listed(companions, thing) &&
-           !is_listed(kept_things, thing);
+           !strchr("siuw", thing.data[thing.length - 1]) && !as_command &&
+           !word_is_listed(kept_things, thing);
 }
 
-/* `last` is the setting of the final segment; in a document's path it is that of all. */
-static bool path_has_command(Span escaped, Setting last)
+static bool is_followed_by_id(Span name, Span rest)
 {
-    g_autofree char *path =
-        escaped.length > 0
-            ? g_uri_unescape_segment(escaped.data, escaped.data + escaped.length, NULL)
-            : NULL;
-    for (Span rest = path ? span_of(path) : escaped; rest.data;) {
-        Span segment = span_cut(&rest, '/');
-        Span name = span_cut(&segment, ';');
-        Setting setting = rest.length == 0 || last == SETTING_DOCUMENT ? last : SETTING_PLAIN;
-        const bool script = take_extension(&name) == SETTING_HANDLER;
-        if (setting == SETTING_PLAIN &&
-            (script || (starts_with_digit(rest) && !is_page_of_advice(name, rest))))
-            setting = SETTING_HANDLER;
-        if (is_command(name, setting))
-            return true;
+    Span others = rest;
+    const Span next = span_cut(&others, '/');
+    return next.length > 0 && (g_ascii_isdigit(next.data[0]) || is_id(next)) &&
+           !is_page_of_advice(name, rest);
+}
+
+/* "admin", "wp-admin" or "admin-ajax", but not the article "admin-tips" or "becoming-an-admin". */
+static void note_admin_area(Survey *survey, Span name)
+{
+    g_auto(GStrv) words = name_words(name);
+    const size_t count = g_strv_length(words);
+    if (count == 0 || count > MAX_AREA_WORDS || word_is_listed(people_words, span_of(words[0])))
+        return;
+    g_autofree char *joined = g_strjoinv("", words);
+    if (word_is_listed(admin_words, span_of(joined)))
+        note(survey, HAZARD_ADMIN_AREA, span_of(joined));
+    else if (g_str_equal(words[count - 1], "admin") ||
+             (g_str_equal(words[0], "admin") &&
+              word_is_listed(admin_companions, span_of(words[1]))))
+        note(survey, HAZARD_ADMIN_AREA, SPAN("admin"));
+}
+
+/* As in /cart/add/form_key/Xy12.../ or /page;token=1. An article named "token-economy" has no
+ * random value after it. */
+static void note_path_token(Survey *survey, Span name, Span parameter, Span rest)
+{
+    const Span next = span_cut(&rest, '/');
+    if (token_kind(SPAN(""), next) == TOKEN_POSSIBLE && token_kind(name, next) == TOKEN_CERTAIN)
+        note(survey, HAZARD_TOKEN, name);
+    const Span key = span_cut(&parameter, '=');
+    if (token_kind(key, parameter) == TOKEN_CERTAIN)
+        note(survey, HAZARD_TOKEN, key);
+}
+
+static char *unescape(Span text)
+{
+    char *plain =
+        text.length > 0 ? g_uri_unescape_segment(text.data, text.data + text.length, NULL) : NULL;
+    return plain ? plain : g_strndup(text.length > 0 ? text.data : "", text.length);
+}
+
+/* `last` is the context of the final segment; in a document's path it is that of all. */
+static void survey_path(Survey *survey, Span escaped, CommandContext last, bool may_be_area)
+{
+    g_autofree char *path = unescape(escaped);
+    Span previous = {0};
+    for (Span rest = span_of(path); rest.data;) {
+        Span parameter = span_cut(&rest, '/');
+        Span name = span_cut(&parameter, ';');
+        CommandContext context =
+            rest.length == 0 || last == CONTEXT_DOCUMENT ? last : CONTEXT_PLAIN;
+        const bool script = take_extension(&name) == CONTEXT_HANDLER;
+        if (context == CONTEXT_PLAIN && (script || is_followed_by_id(name, rest)))
+            context = CONTEXT_HANDLER;
+        note_command(survey, name, context);
+        if (is_id(previous) && context >= CONTEXT_PLAIN)
+            note_command(survey, name, CONTEXT_AFTER_ID);
+        if (may_be_area && !word_is_listed_nocase(people_words, previous))
+            note_admin_area(survey, name);
+        note_path_token(survey, name, parameter, rest);
+        previous = name;
     }
-    return false;
 }
 
-static bool query_has_command(Span query)
+/* "action", "bulk_action" or "wcAction", but not "transaction". */
+static bool is_action_key(Span key)
 {
-    for (Span rest = query; rest.data;) {
-        Span value = span_cut(&rest, '&');
-        const Span key = span_cut(&value, '=');
-        if (is_listed_nocase(search_keys, key))
-            continue;
-        const Setting setting =
-            is_listed_nocase(command_keys, key) ? SETTING_HANDLER : SETTING_PLAIN;
-        /* Read as paths, for routes such as "route=account/logout". */
-        if (path_has_command(key, SETTING_HANDLER) || path_has_command(value, setting))
+    g_auto(GStrv) words = name_words(key);
+    const size_t count = g_strv_length(words);
+    return count == 1 ? word_is_listed(action_keys, span_of(words[0]))
+                      : count > 1 && g_str_equal(words[count - 1], "action");
+}
+
+static bool only_reads(Span action)
+{
+    g_auto(GStrv) words = name_words(action);
+    if (!words[0])
+        return action.length == 0;
+    for (const char *const *prefix = reading_prefixes; *prefix; prefix++)
+        if (g_str_has_prefix(words[0], *prefix))
             return true;
+    for (char *const *word = words; *word; word++)
+        if (!word_is_listed(reading_words, span_of(*word)))
+            return false;
+    return true;
+}
+
+static void survey_parameter(Survey *survey, Span parameter, bool is_asset)
+{
+    g_autofree char *text = unescape(parameter);
+    Span value = span_of(text);
+    const Span key = span_cut(&value, '=');
+    const TokenKind token = is_asset ? TOKEN_NONE : token_kind(key, value);
+    if (token)
+        note(survey, token == TOKEN_CERTAIN ? HAZARD_TOKEN : HAZARD_RANDOM_VALUE, key);
+
+    /* Values are read as paths, for routes such as ?route=account/logout and ?q=admin/modules. */
+    const bool is_route = value.length > 0 && memchr(value.data, '/', value.length);
+    if (word_is_listed_nocase(search_keys, key) && !is_route)
+        return;
+    const bool is_action = is_action_key(key);
+    if (is_action && !only_reads(value)) {
+        note(survey, HAZARD_ACTION, value);
+        note(survey, HAZARD_ACTION, key);
     }
-    return false;
+    const bool is_handler = is_action || word_is_listed_nocase(route_keys, key);
+    survey_path(survey, key, CONTEXT_HANDLER, false);
+    survey_path(survey, value, is_handler ? CONTEXT_HANDLER : CONTEXT_PLAIN,
+                is_route || is_handler || word_is_listed_nocase(area_keys, key));
 }
 
-static bool anchor_is_command(Span anchor, Setting setting)
+static void survey_url(Survey *survey, const Url *url)
 {
-    return is_command(span_cut(&anchor, '('), setting); /* "Log out (Alice Smith)" */
+    const CommandContext context = context_of(url);
+    survey_path(survey, url->path, context, context != CONTEXT_ASSET);
+    for (Span rest = url->query; rest.data;)
+        for (Span group = span_cut(&rest, '&'); group.data;)
+            survey_parameter(survey, span_cut(&group, ';'), context == CONTEXT_ASSET);
 }
 
-bool unsafe_link(const Url *url, Span anchor)
+unsigned unsafe_hazards(const Url *url)
 {
-    const Setting setting = setting_of(url);
-    return path_has_command(url->path, setting) || query_has_command(url->query) ||
-           anchor_is_command(anchor, setting);
+    Survey survey = {0};
+    survey_url(&survey, url);
+    return survey.hazards;
+}
+
+/* The name in "Log out (Alice Smith)" is left out. */
+static char *anchor_verb(Span anchor, CommandContext context)
+{
+    return command_verb(span_cut(&anchor, '('), context);
+}
+
+/* "Subscribe" that leads to /newsletter, or "Cancel" to /, is navigation: such a verb needs a URL
+ * that could say what to act on. A title such as "Vote counting" is no command either. */
+bool unsafe_anchor(const Url *url, Span anchor)
+{
+    const CommandContext context = context_of(url);
+    g_autofree char *verb = anchor_verb(anchor, context);
+    if (!verb || command_verb_destroys(verb))
+        return verb != NULL;
+    g_autofree char *bare_verb = anchor_verb(anchor, CONTEXT_PLAIN);
+    return bare_verb && (url->query.data || strpbrk(url->path.data, G_CSET_DIGITS));
 }
 
 bool unsafe_anchor_at_worst(Span anchor)
 {
-    return anchor_is_command(anchor, SETTING_HANDLER);
+    g_autofree char *verb = anchor_verb(anchor, CONTEXT_HANDLER);
+    return verb != NULL;
 }
 
-bool unsafe_named_by(const char *include_pattern)
+/* The pattern without its backslashes. The letter of an escape such as \b becomes a space. */
+static char *literal_of(const char *pattern)
 {
-    /* The letter of an escape such as \b belongs to no word. */
-    g_autofree char *literal = g_strdup(include_pattern);
-    for (char *at = literal; (at = strchr(at, '\\')) && at[1]; at += 2)
-        at[1] = ' ';
-    g_auto(GStrv) words = split_words(span_of(literal));
-    for (char *const *word = words; *word; word++) {
-        size_t count = 0;
-        if (verb_at(word, &count) != VERB_NONE || is_lone_command(span_of(*word), SETTING_PLAIN))
-            return true;
+    GString *literal = g_string_new(NULL);
+    for (const char *at = pattern; *at; at++) {
+        const bool is_escaped = *at == '\\' && at[1];
+        at += is_escaped;
+        g_string_append_c(literal, is_escaped && g_ascii_isalpha(*at) ? ' ' : *at);
     }
-    return false;
+    return g_string_free(literal, FALSE);
+}
+
+/* "/bye", "/file?token=1" and "/file?" name a link. "/app/" names only a section, and "/index.php?"
+ * a whole application. */
+static bool names_the_link(const char *literal, const Url *url)
+{
+    const Span target = url_target(url);
+    if (!span_has_suffix(target, SPAN("/")) && strstr(literal, target.data))
+        return true;
+    Span path = url->path;
+    return url->query.data && !span_has_suffix(path, SPAN("/")) &&
+           take_extension(&path) != CONTEXT_HANDLER &&
+           span_has_suffix(span_of(literal), span_slice(target, 0, url->path.length + 1));
+}
+
+unsigned unsafe_accepted_by(const char *include_pattern, const Url *url)
+{
+    g_autofree char *literal = literal_of(include_pattern);
+    if (names_the_link(literal, url))
+        return HAZARD_ANY;
+    g_auto(GStrv) words = name_words(span_of(literal));
+    Survey survey = {.spelled = words};
+    survey_url(&survey, url);
+    return survey.accepted;
 }

@@ -54,12 +54,7 @@ static void point_into(Url *url, GString *text)
 static bool append_query(GString *text, Span query, const Charset *charset)
 {
     text_append(text, SPAN("?"));
-    const size_t start = text->len;
-    if (!url_append_escaped(text, query, ESCAPE_QUERY, charset))
-        return false;
-    if (!url_clean_query(text, start))
-        text->len = start - 1;
-    return true;
+    return url_append_escaped(text, query, ESCAPE_QUERY, charset);
 }
 
 static bool append_absolute_path(GString *text, Span path)

@@ -1,5 +1,5 @@
 /* http and https URLs by the WHATWG URL Standard. Every URL in the program is in the form that
- * url_parse() gives: its serialisation without fragment, user name, password or session id. Parsing
+ * url_parse() gives: its serialisation without fragment, user name or password. Parsing
  * that form again changes nothing. */
 #pragma once
 

@@ -122,10 +122,3 @@ void url_append_unescaped(GString *text, Span escaped);
 /* Resolves `segments` against the directory that `text` ends with, whose path starts at index
  * `root`. False at a tab or newline. */
 bool url_append_path(GString *text, size_t root, Span segments);
-
-/* url_session.c */
-
-/* Each removes the session ids from the part that lies between index `start` and the end of `text`,
- * and is false if the part was nothing else, so that its delimiter should go too. */
-bool url_clean_segment(GString *text, size_t start);
-bool url_clean_query(GString *text, size_t start);

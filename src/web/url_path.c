@@ -12,7 +12,7 @@ static inline void leave_directory(GString *text, size_t root)
 }
 
 /* Whether the block at `bytes` is of the commonest characters only, with no dot after a slash,
- * however spelled. None of them is escaped or can be part of a session id's syntax. Reads two bytes
+ * however spelled. None of them is escaped. Reads two bytes
  * before the block. */
 static inline bool is_plain_block(const char *bytes)
 {
@@ -57,14 +57,11 @@ static unsigned count_dots(Span segment)
     return segment.length == 0 ? dots : 0;
 }
 
-/* Session ids go before dots are counted, or "..;jsessionid=1" would change on a second parse. */
 static bool append_segment(GString *text, size_t root, Span segment, bool last)
 {
     const size_t start = text->len;
     if (!url_append_escaped(text, segment, ESCAPE_PATH, NULL))
         return false;
-    if (!url_clean_segment(text, start))
-        return true;
     const unsigned dots = count_dots(text_from(text, start));
     if (dots > 0)
         text->len = start;

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from harness import html, page, text
+from harness import html, page, redirect, text
 
 KIB = 1 << 10
 MIB = 1 << 20
@@ -120,5 +120,5 @@ def test_sitemap_entry(site, read_sitemap, form, excess):
 @at_and_past
 def test_cookie(site, crawl, excess):
     cookie = "k=" + "v" * (4 * KIB - 1 + excess)
-    crawl({"/": page("/a", headers={"Set-Cookie": cookie})})
+    crawl({"/": redirect("/a", headers={"Set-Cookie": cookie})})
     assert site.requests[-1].headers.get("cookie") == (None if excess else cookie)

@@ -165,8 +165,8 @@ def test_cookies_go_where_their_attributes_say(web, evcrawl):
         "foreign=1; Domain=other.test",
     ]
     links = ["/inner/x", "/innermost", subdomain.url(), other.url()]
-    home = page(*links, headers=[("Set-Cookie", cookie) for cookie in cookies])
-    site = web.site("site.test", {"/": home, "/robots.txt": text("")})
+    login = status(302, [("Location", "/home"), *(("Set-Cookie", cookie) for cookie in cookies)])
+    site = web.site("site.test", {"/": login, "/home": page(*links), "/robots.txt": text("")})
     result = evcrawl.crawl(site.url(), "--scope", "any")
 
     def names(request):

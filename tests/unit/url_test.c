@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "web/url.h"
+#include "web/url_params.h"
 
 #include <jansson.h>
 
@@ -183,10 +183,21 @@ TEST(url, links_resolve_as_in_a_browser)
     assert_link("/f?n=洪", "utf-16le", "http://s.test/f?n=%E6%B4%AA");
 }
 
+static void assert_stripped(const char *reference, const ParamRules *rules, const char *target)
+{
+    g_autofree char *text = g_strconcat("http://s.test", reference, NULL);
+    g_autoptr(GString) first = g_string_new(NULL);
+    g_autoptr(GString) second = g_string_new(NULL);
+    Url url;
+    Url stripped;
+    g_assert_true(url_parse(span_of(text), NULL, NULL, first, &url));
+    const Url *result = url_strip_params(&url, rules, second, &stripped) ? &stripped : &url;
+    g_assert_cmpstr(url_target(result).data, ==, target);
+}
+
 static void assert_target(const char *reference, const char *target)
 {
-    g_autofree char *expected = g_strconcat("http://s.test", target, NULL);
-    assert_link(reference, NULL, expected);
+    assert_stripped(reference, &(ParamRules){0}, target);
 }
 
 TEST(url, escapes_and_real_parameters_stay)
@@ -214,11 +225,34 @@ TEST(url, session_ids_go)
 {
     assert_target("/p;jsessionid=" TOKEN "?id=3", "/p?id=3");
     assert_target("/q?PHPSESSID=" TOKEN "&id=4", "/q?id=4");
-    assert_target("/q?a=1;sid=" TOKEN "&b=2", "/q?a=1&b=2");
+    assert_target("/q?a=1;sid=" TOKEN "&b=2", "/q?a=1;sid=" TOKEN "&b=2");
+    assert_stripped("/q?a=1;sid=" TOKEN "&b=2", &(ParamRules){.session_id = SPAN(TOKEN)},
+                    "/q?a=1&b=2");
     assert_target("/q?ASPSESSIONIDQQGGQGPG=KJHG", "/q");
     assert_target("/q?CFID=1&x&CFTOKEN=2", "/q?x");
     assert_target("/(X(1)S(lit3py55t21z5v55vlm25s55))/p", "/p");
     assert_target("/a/b/..;jsessionid=1/c", "/a/c");
+}
+
+TEST(url, tracking_parameters_go)
+{
+    assert_target("/a?utm_source=menu&UTM_Medium=web", "/a");
+    assert_target("/a?x=1&fbclid=Zx1&y=2;z&gclid=", "/a?x=1&y=2;z");
+    assert_target("/a?gclid=1&", "/a");
+    assert_target("/map?utm_zone=33&my_utm_source=1", "/map?utm_zone=33&my_utm_source=1");
+}
+
+TEST(url, the_users_parameters_go_or_stay)
+{
+    g_autoptr(GPtrArray) strip = g_ptr_array_new();
+    g_autoptr(GPtrArray) keep = g_ptr_array_new();
+    g_ptr_array_add(strip, "ref");
+    g_ptr_array_add(strip, "x_*");
+    g_ptr_array_add(keep, "x_id");
+    g_ptr_array_add(keep, "jsessionid");
+    const ParamRules rules = {.strip = strip, .keep = keep};
+    assert_stripped("/a?Ref=1&ref&refs=2&x_a=3&x_id=4", &rules, "/a?refs=2&x_id=4");
+    assert_stripped("/a;jsessionid=1;ref=2?fbclid=3", &rules, "/a;jsessionid=1");
 }
 
 TEST(url, any_result_parses_to_itself)

@@ -8,7 +8,6 @@
 #include "web/coding.h"
 #include "web/fields.h"
 #include "web/sitemap.h"
-#include "web/unsafe.h"
 
 #define FEED_TYPES                                                                                 \
     " application/atom+xml application/rss+xml application/rdf+xml application/xml text/xml "
@@ -99,10 +98,8 @@ static void admit_entry(const SitemapEntry *entry, void *user)
     if (entry->sitemap || ++entries->count > MAX_ENTRIES ||
         !url_parse(entry->url, &entries->job->request.url, NULL, crawl->resolved, &url))
         return;
-    const bool unsafe = crawl->has_secrets && unsafe_link(&url, SPAN(""));
-    const Arrival arrival = {.depth = DEPTH_UNKNOWN,
-                             .parent = entries->job->id,
-                             .flags = URL_FOLLOWED | (unsafe ? URL_UNSAFE : 0)};
+    const Arrival arrival = {
+        .depth = DEPTH_UNKNOWN, .parent = entries->job->id, .flags = URL_FOLLOWED};
     const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
     if (entry->modified)
         planner_hint(crawl, id, &url, entry->modified);

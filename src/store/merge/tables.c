@@ -49,6 +49,9 @@ static const Copy copies[] = {
      "INSERT INTO seed_list VALUES (?1, ?2, ?3, ?4, ?5)"
      " ON CONFLICT DO UPDATE SET signature = ?3, entries = ?4, finished = ?5"
      " WHERE iif(signature IS ?3, (?5, ?4) > (finished, entries), finished AND NOT ?5)"},
+    {"SELECT host, name, meaning FROM session_param",
+     "INSERT INTO session_param VALUES (?1, ?2, ?3)"
+     " ON CONFLICT DO UPDATE SET meaning = max(meaning, ?3)"},
     {"SELECT origin, fetched_at, rules FROM robots",
      "INSERT INTO robots VALUES (?1, ?2, ?3)"
      " ON CONFLICT DO UPDATE SET fetched_at = ?2, rules = ?3 WHERE ?2 > fetched_at"},
