@@ -5,6 +5,7 @@
 #include "cli/totals.h"
 #include "crawl/merged.h"
 #include "store/db/db_atomic.h"
+#include "store/tally.h"
 
 #include <sys/stat.h>
 
@@ -75,6 +76,27 @@ static bool add_input(Db *output, const char *path, GError **error)
     return db_check(input, error) && db_check(output, error);
 }
 
+static const char *output_path(const Args *args)
+{
+    return args_value(args, args_has(args, "output") ? "output" : "db");
+}
+
+static bool has_pages(Db *db)
+{
+    return tally_read(db).by_class[2] > 0;
+}
+
+/* Inputs without a page come from a crawl that went wrong, and must not cost the last good one. */
+static bool check_nothing_is_lost(Db *result, const char *path, GError **error)
+{
+    if (has_pages(result) || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(Db) old = db_open(path, DB_READ, NULL);
+    return !old || !has_pages(old) ||
+           error_failed(error, "will not replace %s, which holds pages, since the inputs hold none",
+                        path);
+}
+
 static bool fill(Db *output, const void *user, GError **error)
 {
     const Args *args = user;
@@ -86,7 +108,8 @@ static bool fill(Db *output, const void *user, GError **error)
         if (!add_input(output, args->operands[i], error))
             return false;
     merge_recount(output);
-    return db_commit(output, error) && merged_settle(output, settings, clock_now(), error);
+    return db_commit(output, error) && merged_settle(output, settings, clock_now(), error) &&
+           check_nothing_is_lost(output, output_path(args), error);
 }
 
 static bool print_summary(const char *path, size_t inputs, GError **error)
@@ -104,7 +127,7 @@ static bool print_summary(const char *path, size_t inputs, GError **error)
 
 static int merge_run(const Args *args, GError **error)
 {
-    const char *path = args_value(args, args_has(args, "output") ? "output" : "db");
+    const char *path = output_path(args);
     if (!path || args->operand_count == 0) {
         error_set(error, ERROR_USAGE, "name the result and the inputs: evcrawl merge -o OUT DB...");
         return ERROR_USAGE;

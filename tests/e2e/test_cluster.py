@@ -1,6 +1,8 @@
 """`--cluster` while all goes well: the result, the limits, politeness and admission."""
 
 import asyncio
+import re
+from pathlib import Path
 
 import pytest
 from cluster_rig import AddressQueue, Nodes, crawl_alone, linked_hosts, pages_asked_twice
@@ -218,3 +220,38 @@ def test_a_server_that_will_not_do_is_named(web, evcrawl, redis):
         result = evcrawl.crawl(web.site().url(), "--cluster", url, status=exit_status)
         assert cause in result.stderr
     assert web.requests == [] and not evcrawl.db.path.exists()
+
+
+@pytest.mark.parametrize("left_by", ["the same server", "a dump"])
+def test_a_new_node_does_not_take_an_earlier_crawl_for_its_own(web, evcrawl, redis, left_by):
+    site = web.site("site.test", {"/": page("/a")})
+    evcrawl.crawl(site.url(), "--cluster", redis.url())
+    if left_by == "a dump":
+        redis.call("SAVE")
+        redis.stop()
+        redis.start()
+    result = evcrawl.crawl(site.url(), "--cluster", redis.url(), "--db", "new.db", status=2)
+    assert "an earlier crawl" in result.stderr and not evcrawl.views("new.db").path.exists()
+    evcrawl.crawl("--cluster", redis.url())
+    assert site.pages_asked() == ["/", "/a"]
+
+
+def test_a_merge_without_pages_does_not_replace_one_with(web, evcrawl):
+    site = web.site("site.test")
+    evcrawl.crawl(site.url(), "--db", "all.db")
+    evcrawl.crawl("http://unknown.test/", status=1)
+    assert "hold none" in evcrawl.run("merge", "-o", "all.db", "crawl.db", status=1).stderr
+    assert evcrawl.views("all.db").outcome(site.url()) == ("fetched", 200)
+
+
+def test_the_manuals_acl_is_enough_and_a_refusal_names_the_command(web, evcrawl, redis):
+    manual = (Path(__file__).parents[2] / "man/evcrawl-cluster.7.in").read_text()
+    rule = re.search(r"^ACL SETUSER .*?(?<!\\e)$", manual, re.M | re.S)[0]
+    redis.call(*rule.replace("\\e", "").replace("\\-", "-").split())
+    url = redis.url().replace("//", "//evcrawl:PASSWORD@")
+    nodes = Nodes(evcrawl, url, linked_hosts(web, 4, 3)[0].url(), "--scope", "any")
+    nodes.start(1, 2, args=("--ip-delay", "1ms"))
+    nodes.finish()
+    redis.call("ACL", "SETUSER", "evcrawl", "-xadd")
+    result = evcrawl.crawl(web.site().url(), "--cluster", url + "2", status=1)
+    assert "(XADD)" in result.stderr

@@ -1,4 +1,5 @@
--- Admits a node, or with request.trial only says whether it would. The reply has `refusal`, or:
+-- Admits a node, or with request.trial only says whether it would. The reply has `refusal`, with
+-- `may_pass` if a node that is starting too could lift it, or:
 --   era      names this life of the server and the state
 --   intact   the serial up to which the logs are those that the node has read
 --   rebuild  notes that the node had been thanked for are gone
@@ -7,12 +8,7 @@ local MAX_NODES = 64
 -- Nodes that start together get their shares at once, without handing anything over.
 local GATHERING = 1000
 
----@param section string
----@param name string
----@return string
-local function info(section, name)
-    return string.match(redis.call("INFO", section), "\n" .. name .. ":([^\r]*)") or ""
-end
+local run_id = field(server, "run_id")
 
 ---@return integer
 local function count_others()
@@ -27,9 +23,9 @@ end
 
 ---@return string|nil
 local function conflict()
-    for _, shared in ipairs({ state.shared, request.shared }) do
+    for _, shared in ipairs({ state.terms, request.terms }) do
         for name in pairs(shared) do
-            local theirs, ours = state.shared[name], request.shared[name]
+            local theirs, ours = state.terms[name], request.terms[name]
             if theirs ~= ours then
                 return string.format(
                     "its settings conflict: %s is %s in the cluster, but %s here",
@@ -41,8 +37,8 @@ end
 
 ---@return string|nil
 local function refusal()
-    local is_limited = info("memory", "maxmemory") ~= "0"
-    if is_limited and info("memory", "maxmemory_policy"):find("^allkeys") then
+    local memory = call("INFO", "memory")
+    if field(memory, "maxmemory") ~= "0" and field(memory, "maxmemory_policy"):find("^allkeys") then
         return "that Redis evicts keys, which would lose URLs; set maxmemory-policy to noeviction"
     elseif not state then
         return nil
@@ -53,10 +49,20 @@ local function refusal()
     end
     -- The first node to resume a stopped crawl may change its settings.
     local is_first = state.members[me] and count_others() == 0
-    if is_first and state.shared.protocol == request.shared.protocol then
+    if is_first and state.terms.protocol == request.terms.protocol then
         return nil
     end
     return conflict()
+end
+
+-- A new node would take the pages of an earlier crawl for fetched, although its file lacks them.
+-- That crawl has finished, or Redis has come back with it from a dump.
+---@return boolean
+local function is_left_over()
+    if not state or state.members[me] then
+        return false
+    end
+    return state.run_id ~= run_id or count_others() == 0 and state.done_at == state.serial
 end
 
 ---@param value any
@@ -86,8 +92,7 @@ local function new_state()
 end
 
 -- A server that has restarted may have forgotten leases that it gave, so it waits them out.
----@param run_id string
-local function begin_era(run_id)
+local function begin_era()
     if state.era then
         state.past_eras[tostring(state.era)] = state.serial
     end
@@ -95,20 +100,25 @@ local function begin_era(run_id)
         state.quiet_until = now + LEASE
     end
     state.run_id = run_id
-    local digest = redis.sha1hex(run_id .. KEYS[1] .. clock[1] .. clock[2])
+    local digest = redis.sha1hex(run_id .. KEYS[1] .. microseconds)
     state.era = 1 + tonumber(digest:sub(1, 11), 16)
 end
 
 local refused = refusal()
+if request.trial and is_left_over() then
+    refused = "that name belongs to an earlier crawl, and none of its nodes is running. To crawl"
+        .. " afresh, use another name or delete the keys " .. KEYS[1] .. "*; to go on with it,"
+        .. " start one of its nodes too"
+    return { cjson.encode({ refusal = refused, may_pass = true }) }
+end
 if refused or request.trial then
     return { cjson.encode({ refusal = refused }) }
 end
 
 state = state or new_state()
-state.shared = request.shared
-local run_id = info("server", "run_id")
+state.terms = request.terms
 if state.run_id ~= run_id then
-    begin_era(run_id)
+    begin_era()
 end
 expire_members()
 if #live_members() == 0 then

@@ -46,6 +46,7 @@ struct Membership {
     Step step;
     bool is_waiting;
     Usec retry_at;
+    Usec trial_ends;
     char *problem; /* why Redis is unavailable, while it is */
     GError *failure;
 };
@@ -86,7 +87,10 @@ static void note_trouble(Membership *membership, const char *problem)
 static void take_reply(Membership *membership, const json_t *reply, const RedisAnswer *answer)
 {
     const char *refusal = json_string_value(json_object_get(reply, "refusal"));
-    if (refusal) {
+    const Usec retry_at = clock_now() + RETRY_INTERVAL;
+    if (json_object_get(reply, "may_pass") && retry_at + RETRY_INTERVAL < membership->trial_ends) {
+        begin_again(membership, retry_at);
+    } else if (refusal) {
         fail(membership, membership->step == STEP_SYNC ? ERROR_FAILED : ERROR_USAGE, refusal);
     } else if (json_object_get(reply, "rejoin")) {
         begin_again(membership, 0);
@@ -218,6 +222,7 @@ bool membership_apply(Membership *membership, Db *db, const GPtrArray *typed_see
     const int64_t id = db ? cluster_read_record(db).id : 0;
     membership->shared = shared_settings_of(membership->settings, typed_seeds, fresh ? NULL : db);
     const Usec deadline = clock_now() + FIRST_CONTACT;
+    membership->trial_ends = deadline;
     while (membership->step == STEP_TRIAL && !membership->failure && clock_now() < deadline) {
         if (clock_now() >= membership_wake_time(membership))
             send_join(membership,

@@ -22,7 +22,7 @@ local LEASE = 5000
 ---@field allowance integer its part of --max-pages, spent or not
 
 ---@class State
----@field shared table<string, string> the settings that all nodes must share
+---@field terms table<string, string> the settings that all nodes must share
 ---@field members table<string, Member> by id
 ---@field serial integer grows with each entry of a log, and all else that may give a node work
 ---@field tips integer[] the last serial of each log
@@ -38,14 +38,40 @@ local LEASE = 5000
 ---@field out_of_budget boolean|nil
 ---@field succeeded boolean|nil
 
+-- Redis does not say which command of a script it refused, so this adds its name.
+---@param command string
+---@return any
+local function call(command, ...)
+    local result = redis.pcall(command, ...)
+    if type(result) == "table" and result.err then
+        error({ err = result.err .. " (" .. command .. ")" })
+    end
+    return result
+end
+
+---@param text string a section of INFO
+---@param name string
+---@return string
+local function field(text, name)
+    return string.match(text, "\n" .. name .. ":([^\r]*)") or ""
+end
+
 local request = cjson.decode(ARGV[1])
 local me = tostring(request.id)
-local clock = redis.call("TIME")
-local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
-local stored = redis.call("GET", KEYS[1])
+-- INFO is needed anyway, and asking it the time spares a user the right to TIME.
+local server = call("INFO", "server")
+local microseconds = field(server, "server_time_usec")
+local now = math.floor(microseconds / 1000)
+local stored = call("GET", KEYS[1])
 
 ---@type State|false
 local state = stored and cjson.decode(stored)
+
+-- If Redis's clock has been set back, no wait may last until it catches up.
+local clock_went_back = state and now < state.at
+if clock_went_back then
+    state.quiet_until = math.min(state.quiet_until, now + LEASE)
+end
 
 ---@param id string|false|nil
 ---@return boolean
@@ -68,7 +94,7 @@ end
 
 -- Time in which Redis served nobody is not held against anyone.
 local function expire_members()
-    local was_down = now - state.at > LEASE / 2
+    local was_down = clock_went_back or now - state.at > LEASE / 2
     for _, id in ipairs(live_members()) do
         local member = state.members[id]
         if was_down then
@@ -81,6 +107,6 @@ end
 
 local function save()
     state.at = now
-    redis.call("SET", KEYS[1], cjson.encode(state))
+    call("SET", KEYS[1], cjson.encode(state))
 end
 

@@ -44,7 +44,7 @@ local function append_parcels()
     for i, number in ipairs(request.logs) do
         local log = number + 1
         note_change()
-        redis.call("XADD", key("log:" .. log), state.serial .. "-0", me, ARGV[i + 1])
+        call("XADD", key("log:" .. log), state.serial .. "-0", me, ARGV[i + 1])
         if cursors[log] >= state.tips[log] then
             cursors[log], moved[log] = state.serial, true
         end
@@ -110,7 +110,7 @@ local function assign_partitions()
         note_change()
     end
     if has_gained or not request.placed then
-        reply.lent = redis.call("HKEYS", key("hosts"))
+        reply.lent = call("HKEYS", key("hosts"))
     end
 end
 
@@ -122,7 +122,7 @@ local function read_log(log)
     local stream = key("log:" .. log)
     while cursors[log] < state.tips[log] do
         local first = cursors[log] + 1
-        local entries = redis.call("XRANGE", stream, first, "+", "COUNT", ENTRIES_AT_ONCE)
+        local entries = call("XRANGE", stream, first, "+", "COUNT", ENTRIES_AT_ONCE)
         if #entries == 0 then
             error("the stream " .. stream .. " has been deleted; delete " .. KEYS[1] .. " too")
         end
@@ -156,7 +156,7 @@ end
 ---@return string hash, string|false borrower, string|false holder, string|false next
 local function look_up(lease)
     local hash = key(lease[2] and "hosts" or "addresses")
-    local first, second = string.match(redis.call("HGET", hash, lease[1]) or " ", "(%d*) (%d*)")
+    local first, second = string.match(call("HGET", hash, lease[1]) or " ", "(%d*) (%d*)")
     local borrower = is_live(first) and first
     local holder = borrower or lease[2] and state.owners[lease[2] + 1] or false
     return hash, borrower, holder, is_live(second) and second
@@ -166,11 +166,11 @@ local function return_leases()
     for _, lease in ipairs(request.give) do
         local hash, _, holder, next_holder = look_up(lease)
         if holder == me and next_holder and next_holder ~= me then
-            redis.call("HSET", hash, lease[1], next_holder .. " ")
+            call("HSET", hash, lease[1], next_holder .. " ")
         elseif holder == me then
-            redis.call("HDEL", hash, lease[1])
+            call("HDEL", hash, lease[1])
         end
-        redis.call("SREM", key("asked:" .. me), lease[1])
+        call("SREM", key("asked:" .. me), lease[1])
     end
 end
 
@@ -179,19 +179,19 @@ local function grant_leases()
     for _, lease in ipairs(request.want) do
         local hash, borrower, holder, next_holder = look_up(lease)
         if not holder and not lease[2] then
-            redis.call("HSET", hash, lease[1], me .. " ")
+            call("HSET", hash, lease[1], me .. " ")
             holder = me
         end
         if holder == me then
             reply.granted[#reply.granted + 1] = lease[1]
         elseif holder then
             if not next_holder then
-                redis.call("HSET", hash, lease[1], (borrower or "") .. " " .. me)
+                call("HSET", hash, lease[1], (borrower or "") .. " " .. me)
             end
-            redis.call("SADD", key("asked:" .. holder), lease[1])
+            call("SADD", key("asked:" .. holder), lease[1])
         end
     end
-    reply.asked = redis.call("SMEMBERS", key("asked:" .. me))
+    reply.asked = call("SMEMBERS", key("asked:" .. me))
 end
 
 -- A lost node may have spent all that it was allowed, so none of that is given out again.
