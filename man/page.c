@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cli/command.h"
+#include "store/audit/rule.h"
 #include "web/reason.h"
 
 /* Adds plain text so that roff shows it as it is. The dashes of an option must be minus signs,
@@ -82,8 +83,23 @@ static void add_reasons(GString *page)
     }
 }
 
+static void add_rules(GString *page)
+{
+    for (const AuditRule *const *rule = audit_rules(); *rule; rule++) {
+        g_autofree char *body = g_strdup_printf("%s. %s", (*rule)->title, (*rule)->advice);
+        g_autoptr(GString) name = g_string_new((*rule)->name);
+        g_string_replace(name, "-", "\\-", 0);
+        g_string_append_printf(page, ".TP\n\\fB%s\\fR", name->str);
+        finish_item(page, severity_name((*rule)->severity), body);
+    }
+}
+
 static bool add_marked(GString *page, const char *marker)
 {
+    if (g_str_equal(marker, "@RULES@")) {
+        add_rules(page);
+        return true;
+    }
     if (g_str_equal(marker, "@REASONS@")) {
         add_reasons(page);
         return true;

@@ -39,14 +39,19 @@ static int crawl_run(const Args *args, GError **error)
 {
     g_auto(CrawlPlan) plan = {0};
     LoopEnd end = {0};
-    FailOn fail_on;
-    if (!crawl_plan_make(&plan, args, error) || !fail_on_prepare(&fail_on, args, &plan, error) ||
-        !crawl_plan_run(&plan, args, &end, error))
+    g_auto(FailOn) fail_on = {0};
+    if (!crawl_plan_make(&plan, args, error) || !fail_on_prepare(&fail_on, args, &plan, error))
         return ERROR_FAILED;
-    summary_print(&plan, &end);
-    if (end.signal)
-        return SIGNAL_STATUS + end.signal;
-    return check_success(plan.db, error) ? fail_on_judge(&fail_on, &plan, error) : ERROR_FAILED;
+    if (crawl_plan_run(&plan, args, &end, error)) {
+        summary_print(&plan, &end);
+        if (end.signal)
+            return SIGNAL_STATUS + end.signal;
+        if (check_success(plan.db, error))
+            return fail_on_judge(&fail_on, &plan, error);
+    }
+    if (end.duration > 0) /* the run did begin */
+        fail_on_print_so_far(&fail_on, &plan);
+    return ERROR_FAILED;
 }
 
 const Command command_crawl = {

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/totals.h"
+#include "store/audit/coverage.h"
 #include "store/cluster.h"
 #include "store/hosts.h"
 #include "store/tally.h"
@@ -73,6 +74,22 @@ static void print_fallbacks(const CrawlPlan *plan)
     }
 }
 
+static void print_blind_spots(Db *db)
+{
+    g_autoptr(GPtrArray) sentences = coverage_blind_spots(db);
+    for (guint i = 0; i < sentences->len; i++)
+        log_info("%s", (const char *)sentences->pdata[i]);
+}
+
+static void print_gaps(Db *db)
+{
+    g_autoptr(GPtrArray) sentences = coverage_gaps(db);
+    if (sentences->len > 0)
+        log_info("Not examined, so some checks are partial or not run:");
+    for (guint i = 0; i < sentences->len; i++)
+        log_info("  %s", (const char *)sentences->pdata[i]);
+}
+
 static void print_next_steps(const Tally *tally, const char *db_option)
 {
     if (tally->by_state[STATE_QUEUED] > 0)
@@ -108,6 +125,7 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
 {
     const Tally tally = tally_read(plan->db);
     g_autofree char *db_option = db_option_for(db_path(plan->db));
+    print_blind_spots(plan->db);
     print_outcome(plan, end, &tally, db_option);
 
     g_autoptr(GPtrArray) lines = totals_lines(plan->db);
@@ -117,6 +135,7 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
         print_changes(plan->db, db_option);
     print_limits(plan, &tally);
     print_fallbacks(plan);
+    print_gaps(plan->db);
     if (end->hosts_left_to_proxy > 0)
         log_info("Hosts that only the proxy could resolve, and that were paced by host alone: %s",
                  units_count(end->hosts_left_to_proxy).text);

@@ -45,7 +45,8 @@ typedef struct {
     void *(*start)(const Settings *settings, Db *db);
     void (*stop)(void *state);
 
-    /* The page's earlier rows are gone from every table that store/readers/tables.def lists. */
+    /* The page's earlier rows are gone from every table that store/readers/tables.def lists.
+     * NULL for a reader that only leaves its name. */
     void (*read)(void *state, Db *db, const ReaderPage *page, ReaderOutput *output);
 
     /* Optional, both or neither: work that looks at many pages together, and so waits until the

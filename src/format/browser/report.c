@@ -1,12 +1,14 @@
 #include "format/browser/report.h"
 
 #include "base/log.h"
+#include "format/browser/checks.h"
 #include "format/browser/folders.h"
 #include "format/browser/host_map.h"
 #include "format/browser/measures.h"
 #include "format/browser/table.h"
 #include "store/anchors.h"
 #include "store/audit/broken_targets.h"
+#include "store/audit/indexable.h"
 #include "store/search/near_duplicates.h"
 #include "web/reason.h"
 
@@ -39,7 +41,7 @@ static json_t *similar_pages_json(Db *db)
         return NULL;
     Table *table = table_new((const char *const[]){"pages", "examples", NULL});
     for (guint i = 0; i < found.clusters->len; i++)
-        if (table_wants_row(table))
+        if (!indexable_is_one_page(db, found.clusters->pdata[i]) && table_wants_row(table))
             table_add(table, cluster_cells(db, found.clusters->pdata[i]));
     return table_finish(table, db, "search --near-duplicates");
 }
@@ -113,6 +115,7 @@ json_t *report_json(Db *db, json_t *status, Usec now)
     json_t *report =
         json_pack("{so sI so}", "status", status, "made_ms", (json_int_t)(now / MILLISECONDS(1)),
                   "meanings", report_reasons_json());
+    json_object_set_new(report, "checks", checks_json(db));
     json_object_set_new(report, "faults", faults_json(db));
     log_step("counting pages");
     json_object_set_new(report, "totals", tables_json(db, survey_totals));

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "format/export/format.h"
-#include "store/audit/audit.h"
+#include "store/audit/indexable.h"
 
 #define XML_START(root)                                                                            \
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"                                                 \
@@ -72,7 +72,7 @@ static void entries_advance(Entries *entries)
 
 static Entries entries_start(Db *db)
 {
-    Entries entries = {db, audit_indexable_urls(db), g_string_new(NULL), g_string_new(NULL), {0}};
+    Entries entries = {db, indexable_urls(db), g_string_new(NULL), g_string_new(NULL), {0}};
     entries_advance(&entries);
     return entries;
 }

@@ -1,54 +1,151 @@
 #include "store/audit/audit.h"
 
-#include "store/audit/broken_targets.h"
-#include "store/audit/survey.h"
+#include "base/hash.h"
+#include "base/log.h"
+#include "store/audit/coverage.h"
+#include "store/audit/link_subsets.h"
+#include "store/tally.h"
 
-static char *describe_broken(Db *db, const BrokenTarget *target)
+static const char *const state_names[CHECK_STATES] = {"passed", "failed", "partial", "not-run"};
+
+const char *check_state_name(CheckState state)
 {
-    g_autofree char *url = survey_url(db, target->id);
-    g_autofree char *source = survey_url(db, target->examples[0].source);
-    GString *line = g_string_new(url);
-    if (target->status)
-        g_string_append_printf(line, " (%d) on ", target->status);
-    else
-        g_string_append_printf(line, " (%s) on ", target->reason);
-    g_string_append(line, source ? source : "");
-    if (target->pages > 1)
-        g_string_append_printf(line, " and %u more", target->pages - 1);
-    return g_string_free(line, FALSE);
+    return state_names[state];
 }
 
-static AuditCount count_broken(Db *db, size_t limit, GPtrArray *examples)
+CheckState audit_check_state(const AuditCheck *check)
 {
-    g_autoptr(GArray) targets = broken_targets_find(db);
-    AuditCount count = {.faults = targets->len};
-    for (guint i = 0; i < targets->len; i++) {
-        const BrokenTarget *target = &g_array_index(targets, BrokenTarget, i);
-        count.rows += target->links;
-        if (i < limit)
-            g_ptr_array_add(examples, describe_broken(db, target));
+    return check->findings->len > 0 ? CHECK_FAILED : check->coverage;
+}
+
+/* The audit's one copy of a column's text. */
+static const char *keep_text(const Audit *audit, DbRows *rows, int column)
+{
+    const char *text = db_text(rows, column).data;
+    char *kept = text ? g_hash_table_lookup(audit->texts, text) : NULL;
+    if (text && !kept) {
+        kept = g_strdup(text);
+        g_hash_table_add(audit->texts, kept);
     }
-    return count;
+    return kept;
 }
 
-static AuditCount count_loops(Db *db, size_t limit, GPtrArray *examples)
+static CheckState state_named(const char *name)
 {
-    g_autoptr(DbRows) rows =
-        db_query(db, "SELECT start FROM redirect_chains WHERE is_loop", DB_NO_ARGS);
-    size_t count = 0;
+    for (CheckState state = 0; state < CHECK_STATES; state++)
+        if (g_str_equal(name, state_names[state]))
+            return state;
+    return CHECK_NOT_RUN;
+}
+
+static void read_coverage(Db *db, const Audit *audit)
+{
+    g_autoptr(DbRows) rows = db_query(db, "SELECT rule, state, why FROM coverage", DB_NO_ARGS);
     while (db_next(db, rows))
-        if (count++ < limit)
-            g_ptr_array_add(examples, g_strdup(db_string(rows, 0)));
-    return (AuditCount){(int64_t)count, count};
+        for (AuditCheck *check = audit->checks; check < audit->checks + audit->check_count; check++)
+            if (g_str_equal(check->rule->name, db_string(rows, 0))) {
+                check->coverage = state_named(db_string(rows, 1));
+                check->why = keep_text(audit, rows, 2);
+            }
 }
 
-AuditCount audit_count(Db *db, AuditKind kind, size_t limit, GPtrArray *examples)
+static void read_findings(Db *db, const Audit *audit, AuditCheck *check)
 {
-    return (kind == AUDIT_BROKEN ? count_broken : count_loops)(db, limit, examples);
+    g_autofree char *sql =
+        g_strdup_printf("SELECT * FROM (%s) ORDER BY 2, 3, 1", check->rule->query);
+    g_autoptr(DbRows) rows = db_query(db, g_intern_string(sql), DB_NO_ARGS);
+    AuditFinding last = {0};
+    while (db_next(db, rows)) {
+        const AuditFinding finding = {
+            .url = keep_text(audit, rows, 0),
+            .target = keep_text(audit, rows, 1),
+            .detail = keep_text(audit, rows, 2),
+        };
+        if (!finding.url) {
+            db_fail_as_damaged(db, "a page has no URL");
+            return;
+        }
+        if (finding.url != last.url || finding.target != last.target ||
+            finding.detail != last.detail)
+            g_array_append_val(check->findings, finding);
+        check->occurrences++;
+        last = finding;
+    }
 }
 
-DbRows *audit_indexable_urls(Db *db)
+static void run_rules(Db *db, const Audit *audit)
 {
-    return db_query(db, "SELECT url FROM indexable_page WHERE status = 200 ORDER BY url",
-                    DB_NO_ARGS);
+    g_autoptr(GPtrArray) subsets = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < audit->check_count; i++)
+        link_subsets_add_names(subsets, audit->checks[i].rule->query);
+    for (guint i = 0; i < subsets->len; i++)
+        link_subset_create(db, subsets->pdata[i]);
+    for (size_t i = 0; i < audit->check_count; i++)
+        read_findings(db, audit, &audit->checks[i]);
+    for (guint i = 0; i < subsets->len; i++)
+        link_subset_drop(db, subsets->pdata[i]);
+}
+
+static void add_checks(Audit *audit, GPtrArray *rules)
+{
+    GArray *checks = g_array_new(FALSE, FALSE, sizeof(AuditCheck));
+    for (const AuditRule *const *rule = audit_rules(); *rule; rule++) {
+        if (rules && !g_ptr_array_find(rules, *rule, NULL))
+            continue;
+        const AuditCheck check = {
+            .rule = *rule,
+            .coverage = CHECK_NOT_RUN,
+            .findings = g_array_new(FALSE, FALSE, sizeof(AuditFinding)),
+        };
+        g_array_append_val(checks, check);
+    }
+    audit->check_count = checks->len;
+    audit->checks = (AuditCheck *)(void *)g_array_free(checks, FALSE);
+}
+
+Audit *audit_run(Db *db, GPtrArray *rules)
+{
+    log_step("looking for faults");
+    Audit *audit = g_new(Audit, 1);
+    *audit = (Audit){
+        .blind_spots = coverage_blind_spots(db),
+        .has_success = tally_read(db).by_class[2] > 0,
+        .texts = g_hash_table_new_full(hash_string, g_str_equal, g_free, NULL),
+    };
+    add_checks(audit, rules);
+    read_coverage(db, audit);
+    run_rules(db, audit);
+    log_progress_end();
+    return audit;
+}
+
+void audit_free(Audit *audit)
+{
+    for (size_t i = 0; i < audit->check_count; i++)
+        g_array_unref(audit->checks[i].findings);
+    g_free(audit->checks);
+    g_ptr_array_unref(audit->blind_spots);
+    g_hash_table_unref(audit->texts);
+    g_free(audit);
+}
+
+static size_t remove_from_check(const AuditCheck *check, AuditMatchFn *matches, void *user)
+{
+    const guint count = check->findings->len;
+    guint kept = 0;
+    for (guint i = 0; i < count; i++) {
+        const AuditFinding *finding = &g_array_index(check->findings, AuditFinding, i);
+        if (!matches(check->rule, finding, user))
+            g_array_index(check->findings, AuditFinding, kept++) = *finding;
+    }
+    g_array_set_size(check->findings, kept);
+    return count - kept;
+}
+
+size_t audit_remove(Audit *audit, AuditMatchFn *matches, void *user)
+{
+    size_t removed = 0;
+    for (size_t i = 0; i < audit->check_count; i++)
+        removed += remove_from_check(&audit->checks[i], matches, user);
+    return removed;
 }

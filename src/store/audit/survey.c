@@ -10,8 +10,7 @@
 
 #define FIRST_ROWS " LIMIT " G_STRINGIFY(SURVEY_ROWS)
 
-/* https was only a guess for a bare domain, and http was tried in its place. */
-#define FAILED_GUESS "(u.state = $STATE_FAILED AND u.flags & $URL_BARE AND u.reason != 'dns')"
+#define FAILED_GUESS "(u.state = $STATE_FAILED AND +u.id IN (SELECT id FROM guessed_seed))"
 
 /* Fetched or failed, and neither a sitemap nor a probe. */
 #define TRIED_PAGE                                                                                 \
@@ -54,11 +53,8 @@ const Survey survey_faults[] = {
      "export --table title_faults", NULL},
     {"copies",
      "SELECT count(*) AS pages, " EXAMPLES("url") " FROM "
-     PLACED("fingerprint", "precedence, url",
-            "(SELECT fingerprint, precedence, url FROM response a CROSS JOIN url u ON u.id = a.id"
-            " WHERE fingerprint IN (SELECT fingerprint FROM response WHERE fingerprint IS NOT NULL"
-            "                       GROUP BY 1 HAVING count(*) > 1))")
-     " GROUP BY fingerprint ORDER BY pages DESC, examples",
+     PLACED("original", "id != original, url", "identical_page")
+     " GROUP BY original ORDER BY pages DESC, examples",
      "SELECT url, duplicate_of FROM pages WHERE duplicate_of IS NOT NULL", NULL},
     {"deep",
      "SELECT url, depth, title FROM live_page WHERE depth > 4 ORDER BY depth DESC, id" FIRST_ROWS,

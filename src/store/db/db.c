@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "store/audit/rule_views.h"
 #include "store/db/db_failure.h"
 #include "store/db/db_file.h"
 #include "store/db/migrate.h"
@@ -194,6 +195,8 @@ static void create_schema(Db *db)
                       SCHEMA_APPLICATION_ID) ";"
                                              "PRAGMA user_version = " G_STRINGIFY(SCHEMA_VERSION));
     db_script(db, (const char *)schema_sql);
+    g_autofree char *views_of_rules = rule_views_sql();
+    db_script(db, views_of_rules);
 }
 
 /* db_file.c has checked the file's header, but the write-ahead log may hold a newer one. */

@@ -6,6 +6,11 @@
 
 INSERT INTO page_title SELECT id, title FROM format_1_response WHERE title IS NOT NULL;
 INSERT INTO page_readers SELECT id, 'text' FROM page_text;
+-- Format 1 did not note which pages were read for their assets. If any was, all are taken to be.
+INSERT INTO page_readers
+SELECT id, 'assets ' FROM format_1_response
+WHERE text_digest IS NOT NULL AND EXISTS (SELECT 1 FROM url WHERE flags & $URL_ASSET)
+ON CONFLICT DO UPDATE SET names = 'assets ' || names;
 
 -- As judgement_of() does for the reasons that format 1 knew.
 UPDATE response SET judgement = CASE

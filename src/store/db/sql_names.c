@@ -1,6 +1,8 @@
 #include "store/db/sql_names.h"
 
 #include "graph/bowtie.h"
+#include "store/audit/rule.h"
+#include "store/readers/page_trait.h"
 #include "store/schema.h"
 #include "web/judgement.h"
 #include "web/link.h"
@@ -65,6 +67,15 @@ static const struct {
     NAMED(BOWTIE_TENDRIL),
     NAMED(BOWTIE_OTHER),
     NAMED(BOWTIE_DISCONNECTED),
+    NAMED(PAGE_SHELL),
+    NAMED(PAGE_NOFOLLOW),
+    NAMED(PAGE_FORWARDS),
+    NAMED(NEEDS_PAGES),
+    NAMED(NEEDS_TARGETS),
+    NAMED(NEEDS_ENTRIES),
+    NAMED(NEEDS_ASSETS),
+    NAMED(NEEDS_SITEMAP),
+    NAMED(NEEDS_LISTING),
 };
 /* clang-format on */
 

@@ -6,6 +6,12 @@ CREATE TABLE page_title (
     title TEXT NOT NULL
 );
 
+-- Pages that show a crawler less than they show a visitor: see web/page_traits.h.
+CREATE TABLE page_trait (
+    id INTEGER PRIMARY KEY, -- of the url
+    traits INTEGER NOT NULL
+);
+
 -- Visible text, with --text.
 CREATE TABLE page_text (
     id INTEGER PRIMARY KEY, -- of the url

@@ -16,6 +16,7 @@
  * @typedef {object} CrawlReport
  * @property {Progress} status
  * @property {number} made_ms
+ * @property {Checks} checks
  * @property {Record<string, Table>} faults
  * @property {Record<string, Table>} totals
  * @property {Table & {period_ms: number}} timeline
@@ -41,12 +42,14 @@ function reportHeading({status, totals: {seeds}, made_ms: made}) {
 }
 
 /** @param {CrawlReport} report */
-function reportFigures({status, faults, measures}) {
+function reportFigures({status, checks, faults, measures}) {
+    const state = checks.rules.find(({rule}) => rule === 'broken-link')?.state;
+    const broken = faults.broken.total;
     return figureRow([
         ['Live pages', formatCount(measures.findings.nodes)],
         [
-            'Broken targets', formatCount(faults.broken.total),
-            faults.broken.total > 0 ? 'bad' : 'good'
+            'Broken targets', broken === 0 && state === 'not-run' ? 'not run' : formatCount(broken),
+            broken > 0 ? 'bad' : state === 'passed' ? 'good' : ''
         ],
         ['Not crawled', formatCount(status.queued + status.skipped)],
         ['Links', formatCount(status.links)],
@@ -187,8 +190,7 @@ function reportView(report) {
     homeOrigin = /^https?:\/\/.*\/$/.test(home) ? home.slice(0, -1) : '';
 
     const sections = [
-        faultSection({...report.faults, single_link: report.measures.single_link},
-                     report.status.queued + report.status.skipped),
+        faultSection(report.checks, {...report.faults, single_link: report.measures.single_link}),
         pagesSection(report),
         mapSection(report),
         graphSection(report.measures.findings),

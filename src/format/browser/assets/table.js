@@ -49,6 +49,7 @@ const COLUMNS = {
     canonical: textColumn('Canonical', shortLink),
     change: shortColumn('Change'),
     depth: numberColumn('Clicks'),
+    detail: textColumn('Detail', crawledText),
     examples: textColumn('Examples', exampleList),
     final: textColumn('Ends at', shortLink),
     hops: numberColumn('Hops'),
@@ -66,6 +67,7 @@ const COLUMNS = {
     region: shortColumn('Region'),
     robots: shortColumn('robots.txt'),
     source: textColumn('Linked from', shortLink),
+    target: textColumn('Target', crawledText),
     title: textColumn('Title', crawledText),
     url: textColumn('URL', shortLink),
 };

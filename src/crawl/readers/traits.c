@@ -1,0 +1,52 @@
+/* Notes the pages that show a crawler less than they show a visitor, so that the audit does not
+ * take "nothing found" on them for "nothing wrong". */
+#include "crawl/readers/reader.h"
+#include "store/readers/page_trait.h"
+#include "web/page_traits.h"
+
+static void *start(G_GNUC_UNUSED const Settings *settings, G_GNUC_UNUSED Db *db)
+{
+    return html_reader_new();
+}
+
+static void stop(void *parser)
+{
+    html_reader_free(parser);
+}
+
+static bool says_nofollow(const ReaderPage *page)
+{
+    Directives directives = page->html->directives;
+    size_t next = 0;
+    for (Span value;
+         (value = response_next_field(page->response, SPAN("x-robots-tag"), &next)).data;)
+        directives_add(&directives, value);
+    return directives.nofollow;
+}
+
+/* Few pages could be shells, so it is cheaper to parse those again than to keep the text of all. */
+static bool is_shell(HtmlReader *parser, const ReaderPage *page)
+{
+    if (!page_may_be_shell(page->html, page->body))
+        return false;
+    const HtmlOptions options = {.charset = page->html->charset, .text = true};
+    return page_is_shell(html_read(parser, page->body, &options), page->body);
+}
+
+static void read_traits(void *parser, Db *db, const ReaderPage *page,
+                        G_GNUC_UNUSED ReaderOutput *output)
+{
+    const unsigned traits =
+        (is_shell(parser, page) ? PAGE_SHELL : 0) |
+        (page_forbids_its_links(page->html, says_nofollow(page)) ? PAGE_NOFOLLOW : 0) |
+        (page_forwards(page->html) ? PAGE_FORWARDS : 0);
+    if (traits)
+        page_trait_write(db, page->id, traits);
+}
+
+const PageReader traits_reader = {
+    .name = "traits",
+    .start = start,
+    .stop = stop,
+    .read = read_traits,
+};
