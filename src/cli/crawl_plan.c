@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/crawl_options.h"
+#include "cli/option_changes.h"
 #include "format/input/cookie_file.h"
 #include "run/archive/archive.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
+#include "web/url_params.h"
 
 #include <sys/stat.h>
 
@@ -71,8 +73,30 @@ static void retype_seed(const char *url, bool bare, G_GNUC_UNUSED const char *ad
     g_ptr_array_add(seeds, seed);
 }
 
-static bool check_seeds(CrawlPlan *plan, bool adding, GError **error)
+/* Drops their session and tracking parameters, unless the crawl already has a seed as it is. */
+static void normalize_typed_seeds(CrawlPlan *plan)
 {
+    const ParamRules rules = {.strip = plan->settings->strip_params,
+                              .keep = plan->settings->keep_params};
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    for (guint i = 0; i < plan->typed_seeds->len; i++) {
+        TypedUrl *seed = plan->typed_seeds->pdata[i];
+        const Url url = url_view(span_of(seed->url));
+        Url stripped;
+        if ((plan->resumes && inputs_has_typed_seed(plan->db, seed->url)) ||
+            !url_strip_params(&url, &rules, buffer, &stripped))
+            continue;
+        g_free(seed->url);
+        seed->url = span_dup(stripped.text);
+    }
+}
+
+static bool check_seeds(CrawlPlan *plan, const Args *args, GError **error)
+{
+    normalize_typed_seeds(plan);
+    if (!plan->resumes)
+        return true;
+    const bool adding = args_has(args, "add");
     for (guint i = 0; i < plan->typed_seeds->len && !adding; i++)
         if (!inputs_has_typed_seed(plan->db, ((const TypedUrl *)plan->typed_seeds->pdata[i])->url))
             return feed_refuse_other_seeds(plan->db, error);
@@ -113,10 +137,10 @@ static bool choose_start(CrawlPlan *plan, const Args *args, GPtrArray **stored, 
     }
     *stored = setting_list_read(plan->db);
     plan->resumes = !fresh;
+    plan->keeps_options = true;
     if (fresh)
         inputs_each_typed_seed(plan->db, retype_seed, plan->typed_seeds);
-    return (fresh ? feed_add_stored(plan->feed, plan->db, error)
-                  : check_seeds(plan, args_has(args, "add"), error)) &&
+    return (!fresh || feed_add_stored(plan->feed, plan->db, error)) &&
            check_seed_password(plan, args, error);
 }
 
@@ -126,6 +150,9 @@ static bool merge_settings(CrawlPlan *plan, const GPtrArray *stored, const Args 
     g_autoptr(GPtrArray) given = crawl_options_given(args);
     g_autoptr(GPtrArray) merged = setting_list_merge(stored, given, error);
     plan->settings = merged ? settings_new(merged, error) : NULL;
+    /* A limit that was stored for an earlier run must not end a service. */
+    if (plan->settings && plan->recrawl & RECRAWL_FOREVER && !args_has(args, "max-time"))
+        plan->settings->max_time = NO_LIMIT;
     return plan->settings != NULL;
 }
 
@@ -180,8 +207,8 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
     if (!check_standard_input(args, error) || !read_typed_seeds(plan, args, error) ||
         !open_lists(plan, args, "input", error) || !open_lists(plan, args, "known-urls", error) ||
         !open_existing(plan, args_db(args), error) || !choose_start(plan, args, &stored, error) ||
-        !merge_settings(plan, stored, args, error) || !load_cookies(plan, error) ||
-        !await_lists(plan, args, error))
+        !merge_settings(plan, stored, args, error) || !check_seeds(plan, args, error) ||
+        !load_cookies(plan, error) || !await_lists(plan, args, error))
         return false;
     plan->loop = loop_new(plan->settings, error);
     return plan->loop && (!plan->settings->cluster || apply_to_cluster(plan, args, error));
@@ -197,12 +224,23 @@ void crawl_plan_clear(CrawlPlan *plan)
     g_clear_pointer(&plan->db, db_close);
 }
 
+static void warn_of_option_changes(const CrawlPlan *plan, bool starts_over)
+{
+    g_autoptr(GPtrArray) stored = setting_list_read(plan->db);
+    if (starts_over && !plan->keeps_options)
+        option_changes_warn_dropped(stored, plan->settings);
+    else if (!starts_over && db_meta(plan->db, META_PAGES) > 0)
+        option_changes_warn_late(stored, plan->settings, plan->recrawl & RECRAWL_ALL);
+}
+
 bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **error)
 {
     log_step("opening the crawl");
     const bool starts_over = plan->db && args_has(args, "fresh");
     if (!archive_prepare(plan->db, plan->settings, starts_over, error))
         return false;
+    if (plan->db)
+        warn_of_option_changes(plan, starts_over);
     if (starts_over && !hosts_start_over(plan->db, clock_now(), error))
         return false;
     if (!plan->db)

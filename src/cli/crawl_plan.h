@@ -9,6 +9,7 @@ typedef struct {
     unsigned recrawl; /* as in CrawlSetup; the caller sets it */
     Db *db;           /* NULL until there is one */
     bool resumes;
+    bool keeps_options; /* it builds on the stored ones */
     GPtrArray *typed_seeds;
     Feed *feed;
     Settings *settings;

@@ -3,6 +3,7 @@
 #include "cli/args.h"
 #include "cli/help.h"
 #include "cli/loose.h"
+#include "cli/secrets.h"
 #include "cli/suggest.h"
 #include "run/memory.h"
 
@@ -78,7 +79,8 @@ static Opening read_opening(int argc, char **argv)
 static int run_command(const Command *command, int argc, char **argv, GError **error)
 {
     g_autoptr(Args) args = args_parse(command, argc, argv, error);
-    if (!args)
+    secrets_hide(argc, argv);
+    if (!args || !secrets_read_files(args, error))
         return ERROR_USAGE;
     if (args_has(args, "help")) {
         help_print_command(command);

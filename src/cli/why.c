@@ -5,6 +5,7 @@
 #include "crawl/explain.h"
 #include "store/tally.h"
 #include "web/url.h"
+#include "web/url_params.h"
 
 #include <stdio.h>
 
@@ -83,6 +84,19 @@ static bool find_url(UrlTable *urls, const TypedUrl *typed, UrlRow *row)
     return found || urls_find(urls, span_of(sitemap), row);
 }
 
+/* The crawl stores "/a?utm_source=x" as "/a". */
+static bool find_stripped_url(UrlTable *urls, const Settings *settings, const TypedUrl *typed,
+                              UrlRow *row)
+{
+    const Url url = url_view(span_of(typed->url));
+    const ParamRules rules = {.strip = settings->strip_params,
+                              .keep = settings->keep_params,
+                              .session_id = url_ambiguous_id(url.text).value};
+    g_autoptr(GString) text = g_string_new(NULL);
+    return url_strip_params(&url, &rules, text, &(Url){0}) &&
+           find_url(urls, &(TypedUrl){.url = text->str, .bare = typed->bare}, row);
+}
+
 static bool explain(Db *db, const TypedUrl *typed, bool json, GError **error)
 {
     g_autoptr(GPtrArray) stored = setting_list_read(db);
@@ -91,7 +105,7 @@ static bool explain(Db *db, const TypedUrl *typed, bool json, GError **error)
         return false;
     g_autoptr(UrlTable) urls = urls_open(db);
     UrlRow row;
-    if (!find_url(urls, typed, &row))
+    if (!find_url(urls, typed, &row) && !find_stripped_url(urls, settings, typed, &row))
         return db_check(db, error) &&
                error_failed(error, "%s is not known: no seed, sitemap or fetched page names it",
                             typed->url);

@@ -133,7 +133,10 @@ def test_a_login_that_is_renewed_with_every_page(web, evcrawl):
 
 
 def test_a_seed_that_logs_in_is_a_crawl_with_credentials(web, evcrawl):
-    routes = {"/enter?token=1": redirect("/", headers=sets("session=1")), "/": page("/logout", *PAGES)}
+    routes = {
+        "/enter?token=1": redirect("/", headers=sets("session=1")),
+        "/": page("/logout", *PAGES),
+    }
     site = web.site("site.test", routes)
     site.default = lambda request: page(title="in" if cookies(request) else "out")
     evcrawl.crawl(site.url("/enter?token=1"))

@@ -18,7 +18,8 @@ def test_tracked_links_are_one_page(web, evcrawl):
     assert site.pages_asked() == ["/", "/a", "/go", "/b?x=1", "/sitemap.xml"]
     assert evcrawl.db.urls() == site.urls("/", "/a", "/go", "/b?x=1")
     assert evcrawl.db.urls("in_sitemap") == site.urls("/a")
-    evcrawl.crawl(site.url("/?utm_source=mail"))
+    evcrawl.crawl(site.url("/?utm_source=other"))
+    assert "200" in evcrawl.run("why", site.url("/a?fbclid=Zx1")).stdout
 
 
 def test_a_page_that_insists_on_its_tracking_parameter_is_no_loop(web, evcrawl):

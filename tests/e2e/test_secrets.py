@@ -1,6 +1,8 @@
 """Passwords, headers and cookies go only where they belong, and are kept nowhere."""
 
 import base64
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -192,3 +194,38 @@ def test_anchors_found_before_credentials_were_given_count(web, evcrawl, first, 
     site.requests.clear()
     evcrawl.run(*then, "--user", f"alice:{SECRET}")
     assert set(site.pages_asked()) - {"/"} == {"/c", "/d"}
+
+
+@pytest.mark.parametrize("way", ["--user", "--user=", "--header", "url", "--proxy", "--cluster"])
+def test_no_secret_stays_in_the_process_list(web, evcrawl, request, way):
+    site = web.site("site.test", {"/": hang()})
+    if way == "--cluster":
+        redis = request.getfixturevalue("redis")
+        subprocess.run(["redis-cli", "-p", str(redis.port), "config", "set", "requirepass", SECRET])
+        words = [site.url(), way, f"redis://:{SECRET}@127.0.0.1:{redis.port}/web"]
+    elif way == "--proxy":
+        words = [site.url(), way, web.proxy.replace("://", f"://ann:{SECRET}@")]
+    elif way == "--user=":
+        words = [site.url(), f"--user=ann:{SECRET}"]
+    else:
+        words = arguments(evcrawl, way, site.url())
+    crawl = evcrawl.start_crawl(*words)
+    crawl.wait_until(lambda: "/" in site.asked())
+    listed = Path(f"/proc/{crawl.pid}/cmdline").read_text()
+    assert "site.test" in listed and SECRET not in listed
+
+
+def test_secrets_can_be_read_from_files(web, evcrawl, redis):
+    subprocess.run(["redis-cli", "-p", str(redis.port), "config", "set", "requirepass", SECRET])
+    site = web.site("site.test")
+    evcrawl.file("user", f"\ufeffann:{SECRET}\r\n")
+    evcrawl.file("headers", "X-One: 1\n\nX-Two: 2\n")
+    evcrawl.file("redis", f"redis://:{SECRET}@127.0.0.1:{redis.port}/web\n")
+    result = evcrawl.crawl(
+        site.url(), "--user", "@user", "--header=@headers", "--cluster", "@redis"
+    )
+    sent = site.requests[-1].headers
+    assert (sent["authorization"], sent["x-one"], sent["x-two"]) == (f"Basic {BASIC}", "1", "2")
+    assert_nothing_kept(evcrawl, result)
+    assert "one line" in evcrawl.crawl("--user", "@headers", status=2).stderr
+    assert "cannot read absent" in evcrawl.crawl("--user", "@absent", status=2).stderr

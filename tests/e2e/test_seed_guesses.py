@@ -23,7 +23,8 @@ def test_an_unnamed_sitemap_is_found(web, evcrawl, way):
 
 def test_a_missing_sitemap_is_asked_for_once_politely_and_is_no_fault(web, evcrawl):
     site = web.site("site.test")
-    evcrawl.crawl(site.url(), "--delay", "200ms", "--fail-on", "broken")
+    result = evcrawl.crawl(site.url(), "--delay", "200ms", "--fail-on", "broken")
+    assert "sitemap.xml" not in result.stderr
     evcrawl.crawl()
     assert len(site.sitemap_guesses) == 1
     assert_spaced(site.requests + site.sitemap_guesses, 0.2)

@@ -7,6 +7,7 @@
 #include "store/graph/scores.h"
 #include "store/link_list.h"
 #include "web/url.h"
+#include "web/url_params.h"
 
 enum {
     SOURCES_AT_ONCE = 100,
@@ -88,7 +89,14 @@ static bool find_page(UrlTable *urls, const char *text, UrlRow *row)
     if (urls_find(urls, span_of(text), row))
         return !(row->flags & URL_SITEMAP);
     g_auto(TypedUrl) typed = {0};
-    return url_parse_typed(span_of(text), &typed, NULL) && urls_find(urls, span_of(typed.url), row);
+    if (!url_parse_typed(span_of(text), &typed, NULL))
+        return false;
+    const Url url = url_view(span_of(typed.url));
+    Url stripped;
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    return urls_find(urls, url.text, row) ||
+           (url_strip_params(&url, &(ParamRules){0}, buffer, &stripped) &&
+            urls_find(urls, stripped.text, row));
 }
 
 json_t *page_view_json(Db *db, const Incoming *incoming, const char *url, uint32_t offset)
