@@ -76,11 +76,12 @@ static void add_host(const char *name, Reason reason, int64_t queued, void *user
              left);
 }
 
-static void add_pattern(const char *pattern, int64_t cut, void *user)
+static void add_pattern(const char *pattern, int64_t cut, bool is_sampled, void *user)
 {
     Listing *listing = user;
     if (count_entry(listing, "Cut as traps (--not-trap RE releases them):", "select * from traps"))
-        add_line(listing->lines, "  %s: %s", pattern, units_count(cut).text);
+        add_line(listing->lines, "  %s: %s%s", pattern, units_count(cut).text,
+                 is_sampled ? " (left after a sample)" : "");
 }
 
 static void add_sitemap(const char *url, int status, Reason reason, void *user)

@@ -95,8 +95,8 @@ static void apply_refusal(Crawl *crawl, Entry *entry, Reason refusal, double cas
 {
     UrlRow *row = &entry->row;
     const bool had_rank = url_row_has_rank(row);
-    if ((row->reason == REASON_TRAP) != (refusal == REASON_TRAP) && !(row->flags & URL_SITEMAP))
-        traps_count_cut(crawl, &entry->url, row, refusal == REASON_TRAP ? 1 : -1);
+    if (reason_is_trap(row->reason) && !(row->flags & URL_SITEMAP))
+        traps_note_release(crawl->traps, &entry->url, row);
     row->state = refusal ? STATE_SKIPPED : STATE_QUEUED;
     row->reason = refusal;
     row->flags &= ~(unsigned)(URL_PARKED | URL_PROBED | URL_DUE);
@@ -146,7 +146,10 @@ static void merge_arrival(Crawl *crawl, Entry *entry, const Arrival *arrival)
     }
     if (news)
         row->hops = is_back ? arrival->hops : MIN(row->hops, arrival->hops);
+    const bool is_cleared = arrival->flags & ~row->flags & (URL_VOUCHED | URL_IN_SITEMAP);
     row->flags |= arrival->flags;
+    if (is_cleared && url_row_has_rank(row) && rank_is_postponed(row->rank))
+        row->rank = first_rank(crawl, entry->site, row, arrival->cash);
     if (reranks) {
         const FoundLink found_link = found_link_of(entry->site, row, arrival->cash);
         row->rank = strategy_next_rank(crawl->settings->strategy, row->rank, &found_link);
@@ -161,13 +164,7 @@ static void merge_arrival(Crawl *crawl, Entry *entry, const Arrival *arrival)
         admit_update(crawl, entry->site, &entry->before, row);
 }
 
-/* By this node or by another. */
-static bool is_wanted(Verdict verdict)
-{
-    return !verdict.refusal || verdict.refusal == REASON_ELSEWHERE;
-}
-
-static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival, bool *queued)
+static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival)
 {
     entry->row = (UrlRow){
         .id = urls_last_id(crawl->urls) + 1,
@@ -175,12 +172,10 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
         .state = STATE_SKIPPED,
         .depth = arrival->depth,
         .parent = arrival->parent,
-        .flags = arrival->flags | (arrival->grown ? URL_GROWN : 0),
+        .flags = arrival->flags | arrival->flags_if_new,
         .hops = arrival->hops,
     };
-    Verdict verdict = rules_judge(crawl, entry->site, &entry->url, &entry->row);
-    if (is_wanted(verdict) && arrival->cut_as_trap)
-        verdict.refusal = REASON_TRAP;
+    const Verdict verdict = rules_judge(crawl, entry->site, &entry->url, &entry->row);
     apply_refusal(crawl, entry, verdict.refusal, arrival->cash);
     urls_add(crawl->urls, key, &entry->row);
     if (crawl->settings->strategy == STRATEGY_INDEGREE)
@@ -193,7 +188,6 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
         sites_offer(crawl, entry->site);
     if (crawl->node)
         cluster_tell_new_url(crawl, entry->site, entry->url.text, &entry->row);
-    *queued = is_wanted(verdict) && !verdict.probe;
 }
 
 static bool find_row(Crawl *crawl, Span key, uint64_t hash, UrlRow *row)
@@ -232,7 +226,8 @@ Admitted admit(Crawl *crawl, const Url *found, const Arrival *arrival)
         entry.row = entry.before;
         merge_arrival(crawl, &entry, arrival);
     } else {
-        add_new(crawl, &entry, key, arrival, &admitted.newly_queued);
+        add_new(crawl, &entry, key, arrival);
+        admitted.is_new = true;
     }
     admitted.seen = seen_of(&entry.row);
     remember(crawl, hash, admitted.seen);

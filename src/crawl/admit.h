@@ -13,9 +13,7 @@ typedef struct {
     unsigned flags;
     unsigned hops;
     double cash; /* see FoundLink; 0 unless it is a link that counts for the ranks */
-    /* These two count only if it is new. */
-    bool grown;
-    bool cut_as_trap;
+    unsigned flags_if_new;
 } Arrival;
 
 /* A URL's id, depth and lower flags, in one word for the memos. Here URL_DUE marks any URL that may
@@ -47,7 +45,7 @@ static inline bool seen_covers(const Crawl *crawl, Seen seen, const Arrival *arr
 
 typedef struct {
     Seen seen;
-    bool newly_queued; /* it was unknown, and is to be fetched whole */
+    bool is_new;
 } Admitted;
 
 /* The URL without its session and tracking parameters; it lasts until the next call. One that

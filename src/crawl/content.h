@@ -1,6 +1,7 @@
 /* Reading the body of a response. Content types are rows of one table. */
 #pragma once
 
+#include "crawl/admit.h"
 #include "crawl/traps.h"
 #include "web/mime.h"
 

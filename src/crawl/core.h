@@ -74,6 +74,7 @@ typedef struct {
     UrlId preferred; /* goes before the head; 0 for none */
     GQueue retries;
     unsigned held;
+    bool head_is_postponed; /* its last URL is, so new ones go before that */
 } SiteQueue;
 
 /* See names.h. */

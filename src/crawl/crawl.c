@@ -1,4 +1,5 @@
 /* The life of a crawl: beginning or resuming it, committing, and ending. */
+#include "crawl/admit.h"
 #include "crawl/chores.h"
 #include "crawl/cluster/hooks.h"
 #include "crawl/dispatch.h"
@@ -71,7 +72,7 @@ static void make_parts(Crawl *crawl)
     crawl->sessions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     crawl->normalizer = normalizer_new(crawl->settings, crawl->db);
     crawl->gates = gates_new(crawl->setup.cookies);
-    crawl->traps = traps_new(crawl->db);
+    crawl->traps = traps_new(crawl->db, crawl->urls, crawl->settings);
     crawl->html = html_reader_new();
     crawl->readers = readers_new(crawl->settings, crawl->db);
     crawl->body = g_string_new(NULL);
@@ -104,6 +105,8 @@ Crawl *crawl_new(const CrawlSetup *setup, Usec now)
     review |= typed_init(crawl) ? REVIEW_RULES : 0;
     review |= db_meta(crawl->db, META_HAS_PARKED) ? REVIEW_PARKED : 0;
     review |= setup->retry_failed ? REVIEW_FAILURES : 0;
+    if (review & REVIEW_RULES)
+        patterns_forget_cuts(crawl->db);
     chores_init(crawl, review);
     old_anchors_init(crawl);
     planner_init(crawl);
@@ -196,7 +199,7 @@ static bool save(Crawl *crawl, Usec now, GError **error)
     urls_flush(crawl->urls);
     anchors_flush(crawl->anchors);
     sites_flush(crawl);
-    traps_flush(crawl);
+    traps_flush(crawl->traps);
     chores_flush(crawl);
     search_texts_flush(crawl->db);
     planner_flush(crawl);

@@ -3,6 +3,8 @@
  * for: a look-up, a robots.txt, a transfer or a new URL. */
 #include "crawl/dispatch.h"
 
+#include "base/hash.h"
+#include "crawl/admit.h"
 #include "crawl/cluster/hooks.h"
 #include "crawl/job.h"
 #include "crawl/origins.h"
@@ -153,6 +155,30 @@ static Job *try_errand(Crawl *crawl, Site *site)
     return start(crawl, g_queue_pop_head(&site->errands));
 }
 
+static void postpone(Crawl *crawl, const Job *job, const UrlRow *row)
+{
+    UrlRow after = *row;
+    after.rank = rank_postponed(hash_fingerprint(job->request.url.text));
+    admit_update(crawl, job->site, row, &after);
+    queue_take(crawl, job->site, row->id);
+    queue_release(crawl, job->site, row->id);
+    sites_wake(crawl, job->site);
+}
+
+/* Nothing is cut while a page of the host is in flight, since that may yet prove it real. */
+static Clearance clear_of_traps(Crawl *crawl, const Job *job, const UrlRow *row)
+{
+    const Url *url = &job->request.url;
+    const TrapVerdict verdict = traps_judge(crawl->traps, url, row, job->site->pages == 0);
+    if (verdict.postpone)
+        postpone(crawl, job, row);
+    if (verdict.postpone || (verdict.cut && job->site->pages_in_flight > 0))
+        return (Clearance){.wait = true};
+    if (verdict.cut)
+        traps_note_cut(crawl->traps, verdict);
+    return (Clearance){.refusal = verdict.cut};
+}
+
 /* The cheap questions come first, so that a URL that the rules refuse costs no request at all. */
 static Clearance clear(Crawl *crawl, Job *job, const UrlRow *row, bool *unreachable)
 {
@@ -161,8 +187,9 @@ static Clearance clear(Crawl *crawl, Job *job, const UrlRow *row, bool *unreacha
     job->probe = verdict.probe;
     if (verdict.refusal)
         return (Clearance){.refusal = verdict.refusal};
-    if (!job->probe && traps_cut(crawl, url, row))
-        return (Clearance){.refusal = REASON_TRAP};
+    const Clearance traps = job->probe ? (Clearance){0} : clear_of_traps(crawl, job, row);
+    if (traps.wait || traps.refusal)
+        return traps;
 
     const Clearance name = names_clear(crawl, job->site, url, &job->request.addresses);
     *unreachable = name.refusal == REASON_DNS;
@@ -198,7 +225,8 @@ static Job *start_url(Crawl *crawl, Job *job, const UrlRow *row)
     const bool again = row->flags & URL_DUE;
     job->spends_budget = !job->probe && !job->sitemap && !again;
     if (job->spends_budget) {
-        site->clock = MAX(site->clock, row->rank);
+        if (!rank_is_postponed(row->rank))
+            site->clock = MAX(site->clock, row->rank);
         site->pages_in_flight++;
         crawl->pages_in_flight++;
     }

@@ -88,11 +88,11 @@ static char *filter_rule(const Settings *settings, const Url *url)
                    : g_strdup("it matches no --include");
 }
 
-static char *trap_rule(const Settings *settings, const Url *url, const UrlRow *row)
+static char *trap_rule(Db *db, const Settings *settings, const Url *url, const UrlRow *row)
 {
-    GString *pattern = g_string_new(NULL);
-    traps_pattern(settings, url, row->flags, pattern);
-    return g_string_free(g_string_prepend(pattern, "the pattern "), FALSE);
+    g_autoptr(Traps) traps = traps_new(db, NULL, settings);
+    const char *pattern = traps_cut_pattern(traps, url, row);
+    return pattern ? g_strconcat("the pattern ", pattern, NULL) : NULL;
 }
 
 static char *budget_rule(Db *db, const Settings *settings)
@@ -122,7 +122,8 @@ char *explain_rule(Db *db, const Settings *settings, const char *text, const Url
     case REASON_EXCLUDE:
         return filter_rule(settings, &url);
     case REASON_TRAP:
-        return trap_rule(settings, &url, row);
+    case REASON_SAMPLED:
+        return trap_rule(db, settings, &url, row);
     case REASON_BUDGET:
         return budget_rule(db, settings);
     case REASON_DEPTH:

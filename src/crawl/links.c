@@ -30,9 +30,7 @@ typedef struct {
     double cash;
     /* The memo of references serves where a link's effect depends only on its target's Seen. */
     bool uses_memo;
-    /* The trap rules judge this page's links one by one, which is needless for a target that has
-     * been vouched for. A copy shares its entries with its like instead. */
-    bool may_vouch;
+    Vouching vouching;
     uint64_t seeds[NEED_KINDS];
     size_t stored; /* in crawl->page_links */
 } Run;
@@ -57,8 +55,7 @@ static void set_base(Run *run, const Url *base, const Charset *charset)
     Span folder = span_slice(base->text, 0, base->origin.length + base->path.length);
     while (folder.length > 0 && folder.data[folder.length - 1] != '/')
         folder.length--;
-    const uint64_t seed =
-        hash_secret() + (uintptr_t)charset + traps_kind_of_copy(run->source->visit);
+    const uint64_t seed = hash_secret() + (uintptr_t)charset;
     run->seeds[NEEDS_NOTHING] = seed;
     run->seeds[NEEDS_ORIGIN] = memo_key(base->origin, seed);
     run->seeds[NEEDS_FOLDER] = memo_key(folder, seed);
@@ -95,12 +92,17 @@ static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
     if (!url_parse(link->href, &run->base, run->charset, crawl->resolved, &target))
         return 0;
     target = admit_normalize(crawl, &run->referrer, &target);
-    arrival.grown = pattern_grows(&run->source->job->request.url, &target);
+    if (traits_grows(&run->source->job->request.url, &target))
+        arrival.flags_if_new |= URL_GROWN;
     if (crawl->has_secrets && unsafe_anchor(&target, link->anchor))
         arrival.flags |= URL_UNSAFE;
-    if (arrival.flags & (URL_FOLLOWED | URL_VOUCHED) && !traps_vouches_for_all(run->source->visit))
-        return traps_admit(crawl, run->source->visit, &target, arrival).seen;
-    return admit(crawl, &target, &arrival).seen;
+    if (run->vouching == VOUCHES_FOR_SOME && arrival.flags & URL_FOLLOWED &&
+        traps_vouches_for(crawl->traps, &target))
+        arrival.flags |= URL_VOUCHED;
+    const Admitted admitted = admit(crawl, &target, &arrival);
+    if (admitted.is_new && arrival.flags & URL_VOUCHED)
+        traps_note_new_link(crawl->traps, &target);
+    return admitted.seen;
 }
 
 static Keyed keyed(const Run *run, const Link *link)
@@ -115,7 +117,8 @@ static Keyed keyed(const Run *run, const Link *link)
 static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
 {
     Arrival at_best = *arrival;
-    at_best.flags |= run->may_vouch && arrival->flags & URL_FOLLOWED ? URL_VOUCHED : 0;
+    if (run->vouching == VOUCHES_FOR_SOME && arrival->flags & URL_FOLLOWED)
+        at_best.flags |= URL_VOUCHED;
     Seen seen = 0;
     if (run->uses_memo && memo_get(&run->crawl->hrefs, link->reference_key, &seen) &&
         seen_covers(run->crawl, seen, &at_best))
@@ -127,13 +130,20 @@ static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
     return seen_id(seen);
 }
 
+/* A feed or an API document is no page, and is treated like an image. WebSub needs the feeds. */
+static bool is_resource(const Run *run, const Link *link)
+{
+    return link->kind == LINK_ASSET ||
+           (link->kind == LINK_ALTERNATE && !run->crawl->subscriptions && link_is_to_data(link));
+}
+
 static unsigned flags_of(const Run *run, const Link *link, bool nofollow)
 {
-    if (link->kind == LINK_ASSET)
+    if (is_resource(run, link))
         return URL_ASSET;
     if (nofollow)
         return 0;
-    return URL_FOLLOWED | (traps_vouches_for_all(run->source->visit) ? URL_VOUCHED : 0);
+    return URL_FOLLOWED | (run->vouching == VOUCHES_FOR_ALL ? URL_VOUCHED : 0);
 }
 
 static void add_link(Run *run, const Keyed *keys)
@@ -147,6 +157,7 @@ static void add_link(Run *run, const Keyed *keys)
         .parent = row->id,
         .flags = flags_of(run, link, unfollowed),
         .cash = unfollowed ? 0 : run->cash,
+        .flags_if_new = run->vouching == VOUCHES_FOR_NEW && !unfollowed ? URL_VOUCHED : 0,
     };
     const UrlId target = find_target(run, keys, &arrival);
     if (!target)
@@ -213,7 +224,7 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
         .heeds_nofollow = !settings->ignore_robots || !typed_has_host(crawl, source->job->site),
         .cash = cash_per_link(crawl, source->row, source->page ? source->page->link_count : 1),
         .uses_memo = !crawl->has_secrets,
-        .may_vouch = !source->visit->copy.number,
+        .vouching = traps_vouching(crawl->traps),
     };
     g_hash_table_remove_all(crawl->counted);
     if (source->page)
@@ -227,13 +238,13 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
 }
 
 /* The target stands in for the source, so it has the source's claim to be fetched. */
-static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row, const Url *target)
+static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row)
 {
     const unsigned claims = URL_FOLLOWED | URL_ASSET;
     Arrival arrival = {
         .depth = row->depth,
         .parent = row->id,
-        .flags = (row->flags & claims) | traps_redirect_flags(crawl, row, target),
+        .flags = row->flags & (claims | URL_VOUCHED),
         .hops = row->hops + 1,
         .cash = cash_per_link(crawl, row, 1),
     };
@@ -250,7 +261,8 @@ UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
         return 0;
     target = admit_normalize(crawl, &(Referrer){.url = &job->request.url, .response = response},
                              &target);
-    const Arrival arrival = redirect_arrival(crawl, row, &target);
+    const Arrival arrival = redirect_arrival(crawl, row);
+    traps_note_redirect(crawl->traps, &job->request.url, row);
     if (row->depth == 0)
         scope_follow_redirect(crawl, &job->request.url, &target);
     g_hash_table_remove_all(crawl->counted);

@@ -1,6 +1,7 @@
 /* Resolves, admits and stores the links of one answer. This runs for every link of the crawl. */
 #pragma once
 
+#include "crawl/admit.h"
 #include "crawl/traps.h"
 
 typedef struct {
@@ -8,8 +9,7 @@ typedef struct {
     const UrlRow *row;
     const Response *response;
     const HtmlPage *page; /* NULL if the body is not one */
-    TrapVisit *visit;
-    bool nofollow; /* the whole answer says so */
+    bool nofollow;        /* the whole answer says so */
 } LinkSource;
 
 /* The links of the headers, then those of the page. REASON_TRUNCATED if some are left out. */

@@ -16,9 +16,17 @@ bool queue_holds(const Crawl *crawl, UrlId id)
 
 /* Breadth-first, new URLs join at the back, so a head stays true. Otherwise any link can change
  * which URL is first, and the table is asked each time. */
-static bool head_lasts(const Crawl *crawl)
+static bool head_lasts(const Crawl *crawl, const SiteQueue *queue)
 {
-    return crawl->settings->strategy == STRATEGY_BFS;
+    return crawl->settings->strategy == STRATEGY_BFS && !queue->head_is_postponed;
+}
+
+static bool ends_in_a_postponed_url(Crawl *crawl, const GArray *ids)
+{
+    UrlRow row;
+    return crawl->settings->strategy == STRATEGY_BFS && ids->len > 0 &&
+           urls_get(crawl->urls, g_array_index(ids, UrlId, ids->len - 1), &row, NULL) &&
+           rank_is_postponed(row.rank);
 }
 
 static void refill(Crawl *crawl, Site *site)
@@ -29,7 +37,7 @@ static void refill(Crawl *crawl, Site *site)
     g_array_set_size(queue->head, 0);
     queue->next = 0;
     /* The held ones are among the rows read, so reading as many again keeps the cost linear. */
-    const size_t wanted = head_lasts(crawl) ? MAX(HEAD_SIZE, queue->held) : 1;
+    const size_t wanted = head_lasts(crawl, queue) ? MAX(HEAD_SIZE, queue->held) : 1;
     urls_list_queued(crawl->urls, site->id, queue->held + wanted, queue->head);
 
     guint kept = 0;
@@ -39,6 +47,7 @@ static void refill(Crawl *crawl, Site *site)
             g_array_index(queue->head, UrlId, kept++) = id;
     }
     g_array_set_size(queue->head, kept);
+    queue->head_is_postponed = ends_in_a_postponed_url(crawl, queue->head);
 }
 
 static UrlId first_of_head(const SiteQueue *queue)
@@ -54,7 +63,7 @@ static UrlId first_untried(Crawl *crawl, Site *site)
         return 0;
     if (site->queue.preferred)
         return site->queue.preferred;
-    if (!head_lasts(crawl) || !first_of_head(&site->queue))
+    if (!head_lasts(crawl, &site->queue) || !first_of_head(&site->queue))
         refill(crawl, site);
     return first_of_head(&site->queue);
 }

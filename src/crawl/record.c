@@ -21,8 +21,6 @@ void record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reas
     after.flags |= parked && !tries_http ? URL_PARKED : 0;
     after.flags |= job->probe && reason_is_failure(reason) ? URL_PROBED : 0;
     admit_update(crawl, job->site, row, &after);
-    if (reason == REASON_TRAP && !job->sitemap)
-        traps_count_cut(crawl, &job->request.url, row, 1);
     if (falls_back)
         seeds_fall_back(crawl, &job->request.url, reason);
 }
@@ -129,9 +127,9 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response, const MimeType *type, const Content *known,
                            StoredResponse *stored)
 {
-    TrapVisit visit = traps_begin_visit(crawl, &job->request.url, row);
+    const bool wants_text = traps_begin_visit(crawl->traps, &job->request.url, row);
     Content content =
-        known && !visit.wants_text ? *known : content_read(crawl, response, type, visit.wants_text);
+        known && !wants_text ? *known : content_read(crawl, response, type, wants_text);
     if (content.is_challenge) {
         record_status(crawl, job, row, &content, stored);
         return;
@@ -145,11 +143,10 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
     record_status(crawl, job, row, &content, stored);
 
     if (content.page)
-        traps_read_text(crawl, &visit, content.page);
-    const LinkSource source = {job, row, response, with_all_links, &visit, directives.nofollow};
+        traps_read_page(crawl->traps, content.page, directives.noindex);
+    const LinkSource source = {job, row, response, with_all_links, directives.nofollow};
     mark_cut(crawl, job, response->status, links_record(crawl, &source));
-    if (content.page)
-        traps_end_visit(&visit);
+    traps_end_visit(crawl->traps);
     discover(crawl, &(Discovery){job, row, response, type, content.page, directives.nofollow});
 }
 

@@ -113,6 +113,11 @@ static bool is_unwanted(const Case *c)
     return !is_followed(c) && !c->probe;
 }
 
+static bool is_resource(const Case *c)
+{
+    return is_unwanted(c) && c->row->flags & URL_ASSET;
+}
+
 static bool is_past_the_last_redirect(const Case *c)
 {
     return is_unwanted(c) && c->row->hops > MAX_REDIRECTS;
@@ -159,6 +164,7 @@ static const Rule page_rules[] = {
     {is_excluded, REASON_EXCLUDE},
     {is_unsafe, REASON_UNSAFE},
     {is_past_the_last_redirect, REASON_REDIRECTS},
+    {is_resource, REASON_RESOURCE},
     {is_unwanted, REASON_NOFOLLOW},
     {is_too_deep, REASON_DEPTH},
     {is_elsewhere, REASON_ELSEWHERE},

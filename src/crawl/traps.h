@@ -1,63 +1,59 @@
-/* Applies the rules of frontier/trap.h to a crawl, and keeps their records. */
+/* The trap detector. It learns from each page that is fetched (traps_visit.c), and is asked about
+ * each URL whose turn has come (traps.c). frontier/traps/record.h states its two rules.
+ *
+ * A real page, one that is indexable and says something new, vouches for the URLs that it links to.
+ * Those are never cut as a trap. */
 #pragma once
 
-#include "crawl/admit.h"
-#include "frontier/copies.h"
+#include "crawl/settings.h"
+#include "frontier/traps/traits.h"
 #include "store/patterns.h"
+#include "store/urls.h"
+#include "web/html/html.h"
 
-Traps *traps_new(Db *db);
+typedef struct Traps Traps;
+
+/* `urls` is only read, and only during visits. */
+Traps *traps_new(Db *db, UrlTable *urls, const Settings *settings);
 void traps_free(Traps *traps);
-void traps_flush(Crawl *crawl);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traps, traps_free)
 
-/* As pattern_of(), for a URL with these flags. */
-PatternShape traps_pattern(const Settings *settings, const Url *url, unsigned flags, GString *text);
+/* Due before a commit. */
+void traps_flush(Traps *traps);
 
-/* Whether a URL whose turn has come is to be cut. */
-bool traps_cut(Crawl *crawl, const Url *url, const UrlRow *row);
-void traps_count_cut(Crawl *crawl, const Url *url, const UrlRow *row, int change);
-
-/* Facets show the same goods in ever new choices, so their text must pass a harder test. */
-typedef enum {
-    MIXTURE_NONE,
-    MIXTURE_LIKELY,  /* it must have a new passage */
-    MIXTURE_CERTAIN, /* its text does not count */
-} Mixture;
-
-/* A page while its links are admitted. */
+/* What to do with a URL whose turn has come. With neither, it is fetched. */
 typedef struct {
-    const Url *url;
-    PatternShape shape;
-    Pattern *pattern;    /* NULL if the URL has none */
-    int64_t last_serial; /* later patterns were first met on this page */
-    bool again;
-    bool is_exempt;
-    bool wants_text;
-    bool judges_text; /* within its pattern */
-    Mixture mixture;
-    CopyPlace place;
-    Copy copy;
-    Novelty novelty;
-} TrapVisit;
+    bool postpone;    /* move it to the end of the queue; no URL is cut before it has been there */
+    Reason cut;       /* REASON_TRAP or REASON_SAMPLED */
+    Pattern *pattern; /* that it is cut under; valid until the next flush */
+} TrapVerdict;
 
-/* A page that is visited again says nothing new of its pattern, and vouches for nothing in it. */
-TrapVisit traps_begin_visit(Crawl *crawl, const Url *url, const UrlRow *row);
-void traps_read_text(Crawl *crawl, TrapVisit *visit, const HtmlPage *page);
+TrapVerdict traps_judge(Traps *traps, const Url *url, const UrlRow *row, bool is_first_of_host);
 
-/* Whether every link of the page is beyond suspicion. If not, they go through traps_admit(). */
-static inline bool traps_vouches_for_all(const TrapVisit *visit)
-{
-    const PatternKind kind = visit->shape.kind;
-    return !visit->copy.number &&
-           (!visit->pattern ||
-            (visit->novelty.text && (kind == PATTERN_PLAIN || kind == PATTERN_COPIES)));
-}
+/* These keep the counts of the traps view. */
+void traps_note_cut(Traps *traps, TrapVerdict verdict);
+void traps_note_release(Traps *traps, const Url *url, const UrlRow *row);
 
-/* Equal for copies that judge a link alike, so that only the first of them needs to. 0 for a page
- * that is no copy. */
-uint64_t traps_kind_of_copy(const TrapVisit *visit);
+/* The pattern that a URL was cut under, or NULL if that is not known. */
+const char *traps_cut_pattern(Traps *traps, const Url *url, const UrlRow *row);
 
-Admitted traps_admit(Crawl *crawl, TrapVisit *visit, const Url *url, Arrival arrival);
-void traps_end_visit(TrapVisit *visit);
+/* A visit is one successful response: begin, read it if it is HTML, ask about its links, end. The
+ * URL and the row must last until then. Returns whether the page must be read with its text. */
+bool traps_begin_visit(Traps *traps, const Url *url, const UrlRow *row);
+void traps_read_page(Traps *traps, const HtmlPage *page, bool noindex);
+void traps_end_visit(Traps *traps);
 
-/* What a redirect's target takes over from its source. */
-unsigned traps_redirect_flags(Crawl *crawl, const UrlRow *source, const Url *target);
+typedef enum {
+    VOUCHES_FOR_NONE,
+    VOUCHES_FOR_SOME, /* traps_vouches_for() says which */
+    VOUCHES_FOR_NEW,  /* those that are not known yet */
+    VOUCHES_FOR_ALL,
+} Vouching;
+
+Vouching traps_vouching(const Traps *traps);
+bool traps_vouches_for(const Traps *traps, const Url *target);
+
+/* The page vouched for a URL that was not known before. */
+void traps_note_new_link(Traps *traps, const Url *target);
+
+void traps_note_redirect(Traps *traps, const Url *url, const UrlRow *row);

@@ -28,6 +28,8 @@ double strategy_first_rank(Strategy strategy, const FoundLink *link, GRand *rand
 
 double strategy_next_rank(Strategy strategy, double rank, const FoundLink *link)
 {
+    if (rank_is_postponed(rank))
+        return rank;
     switch (strategy) {
     case STRATEGY_BFS:
         return MIN(rank, (double)link->depth);
@@ -47,5 +49,5 @@ bool strategy_counts_links(Strategy strategy)
 
 double strategy_cash(Strategy strategy, double rank)
 {
-    return strategy == STRATEGY_OPIC ? -rank : 0;
+    return strategy == STRATEGY_OPIC && !rank_is_postponed(rank) ? -rank : 0;
 }

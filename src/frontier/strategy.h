@@ -25,6 +25,20 @@ typedef struct {
     double clock;     /* the rank of the URL last taken from this frontier, or 0 */
 } FoundLink;
 
+/* URLs that the trap rules doubt come after all others, whatever the strategy. */
+#define POSTPONED_RANK 2e15
+
+static inline bool rank_is_postponed(double rank)
+{
+    return rank >= POSTPONED_RANK;
+}
+
+/* They go in the order of a hash of the URL, so that the first of them are a fair sample. */
+static inline double rank_postponed(uint64_t hash)
+{
+    return POSTPONED_RANK + (uint32_t)hash;
+}
+
 /* The rank of a URL that joins the frontier. */
 double strategy_first_rank(Strategy strategy, const FoundLink *link, GRand *random);
 

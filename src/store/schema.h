@@ -29,7 +29,7 @@ enum {
     URL_IN_SITEMAP = 1 << 3, /* a sitemap lists it */
     URL_LISTED = 1 << 4,     /* --known-urls lists it */
     URL_ASSET = 1 << 5,      /* a page uses it as an image, script or style */
-    URL_VOUCHED = 1 << 6,    /* the trap rules must let it pass */
+    URL_VOUCHED = 1 << 6,    /* a real page or a list names it, so it is no trap */
     URL_BARE = 1 << 7,       /* a seed without a scheme: if https fails, try http */
     URL_PARKED = 1 << 8,     /* given up because its server was down: a resume tries it again */
     URL_PROBED = 1 << 9,     /* asked only for its status, by --check */

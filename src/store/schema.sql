@@ -144,16 +144,19 @@ CREATE TABLE nearer (
     PRIMARY KEY (depth, id)
 ) WITHOUT ROWID;
 
--- The trap rules' record of each URL pattern: see frontier/trap.h.
+-- The trap rules' record of each URL pattern: see frontier/traps/record.h.
 CREATE TABLE pattern (
     pattern TEXT PRIMARY KEY,
     pages INTEGER NOT NULL,
+    indexable INTEGER NOT NULL DEFAULT 0,
+    unindexable INTEGER NOT NULL DEFAULT 0,
     barren INTEGER NOT NULL,
-    leading INTEGER NOT NULL,
-    cut INTEGER NOT NULL
+    postponed INTEGER NOT NULL DEFAULT 0,
+    cut INTEGER NOT NULL,
+    sampled INTEGER NOT NULL DEFAULT 0 -- those were left after a sample, not cut as a trap
 ) WITHOUT ROWID;
 CREATE INDEX pattern_with_cuts ON pattern (cut) WHERE cut > 0;
 
 CREATE TABLE pattern_text (
-    digest INTEGER PRIMARY KEY -- of a pattern and a text seen in it
+    digest INTEGER PRIMARY KEY -- of a host and the wording of one of its pages
 );

@@ -39,7 +39,7 @@ static inline bool url_row_has_rank(const UrlRow *row)
 static inline bool url_row_was_refused_at_its_turn(const UrlRow *row)
 {
     return row->reason == REASON_ROBOTS || row->reason == REASON_PRIVATE ||
-           row->reason == REASON_TRAP || row->reason == REASON_UNSAFE;
+           reason_is_trap(row->reason) || row->reason == REASON_UNSAFE;
 }
 
 typedef struct UrlTable UrlTable;

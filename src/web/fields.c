@@ -67,7 +67,7 @@ static void collapse_space(char *text)
     *out = '\0';
 }
 
-typedef void RelationFn(Span target, Span rel, void *user);
+typedef void RelationFn(Span target, Span rel, Span type, void *user);
 
 static void read_relation(Span target, Span parameters, RelationFn *on_relation, void *user)
 {
@@ -77,7 +77,8 @@ static void read_relation(Span target, Span parameters, RelationFn *on_relation,
     if (!rel || (context && context[0] != '\0' && context[0] != '#'))
         return;
     collapse_space(rel);
-    on_relation(target, span_of(rel), user);
+    g_autofree char *type = parameter_named(parameters, SPAN("type"));
+    on_relation(target, span_of(rel), span_of(type), user);
 }
 
 static void read_link_field(Span value, RelationFn *on_relation, void *user)
@@ -108,7 +109,7 @@ typedef struct {
     char *target;
 } Search;
 
-static void match_relation(Span target, Span rel, void *user)
+static void match_relation(Span target, Span rel, G_GNUC_UNUSED Span type, void *user)
 {
     Search *search = user;
     if (!search->target && field_has_word(rel, search->rel))
@@ -127,13 +128,13 @@ typedef struct {
     void *user;
 } Listener;
 
-static void report_link(Span target, Span rel, void *user)
+static void report_link(Span target, Span rel, Span type, void *user)
 {
-    Link link = {.href = target, .anchor = SPAN(""), .rel = rel};
+    Link link = {.href = target, .anchor = SPAN(""), .rel = rel, .type = type};
     link.nofollow = field_has_word(rel, SPAN("nofollow"));
     if (field_has_word(rel, SPAN("canonical")))
         link.kind = LINK_CANONICAL;
-    else if (field_has_word(rel, SPAN("alternate")) && !field_has_word(rel, SPAN("stylesheet")))
+    else if (link_names_another_page(rel) && !field_has_word(rel, SPAN("stylesheet")))
         link.kind = LINK_ALTERNATE;
     else
         return;

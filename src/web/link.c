@@ -1,5 +1,22 @@
 #include "web/link.h"
 
+#include "web/field_syntax.h"
+
+bool link_names_another_page(Span rel)
+{
+    return field_has_word(rel, SPAN("alternate")) || field_has_word(rel, SPAN("next")) ||
+           field_has_word(rel, SPAN("prev"));
+}
+
+bool link_is_to_data(const Link *link)
+{
+    if (link->type.length == 0)
+        return false;
+    g_autofree char *type = g_ascii_strdown(link->type.data, (gssize)link->type.length);
+    const bool is_data = strstr(type, "/xml") || strstr(type, "+xml") || strstr(type, "json");
+    return is_data && !strstr(type, "html");
+}
+
 const char *link_kind_name(LinkKind kind)
 {
     static const char *const names[] = {"a",         "frame",     "refresh", "redirect",

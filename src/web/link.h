@@ -26,6 +26,7 @@ typedef struct {
     Span href;   /* UTF-8, character references decoded */
     Span anchor; /* UTF-8, white space collapsed */
     Span rel;    /* as written, white space collapsed */
+    Span type;   /* the media type that a link element or Link field states, or absent */
     LinkKind kind;
     Region region;
     bool nofollow; /* by its own rel; the page's directives come on top */
@@ -36,6 +37,12 @@ typedef struct {
     Span hub;
     Span self;
 } HubLinks;
+
+/* Whether a rel makes a link of the kind LINK_ALTERNATE: alternate, next or prev. */
+bool link_names_another_page(Span rel);
+
+/* Whether its stated type is one for programs to read: a feed, JSON or XML. */
+bool link_is_to_data(const Link *link);
 
 const char *link_kind_name(LinkKind kind);
 const char *link_region_name(Region region);

@@ -12,6 +12,8 @@ static const struct {
     [REASON_DEPTH] = {"depth", "beyond --max-depth"},
     [REASON_ROBOTS] = {"robots", "robots.txt forbids it, or could not be read"},
     [REASON_TRAP] = {"trap", "its URL pattern stopped bringing anything new; see --not-trap"},
+    [REASON_SAMPLED] = {"sampled", "a sample of its like had no indexable page; see --not-trap"},
+    [REASON_RESOURCE] = {"resource", "a feed or other file that is no page; see --check assets"},
     [REASON_BUDGET] = {"budget", "beyond --max-pages or --max-pages-per-host"},
     [REASON_PRIVATE] = {"private", "a loopback or private address; see --allow-private"},
     [REASON_REDIRECTS] = {"redirects", "at the end of more than 20 redirects"},

@@ -14,6 +14,8 @@ typedef enum {
     REASON_DEPTH,
     REASON_ROBOTS,
     REASON_TRAP,
+    REASON_SAMPLED,
+    REASON_RESOURCE,
     REASON_BUDGET,
     REASON_PRIVATE,
     REASON_REDIRECTS,
@@ -44,6 +46,12 @@ typedef enum {
 
     REASON_COUNT
 } Reason;
+
+/* Left out by the trap rules. */
+static inline bool reason_is_trap(Reason reason)
+{
+    return reason == REASON_TRAP || reason == REASON_SAMPLED;
+}
 
 static inline bool reason_is_failure(Reason reason)
 {

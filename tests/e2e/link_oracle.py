@@ -39,9 +39,9 @@ def _reference(tag: str, attributes: Mapping[str, str]) -> tuple[str, str | None
         return "a", attributes.get("href", attributes.get(XLINK_HREF))
     if tag in ("frame", "iframe"):
         return "frame", attributes.get("src") or None
-    for kind in ("canonical", "alternate"):
-        if tag == "link" and kind in attributes.get("rel", "").lower().split():
-            return kind, attributes.get("href")
+    for rel in ("canonical", "alternate", "next", "prev"):
+        if tag == "link" and rel in attributes.get("rel", "").lower().split():
+            return rel if rel == "canonical" else "alternate", attributes.get("href")
     if tag == "meta" and attributes.get("http-equiv", "").lower() == "refresh":
         match = re.fullmatch(r"\d+; *(?:url=)?(.+)", attributes.get("content", ""), re.I)
         return "refresh", match[1] if match else None

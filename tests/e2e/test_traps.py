@@ -41,10 +41,11 @@ def test_a_trap_is_cut_and_its_neighbours_are_whole(web, evcrawl, name):
     assert set(real) <= set(site.asked())
     assert len(site.asked()) - len(site.routes) <= TRAP_BUDGET
     assert evcrawl.db.urls("state = 'queued'") == set()
-    (reason,) = evcrawl.db.column(
+    reasons = evcrawl.db.column(
         "SELECT DISTINCT reason FROM pages WHERE state = 'skipped' AND reason != 'robots'"
     )
-    assert reason in ("trap", "long-url") and reason in result.stderr
+    assert reasons and set(reasons) <= {"trap", "sampled", "long-url"}
+    assert all(reason in result.stderr for reason in reasons)
 
 
 def test_facets_do_not_use_up_the_page_budget(web, evcrawl):
@@ -158,7 +159,7 @@ def test_a_forums_permalinks_do_not_cost_its_topics_their_later_pages(web, evcra
         real.update(parts)
     site = web.site("site.test", routes)
     evcrawl.crawl(site.url("/viewforum.php?start=0"))
-    assert evcrawl.db.urls("reason = 'trap'")
+    assert evcrawl.db.urls("reason = 'sampled'")
     assert real <= set(site.asked())
 
 

@@ -37,9 +37,10 @@ TEST(html, kinds_of_link)
     check("<a xlink:href=/no></a><math><a href=/no></a></math>", "");
     check("<iframe src=/i><a href=/no></a></iframe><iframe src=' '></iframe>", "frame /i []");
     check("<frameset><frame src=/f><noframes><a href=/no></a></noframes>", "frame /f []");
-    check("<link rel=Canonical href=/c><link rel='alternate' href=/de><link rel=next href=/no>"
-          "<link rel='alternate stylesheet' href=/no>",
-          "canonical /c [] rel=Canonical | alternate /de [] rel=alternate");
+    check("<link rel=Canonical href=/c><link rel='alternate' href=/de><link rel=next href=/2>"
+          "<link rel='alternate stylesheet' href=/no><link rel=up href=/no>",
+          "canonical /c [] rel=Canonical | alternate /de [] rel=alternate | "
+          "alternate /2 [] rel=next");
     check("<META HTTP-EQUIV=REFRESH CONTENT=\"0; URL=/r?a&amp;b\">"
           "<meta http-equiv=refresh content=30>",
           "refresh /r?a&b []");

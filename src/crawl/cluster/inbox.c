@@ -24,7 +24,7 @@ static Arrival arrival_of(const Note *note)
     return (Arrival){
         .depth = (uint32_t)MIN(note->numbers[0], DEPTH_UNKNOWN),
         .flags = (unsigned)note->numbers[1] & SHARED_FLAGS,
-        .grown = note->numbers[1] & URL_GROWN,
+        .flags_if_new = (unsigned)note->numbers[1] & URL_GROWN,
         .hops = (unsigned)note->numbers[2],
     };
 }

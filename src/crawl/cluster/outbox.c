@@ -109,7 +109,7 @@ static NoteKind kind_for(const UrlRow *row)
  * overturned here, and are told then. */
 static bool stays_here(const UrlRow *row)
 {
-    return row->reason == REASON_SCOPE || row->reason == REASON_TRAP ||
+    return row->reason == REASON_SCOPE || reason_is_trap(row->reason) ||
            row->reason == REASON_LONG_URL;
 }
 

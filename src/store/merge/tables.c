@@ -56,9 +56,10 @@ static const Copy copies[] = {
      "INSERT INTO robots VALUES (?1, ?2, ?3)"
      " ON CONFLICT DO UPDATE SET fetched_at = ?2, rules = ?3 WHERE ?2 > fetched_at"},
     /* Inputs may have counted the same pages, so their counts cannot be added. */
-    {"SELECT pattern, pages, barren, leading, cut FROM pattern",
-     "INSERT INTO pattern VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE"
-     " SET pages = ?2, barren = ?3, leading = ?4, cut = ?5 WHERE (?5, ?2) > (cut, pages)"},
+    {"SELECT pattern, pages, indexable, unindexable, barren, postponed, cut, sampled FROM pattern",
+     "INSERT INTO pattern VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE"
+     " SET pages = ?2, indexable = ?3, unindexable = ?4, barren = ?5, postponed = ?6, cut = ?7,"
+     " sampled = ?8 WHERE (?7, ?2) > (cut, pages)"},
     {"SELECT digest FROM pattern_text", "INSERT OR IGNORE INTO pattern_text VALUES (?)"},
     {"SELECT key, value FROM meta WHERE key = '" META_STARTED_AT "'",
      "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = min(value, ?2)"},

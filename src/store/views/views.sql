@@ -72,7 +72,7 @@ WHERE s.host != t.host
 GROUP BY h.name, t.host;
 
 CREATE VIEW traps AS
-SELECT pattern, pages, cut FROM pattern WHERE cut > 0;
+SELECT pattern, pages, cut, iif(sampled, 'sampled', 'trap') AS reason FROM pattern WHERE cut > 0;
 
 CREATE VIEW sitemaps AS
 SELECT substr(u.url, 9) AS url,

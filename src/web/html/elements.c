@@ -69,6 +69,10 @@ static void read_image(Extractor *extractor, const Attributes *attributes)
     if (attributes_have(attributes, ATTRIBUTE_SRC))
         extractor->images_digest =
             memo_key(file_name_of(attributes->values[ATTRIBUTE_SRC]), extractor->images_digest);
+    if (extractor->options.text && attributes_have(attributes, ATTRIBUTE_SRC) &&
+        extractor->image_count < HTML_MAX_IMAGES)
+        extractor->images[extractor->image_count++] =
+            value_of(extractor, attributes, ATTRIBUTE_SRC);
 
     /* The first alt stands as the anchor, unless the link turns out to have text. */
     const uint32_t link = current(extractor)->link;
@@ -111,11 +115,14 @@ static void read_link(Extractor *extractor, const Attributes *attributes)
     LinkKind kind = LINK_ASSET;
     if (field_has_word(rel, SPAN("canonical")))
         kind = LINK_CANONICAL;
-    else if (field_has_word(rel, SPAN("alternate")) && !names_asset(rel))
+    else if (link_names_another_page(rel) && !names_asset(rel))
         kind = LINK_ALTERNATE;
     else if (!extractor->options.assets || !names_asset(rel))
         return;
+    const size_t index = extractor->link_count;
     add_source(extractor, kind, value_of(extractor, attributes, ATTRIBUTE_HREF), rel);
+    if (kind == LINK_ALTERNATE && index < extractor->link_count)
+        extractor->links[index].type = value_of(extractor, attributes, ATTRIBUTE_TYPE);
 }
 
 static void read_meta(Extractor *extractor, const Attributes *attributes)

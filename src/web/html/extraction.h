@@ -47,6 +47,8 @@ struct Extractor {
     GString *title_source;
     Span base;
     uint64_t images_digest;
+    Span images[HTML_MAX_IMAGES];
+    size_t image_count;
     HubLinks hub_links;
     Directives directives;
     const Charset *tentative_charset;

@@ -41,6 +41,7 @@ void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder d
     extractor->title = (Span){0};
     extractor->base = (Span){0};
     extractor->images_digest = 0;
+    extractor->image_count = 0;
     extractor->hub_links = (HubLinks){0};
     extractor->directives = (Directives){0};
     extractor->declared_charset = NULL;
@@ -237,6 +238,8 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
         .text_digest = digest_text(&extractor->phrases.decoder, transcript_since(transcript, 0),
                                    extractor->title, extractor->scratch),
         .images_digest = extractor->images_digest,
+        .images = extractor->images,
+        .image_count = extractor->image_count,
         .cut = cut ? REASON_TRUNCATED : REASON_NONE,
     };
 }

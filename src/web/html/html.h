@@ -12,6 +12,8 @@
 
 /* Links past this many are dropped, and the page is marked as truncated. */
 #define HTML_MAX_LINKS 250000
+/* Images past this many are not listed. */
+#define HTML_MAX_IMAGES 256
 /* A title, anchor or rel is cut to this many bytes, at the end of a character. */
 #define HTML_MAX_PHRASE 4096
 /* A base element whose URL is longer is ignored. */
@@ -45,7 +47,10 @@ typedef struct {
     /* With HtmlOptions.text: the visible text, and the part of it that is outside links and in
      * REGION_CONTENT. */
     Span text;
-    Span prose;
+    Span prose; /* a line for each block, and for each stretch between links */
+    /* Likewise: the src of each image. */
+    const Span *images;
+    size_t image_count;
     const Document *document; /* with HtmlOptions.document; otherwise it may be NULL */
 
     Reason cut; /* REASON_PARSER, REASON_TRUNCATED or REASON_NONE */

@@ -1,0 +1,83 @@
+#include "frontier/traps/versions.h"
+
+#include "base/decimal.h"
+#include "base/hash.h"
+#include "base/memo.h"
+#include "frontier/traps/traits.h"
+
+enum {
+    COMMIT_HASH_LENGTH = 40
+};
+
+/* What counts as a revision after a word. A hash alone is none: /item/9f86d081 is an item. */
+typedef enum {
+    NOTHING,
+    COMMIT_HASH, /* exactly 40 hexadecimal digits */
+    ANY_HASH,
+    HASH_OR_NUMBER,
+} Expected;
+
+static Expected expected_after(Span word)
+{
+    static const char *const of_history[] = {"commit",   "commits",   "commitdiff", "changeset",
+                                             "diff",     "rev",       "oldid",      "revid",
+                                             "revision", "revisions", NULL};
+    static const char *const of_files[] = {"tree", "blob", "blame", NULL};
+    static const char *const ambiguous[] = {"log",   "plain", "raw",      "src",
+                                            "patch", "refs",  "snapshot", NULL};
+    if (traits_is_one_of(word, of_history))
+        return HASH_OR_NUMBER;
+    if (traits_is_one_of(word, of_files))
+        return ANY_HASH;
+    return traits_is_one_of(word, ambiguous) ? COMMIT_HASH : NOTHING;
+}
+
+static bool is_revision(Span text, Expected expected)
+{
+    if (expected == NOTHING || text.length == 0 ||
+        strspn(text.data, "0123456789abcdef.") < text.length)
+        return false;
+    if (expected == COMMIT_HASH)
+        return text.length == COMMIT_HASH_LENGTH;
+    const bool is_long = text.length >= 7;
+    return is_long || (expected == HASH_OR_NUMBER && decimal_value(text) >= 0);
+}
+
+/* In /diff/3/4 both numbers are revisions, but in /diff/3/notes/4 the last is part of a name. */
+static Expected read_path(Span path, Version *version)
+{
+    Expected next = NOTHING;
+    Expected in_query = NOTHING;
+    while (path.data) {
+        const Span segment = span_cut(&path, '/');
+        if (is_revision(segment, next)) {
+            version->is_version = true;
+            continue;
+        }
+        version->page = memo_key(segment, version->page);
+        next = expected_after(segment);
+        in_query = MAX(in_query, MIN(next, ANY_HASH));
+    }
+    return in_query;
+}
+
+static void read_query(Span query, Expected expected, Version *version)
+{
+    while (query.data) {
+        const Span parameter = span_cut(&query, '&');
+        Span value = parameter;
+        const Span name = span_cut(&value, '=');
+        if (expected_after(name) == HASH_OR_NUMBER || is_revision(value, expected))
+            version->is_version = true;
+        else
+            version->page = memo_key(parameter, version->page);
+    }
+}
+
+Version versions_read(const Url *url)
+{
+    Version version = {.page = memo_key(url->origin, hash_secret())};
+    const Expected expected = read_path(url->path, &version);
+    read_query(url->query, expected, &version);
+    return version;
+}
