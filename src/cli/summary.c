@@ -60,7 +60,8 @@ static void print_limits(const CrawlPlan *plan, const Tally *tally)
         print_limit("--max-depth", settings->max_depth);
 }
 
-/* Otherwise a crawl that went well seems to have a failure. */
+/* A bare seed such as "example.org" is tried over https first. If it fell back to http, explains
+ * why a crawl that went well shows a failure. */
 static void print_fallbacks(const CrawlPlan *plan)
 {
     g_autoptr(UrlTable) urls = urls_open(plan->db);

@@ -100,7 +100,7 @@ static void update_pace(Crawl *crawl, Site *site, const UrlRow *row, const Respo
         crawl_commit_within(crawl, URGENT_COMMIT);
     }
     if (!policy) {
-        pace_answered(&site->pace, delay, response->wait, crawl->now);
+        pace_responded(&site->pace, delay, response->wait, crawl->now);
         if (site->state != SITE_RESTING)
             sites_set_reason(crawl, site, REASON_NONE);
         return;

@@ -62,7 +62,7 @@ void pace_forgive(Pace *pace)
     pace->ailing_weight = 0;
 }
 
-void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now)
+void pace_responded(Pace *pace, Usec delay, Usec wait, Usec now)
 {
     note_wait(pace, wait);
     pace_forgive(pace);

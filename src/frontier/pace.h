@@ -29,7 +29,7 @@ Usec pace_due(const Pace *pace, Usec delay);
 /* Why the host asks for a longer wait than PACE_PATIENCE, or REASON_NONE. */
 Reason pace_long_wait(const Pace *pace, Usec delay, Usec now);
 
-void pace_answered(Pace *pace, Usec delay, Usec wait, Usec now);
+void pace_responded(Pace *pace, Usec delay, Usec wait, Usec now);
 
 void pace_pause(Pace *pace, Usec pause, Usec now);
 

@@ -19,10 +19,12 @@
 #include <event2/event.h>
 #include <time.h>
 
-/* After this long, answers that are ready wait for the timers, the signals and the commit. */
+/* After this long in one turn, further responses wait until timers, signals and the commit have
+ * been served. */
 #define TURN_SLICE MILLISECONDS(10)
 #define PROGRESS_INTERVAL MILLISECONDS(250)
-/* The loop's timers stand still while the machine is suspended, but the time does not. */
+/* libevent's timers stand still while the machine is suspended, so the loop wakes this often to
+ * look at the clock. */
 #define LONGEST_SLEEP MINUTES(1)
 /* How long a signal may wait for depths to be corrected. A resume does the rest. */
 #define SIGNAL_GRACE MILLISECONDS(500)
@@ -84,7 +86,8 @@ static size_t on_headers(const Request *request, const Response *response, void 
                                                     : limit;
 }
 
-/* The crawl sees the same with an archive as without: nothing of a body that it declined. */
+/* Archives the response and hands it to the crawl. A body that was read only for the archive, such
+ * as an image, is hidden from the crawl, so that --warc does not change its results. */
 static void finish_request(const Loop *loop, Usec now, const Request *request,
                            const Response *response)
 {
@@ -238,13 +241,14 @@ void loop_free(Loop *loop)
     g_free(loop);
 }
 
-/* Seeds past --max-pages would only be skipped; a later run with a larger budget reads on. */
+/* Reading stops at --max-pages, since further seeds would only be skipped. A later run with a
+ * larger budget reads on. */
 static bool wants_seeds(const Loop *loop)
 {
     return !feed_is_done(loop->feed) && !crawl_is_out_of_budget(loop->crawl);
 }
 
-/* A node reads on only while it knows which hosts are its own. */
+/* A cluster node reads seeds only while it knows which hosts it owns. */
 static bool can_read_seeds(const Loop *loop, Usec now)
 {
     return wants_seeds(loop) && !loop->feed_is_waiting &&
@@ -313,8 +317,9 @@ static Usec cpu_time(void)
     return SECONDS(time.tv_sec) + time.tv_nsec / 1000;
 }
 
-/* Returns how long the callbacks took. libevent does not tell when its wait ended, but they never
- * block, so that is their CPU time. Asking for it is a system call, which short turns skip. */
+/* Returns how long the callbacks took. libevent does not say when its wait ended, but callbacks
+ * never block, so their CPU time is the answer. Reading that is a system call, which turns under 2
+ * ms skip. */
 static Usec wait_and_handle_events(Loop *loop, Usec now)
 {
     if (now - loop->cpu_marked_at > MILLISECONDS(2)) {

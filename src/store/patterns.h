@@ -17,7 +17,7 @@ typedef struct PatternTable PatternTable;
 PatternTable *patterns_open(Db *db);
 void patterns_close(PatternTable *patterns);
 
-/* Due before a commit. Patterns stay where they are until then. */
+/* Call before a commit. Pointers to patterns stay valid until then. */
 void patterns_flush(PatternTable *patterns);
 
 /* The record is all zero for a pattern that is not stored. */

@@ -139,8 +139,8 @@ static void read_attributes(Span attributes, Usec now, Cookie *cookie)
         cookie->expires = MIN(cookie->expires, now + MAX_LIFETIME);
 }
 
-/* A Domain must lie between the host and its registrable domain, which rules out public suffixes
- * and parts of IP addresses. */
+/* On www.example.co.uk, a Domain may be that host or example.co.uk, but not co.uk. That is, it must
+ * lie between the host and its registrable domain, which also rules out parts of IP addresses. */
 static bool settle_domain(Cookie *cookie, Span host)
 {
     field_take_prefix(&cookie->domain, SPAN("."));
@@ -160,7 +160,8 @@ static Span default_path(Span path)
                                       : SPAN("/");
 }
 
-/* A name's prefix vouches for its attributes; a nameless cookie may not pose as such a name. */
+/* The name prefixes "__Secure-" and "__Host-" require certain attributes. A cookie without a name
+ * may not have a value that starts with one, since it would be sent looking like such a name. */
 static bool keeps_its_prefix(const Cookie *cookie)
 {
     const bool named = cookie->name.length > 0;
@@ -193,8 +194,8 @@ Cookie *cookie_from_field(Span field, const Url *url, Usec now)
 
 /* cookies.txt */
 
-/* Tabs part the columns, unless copying the file has turned them to spaces. An empty value may
- * have lost its tab. */
+/* Columns are separated by tabs, unless copying the file has turned them into spaces. The tab
+ * before an empty value may be missing. */
 static bool split_columns(Span line, Span columns[static COLUMN_COUNT])
 {
     size_t tabs = 0;

@@ -117,7 +117,8 @@ static Span find_declaration(Span text)
     return found.data ? span_slice(text, (size_t)(found.data - text.data), text.length) : found;
 }
 
-/* A declaration that can be read as ASCII is wrong if it says UTF-16, as .NET's often do. */
+/* An XML declaration that can be read as ASCII cannot be right if it says UTF-16, as those from
+ * .NET often do. */
 static const Charset *declared_charset(Span head)
 {
     Span declaration = find_declaration(head);
@@ -161,9 +162,9 @@ static size_t length_up_to(const SitemapReader *reader, const char *marks)
     return 0;
 }
 
-/* How much can be read now without splitting a character or a reference. A '>' ends no entry of a
- * list, so it comes second. With neither, all goes once two slices have gathered, so that memory
- * stays bounded. */
+/* How much can be read now without splitting a character or an entity reference. XML is cut after a
+ * '>' or a line break. A text sitemap is cut after a line break, or failing that after a '>'. With
+ * neither, everything is taken once two slices have gathered, so that memory stays bounded. */
 static size_t readable_length(const SitemapReader *reader)
 {
     const size_t all = reader->pending->len;

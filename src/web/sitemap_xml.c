@@ -1,5 +1,6 @@
-/* Elements are known by their local name and their place, not by namespace, which real files
- * misspell, omit and leave unbound. An extension such as image:loc shows by its other prefix. */
+/* Elements are recognised by their local name and their place, not by namespace, which real files
+ * misspell, omit and leave unbound. An extension such as image:loc is told by its different
+ * prefix. */
 #include "web/sitemap_xml.h"
 
 #include "web/date.h"
@@ -225,7 +226,7 @@ static void XMLCALL on_end(void *data, G_GNUC_UNUSED const char *name)
     }
 }
 
-/* Declared attributes are applied to every element, which would let a small file take for ever. */
+/* A DTD's default attributes are applied to every element, so a small file could take very long. */
 static void XMLCALL on_attribute_declared(void *data, G_GNUC_UNUSED const char *element,
                                           G_GNUC_UNUSED const char *name,
                                           G_GNUC_UNUSED const char *type,

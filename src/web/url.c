@@ -21,7 +21,7 @@ Span url_scheme(Span text)
     return span_slice(text, 0, (size_t)(colon - text.data));
 }
 
-/* Setting bit 5 lowers a letter, and makes no letter of any other character of a scheme. */
+/* Setting bit 5 lowers a letter, and turns no other character of a scheme into a letter. */
 static bool is_web_scheme(Span scheme, bool *https)
 {
     if (scheme.length != strlen("http") && scheme.length != strlen("https"))
@@ -39,7 +39,8 @@ static Span scheme_prefix(bool https)
     return https ? SPAN("https://") : SPAN("http://");
 }
 
-/* Until the text is complete it may move, so `url` holds only the lengths of its parts. */
+/* The text may move until it is complete, so until then `url` holds only the lengths of its parts.
+ * This sets their pointers. */
 static void point_into(Url *url, GString *text)
 {
     text->str[text->len] = '\0';
@@ -99,7 +100,8 @@ static bool starts_with_two_slashes(Span text)
     return text.length >= 2 && is_slash(text.data[0]) && is_slash(text.data[1]);
 }
 
-/* Fails at any tab or newline that could matter, which spares clean links a search for them. */
+/* Fails if it meets a tab or newline. The caller then removes those and tries again, so clean links
+ * are never searched for them. */
 static bool resolve(Span reference, const Url *base, const Charset *charset, GString *text,
                     Url *url)
 {

@@ -91,7 +91,7 @@ bool url_append_authority(GString *text, Span *rest, Url *url);
 
 /* url_ip.c */
 
-/* Such a host is an IPv4 address or nothing. */
+/* By the URL Standard, a host that ends in a number is an IPv4 address or is invalid. */
 bool url_host_ends_in_number(Span host);
 
 /* `host` may point into the spare room of `text`. */

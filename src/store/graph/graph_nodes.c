@@ -41,8 +41,8 @@ static UrlId walk_redirects(GraphNodes *nodes, UrlId start)
     return nodes->marks[at] & MARK_REDIRECTS ? nodes->reaches[at] : at;
 }
 
-/* Points each redirect at the end of its chain, in time linear in their number. A walk takes its
- * own steps for a loop until it finds an end, so that meeting itself is no special case. */
+/* Points each redirect at the end of its chain, in linear time. A walk marks its steps as a loop
+ * until it finds an end, so running into its own steps needs no special case. */
 static void resolve_redirects(GraphNodes *nodes)
 {
     for (UrlId start = 1; start < nodes->url_limit; start++) {

@@ -71,7 +71,8 @@ static const Copy copies[] = {
      "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"},
 };
 
-/* The latest visitor knows the host's condition, and every pause that any was asked for holds. */
+/* A host's address and state come from the input that fetched from it last. Of pauses and delays,
+ * the longest holds. */
 static const Copy host_copy = {
     "SELECT name, domain, address, robots, reason, last_start, not_before, crawl_delay, clock, id"
     " FROM host",

@@ -1,4 +1,4 @@
-/* A URL that several inputs know gathers the claims of all, and keeps the outcome of one. */
+/* A URL that several inputs know gets the flags of all of them, and the outcome of one. */
 #include "store/urls.h"
 #include "base/log.h"
 #include "store/doubts.h"
@@ -7,13 +7,13 @@
 #include "store/recrawl/revisits.h"
 #include "store/responses.h"
 
-/* The flags that go with an outcome. The others say how the URL was come upon. */
+/* The flags that belong to an outcome. The others say how the URL was discovered. */
 #define OUTCOME_FLAGS ((unsigned)(URL_PARKED | URL_PROBED | URL_DUE | URL_GROWN))
 
-/* How much an outcome tells, from least to most. */
+/* Outcomes, from least to most informative. The more informative one wins. */
 typedef enum {
     WORTH_UNLINKED,
-    WORTH_UNTRIED, /* the rules, which are asked again after the merge, left it out */
+    WORTH_UNTRIED, /* skipped by a rule, which is applied again after the merge */
     WORTH_QUEUED,
     WORTH_REFUSED,
     WORTH_FAILED,
@@ -116,8 +116,9 @@ static uint32_t join_row(const MergeSource *source, UrlTable *urls, const UrlRow
     return ours->id | (wins ? ID_WINS : 0);
 }
 
-/* A parent that comes later in the table is dropped. Only a path from a seed gives such a one, and
- * those are found again. */
+/* Gives the row the output's ids. A parent that comes later in the table has no new id yet, and is
+ * dropped. That happens only on a path from a seed, and those paths are recomputed after the
+ * merge. */
 static bool translate(const MergeSource *source, UrlRow *row, GString *key)
 {
     if (row->flags & URL_SITEMAP)

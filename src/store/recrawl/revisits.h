@@ -41,7 +41,7 @@ typedef enum {
 
 const char *change_kind_name(ChangeKind kind);
 
-/* Also drops the URL's earlier changes from more than 30 days ago, but for its first. */
+/* Also drops the URL's changes from more than 30 days ago, except its first. */
 void changes_add(Db *db, UrlId id, Usec at, ChangeKind kind);
 
 bool changes_last_is_gone(Db *db, UrlId id);
