@@ -76,7 +76,13 @@ GPtrArray *hosts_list_in_domain(Db *db, const char *domain)
 /* Hosts are never deleted, so the last id is their number. */
 int64_t hosts_count(Db *db)
 {
-    return db_scalar(db, "SELECT max(id) FROM host", DB_NO_ARGS);
+    return db_scalar(db, "SELECT (SELECT max(id) FROM host) - count(*) FROM unlinked_host",
+                     DB_NO_ARGS);
+}
+
+void hosts_note_unlinked(Db *db, HostId id)
+{
+    db_run(db, "INSERT OR IGNORE INTO host_with_unlinked VALUES (?)", DB_ARGS(DB_INT(id)));
 }
 
 bool hosts_any_with_pages(Db *db, int64_t least)

@@ -35,6 +35,9 @@ GPtrArray *hosts_list_in_domain(Db *db, const char *domain);
 bool hosts_start_over(Db *db, Usec now, GError **error);
 
 int64_t hosts_count(Db *db);
+
+/* Nothing leads to one of its URLs any more. If that goes for all, it is not counted or shown. */
+void hosts_note_unlinked(Db *db, HostId id);
 bool hosts_any_with_pages(Db *db, int64_t least);
 
 /* Those of a few hosts that pages were fetched from. */

@@ -63,7 +63,7 @@ StoredOutline responses_outline(Db *db, UrlId id)
         db,
         "SELECT size, (SELECT json_array_length(links) FROM link_list WHERE id = ?1), text_digest,"
         " (SELECT title FROM page_title WHERE id = ?1), (SELECT url FROM url WHERE id = redirect),"
-        " header_directives FROM response WHERE id = ?1",
+        " header_directives, status / 100 = 2, content_type FROM response WHERE id = ?1",
         DB_ARGS(DB_INT(id)));
     if (!db_next(db, rows))
         return (StoredOutline){0};
@@ -72,6 +72,7 @@ StoredOutline responses_outline(Db *db, UrlId id)
         .links = db_int(rows, 1),
         .text_digest = (uint64_t)db_int(rows, 2),
         .title_digest = hash_fingerprint(span_of(db_string(rows, 3))),
+        .type_digest = db_int(rows, 6) ? hash_fingerprint(span_of(db_string(rows, 7))) : 0,
         .redirect_digest = db_is_null(rows, 4) ? 0 : hash_fingerprint(db_text(rows, 4)),
         .header_directives = {.noindex = db_int(rows, 5) & BIT_NOINDEX,
                               .nofollow = db_int(rows, 5) & BIT_NOFOLLOW},

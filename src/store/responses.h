@@ -45,6 +45,7 @@ typedef struct {
     int64_t links;
     uint64_t text_digest; /* 0 if it is no page */
     uint64_t title_digest;
+    uint64_t type_digest;     /* of the content type; 0 unless it is a 2xx */
     uint64_t redirect_digest; /* of the target's URL; 0 if it is no redirect */
     Directives header_directives;
 } StoredOutline;

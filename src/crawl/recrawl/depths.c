@@ -1,7 +1,6 @@
 #include "crawl/recrawl/depths.h"
 
 #include "crawl/admit.h"
-#include "crawl/recrawl/upkeep.h"
 #include "crawl/recrawl/withdrawal.h"
 #include "store/link_list.h"
 
@@ -107,16 +106,17 @@ static void search(Depths *depths, Crawl *crawl)
     }
 }
 
-/* Only a page that has moved past --max-depth goes. One that a lowered limit leaves outside stays.
- */
+/* Only a page that has moved past --max-depth goes; one that a lowered limit leaves outside stays.
+ * A page with no depth at all is left to reach.h, unless a sitemap or a list holds on to it. */
 static void withdraw_if_too_deep(Crawl *crawl, const UrlRow *before, uint32_t depth)
 {
     const int64_t limit = crawl->settings->max_depth;
-    if (!crawl->setup.recrawl || before->depth > limit || depth <= limit ||
-        depth == DEPTH_UNKNOWN || before->state == STATE_SKIPPED || before->flags & URL_PROBED)
-        return;
-    withdrawal_apply(crawl, before->id, REASON_DEPTH);
-    upkeep_note_links(crawl, before->id, true);
+    const bool is_named = before->flags & (URL_IN_SITEMAP | URL_LISTED | URL_STRAY);
+    const bool has_crossed =
+        before->depth <= limit && depth > limit && (depth != DEPTH_UNKNOWN || is_named);
+    if (crawl->setup.recrawl && has_crossed && before->state != STATE_SKIPPED &&
+        !(before->flags & URL_PROBED))
+        withdrawal_apply(crawl, before->id, REASON_DEPTH);
 }
 
 static void write_rows(Depths *depths, Crawl *crawl)

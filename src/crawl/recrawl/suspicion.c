@@ -35,8 +35,8 @@ static bool is_strange_page(Crawl *crawl, const WatchedVisit *visit, const Store
     const MimeType type = mime_of_response(response);
     if (!content->page) {
         *turn = turn_to_file(type.essence, response_stated_length(response));
-        turn->was = copy->text_digest;
-        return copy->text_digest != 0;
+        turn->was = visit->id;
+        return copy->type_digest != hash_fingerprint(span_of(type.essence));
     }
     *content = content_read(crawl, response, &type, true);
     *turn = turn_to_page(visit->url, content->page);

@@ -4,6 +4,7 @@
 #include "crawl/queue.h"
 #include "crawl/recrawl/state.h"
 #include "crawl/rules.h"
+#include "store/hosts.h"
 #include "store/recrawl/listings.h"
 
 enum {
@@ -49,6 +50,10 @@ void withdrawal_apply(Crawl *crawl, UrlId id, Reason reason)
     admit_withdraw(crawl, id, reason);
     urls_note_change(crawl->urls);
     crawl->recrawl->links_changed = true;
+    if (reason == REASON_UNLINKED)
+        hosts_note_unlinked(crawl->db, known.row.host);
+    else if (known.row.state == STATE_FETCHED) /* depths may have gone by its links */
+        upkeep_note_links(crawl, id, true);
 }
 
 static Reason refusal_if_unfollowed(Crawl *crawl, const Known *known)

@@ -53,5 +53,9 @@ void merge_recount(Db *output)
            " WHERE host.id = counted.host",
            DB_ARGS(DB_INT(STATE_FETCHED), DB_INT(URL_PROBED | URL_SITEMAP), DB_INT(STATE_QUEUED),
                    DB_INT(URL_DUE)));
+    db_run(
+        output,
+        "INSERT OR IGNORE INTO host_with_unlinked SELECT host FROM url WHERE reason = 'unlinked'",
+        DB_NO_ARGS);
     db_set_meta(output, META_PAGES, db_scalar(output, "SELECT sum(pages) FROM host", DB_NO_ARGS));
 }

@@ -18,11 +18,11 @@ void held_add(Db *db, UrlId id, HostId host, const Turn *turn, const Response *r
 {
     g_autoptr(GString) fields = pack_fields(response);
     const bool has_body = response->status / 100 == 2;
-    db_run(db, "REPLACE INTO held_response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    db_run(db, "REPLACE INTO held_response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            DB_ARGS(DB_INT(id), DB_INT(host), DB_INT(turn->signature), DB_INT_OR_NULL(turn->was),
                    DB_TEXT(turn->cause), DB_TEXT(turn->detail), DB_INT(response->status),
-                   DB_INT(now), DB_INT(response->duration), DB_BLOB(span_of_string(fields)),
-                   has_body ? DB_BLOB(response->body) : DB_NULL));
+                   DB_TEXT(reason_name(response->failure)), DB_INT(now), DB_INT(response->duration),
+                   DB_BLOB(span_of_string(fields)), has_body ? DB_BLOB(response->body) : DB_NULL));
 }
 
 bool held_has_signature(Db *db, HostId host, uint64_t signature)
@@ -90,14 +90,16 @@ HeldResponse *held_take(Db *db, HostId host)
     g_autoptr(DbRows) rows = db_query(
         db,
         "DELETE FROM held_response WHERE id = (SELECT id FROM held_response WHERE host = ? LIMIT 1)"
-        " RETURNING id, status, duration, fields, body",
+        " RETURNING id, status, duration, fields, body, failure",
         DB_ARGS(DB_INT(host)));
     if (!db_next(db, rows))
         return NULL;
     HeldResponse *held = g_new(HeldResponse, 1);
     *held = (HeldResponse){
         .id = (UrlId)db_int(rows, 0),
-        .response = {.status = (int)db_int(rows, 1), .duration = db_int(rows, 2)},
+        .response = {.status = (int)db_int(rows, 1),
+                     .duration = db_int(rows, 2),
+                     .failure = reason_named(db_text(rows, 5))},
         .fields = g_array_new(FALSE, FALSE, sizeof(HeaderField)),
         .bytes = g_string_new(NULL),
     };

@@ -8,6 +8,7 @@ CREATE TABLE held_response (
     cause TEXT NOT NULL,
     detail TEXT,
     status INTEGER NOT NULL,
+    failure TEXT,               -- a body that was cut at our own limit
     received_at INTEGER NOT NULL,
     duration INTEGER NOT NULL,
     fields BLOB NOT NULL,       -- a line "name:value" for each

@@ -35,6 +35,20 @@ CREATE TABLE listing (
     entries TEXT NOT NULL   -- a JSON array of their ids
 );
 
+-- Hosts that have had a URL withdrawn as 'unlinked', and those of them that have no other kind.
+-- Both ':' and '/' sort just below ';'.
+CREATE TABLE host_with_unlinked (
+    id INTEGER PRIMARY KEY
+);
+
+CREATE VIEW unlinked_host AS
+SELECT h.id FROM host_with_unlinked w CROSS JOIN host h ON h.id = w.id
+WHERE NOT EXISTS (
+    SELECT 1 FROM (SELECT 'http://' AS scheme UNION ALL SELECT 'https://') CROSS JOIN url u
+    WHERE u.url >= scheme || h.name AND u.url < scheme || h.name || ';'
+      AND u.host = h.id AND u.reason IS NOT 'unlinked')
+  AND h.pages = 0;
+
 -- See sitemap_owners.h.
 CREATE TABLE sitemap_owner (
     sitemap INTEGER,

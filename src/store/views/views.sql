@@ -58,7 +58,8 @@ SELECT s.url AS source,
 FROM link k JOIN url s ON s.id = k.source JOIN url t ON t.id = k.target;
 
 CREATE VIEW hosts AS
-SELECT name AS host, address, pages, queued, robots, reason, domain FROM host;
+SELECT name AS host, address, pages, queued, robots, reason, domain FROM host
+WHERE id NOT IN unlinked_host;
 
 -- Grouping by the source's name lets a condition on it spare the links of all other hosts.
 CREATE VIEW host_links AS
