@@ -15,16 +15,21 @@ enum {
     PROXIED_ENTRY_SECONDS = 60,
 };
 
-static struct curl_slist common_headers[] = {
-    {"Accept: text/html,application/xhtml+xml,*/*;q=0.8", &common_headers[1]},
-    {"Accept-Encoding: " CODING_ACCEPTED, NULL},
-};
+#define ACCEPT "Accept: text/html,application/xhtml+xml,*/*;q=0.8"
 
 /* Some servers answer 404 or 406 without an Accept-Language. A page is asked for in any language,
  * so that we keep the site's own choice. A probe keeps nothing, and asks as a browser would. */
-static struct curl_slist page_headers = {"Accept-Language: *", common_headers};
-static struct curl_slist probe_headers = {"Accept-Language: en-US,en;q=0.9,*;q=0.5",
-                                          common_headers};
+#define ANY_LANGUAGE "Accept-Language: *"
+#define BROWSER_LANGUAGE "Accept-Language: en-US,en;q=0.9,*;q=0.5"
+
+static void link_standing_headers(Easy *easy, const FetchOptions *options)
+{
+    struct curl_slist *headers = easy->standing_headers;
+    headers[0] = (struct curl_slist){ANY_LANGUAGE, &headers[1]};
+    headers[1] = (struct curl_slist){ACCEPT, &headers[2]};
+    headers[2].data = options->captures ? "Accept-Encoding: " CODING_ACCEPTED_FOR_ARCHIVES
+                                        : "Accept-Encoding: " CODING_ACCEPTED;
+}
 
 /* libcurl would start a thread to look up a name. It asks about addresses too, which need none, and
  * those of IPv6 cannot be given an entry. Behind a proxy, every name it needs has an entry. */
@@ -38,13 +43,13 @@ void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies)
 {
     CURL *handle = curl_easy_init();
     *easy = (Easy){.handle = handle, .text = g_string_new(NULL)};
+    link_standing_headers(easy, options);
 
     const Usec connect_timeout = CLAMP(options->timeout, MILLISECONDS(1), CONNECT_TIMEOUT_MAX);
     curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT_MS, (long)(connect_timeout / MILLISECONDS(1)));
     curl_easy_setopt(handle, CURLOPT_MAXAGE_CONN, (long)POOL_IDLE_SECONDS);
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     curl_easy_setopt(handle, CURLOPT_HTTP_CONTENT_DECODING, 0L);
     curl_easy_setopt(handle, CURLOPT_UPLOAD_BUFFERSIZE, (long)UPLOAD_BUFFER_BYTES);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, options->user_agent);
@@ -78,7 +83,8 @@ static bool names_header(char *const *lines, const char *header)
 
 static void set_headers(Easy *easy, const Request *request)
 {
-    const struct curl_slist *standing_headers = request->is_probe ? &probe_headers : &page_headers;
+    struct curl_slist *standing_headers = easy->standing_headers;
+    standing_headers[0].data = request->is_probe ? BROWSER_LANGUAGE : ANY_LANGUAGE;
     char *const *lines = request->headers;
     g_clear_pointer(&easy->headers, curl_slist_free_all);
     if (lines) {
@@ -202,6 +208,8 @@ static void set_fallback_time(Easy *easy, const AddressList *addresses)
 
 void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
 {
+    curl_easy_setopt(easy->handle, CURLOPT_HTTP_VERSION,
+                     (long)(easy->offers_http2 ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
     set_target(easy, &request->url, proxy);
     set_headers(easy, request);
     set_method(easy, request);

@@ -11,7 +11,9 @@ typedef struct {
     const Proxy *proxy; /* of the current request; or NULL */
     GString *text;      /* what the address entries point into */
     struct curl_slist address_entries[2];
+    struct curl_slist standing_headers[3];
     struct curl_slist *headers; /* NULL while the standing ones are enough */
+    bool offers_http2;          /* set before easy_aim() */
 } Easy;
 
 void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies);

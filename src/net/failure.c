@@ -149,7 +149,7 @@ static Failure before_headers(const Transfer *transfer, CURLcode result)
     if (stop == STOP_DEAD_CONNECTION || result == CURLE_OK || result == CURLE_GOT_NOTHING ||
         result == CURLE_PARTIAL_FILE)
         return unanswered(REASON_RESET, "the connection closed before the end of the headers");
-    if (result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR)
+    if (result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR || result == CURLE_HTTP2_STREAM)
         return unanswered(REASON_RESET, curl_detail(transfer, result));
     return in_doubt(REASON_PROTOCOL, curl_detail(transfer, result), doubt_about_headers(transfer));
 }

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "net/blame.h"
+#include "net/http2.h"
 #include "net/timer.h"
 #include "net/transfer.h"
 
@@ -135,6 +136,9 @@ static void finish(Fetcher *fetcher, Transfer *transfer, CURLcode result)
     const Usec now = clock_now();
     stop_running(fetcher, transfer, now);
     transfer_end(transfer, result, now);
+    /* The caller makes the request again, since only it knows the host's pace. */
+    if (http2_note_outcome(fetcher->shared.http2_hosts, transfer))
+        transfer->attempt.excuse = "the server wants HTTP/2";
     if (should_try_again(transfer))
         try_again(fetcher, transfer);
     else if (!blame_hold(&fetcher->blame, transfer))
@@ -437,6 +441,7 @@ Fetcher *fetcher_new(struct event_base *base, const FetchOptions *options,
         .callbacks = *callbacks,
         .proxies = g_steal_pointer(&proxies),
         .trust = g_steal_pointer(&trust),
+        .http2_hosts = http2_hosts_new(),
         .sockets = sockets_new(base, fetcher->work),
         .budget = body_budget_new(options->body_budget),
     };
@@ -474,6 +479,7 @@ void fetcher_free(Fetcher *fetcher)
     body_budget_free(fetcher->shared.budget);
     proxies_free(fetcher->shared.proxies);
     trust_free(fetcher->shared.trust);
+    http2_hosts_free(fetcher->shared.http2_hosts);
     heap_clear(&fetcher->shared.deadlines);
     g_ptr_array_unref(fetcher->between_addresses);
     event_free(fetcher->work);

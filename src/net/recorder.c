@@ -46,11 +46,23 @@ void recorder_add_line(Recorder *recorder, Span line, bool is_status_line)
     g_string_append_len(recorder->head, line.data, (gssize)line.length);
 }
 
+/* libcurl shows HTTP/2 as text, with first lines such as "GET / HTTP/2" and "HTTP/2 200". Readers
+ * of archives know only HTTP/1, so that is what the lines say, and the Capture tells the truth. */
+static bool disguise_http2(Recorder *recorder)
+{
+    if (!g_str_has_prefix(recorder->head->str, "HTTP/2 "))
+        return false;
+    g_string_replace(recorder->head, "HTTP/2 ", "HTTP/1.1 ", 1);
+    g_string_replace(recorder->request, " HTTP/2\r\n", " HTTP/1.1\r\n", 1);
+    return true;
+}
+
 const Capture *recorder_show(Recorder *recorder, bool over_limit)
 {
     if (!recorder->request)
         return NULL;
     Capture *capture = &recorder->capture;
+    capture->is_http2 = disguise_http2(recorder);
     capture->request = span_of_string(recorder->request);
     capture->head = span_of_string(recorder->head);
     capture->over_limit = over_limit;

@@ -2,6 +2,7 @@
 
 #include "net/address_list.h"
 #include "net/failure.h"
+#include "net/http2.h"
 
 #include <errno.h>
 
@@ -122,6 +123,8 @@ static bool decide_on_body(Transfer *transfer)
 {
     TransferShared *shared = transfer->shared;
     Attempt *attempt = &transfer->attempt;
+    if (http2_is_demanded(transfer))
+        return false;
     Response response = {.body = body_padded(&transfer->body), .wait = attempt->wait};
     header_block_show(&transfer->headers, &response);
     if (attempt->socket_family)
@@ -244,6 +247,8 @@ void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes,
 {
     if (!transfer->easy.handle)
         make_handle(transfer);
+    transfer->easy.offers_http2 =
+        http2_is_offered(transfer->shared->http2_hosts, &transfer->request->url);
     easy_aim(&transfer->easy, transfer->request, proxy);
     CURL *handle = transfer->easy.handle;
     curl_easy_setopt(handle, CURLOPT_BUFFERSIZE, (long)buffer_bytes);

@@ -18,6 +18,7 @@ typedef struct {
     FetchCallbacks callbacks;
     Proxies *proxies;
     Trust *trust;
+    struct Http2Hosts *http2_hosts;
     Sockets *sockets;
     BodyBudget *budget;
     Heap deadlines;        /* of the running transfers that do not wait for the budget */

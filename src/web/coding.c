@@ -7,17 +7,22 @@
 #include "web/mime.h"
 
 #include <brotli/decode.h>
+#include <zstd.h>
 
 #define OUTPUT_STEP ((size_t)256 * 1024)
 
 /* Brotli withholds its output until it runs out of input, and loses it on meeting damage. */
 #define BROTLI_INPUT_STEP ((size_t)16 * 1024)
 
+/* RFC 9659: in HTTP a zstd frame may ask for a window of at most 8 MiB. */
+#define ZSTD_WINDOW_LOG 23
+
 typedef enum {
     CODING_NONE,
     CODING_GZIP,
     CODING_DEFLATE,
     CODING_BROTLI,
+    CODING_ZSTD,
     CODING_UNSUPPORTED,
 } Coding;
 
@@ -37,7 +42,7 @@ static Coding coding_named(Span name)
         {"deflate", CODING_DEFLATE},
         {"x-gzip", CODING_GZIP},
         {"x-deflate", CODING_DEFLATE},
-        {"zstd", CODING_UNSUPPORTED},
+        {"zstd", CODING_ZSTD},
         {"compress", CODING_UNSUPPORTED},
         {"x-compress", CODING_UNSUPPORTED},
     };
@@ -76,6 +81,8 @@ static StreamState undo_deflate(Span input, size_t limit, GString *output)
     static Inflater *inflater;
     if (!inflater)
         inflater = inflater_new();
+    if (inflater_read_whole(inflater, input, limit, output))
+        return STREAM_ENDED;
     inflater_start(inflater, input);
     StreamState state = STREAM_OPEN;
     while (state == STREAM_OPEN && output->len <= limit)
@@ -117,6 +124,46 @@ static StreamState undo_brotli(Span input, size_t limit, GString *output)
     return state;
 }
 
+/* Frames may follow one another, and some hold no content (RFC 8878, 3.1). */
+static bool is_zstd(Span bytes)
+{
+    const bool skippable = bytes.length >= 4 && (bytes.data[0] & 0xf0) == 0x50 &&
+                           span_has_prefix(span_slice(bytes, 1, 4), SPAN("\x2a\x4d\x18"));
+    return skippable || span_has_prefix(bytes, SPAN("\x28\xb5\x2f\xfd"));
+}
+
+static StreamState read_zstd(ZSTD_DCtx *decoder, Span *input, GString *output, size_t room)
+{
+    const size_t start = output->len;
+    g_string_set_size(output, start + room);
+    ZSTD_inBuffer from = {input->data, input->length, 0};
+    ZSTD_outBuffer to = {output->str + start, room, 0};
+    const size_t result = ZSTD_decompressStream(decoder, &to, &from);
+    g_string_truncate(output, start + to.pos);
+    *input = span_slice(*input, from.pos, input->length);
+    if (ZSTD_isError(result))
+        return STREAM_DAMAGED;
+    if (result == 0 && !is_zstd(*input))
+        return input->length == 0 ? STREAM_ENDED : STREAM_SURPLUS;
+    return input->length > 0 || to.pos == room ? STREAM_OPEN : STREAM_SHORT;
+}
+
+static StreamState undo_zstd(Span input, size_t limit, GString *output)
+{
+    /* Kept, like the inflater. */
+    static ZSTD_DCtx *decoder;
+    if (!decoder)
+        decoder = ZSTD_createDCtx();
+    if (!decoder)
+        g_error("out of memory for zstd");
+    ZSTD_DCtx_reset(decoder, ZSTD_reset_session_only);
+    ZSTD_DCtx_setParameter(decoder, ZSTD_d_windowLogMax, ZSTD_WINDOW_LOG);
+    StreamState state = STREAM_OPEN;
+    while (state == STREAM_OPEN && output->len <= limit)
+        state = read_zstd(decoder, &input, output, room_left(output, limit));
+    return state;
+}
+
 static Reason reason_for(StreamState state)
 {
     if (state == STREAM_ENDED || state == STREAM_SURPLUS)
@@ -137,6 +184,8 @@ static bool undo_layer(Coding coding, Span input, size_t limit, GString *output,
         state = undo_deflate(input, limit, output);
     else if (coding == CODING_BROTLI)
         state = undo_brotli(input, limit, output);
+    else if (coding == CODING_ZSTD && is_zstd(input))
+        state = undo_zstd(input, limit, output);
     if (state != STREAM_ENDED && !gzip && mime_sniffs_as_text(input))
         return false;
     if (*cut == REASON_NONE)

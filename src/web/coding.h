@@ -1,9 +1,11 @@
-/* HTTP content codings: gzip, deflate and br. */
+/* HTTP content codings: gzip, deflate, br and zstd. */
 #pragma once
 
 #include "web/exchange.h"
 
-#define CODING_ACCEPTED "gzip, deflate, br"
+/* An archive keeps bodies as they came, and few of its readers know zstd. */
+#define CODING_ACCEPTED_FOR_ARCHIVES "gzip, deflate, br"
+#define CODING_ACCEPTED CODING_ACCEPTED_FOR_ARCHIVES ", zstd"
 
 /* A body with more codings than this, one upon another, is not read. */
 #define CODING_MAX_LAYERS 4

@@ -36,6 +36,7 @@ typedef struct {
     Usec sent_at;
     Address address;
     bool has_address; /* not through a proxy */
+    bool is_http2;    /* although the first lines say HTTP/1.1 */
     bool over_limit;  /* the body is cut because it passed its limit */
 } Capture;
 

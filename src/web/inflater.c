@@ -1,5 +1,6 @@
 #include "web/inflater.h"
 
+#include <libdeflate.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -8,7 +9,11 @@
 /* Added to zlib's window bits, this selects the gzip wrapper. */
 #define GZIP_WRAPPER 16
 
+/* No deflate stream grows by more. */
+#define GREATEST_RATIO 1032
+
 struct Inflater {
+    struct libdeflate_decompressor *whole;
     z_stream stream;
     Span unread;
     bool gzip;
@@ -17,15 +22,18 @@ struct Inflater {
 Inflater *inflater_new(void)
 {
     Inflater *inflater = g_new0(Inflater, 1);
-    if (inflateInit(&inflater->stream) != Z_OK)
+    inflater->whole = libdeflate_alloc_decompressor();
+    if (!inflater->whole || inflateInit(&inflater->stream) != Z_OK)
         g_error("out of memory for zlib");
     return inflater;
 }
 
 void inflater_free(Inflater *inflater)
 {
-    if (inflater)
-        inflateEnd(&inflater->stream);
+    if (!inflater)
+        return;
+    libdeflate_free_decompressor(inflater->whole);
+    inflateEnd(&inflater->stream);
     g_free(inflater);
 }
 
@@ -42,6 +50,29 @@ bool inflater_is_zlib(Span bytes)
     const unsigned method = (unsigned char)bytes.data[0];
     const unsigned flags = (unsigned char)bytes.data[1];
     return (method & 0x8fU) == Z_DEFLATED && (method << 8 | flags) % 31 == 0;
+}
+
+/* A gzip member ends with the length of its content (RFC 1952, 2.3.1). */
+bool inflater_read_whole(Inflater *inflater, Span input, size_t limit, GString *output)
+{
+    uint32_t stated = 0;
+    if (!inflater_is_gzip(input) || input.length < sizeof stated)
+        return false;
+    memcpy(&stated, input.data + input.length - sizeof stated, sizeof stated);
+    const size_t length = GUINT32_FROM_LE(stated);
+    if (length > limit || length / GREATEST_RATIO > input.length)
+        return false;
+
+    const size_t start = output->len;
+    g_string_set_size(output, start + length);
+    size_t consumed = 0;
+    const bool whole = libdeflate_gzip_decompress_ex(inflater->whole, input.data, input.length,
+                                                     output->str + start, length, &consumed,
+                                                     NULL) == LIBDEFLATE_SUCCESS &&
+                       consumed == input.length;
+    if (!whole)
+        g_string_truncate(output, start);
+    return whole;
 }
 
 void inflater_start(Inflater *inflater, Span input)

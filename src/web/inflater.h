@@ -20,6 +20,11 @@ void inflater_free(Inflater *inflater);
 bool inflater_is_gzip(Span bytes);
 bool inflater_is_zlib(Span bytes);
 
+/* The fast way, for what nearly every server sends: one sound gzip member of at most `limit` bytes
+ * when inflated, and nothing after it. For any other input it appends nothing and returns false;
+ * streaming then gives as much as there is, and says what is wrong. */
+bool inflater_read_whole(Inflater *inflater, Span input, size_t limit, GString *output);
+
 /* Begins anew. `input` is borrowed until the last read. */
 void inflater_start(Inflater *inflater, Span input);
 

@@ -25,7 +25,8 @@ http {{
     keepalive_requests 1000000;
     log_format fields escape=json
         '{{"time": $msec, "method": "$request_method", "host": "$host", "target": "$request_uri",'
-        ' "status": $status, "user": "$remote_user", "cookie": "$http_cookie"}}';
+        ' "status": $status, "user": "$remote_user", "cookie": "$http_cookie",'
+        ' "protocol": "$server_protocol"}}';
     access_log {access_log};
     server {{
         listen 127.0.0.1:{port} backlog=4096 {tls}
@@ -45,11 +46,13 @@ class Nginx:
         directives: str = "",
         certificate: Path | None = None,
         log: bool = True,
+        http2: bool = False,
     ) -> None:
         self.port = free_port()
         self._scheme = "https" if certificate else "http"
         self._prefix = prefix
-        tls = f'ssl; ssl_certificate "{certificate}"; ssl_certificate_key "{certificate}";'
+        tls = "ssl http2;" if http2 else "ssl;"
+        tls += f' ssl_certificate "{certificate}"; ssl_certificate_key "{certificate}";'
         prefix.mkdir(parents=True, exist_ok=True)
         (prefix / "nginx.conf").write_text(
             CONFIG.format(

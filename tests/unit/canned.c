@@ -2,6 +2,7 @@
 
 #include <brotli/encode.h>
 #include <zlib.h>
+#include <zstd.h>
 
 Response *canned_response(Canned *canned, const char *lines)
 {
@@ -41,6 +42,8 @@ GString *canned_pack(GString *bytes, Packing packing)
     if (packing == PACK_BROTLI)
         g_assert_true(BrotliEncoderCompress(2, BROTLI_MAX_WINDOW_BITS, BROTLI_MODE_GENERIC,
                                             bytes->len, (uint8_t *)bytes->str, &size, packed));
+    else if (packing == PACK_ZSTD)
+        size = ZSTD_compress(packed, size, bytes->str, bytes->len, 3);
     else
         size = deflate_into(packed, size, bytes, packing);
     return g_string_append_len(g_string_truncate(bytes, 0), (char *)packed, (gssize)size);

@@ -19,6 +19,7 @@ typedef enum {
     PACK_ZLIB,
     PACK_DEFLATE,
     PACK_BROTLI,
+    PACK_ZSTD,
 } Packing;
 
 /* Replaces the content of `bytes` with its compressed form. */

@@ -9,7 +9,8 @@
 static const char *const labels[] = {[PACK_GZIP] = "gzip",
                                      [PACK_ZLIB] = "deflate",
                                      [PACK_DEFLATE] = "deflate",
-                                     [PACK_BROTLI] = "br"};
+                                     [PACK_BROTLI] = "br",
+                                     [PACK_ZSTD] = "zstd"};
 
 static GString *decode(const char *label, Span body, size_t limit, Reason *cut)
 {
@@ -41,7 +42,7 @@ static GString *packed(const char *text, Packing packing)
 
 TEST(coding, every_format_with_or_without_junk_after_it)
 {
-    for (Packing packing = PACK_GZIP; packing <= PACK_BROTLI; packing++) {
+    for (Packing packing = PACK_GZIP; packing <= PACK_ZSTD; packing++) {
         g_autoptr(GString) body = packed(PAGE, packing);
         check(labels[packing], body, PAGE, REASON_NONE);
         check(labels[packing], g_string_append(body, "\n<!-- 3 ms -->"), PAGE, REASON_NONE);
@@ -90,7 +91,38 @@ TEST(coding, damage_is_named)
     g_autoptr(GString) body = packed(PAGE, PACK_GZIP);
     body->str[body->len - 5] ^= 1; /* the checksum */
     check("gzip", body, PAGE, REASON_CODING);
-    check("zstd", g_string_assign(body, "\x28\xb5\x2f\xfd\x04\x58"), "", REASON_CODING);
+    check("compress", g_string_assign(body, "\x1f\x9d\x90\x01"), "", REASON_CODING);
+}
+
+TEST(coding, zstd_frames_are_joined_and_may_be_cut)
+{
+    g_autoptr(GString) body = packed("one ", PACK_ZSTD);
+    g_autoptr(GString) second = packed("two two two two two two", PACK_ZSTD);
+    g_string_append_len(body, "\x5f\x2a\x4d\x18\x01\0\0\0?", 9); /* a frame to skip */
+    g_string_append_len(body, second->str, (gssize)second->len);
+    check("zstd", body, "one two two two two two two", REASON_NONE);
+    check("zstd", g_string_truncate(body, body->len - 1), "one ", REASON_TRUNCATED);
+}
+
+TEST(coding, a_zstd_window_may_be_8_mib)
+{
+    /* The sixth byte gives the window. One raw block of two bytes follows. */
+    g_autoptr(GString) body = g_string_new_len("\x28\xb5\x2f\xfd\0\x68\x11\0\0hi", 11);
+    check("zstd", body, "hi", REASON_NONE);
+    body->str[5] = '\x70';
+    check("zstd", body, "", REASON_CODING);
+}
+
+TEST(coding, the_length_that_gzip_states_is_not_believed)
+{
+    for (int change = -1; change <= 1; change += 2) {
+        g_autoptr(GString) body = packed(PAGE, PACK_GZIP);
+        body->str[body->len - 4] = (char)(body->str[body->len - 4] + change);
+        check("gzip", body, PAGE, REASON_CODING);
+    }
+    g_autoptr(GString) twins = packed("one ", PACK_GZIP);
+    check("gzip", g_string_append_len(twins, twins->str, (gssize)twins->len), "one one ",
+          REASON_NONE);
 }
 
 TEST(coding, a_bomb_stops_at_the_limit)
@@ -107,6 +139,8 @@ TEST(coding, a_bomb_stops_at_the_limit)
     g_autofree char *many = g_strnfill(40 * LIMIT, 'a');
     g_autoptr(GString) brotli = packed(many, PACK_BROTLI);
     check("br", brotli, megabyte, REASON_TRUNCATED);
+    g_autoptr(GString) zstd = packed(many, PACK_ZSTD);
+    check("zstd", zstd, megabyte, REASON_TRUNCATED);
     check("", g_string_assign(bomb, many + 38 * LIMIT), megabyte, REASON_TRUNCATED);
 }
 

@@ -41,7 +41,7 @@ TEST(fetch, sends_the_target_as_it_is)
     g_autofree char *expected = g_strdup_printf(
         "GET %s HTTP/1.1\r\nHost: site.test.:%u\r\nUser-Agent: agent/1\r\n"
         "Accept-Language: *\r\nAccept: text/html,application/xhtml+xml,*/*;q=0.8\r\n"
-        "Accept-Encoding: gzip, deflate, br\r\n\r\n",
+        "Accept-Encoding: gzip, deflate, br, zstd\r\n\r\n",
         target, wire->port);
     g_assert_cmpstr(last_request(wire), ==, expected);
     g_assert_cmpstr(outcome->body->str, ==, "hello");
@@ -58,7 +58,7 @@ TEST(fetch, headers_and_method_are_for_one_request)
     assert_outcome(head, 200, REASON_NONE, 0);
     g_assert_true(g_str_has_prefix(last_request(wire), "HEAD / "));
     g_assert_true(g_str_has_suffix(
-        last_request(wire), "br\r\naccept: a/b\r\nUser-Agent: other\r\nCookie: k=v\r\n\r\n"));
+        last_request(wire), "zstd\r\naccept: a/b\r\nUser-Agent: other\r\nCookie: k=v\r\n\r\n"));
     g_assert_null(strstr(last_request(wire), "Accept:"));
     g_assert_null(strstr(last_request(wire), "agent/1"));
 

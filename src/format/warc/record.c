@@ -154,6 +154,8 @@ static void add_exchange_fields(GString *record, const WarcExchange *exchange)
     add_field(record, "WARC-Warcinfo-ID", exchange->warcinfo->text);
     if (capture->has_address)
         add_field(record, "WARC-IP-Address", address_text(&capture->address).text);
+    if (capture->is_http2)
+        add_field(record, "WARC-Protocol", "h2");
 }
 
 static void add_revisit_fields(GString *record, const WarcExchange *exchange)
