@@ -91,6 +91,8 @@ wp_install('River notes', 'admin', 'admin@site.test', true, '', '{password}');
 
 
 class WordPress(Application):
+    CACHES = ("_transient_", "category_children")
+
     def start(self) -> None:
         root = self.folder / "wordpress"
         shutil.copytree("/usr/share/wordpress", root, ignore_dangling_symlinks=True)
@@ -118,7 +120,7 @@ class WordPress(Application):
     def contents(self) -> set[str]:
         dump = _run("mariadb-dump", *self._client, "--skip-extended-insert", "-t", "blog")
         rows = (line for line in dump.splitlines() if line.startswith("INSERT"))
-        return {row for row in rows if "_transient_" not in row}
+        return {row for row in rows if not any(cache in row for cache in self.CACHES)}
 
 
 class MediaWiki(Application):
