@@ -92,7 +92,7 @@ static bool is_named_by_the_user(const Case *c)
     if (c->row->flags & URL_SITEMAP)
         return g_ptr_array_find_with_equal_func(c->settings->sitemaps, c->url->text.data,
                                                 g_str_equal, NULL);
-    return is_seed(c) && c->row->hops == 0;
+    return c->row->flags & URL_SEED;
 }
 
 static bool is_unsafe(const Case *c)

@@ -162,6 +162,9 @@ static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Respo
     }
     const RetryPolicy *policy = retry_policy(response->status, response->failure);
     update_pace(crawl, job->site, row, response, policy);
+    /* Some servers meet any unknown path with an error, or never respond to it. */
+    if (row->flags & URL_GUESSED)
+        return false;
     const unsigned tries = policy ? policy->tries : 1U + was_broken_off(crawl, job, response);
     if (++after.attempts < tries) {
         try_again(crawl, job, row, &after, retry_wait(after.attempts));

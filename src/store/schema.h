@@ -24,7 +24,7 @@ typedef enum {
 /* The bits of url.flags. */
 enum {
     URL_SITEMAP = 1 << 0,    /* the row is a sitemap to read, not a page */
-    URL_SEED = 1 << 1,       /* a seed, or where one redirects */
+    URL_SEED = 1 << 1,       /* a seed, typed or listed */
     URL_FOLLOWED = 1 << 2,   /* something other than a nofollow link or an asset leads here */
     URL_IN_SITEMAP = 1 << 3, /* a sitemap lists it */
     URL_LISTED = 1 << 4,     /* --known-urls lists it */
@@ -36,7 +36,7 @@ enum {
     URL_FROM_COPY = 1 << 10, /* it was first found on a copy of another page */
     URL_REVISITED = 1 << 11, /* a redirect led back to it with a cookie, so it was asked again */
     URL_NO_HEAD = 1 << 12,   /* its server refused HEAD */
-    URL_UNSAFE = 1 << 13,    /* a link to it looks like logout or delete */
+    URL_UNSAFE = 1 << 13,    /* the anchor of a link to it is a command */
     URL_DUE =
         1 << 14, /* it keeps its answer or failure, but waits in the queue to be visited again */
     URL_SETTLED_ELSEWHERE = 1 << 15, /* another node of the cluster has its outcome */

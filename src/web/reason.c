@@ -7,7 +7,7 @@ static const struct {
     [REASON_NONE] = {NULL, ""},
     [REASON_SCOPE] = {"scope", "outside the crawl's --scope"},
     [REASON_EXCLUDE] = {"exclude", "kept out by --exclude or --include"},
-    [REASON_UNSAFE] = {"unsafe", "looks like a logout or delete link; --include overrides"},
+    [REASON_UNSAFE] = {"unsafe", "could act with your login; an --include that names it overrides"},
     [REASON_NOFOLLOW] = {"nofollow", "only nofollow links lead there"},
     [REASON_DEPTH] = {"depth", "beyond --max-depth"},
     [REASON_ROBOTS] = {"robots", "robots.txt forbids it, or could not be read"},

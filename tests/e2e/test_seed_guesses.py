@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_spaced, page, redirect, text
+from harness import assert_spaced, page, redirect, reset, status, text
 
 
 def urlset(*urls):
@@ -31,11 +31,14 @@ def test_a_missing_sitemap_is_asked_for_once_politely_and_is_no_fault(web, evcra
     assert evcrawl.db.urls() == site.urls("/")
 
 
-@pytest.mark.parametrize("reply", [redirect("/"), page("/ghost")], ids=["redirect", "page"])
+@pytest.mark.parametrize(
+    "reply", [redirect("/"), page("/ghost"), status(500), reset()], ids=range(4)
+)
 def test_a_catch_all_is_no_sitemap(web, evcrawl, reply):
     site = web.site("site.test", {"/sitemap.xml": reply})
-    evcrawl.crawl(site.url(), "--fail-on", "broken")
+    result = evcrawl.crawl(site.url(), "--fail-on", "broken", "--delay", "1ms")
     assert site.pages_asked() == ["/", "/sitemap.xml"]
+    assert "Finished" in result.stderr and "sitemap.xml" not in result.stderr
 
 
 @pytest.mark.parametrize("case", ["named", "given", "disallowed", "listed", "depth 0"])

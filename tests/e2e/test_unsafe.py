@@ -64,3 +64,10 @@ def test_an_included_area_keeps_its_actions_closed(web, evcrawl):
     assert site.pages_asked() == ["/admin", "/admin/"]
     evcrawl.crawl(*LOGIN, "--include", "/admin/")
     assert site.pages_asked() == ["/admin", "/admin/", "/admin/users"]
+
+
+def test_a_seeds_redirect_stays_unsafe_when_a_link_leads_there_too(web, evcrawl):
+    site = web.site("site.test", {"/out": redirect("/logout")})
+    site.routes["/"] = page(body='<a href="/logout">Log out</a><img src="/logout">')
+    evcrawl.crawl(site.url("/out"), site.url(), *LOGIN)
+    assert site.pages_asked() == ["/out", "/"]

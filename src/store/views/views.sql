@@ -82,4 +82,5 @@ SELECT substr(u.url, 9) AS url,
        u.reason,
        a.status
 FROM url u LEFT JOIN response a ON a.id = u.id
-WHERE u.url >= 'sitemap:' AND u.url < 'sitemap;' AND u.reason IS NOT 'unlinked';
+WHERE u.url >= 'sitemap:' AND u.url < 'sitemap;' AND u.reason IS NOT 'unlinked'
+  AND u.flags & $URL_GUESSED = 0;
