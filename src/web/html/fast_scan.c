@@ -37,19 +37,16 @@ static inline void update_transcript(Skimmer *skimmer, const FastScan *scan)
 
 ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, FastScan *scan, const char *name)
 {
-    const Element *top = scan->top;
-    if ((word_at(name) & top->closer_mask) != top->closer)
+    const char *after = element_skip_closer(scan->top, name, skimmer->end);
+    if (!after)
         return NULL;
-    const char *close = name + top->name_length;
-    if (*close != '>' || close >= skimmer->end)
-        return NULL;
-    if (top->reported) {
+    if (scan->top->reported) {
         update_transcript(skimmer, scan);
         extractor_close(skimmer->nesting.stack.extractor);
         scan->out = skimmer->transcript->data + skimmer->transcript->length;
     }
     scan->top--;
-    return close + 1;
+    return after;
 }
 
 /* If the href comes first and there is no rel or role, the other attributes need not be read. */

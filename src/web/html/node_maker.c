@@ -2,15 +2,16 @@
 
 #include "web/html/escaping.h"
 
+#include <unicode/utf8.h>
+
 void node_maker_init(NodeMaker *maker)
 {
-    maker->attributes = g_array_new(FALSE, FALSE, sizeof(NodeAttribute));
-    maker->scratch = g_string_new(NULL);
+    *maker = (NodeMaker){.scratch = g_string_new(NULL)};
 }
 
 void node_maker_clear(NodeMaker *maker)
 {
-    g_array_unref(maker->attributes);
+    g_free(maker->attributes.items);
     g_string_free(maker->scratch, TRUE);
 }
 
@@ -24,25 +25,54 @@ void node_maker_start_page(NodeMaker *maker, Builder *builder, Decoder decoder,
     maker->unsure = false;
 }
 
-static inline bool needs_decoding(Span source, StringKind kind)
+/* The first byte that decoding might change, or a place at or past `end`. */
+ALWAYS_INLINE const char *skip_plain(const char *at, const char *end, StringKind kind)
 {
-    const char *end = source.data + source.length;
     const char ampersand = kind == IN_RAW_TEXT ? '\r' : '&';
-    for (const char *at = source.data; at < end; at += VECTOR_SIZE) {
+    for (; at < end; at += VECTOR_SIZE) {
         const uint32_t changed =
             vector_below(at, 1) | vector_equal(at, '\r') | vector_equal(at, ampersand);
         if (changed)
-            return at + lowest_bit(changed) < end;
+            return at + lowest_bit(changed);
     }
-    return false;
+    return at;
+}
+
+/* Whether all that is not plain is valid UTF-8. This saves copying a script for one accent. */
+static bool is_plain_utf8(const char *at, const char *end, StringKind kind)
+{
+    while (at < end) {
+        size_t length = 0;
+        UChar32 character = 0;
+        U8_NEXT((const uint8_t *)at, length, (size_t)(end - at), character);
+        if (character < 0x80) /* negative if it is invalid */
+            return false;
+        at += length;
+        if (at < end && !(*at & 0x80))
+            at = skip_plain(at, end, kind);
+    }
+    return true;
+}
+
+static Span decode_from(NodeMaker *maker, Span source, const char *first_change, StringKind kind)
+{
+    if (maker->decoder.charset == charset_utf8() &&
+        is_plain_utf8(first_change, source.data + source.length, kind))
+        return source;
+    decoder_append(&maker->decoder, source, kind, g_string_truncate(maker->scratch, 0));
+    return builder_copy(maker->builder, span_of_string(maker->scratch));
+}
+
+ALWAYS_INLINE Span decode(NodeMaker *maker, Span source, StringKind kind)
+{
+    const char *end = source.data + source.length;
+    const char *at = skip_plain(source.data, end, kind);
+    return at >= end ? source : decode_from(maker, source, at, kind);
 }
 
 Span node_maker_decode(NodeMaker *maker, Span source, StringKind kind)
 {
-    if (!needs_decoding(source, kind))
-        return source;
-    decoder_append(&maker->decoder, source, kind, g_string_truncate(maker->scratch, 0));
-    return builder_copy(maker->builder, span_of_string(maker->scratch));
+    return decode(maker, source, kind);
 }
 
 static inline bool is_lower_case_ascii(Span name)
@@ -57,14 +87,17 @@ static inline bool is_lower_case_ascii(Span name)
     return true;
 }
 
-static Span decode_name(NodeMaker *maker, Span name)
+static Span decode_odd_name(NodeMaker *maker, Span name)
 {
-    if (is_lower_case_ascii(name))
-        return name;
     const Span decoded = node_maker_decode(maker, name, IN_RAW_TEXT);
     maker->unsure |= memchr(name.data, '\0', name.length) ||
                      escaping_apply(decoded, maker->scratch).data != decoded.data;
     return builder_copy_in_lower_case(maker->builder, decoded);
+}
+
+ALWAYS_INLINE Span decode_name(NodeMaker *maker, Span name)
+{
+    return is_lower_case_ascii(name) ? name : decode_odd_name(maker, name);
 }
 
 /* LF, CR and CR LF each end a line. */
@@ -84,14 +117,14 @@ void node_maker_add_attributes(NodeMaker *maker, Node *element, const TagToken *
 {
     if (maker->counted && element->line == 0)
         element->line = line_at(maker, token->name.data);
-    const size_t count = MIN(maker->attributes->len, DOCUMENT_MAX_PARTS);
+    const size_t count = MIN(maker->attributes.count, DOCUMENT_MAX_PARTS);
     if (count == 0)
         return;
     NodeAttribute *attributes = builder_add_attributes(maker->builder, element, count);
     for (size_t i = 0; i < count; i++) {
-        const NodeAttribute *source = &g_array_index(maker->attributes, NodeAttribute, i);
+        const NodeAttribute *source = &maker->attributes.items[i];
         attributes[i].name = decode_name(maker, source->name);
-        attributes[i].value = node_maker_decode(maker, source->value, IN_VALUE);
+        attributes[i].value = decode(maker, source->value, IN_VALUE);
     }
 }
 

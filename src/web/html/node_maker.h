@@ -9,7 +9,7 @@
 typedef struct {
     Builder *builder;
     Decoder decoder;
-    GArray *attributes; /* of the latest start tag, from token_list_attributes() */
+    AttributeList attributes; /* of the latest start tag, from token_list_attributes() */
     GString *scratch;
     const char *counted; /* the newlines before this are in `line`; NULL if lines are not wanted */
     uint32_t line;

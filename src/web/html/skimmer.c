@@ -12,7 +12,6 @@ static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
         skimmer->conflicts[tag] =
             extractor_wants(options, tag) ? IN_ANYTHING : nesting_conflicts(tag);
     skimmer->link_conflicts = nesting_conflicts(TAG_A) | IN_INTEGRATION_POINT;
-    skimmer->options = *options;
 }
 
 Skimmer *skimmer_new(Extractor *extractor)
@@ -63,7 +62,7 @@ static const char *read_raw_text(Skimmer *skimmer, const char *start, Tag tag, S
     if (tag == TAG_TEXTAREA)
         start = skip_first_newline(skimmer, start);
     const char *end_tag = token_find_raw_end(start, skimmer->end, tag, name);
-    if (stack->top->node || extractor_wants_text(tag))
+    if (skimmer->options.document || extractor_wants_text(tag))
         nesting_raw_text(&skimmer->nesting, bytes_between(start, end_tag),
                          tag == TAG_TITLE || tag == TAG_TEXTAREA ? IN_RCDATA : IN_RAW_TEXT);
     stack_pop(stack);
@@ -87,13 +86,14 @@ static const char *read_attributes(Skimmer *skimmer, Tag tag, TagToken *token)
 {
     const char *name_end = token->name.data + token->name.length;
     if (skimmer->nesting.maker)
-        return token_list_attributes(name_end, skimmer->end, token, skimmer->maker.attributes);
+        return token_list_attributes(name_end, skimmer->end, token, &skimmer->maker.attributes);
     const Span stretch = skimmer->marks.stretch;
-    const bool unread = tag != TAG_INPUT && !extractor_reads_attributes(&skimmer->options, tag);
+    const bool unread = !extractor_reads_attributes(&skimmer->options, tag);
     const char *close = unread && name_end < stretch.data + stretch.length
                             ? find_plain_close(&skimmer->marks, name_end)
                             : NULL;
-    /* Only foreign elements can close themselves. A '/' may also be the end of a value. */
+    /* Only foreign elements can close themselves, but in <path d=a/> the '/' belongs to the value.
+     */
     const bool may_be_foreign =
         tag == TAG_SVG || tag == TAG_MATH || stack_is_in(&skimmer->nesting.stack, IN_FOREIGN);
     if (!close || close >= skimmer->end || (may_be_foreign && close[-1] == '/'))
@@ -107,7 +107,7 @@ static const char *read_start_tag(Skimmer *skimmer, const char *open)
 {
     TagToken token;
     token.name = read_name(skimmer, open + 1);
-    const Tag tag = tag_named(token.name);
+    const Tag tag = tag_named_in_source(token.name);
     const char *after = read_attributes(skimmer, tag, &token);
     if (!after)
         return skimmer->end;
@@ -127,7 +127,7 @@ static const char *read_end_tag(Skimmer *skimmer, const char *open)
     const char *after = token_read_attributes(name.data + name.length, skimmer->end, &token);
     if (!after)
         return skimmer->end;
-    nesting_end_tag(&skimmer->nesting, tag_named(name), name);
+    nesting_end_tag(&skimmer->nesting, tag_named_in_source(name), name);
     return after;
 }
 
@@ -243,19 +243,34 @@ static const char *stream_stretch(Skimmer *skimmer, const char *start, const Ski
 
 static void stream(Skimmer *skimmer, const SkimJob *job)
 {
-    if (job->options->assets != skimmer->options.assets)
-        list_conflicts(skimmer, job->options);
     /* At worst every byte is a piece of text, with a NUL after it. */
     transcript_reserve(skimmer->transcript, 2 * job->source.length + 1);
     for (const char *at = job->source.data; at < skimmer->end;)
         at = stream_stretch(skimmer, at, job);
 }
 
+/* A shortcut for the usual end tag, which is that of the innermost element. */
+static inline bool pops_innermost(Skimmer *skimmer, const char *open)
+{
+    Stack *stack = &skimmer->nesting.stack;
+    /* With anything pending, or in a table, the text before the tag may open elements. */
+    if (open[1] != '/' || stack->pending_count > 0 || stack_is_in(stack, IN_HEAD | OUTSIDE_CELLS))
+        return false;
+    const char *after = element_skip_closer(stack->top, open + 2, skimmer->end);
+    if (!after)
+        return false;
+    read_text(skimmer, open);
+    stack_pop(stack);
+    skimmer->text = after;
+    return true;
+}
+
 static void build(Skimmer *skimmer, const SkimJob *job)
 {
     const char *at = job->source.data;
     while ((at = bytes_find(at, skimmer->end, '<')) < skimmer->end) {
-        read_token(skimmer, at);
+        if (!pops_innermost(skimmer, at))
+            read_token(skimmer, at);
         if (skimmer->maker.unsure)
             stack_doubt(&skimmer->nesting.stack);
         if (gives_up(skimmer, job) || builder_is_full(job->builder))
@@ -267,6 +282,9 @@ static void build(Skimmer *skimmer, const SkimJob *job)
 SkimResult skimmer_read(Skimmer *skimmer, const SkimJob *job)
 {
     Nesting *nesting = &skimmer->nesting;
+    if (job->options->assets != skimmer->options.assets)
+        list_conflicts(skimmer, job->options);
+    skimmer->options = *job->options;
     skimmer->source = job->source;
     skimmer->end = job->source.data + job->source.length;
     skimmer->text = job->source.data;

@@ -115,6 +115,17 @@ static inline void stack_forget_closer(Element *element)
     element->closer_mask = 0;
 }
 
+/* What follows the end tag whose name starts at `name`, if that is the element's closer; or NULL.
+ */
+static inline const char *element_skip_closer(const Element *element, const char *name,
+                                              const char *end)
+{
+    if ((word_at(name) & element->closer_mask) != element->closer)
+        return NULL;
+    const char *close = name + element->name_length;
+    return *close == '>' && close < end ? close + 1 : NULL;
+}
+
 /* Writes the HTML element that follows `parent`. `name` is padded (see bytes.h). */
 static inline void stack_write(const Stack *stack, Element *parent, Tag tag, Span name)
 {

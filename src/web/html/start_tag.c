@@ -318,10 +318,13 @@ static bool start_in_head(Nesting *nesting, Tag tag, const TagToken *token)
     return !tag_is(tag, IS_TABULAR) && start_in_body(nesting, tag, token);
 }
 
-static bool is_hidden_input(Tag tag, const TagToken *token)
+/* The tag is read again, since the skimmer leaves out attributes that the extractor does not need.
+ */
+static bool is_hidden_input(const Nesting *nesting, Tag tag, const TagToken *token)
 {
-    return tag == TAG_INPUT &&
-           span_equal_nocase(attributes_get(&token->attributes, ATTRIBUTE_TYPE), SPAN("hidden"));
+    TagToken whole;
+    return tag == TAG_INPUT && token_read_tag(token->name.data, nesting->end, &whole) &&
+           span_equal_nocase(attributes_get(&whole.attributes, ATTRIBUTE_TYPE), SPAN("hidden"));
 }
 
 /* For an element in a table but outside its cells. A few may stay there. The parser moves any other
@@ -335,7 +338,8 @@ static bool start_outside_cells(Nesting *nesting, Tag tag, const TagToken *token
         stack_close(stack, stack_find(stack, TAG_TABLE, 0));
         return start_in_body(nesting, tag, token);
     }
-    if (tag == TAG_SCRIPT || tag == TAG_STYLE || tag == TAG_TEMPLATE || is_hidden_input(tag, token))
+    if (tag == TAG_SCRIPT || tag == TAG_STYLE || tag == TAG_TEMPLATE ||
+        is_hidden_input(nesting, tag, token))
         return insert(nesting, tag, token);
     /* Moving a br changes no link and no anchor. */
     const bool is_moved = tag != TAG_FORM && tag != TAG_HTML;

@@ -73,3 +73,13 @@ static inline Tag tag_for_key(uint64_t key)
     const Tag tag = tag_table.slots[tag_slot(key)];
     return tag_table.keys[tag] == key ? tag : TAG_OTHER;
 }
+
+/* As tag_named(), but quicker. `name` is not empty, and is padded (see bytes.h). */
+static inline Tag tag_named_in_source(Span name)
+{
+    if (name.length >= sizeof(uint64_t))
+        return tag_named(name);
+    const uint64_t word = word_at(name.data) & word_mask(name.length);
+    const Tag tag = tag_for_key(word | (word >> 1 & WORD_CASE_BITS));
+    return name.data[name.length - 1] != '\0' ? tag : TAG_OTHER;
+}

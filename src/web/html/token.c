@@ -1,7 +1,5 @@
 #include "web/html/token.h"
 
-#include "web/html/document.h"
-
 /* The first byte that ends a name or is `also`, or `end`. */
 static inline const char *find_name_end(const char *at, const char *end, char also)
 {
@@ -35,15 +33,21 @@ static inline const char *read_value(const char *at, const char *end, Span *valu
     return at;
 }
 
-ALWAYS_INLINE void add_attribute(Attributes *attributes, GArray *all, Span name, Span value)
+ALWAYS_INLINE void add_attribute(Attributes *attributes, AttributeList *all, Span name, Span value)
 {
-    attributes_add(attributes, attribute_named(name), value);
-    if (all)
-        g_array_append_vals(all, &(NodeAttribute){name, value}, 1);
+    if (!all) {
+        attributes_add(attributes, attribute_named(name), value);
+        return;
+    }
+    if (G_UNLIKELY(all->count == all->capacity)) {
+        all->capacity = 2 * all->capacity + 16;
+        all->items = g_renew(NodeAttribute, all->items, all->capacity);
+    }
+    all->items[all->count++] = (NodeAttribute){name, value};
 }
 
 ALWAYS_INLINE const char *read_attribute(const char *start, const char *end, Attributes *attributes,
-                                         GArray *all)
+                                         AttributeList *all)
 {
     const char *at = find_name_end(start + 1, end, '='); /* a name may start with '=' */
     const Span name = bytes_between(start, at);
@@ -57,7 +61,7 @@ ALWAYS_INLINE const char *read_attribute(const char *start, const char *end, Att
 
 /* Nearly every attribute is written ` name="value"`. Returns what follows the last such. */
 ALWAYS_INLINE const char *read_usual_attributes(const char *at, const char *end,
-                                                Attributes *attributes, GArray *all)
+                                                Attributes *attributes, AttributeList *all)
 {
     while (end - at > VECTOR_SIZE && *at == ' ') {
         const char *name = at + 1;
@@ -77,7 +81,7 @@ ALWAYS_INLINE const char *read_usual_attributes(const char *at, const char *end,
 }
 
 ALWAYS_INLINE const char *read_attributes(const char *at, const char *end, TagToken *token,
-                                          GArray *all)
+                                          AttributeList *all)
 {
     token->attributes.present = 0;
 
@@ -98,9 +102,10 @@ const char *token_read_attributes(const char *at, const char *end, TagToken *tok
     return read_attributes(at, end, token, NULL);
 }
 
-const char *token_list_attributes(const char *at, const char *end, TagToken *token, GArray *all)
+__attribute__((nonnull)) const char *token_list_attributes(const char *at, const char *end,
+                                                           TagToken *token, AttributeList *all)
 {
-    all->len = 0;
+    all->count = 0;
     return read_attributes(at, end, token, all);
 }
 

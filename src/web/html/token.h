@@ -3,7 +3,7 @@
 #pragma once
 
 #include "web/html/attributes.h"
-#include "web/html/tag.h"
+#include "web/html/document.h"
 
 typedef struct {
     Span name;
@@ -19,9 +19,15 @@ const char *token_read_tag(const char *name, const char *end, TagToken *token);
 Span token_read_name(const char *start, const char *end);
 const char *token_read_attributes(const char *at, const char *end, TagToken *token);
 
-/* As token_read_attributes(), and overwrites `all` with each attribute as a NodeAttribute, but
- * undecoded. */
-const char *token_list_attributes(const char *at, const char *end, TagToken *token, GArray *all);
+typedef struct {
+    NodeAttribute *items; /* undecoded */
+    size_t count;
+    size_t capacity;
+} AttributeList;
+
+/* As token_read_attributes(), but overwrites `all` with every attribute, and gives `token` none. */
+const char *token_list_attributes(const char *at, const char *end, TagToken *token,
+                                  AttributeList *all);
 
 /* What follows the comment, doctype or other "<!", "<?" or "</" that is no tag, at `start`. */
 const char *token_skip_comment(const char *start, const char *end);
