@@ -1,4 +1,4 @@
-/* The few attributes that a crawler reads. */
+/* The few attributes that the extractor reads. Page readers get all of them: see document.h. */
 #pragma once
 
 #include "web/html/bytes.h"
@@ -64,7 +64,7 @@ static inline Span attributes_get(const Attributes *attributes, Attribute attrib
 /* The first of two with one name counts. */
 static inline void attributes_add(Attributes *attributes, Attribute attribute, Span value)
 {
-    /* Written either way, since a branch here would be mispredicted. */
+    /* A repeat goes to the unused slot, since a branch here would be mispredicted. */
     attributes->values[attributes_have(attributes, attribute) ? ATTRIBUTE_OTHER : attribute] =
         value;
     attributes->present |= 1U << attribute;

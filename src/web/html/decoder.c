@@ -57,7 +57,7 @@ const char *decoder_end_of_non_ascii(const char *at, const char *end)
     return end;
 }
 
-/* Writes past the end of a string that has the room. */
+/* The output of decoder_append_words(), which has reserved room for it in the string. */
 typedef struct {
     char *out;
     bool after_space;
@@ -65,7 +65,7 @@ typedef struct {
     bool began_with_space;
 } Words;
 
-/* Without branches, which no processor could predict here. */
+/* Appends a byte, unless it is a NUL or a second space. Branches here would be mispredicted. */
 static inline void put_byte(Words *words, char byte)
 {
     const bool space = byte_is_space(byte);
@@ -83,7 +83,7 @@ static inline void put_bytes(Words *words, Span bytes)
         put_byte(words, bytes.data[i]);
 }
 
-/* Puts as much of a vector as needs nothing done, and returns how much that is. */
+/* Copies up to 16 bytes that need neither decoding nor collapsing, and returns how many. */
 static inline size_t put_plain(Words *words, const char *at, const char *end)
 {
     const uint32_t spaces = vector_equal(at, ' ');
@@ -106,7 +106,7 @@ static inline const char *skip_blanks(const char *at, const char *end)
     return at < end ? MIN(at + lowest_bit(decoder_ink(at)), end) : end;
 }
 
-/* Decodes into the room that is left, and collapses it there. */
+/* Decodes into the reserved room, then collapses the white space of the result in place. */
 static inline void put_non_ascii(Words *words, const Decoder *decoder, Span piece, GString *utf8)
 {
     if (!decoder->charset) {

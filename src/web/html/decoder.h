@@ -28,11 +28,12 @@ void decoder_append(const Decoder *decoder, Span source, StringKind kind, GStrin
  * multi-byte character. Returns whether the text began with white space. */
 bool decoder_append_words(const Decoder *decoder, Span text, GString *utf8);
 
-/* Where to stop decoding what starts with a byte that is not ASCII: at a reference, or in a run of
- * ASCII. To stop at every space would make a call of each word of Russian. */
+/* `at` is a byte that is not ASCII. Returns the end of the piece to give to charset_decode(): the
+ * next '&', or the next 16 bytes of ASCII. Stopping at the first space would cost a call for each
+ * word of a Russian page. */
 const char *decoder_end_of_non_ascii(const char *at, const char *end);
 
-/* The bits for the part of a vector that lies before `end`. */
+/* A mask with a bit for each of the 16 bytes from `at` that lie before `end`. */
 static inline uint32_t decoder_lanes(const char *at, const char *end)
 {
     return (1U << MIN(end - at, VECTOR_SIZE)) - 1;

@@ -9,7 +9,8 @@ static const Charset *windows_1252(void)
     return charset_for_label(SPAN("windows-1252"));
 }
 
-/* A declaration that could be read as ASCII is wrong if it claims UTF-16. */
+/* A page whose <meta charset=utf-16> could be read as ASCII is not in UTF-16. The standard then
+ * takes UTF-8. */
 static const Charset *declared_by_label(Span label)
 {
     const Charset *charset = charset_for_label(label);
@@ -67,7 +68,8 @@ static const Charset *declared_by_tag(const TagToken *token)
                             attributes_get(&token->attributes, ATTRIBUTE_CONTENT));
 }
 
-/* Unlike the parser, the prescan also sees tags inside scripts and titles. */
+/* The standard's search for a meta element in the first 1024 bytes. Unlike the parser, it also sees
+ * tags inside scripts and titles. */
 static const Charset *prescan(Span body)
 {
     const char *end = body.data + MIN(body.length, PRESCAN_LENGTH);

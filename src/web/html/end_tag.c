@@ -26,7 +26,7 @@ static void end_heading(Nesting *nesting)
         stack_close(&nesting->stack, element);
 }
 
-/* This end tag alone leaves the elements inside its element open. */
+/* Unlike other end tags, </form> leaves the elements inside open: the div in <form><div></form>. */
 static void end_form(Nesting *nesting)
 {
     Stack *stack = &nesting->stack;

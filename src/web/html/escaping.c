@@ -9,7 +9,7 @@
 #define NOTHING MARK "000000"
 
 /* So that a binary file served as a page does not grow tenfold. gumbo replaces the rest. */
-#define MAX_DISGUISED 1000000
+#define MAX_ESCAPED 1000000
 
 static bool needs_escaping(gunichar character)
 {
@@ -24,9 +24,9 @@ Span escaping_apply(Span utf8, GString *copy)
 {
     const char *end = utf8.data + utf8.length;
     const char *copied = utf8.data;
-    size_t disguised = 0;
+    size_t escaped = 0;
     g_string_truncate(copy, 0);
-    for (const char *at = utf8.data; at < end && disguised < MAX_DISGUISED;) {
+    for (const char *at = utf8.data; at < end && escaped < MAX_ESCAPED;) {
         if (*at >= ' ' && *at <= '~') {
             at++;
             continue;
@@ -37,22 +37,22 @@ Span escaping_apply(Span utf8, GString *copy)
             g_string_append_len(copy, copied, at - copied);
             g_string_append_printf(copy, MARK "%0*x", DIGITS, character);
             copied = next;
-            disguised++;
+            escaped++;
         } else if (character == 0 && next < end && g_ascii_isalpha(*next)) {
             g_string_append_len(copy, copied, next - copied);
             g_string_append(copy, NOTHING);
             copied = next;
-            disguised++;
+            escaped++;
         }
         at = next;
     }
-    if (disguised == 0)
+    if (escaped == 0)
         return utf8;
     return span_of_string(g_string_append_len(copy, copied, end - copied));
 }
 
-/* 0 if `text` does not start with a disguised character. */
-static gunichar disguised_at(const char *text)
+/* 0 if `text` does not start with an escaped character. */
+static gunichar escaped_at(const char *text)
 {
     if (strncmp(text, MARK, MARK_LENGTH) != 0)
         return 0;
@@ -69,7 +69,7 @@ Span escaping_undo(char *text)
 {
     char *kept = strchrnul(text, MARK[0]);
     for (const char *at = kept; *at;) {
-        const gunichar character = disguised_at(at);
+        const gunichar character = escaped_at(at);
         if (character) {
             kept += g_unichar_to_utf8(character, kept);
             at += MARK_LENGTH + DIGITS;

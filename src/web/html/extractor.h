@@ -1,5 +1,5 @@
-/* Decides what a link, the title, the base, a region, a robots tag and visible text are. Either
- * parser feeds it the elements and text of a page, in document order. */
+/* Finds what every crawl needs from a page: its links, title, base and robots directives. It is fed
+ * elements and text in document order, by the skimmer as it streams or from a finished tree. */
 #pragma once
 
 #include "web/html/attributes.h"
@@ -17,13 +17,14 @@ void extractor_free(Extractor *extractor);
 void extractor_start(Extractor *extractor, const HtmlOptions *options, Decoder decoder,
                      size_t page_length);
 
-/* Whether an HTML element can matter even if it has no role. A parser may leave out the others. */
+/* Whether an HTML element without a role attribute means anything to the extractor, as img and nav
+ * do and span does not. The skimmer need not feed it the others. */
 bool extractor_wants(const HtmlOptions *options, Tag tag);
 
-/* Whether any attribute of it but the role can matter. */
+/* Whether the extractor reads any attribute of such an element other than role. */
 bool extractor_reads_attributes(const HtmlOptions *options, Tag tag);
 
-/* Whether the content of a raw text element can matter. */
+/* Whether it needs the content of a raw text element: that of a title, but not of a script. */
 bool extractor_wants_text(Tag tag);
 
 /* Returns whether extractor_close() must be called at the element's end; never for a void one. */

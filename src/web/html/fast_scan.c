@@ -16,7 +16,8 @@ static inline char *copy_text(char *out, const char *text, const char *end)
     return out + length + (length > 0);
 }
 
-/* The length of a name, or 8 if it is longer. It also ends at any unusual byte. */
+/* The length of a tag's name, or 8 if it is longer. It also stops at '-' and at any byte that is
+ * not ASCII; find_plain_close() then refuses the tag, as no space or '>' follows. */
 static inline size_t short_name_length(const char *name)
 {
     return lowest_bit(vector_below(name, '0') | vector_equal(name, '>') | 1U << 8);
@@ -33,7 +34,8 @@ static inline void update_transcript(Skimmer *skimmer, const FastScan *scan)
     skimmer->transcript->length = (size_t)(scan->out - skimmer->transcript->data);
 }
 
-/* Each take_ function returns what follows the tag, or NULL if it has done nothing. */
+/* Each take_ function handles one tag and returns what follows it, or changes nothing and returns
+ * NULL. */
 
 ALWAYS_INLINE const char *take_end_tag(Skimmer *skimmer, FastScan *scan, const char *name)
 {
@@ -127,7 +129,7 @@ ALWAYS_INLINE const char *take_plain_tags(Skimmer *skimmer)
 }
 
 #ifdef AVX2_FUNCTION
-/* The same source, with the shorter instructions of newer processors. */
+/* The same code, compiled for processors with AVX2 and BMI2. */
 AVX2_FUNCTION static const char *scan_wide(Skimmer *skimmer)
 {
     return take_plain_tags(skimmer);

@@ -1,5 +1,6 @@
-/* The skimmer's inner loop. Nine tags in ten are links, or only open or close an element that
- * nobody cares about. scan() takes those, and stops at any other. */
+/* The inner loop of streaming. Most tags are links, or like <span class="x"> and </span> only push
+ * or pop an element that means nothing to the extractor. scan() handles those without reading their
+ * attributes, and stops at any other tag, which skimmer.c then reads in full. */
 #pragma once
 
 #include "web/html/marks.h"
@@ -32,7 +33,8 @@ static inline bool is_letter(char byte)
     return (uint8_t)((byte | 0x20) - 'a') < 26;
 }
 
-/* Given no single quote, `close` is inside a value only if the last double quote opens one. */
+/* Whether the '>' at `close` ends a tag that has no single quote. It does not in <p title="a>b">,
+ * which shows in that the last double quote before it follows '=' or white space. */
 static inline bool is_outside_quotes(const char *name_end, const char *close)
 {
     const char *quote = close - 1;
@@ -41,7 +43,8 @@ static inline bool is_outside_quotes(const char *name_end, const char *close)
     return *quote != '"' || (quote[-1] != '=' && (uint8_t)quote[-1] > ' ');
 }
 
-/* The '>' of a start tag that has no role or rel; NULL if it needs a closer look. */
+/* The '>' of a start tag that certainly has no role or rel; NULL if the tag must be read in full.
+ */
 static inline const char *find_plain_close(const Marks *marks, const char *name_end)
 {
     if (*name_end == '>')

@@ -20,7 +20,10 @@ static Node *copy_node(Nesting *nesting, const Node *node)
     copy->attributes = node->attributes;
     copy->attribute_count = node->attribute_count;
     copy->line = node->line;
-    builder->parts += node->attribute_count;
+    /* The copy shares them, but each reader goes through them again. */
+    for (uint32_t i = 0; i < node->attribute_count; i++)
+        builder->parts +=
+            1 + (node->attributes[i].name.length + node->attributes[i].value.length) / sizeof *node;
     return copy;
 }
 

@@ -10,8 +10,8 @@ typedef struct {
     uint64_t stops;
 } Block;
 
-/* An attribute's name follows white space, a quote or '/', all of which come before '0'; "rel" and
- * "role" are both r?l. */
+/* A possible rel or role attribute is a byte below '0' (white space, a quote or '/'), then 'r', any
+ * byte, and 'l'. A false match, as in " rule", only sends that tag the slower way. */
 static inline Block classify_narrow(const char *block)
 {
     Block bits = {0};
@@ -27,7 +27,8 @@ static inline Block classify_narrow(const char *block)
     return bits;
 }
 
-/* Writes more offsets than there are, since a branch on their number would be mispredicted. */
+/* Appends the offset of each bit of `opens`. It writes four at a time, even if that is too many,
+ * since a branch on their number would be mispredicted. The next call overwrites the excess. */
 static inline uint16_t *list_opens(uint16_t *list, uint64_t opens, size_t offset)
 {
     uint16_t *const end = list + __builtin_popcountll(opens);

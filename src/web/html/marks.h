@@ -1,10 +1,12 @@
-/* The skimmer's first pass: finds, a vector at a time, the bytes of a stretch of the page at which
- * the second pass has something to do. */
+/* The first of the two passes by which the skimmer streams. For one stretch of the page, it lists
+ * with vector instructions where tags may start and end, so that the second pass (fast_scan.h) can
+ * jump from one to the next. */
 #pragma once
 
 #include "web/html/bytes.h"
 
-/* Small enough to stay in the first-level cache, and to waste little when a script starts in it. */
+/* Small enough to stay in the first-level cache. Also, a script is skipped without marks, and those
+ * already made for its start are wasted. */
 #define MARKS_STRETCH 4096
 
 typedef struct {

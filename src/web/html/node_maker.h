@@ -13,7 +13,7 @@ typedef struct {
     GString *scratch;
     const char *counted; /* the newlines before this are in `line`; NULL if lines are not wanted */
     uint32_t line;
-    bool unsure; /* a name has a character that gumbo gets in disguise (see escaping.h) */
+    bool unsure; /* a name has a character that is escaped for gumbo (see escaping.h) */
 } NodeMaker;
 
 void node_maker_init(NodeMaker *maker);

@@ -64,7 +64,7 @@ static Span keep_words(Phrases *phrases, const Decoder *decoder, Span source)
     return keep(phrases, text);
 }
 
-/* Given that it has no space at either end. */
+/* Whether `source`, which has no space at either end, is already decoded, collapsed and short. */
 static bool needs_nothing_done(Span source)
 {
     const char *end = source.data + source.length;

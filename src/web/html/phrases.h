@@ -9,8 +9,8 @@ typedef struct {
     GStringChunk *kept;
     GString *scratch;
     GString *value; /* decoded, and not yet collapsed */
-    /* Source bytes that may still be read. Nested and cloned links repeat their text, so without
-     * this limit a small page could take any amount of time and memory. */
+    /* How many more source bytes may be decoded. A thousand nested links around a megabyte of text
+     * would each have all of it as their anchor, so the page's size alone is no limit. */
     size_t allowance;
     bool exhausted; /* some strings were left empty */
 } Phrases;
@@ -26,7 +26,7 @@ Span phrases_decode_text(Phrases *phrases, Span source);
 /* The value of an attribute; absent if `source` is. */
 static inline Span phrases_value(Phrases *phrases, Span source)
 {
-    /* What gumbo has decoded lies in its tree, which does not outlast the reading. */
+    /* In a tree, the copies of one link share its href, so each is charged to the allowance. */
     if (!source.data || (phrases->decoder.references && decoder_is_plain(source)))
         return source;
     return phrases_decode_value(phrases, source);
@@ -39,7 +39,8 @@ Span phrases_collapsed_value(Phrases *phrases, Span source);
 /* `source` is a stretch of the transcript. */
 static inline Span phrases_collapsed_text(Phrases *phrases, Span source)
 {
-    /* The usual anchor is one short piece, with its NUL, and needs nothing done. */
+    /* The usual anchor, such as "Read more", is one piece of up to 32 plain ASCII bytes with single
+     * spaces inside, and is returned as it is, without the transcript's NUL. */
     const size_t length = source.length - 1;
     if (length - 1 < 2 * VECTOR_SIZE) {
         const char *at = source.data;

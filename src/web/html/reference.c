@@ -8,9 +8,10 @@
 
 /* The longest name is "CounterClockwiseContourIntegral". */
 #define MAX_NAME_LENGTH 31
-/* A question takes microseconds; past this many it is quicker to give gumbo the whole page. */
-#define MAX_QUESTIONS_A_PAGE 4096
-#define MAX_ANSWERS 16384
+/* A lookup by gumbo takes microseconds; past this many it is quicker to give gumbo the whole page.
+ */
+#define MAX_LOOKUPS_A_PAGE 4096
+#define MAX_CACHED 16384
 
 #define LAST_CODE_POINT 0x10FFFF
 #define REPLACEMENT_CHARACTER 0xFFFD
@@ -18,22 +19,22 @@
 void references_init(References *references)
 {
     *references = (References){
-        .answers = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
+        .cache = g_hash_table_new_full(hash_string, g_str_equal, g_free, g_free),
         .scratch = g_string_new(NULL),
     };
 }
 
 void references_clear(References *references)
 {
-    g_hash_table_unref(references->answers);
+    g_hash_table_unref(references->cache);
     g_string_free(references->scratch, TRUE);
 }
 
 void references_start_page(References *references)
 {
-    if (g_hash_table_size(references->answers) > MAX_ANSWERS)
-        g_hash_table_remove_all(references->answers);
-    references->questions = 0;
+    if (g_hash_table_size(references->cache) > MAX_CACHED)
+        g_hash_table_remove_all(references->cache);
+    references->lookups = 0;
     references->unsure = false;
 }
 
@@ -43,36 +44,36 @@ static const GumboNode *last_child(const GumboNode *element)
     return children->data[children->length - 1];
 }
 
-/* `question` is a b element with one reference, as its text or as its only attribute. */
-static char *ask_gumbo(const char *question, bool in_attribute)
+/* `page` is "<b>&eacute;</b>" or "<b a='&eacute;'>". */
+static char *decode_by_gumbo(const char *page, bool in_attribute)
 {
     GumboOptions options = kGumboDefaultOptions;
     options.max_errors = 0;
-    GumboOutput *output = gumbo_parse_with_options(&options, question, strlen(question));
+    GumboOutput *output = gumbo_parse_with_options(&options, page, strlen(page));
     const GumboNode *element = last_child(last_child(output->root));
-    char *answer =
+    char *text =
         g_strdup(in_attribute ? gumbo_get_attribute(&element->v.element.attributes, "a")->value
                               : last_child(element)->v.text.text);
     gumbo_destroy_output(&options, output);
-    return answer;
+    return text;
 }
 
 static Span look_up(References *references, Span reference, bool in_attribute)
 {
-    GString *question = g_string_assign(references->scratch, in_attribute ? "<b a='" : "<b>");
-    g_string_append_len(question, reference.data, (gssize)reference.length);
-    g_string_append(question, in_attribute ? "'>" : "</b>");
+    GString *page = g_string_assign(references->scratch, in_attribute ? "<b a='" : "<b>");
+    g_string_append_len(page, reference.data, (gssize)reference.length);
+    g_string_append(page, in_attribute ? "'>" : "</b>");
 
-    char *answer = g_hash_table_lookup(references->answers, question->str);
-    if (answer)
-        return span_of(answer);
-    if (++references->questions > MAX_QUESTIONS_A_PAGE) {
+    char *text = g_hash_table_lookup(references->cache, page->str);
+    if (text)
+        return span_of(text);
+    if (++references->lookups > MAX_LOOKUPS_A_PAGE) {
         references->unsure = true;
         return reference;
     }
-    answer = ask_gumbo(question->str, in_attribute);
-    g_hash_table_insert(references->answers, g_strdup(question->str), answer);
-    return span_of(answer);
+    text = decode_by_gumbo(page->str, in_attribute);
+    g_hash_table_insert(references->cache, g_strdup(page->str), text);
+    return span_of(text);
 }
 
 static Span read_name(References *references, const char **at, const char *end, bool in_attribute)
@@ -81,6 +82,7 @@ static Span read_name(References *references, const char **at, const char *end, 
     const char *after = start + 1;
     while (after < end && after - start <= MAX_NAME_LENGTH && g_ascii_isalnum(*after))
         after++;
+    /* In href="?a=1&copy=2", "&copy" is no reference. */
     const bool is_query_parameter = in_attribute && after < end && *after == '=';
     if (after - start < 3 || is_query_parameter) {
         *at = after;
@@ -100,7 +102,7 @@ static Span character_for_number(References *references, uint32_t number)
         const bool valid = number != 0 && g_unichar_validate(number);
         g_string_append_unichar(text, valid ? number : REPLACEMENT_CHARACTER);
     }
-    /* gumbo lets a large number overflow. */
+    /* In gumbo a number such as &#4294967361; overflows, so the parsers could differ. */
     references->unsure |= number > LAST_CODE_POINT;
     return span_of_string(text);
 }

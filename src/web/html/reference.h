@@ -1,14 +1,15 @@
-/* Character references, for the skimmer. It knows numbers and the commonest names; gumbo is asked
- * about any other, once. */
+/* Decodes character references such as &eacute; and &#233; for the skimmer. Numbers and the five
+ * commonest names are decoded here. For the other 2,200 names, gumbo has the table but does not
+ * export it: we give gumbo a tiny page that holds the reference, and cache what comes out. */
 #pragma once
 
 #include "base/span.h"
 
 typedef struct {
-    GHashTable *answers; /* gumbo's, by question */
+    GHashTable *cache; /* from such a tiny page to its decoded text */
     GString *scratch;
-    size_t questions; /* put to gumbo for this page */
-    bool unsure;      /* this page has a reference that gumbo might read differently */
+    size_t lookups; /* the cache's misses on this page */
+    bool unsure;    /* this page has a reference that gumbo might read differently */
 } References;
 
 void references_init(References *references);

@@ -1,9 +1,10 @@
-/* Reads in full each token at which scan() stops. */
+/* Splits the page into tokens, and hands them to nesting.h. While streaming, scan() takes the usual
+ * tags, and only the others come here. */
 #include "web/html/skimmer.h"
 
 #include "web/html/fast_scan.h"
 
-/* gumbo, which is asked about the doctype, is not bounded there. */
+/* doctype.c runs gumbo on the doctype in this process, so its length must be bounded. */
 #define MAX_DOCTYPE 1024
 
 static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
@@ -81,7 +82,8 @@ static Span read_name(Skimmer *skimmer, const char *start)
     return name;
 }
 
-/* As token_read_attributes(), but leaves them out if only a role could matter and there is none. */
+/* As token_read_attributes(). While streaming, it skips those of a tag such as <nav class=x>, of
+ * which the extractor would read only a role, if the marks show that there is none. */
 static const char *read_attributes(Skimmer *skimmer, Tag tag, TagToken *token)
 {
     const char *name_end = token->name.data + token->name.length;
@@ -174,7 +176,7 @@ static const char *read_declaration(Skimmer *skimmer, const char *open)
     const Span rest = bytes_between(open, skimmer->end);
     if (stack->top->space != NAMESPACE_HTML && span_has_prefix(rest, SPAN("<![CDATA[")))
         return read_cdata(skimmer, open + strlen("<![CDATA["));
-    /* gumbo counts this, which stands for nothing, as part of the next tag's name. */
+    /* The standard ignores "</>", but gumbo takes it for the start of the next tag's name. */
     if (span_has_prefix(rest, SPAN("</>")))
         stack_doubt(stack);
     const char *after = token_skip_comment(open, skimmer->end);

@@ -130,7 +130,7 @@ static void start_tabular(Nesting *nesting, Tag tag, const TagToken *token)
 
 static void close_innermost(Nesting *nesting, unsigned context)
 {
-    /* Each of these contexts is set by one element and inherited by all above it. */
+    /* The element to close is the one that set the context: the p for IN_P. */
     Stack *stack = &nesting->stack;
     if (!stack_is_in(stack, context))
         return;
@@ -276,7 +276,8 @@ static bool can_end_select(Tag tag)
            tag == TAG_KEYGEN || tag == TAG_TEXTAREA;
 }
 
-/* The parser ignores most tags in a select. After a doubt, the select may be long closed. */
+/* The parser ignores most tags in a select. Once the reading is only a guess they are kept, since
+ * the select may really have been closed, and ignoring them would lose the page's other links. */
 static bool start_in_select(Nesting *nesting, Tag tag, const TagToken *token)
 {
     Stack *stack = &nesting->stack;
@@ -295,7 +296,8 @@ static bool start_in_select(Nesting *nesting, Tag tag, const TagToken *token)
     return insert(nesting, tag, token);
 }
 
-/* The head differs from the body only in its noscript, which anything but metadata closes. */
+/* Metadata, such as title and link, stays in the head, and anything else starts the body. That
+ * holds in the head's noscript too: the img of a tracking pixel there ends the head. */
 static bool start_in_head(Nesting *nesting, Tag tag, const TagToken *token)
 {
     Stack *stack = &nesting->stack;

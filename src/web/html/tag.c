@@ -14,13 +14,15 @@ static const Span names[TAG_COUNT] = {
 #undef TAG
 };
 
-/* The key of a long name is inverted, so that its first eight bytes alone do not find it. */
+/* The first eight bytes, in lower case. For a longer name they are inverted, so that <textarea> and
+ * <textareas> have different keys. */
 static uint64_t key_of(Span name)
 {
     uint64_t key = 0;
     for (size_t i = 0; i < MIN(name.length, sizeof key); i++)
         key |= (uint64_t)(uint8_t)name.data[i] << (8 * i);
-    /* Letters have the bit 0x40 and digits do not, so no control character becomes a digit. */
+    /* Sets the bit 0x20 only in bytes that have 0x40. Setting it in all would turn "h\x11" to "h1".
+     */
     key |= (key >> 1) & WORD_CASE_BITS;
     return name.length > sizeof key ? ~key : key;
 }

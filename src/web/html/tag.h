@@ -16,14 +16,14 @@ enum {
     IS_SPECIAL = 1 << 0,    /* the end tag of an inline element around it does not close it */
     IS_VOID = 1 << 1,       /* has no content and no end tag */
     IS_RAW = 1 << 2,        /* its content is not markup */
-    IS_FORMATTING = 1 << 3, /* is opened again if something else closes it */
+    IS_FORMATTING = 1 << 3, /* is reopened if another tag closes it: see formatting.h */
     IS_HEADING = 1 << 4,
     IS_SCOPE = 1 << 5,    /* end tags inside it do not see the elements around it */
     IS_TABULAR = 1 << 6,  /* belongs in a table */
     IS_METADATA = 1 << 7, /* does not end the head */
     IS_BLOCK = 1 << 8,    /* separates words */
     CLOSES_P = 1 << 9,
-    ENDS_FOREIGN = 1 << 10,   /* may not stand in SVG or MathML */
+    ENDS_FOREIGN = 1 << 10,   /* its start tag closes any open SVG or MathML */
     IS_TABLE_SCOPE = 1 << 11, /* as IS_SCOPE, for the end tags of tables and their parts */
     IS_LIST = 1 << 12,
     HAS_OPTIONAL_END = 1 << 13,

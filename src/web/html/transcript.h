@@ -1,5 +1,6 @@
-/* The text of a page, gathered undecoded and in document order. Anchors and the title are
- * stretches of it. A NUL follows each piece, so that "&am<b>p;" does not become a reference. */
+/* The text of a page, in document order and as the parser gave it. Anchors, the title and the
+ * text's digest are made from it. A NUL follows each piece, so that "&am<b>p;" does not become a
+ * reference. */
 #pragma once
 
 #include "web/html/bytes.h"
