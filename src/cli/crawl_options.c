@@ -64,6 +64,8 @@ const Option crawl_setting_options[] = {
     {"contact", "TEXT", "A URL or mail address to add to the User-Agent header.", 0},
     OPTION_HEADING("What to keep"),
     {"text", NULL, "Keep each page's visible text.", 0},
+    {"content", NULL,
+     "Keep each page's main content, as text and as Markdown: see evcrawl-content(7).", 0},
     {"extract", "NAME=SELECTOR[@ATTRIBUTE]",
      "Keep the text, or that attribute, of each match of a CSS selector. Repeatable.", 0},
     {"warc", "FILE", "Also archive every response in this WARC file, such as site.warc.gz.", 0},

@@ -5,3 +5,6 @@
 #include "store/schema.h"
 
 void page_text_write(Db *db, UrlId id, Span text);
+
+/* The visible text of a page whose main content is in page_text. */
+void page_text_write_whole(Db *db, UrlId id, Span text);

@@ -6,12 +6,14 @@
 typedef struct {
     GString *text;
     GString *prose;
+    bool in_lines;
 } Texts;
 
 /* What the ancestors of a node say about it. */
 typedef struct {
     Region region;
     bool in_link;
+    bool keeps_spaces;
 } Place;
 
 static void trim_end(GString *text)
@@ -30,7 +32,10 @@ static void add_break(GString *text, char separator)
 static void add_text(const Texts *texts, Span text, Place place)
 {
     static const Decoder decoded = {0};
-    decoder_append_words(&decoded, text, texts->text);
+    if (place.keeps_spaces)
+        g_string_append_len(texts->text, text.data, (gssize)text.length);
+    else
+        decoder_append_words(&decoded, text, texts->text);
     if (texts->prose && !place.in_link && place.region == REGION_CONTENT)
         decoder_append_words(&decoded, text, texts->prose);
     else
@@ -60,10 +65,19 @@ static Place place_inside(const Node *element, Place place)
     return place;
 }
 
+static char separator_of(const Texts *texts, const Node *block)
+{
+    if (!texts->in_lines)
+        return ' ';
+    const GString *text = texts->text;
+    const bool line_has_ended = text->len > 0 && text->str[text->len - 1] == '\n';
+    return (block->tag == TAG_TD || block->tag == TAG_TH) && !line_has_ended ? '\t' : '\n';
+}
+
 static void break_at_block(const Texts *texts, const Node *element)
 {
     if (tag_is(element->tag, IS_BLOCK)) {
-        add_break(texts->text, ' ');
+        add_break(texts->text, separator_of(texts, element));
         add_break(texts->prose, '\n');
     }
 }
@@ -80,6 +94,7 @@ static void add_node(const Texts *texts, const Node *node, Place place)
         return;
     if (texts->prose)
         place = place_inside(node, place);
+    place.keeps_spaces |= texts->in_lines && node->tag == TAG_PRE;
     for (const Node *child = node->first_child; child; child = child->next)
         add_node(texts, child, place);
     /* gumbo puts the last text of a form after it, so a break there would differ by parser. */
@@ -89,8 +104,16 @@ static void add_node(const Texts *texts, const Node *node, Place place)
 
 void visible_text(const Node *node, GString *text, GString *prose)
 {
-    const Texts texts = {g_string_truncate(text, 0), prose ? g_string_truncate(prose, 0) : NULL};
+    const Texts texts = {g_string_truncate(text, 0), prose ? g_string_truncate(prose, 0) : NULL,
+                         false};
     add_node(&texts, node, (Place){.region = REGION_CONTENT});
     trim_end(text);
     trim_end(prose);
+}
+
+void visible_text_in_lines(const Node *node, GString *text)
+{
+    const Texts texts = {.text = g_string_truncate(text, 0), .in_lines = true};
+    add_node(&texts, node, (Place){.region = REGION_CONTENT});
+    trim_end(text);
 }

@@ -8,3 +8,7 @@
  * part that is outside links, navigation, headers, footers and asides, with a newline between
  * blocks and wherever something was left out. */
 void visible_text(const Node *node, GString *text, GString *prose);
+
+/* The same text for people to read: a line for each block, a tab between the cells of a row, and
+ * the white space of a pre element as it is. */
+void visible_text_in_lines(const Node *node, GString *text);

@@ -125,24 +125,37 @@ static size_t cut_near(Span text, size_t at)
     if (at >= text.length)
         return text.length;
     for (size_t back = 0; back <= MIN(at, SPACE_REACH); back++)
-        if (back == at || text.data[at - back - 1] == ' ')
+        if (back == at || g_ascii_isspace(text.data[at - back - 1]))
             return at - back;
     while (at > 0 && (text.data[at] & 0xC0) == 0x80)
         at--;
     return at;
 }
 
+/* Stored text has line breaks, tabs and indentation. A snippet is one line. */
+static Snippet snippet_of_lines(Span text, const GPtrArray *terms)
+{
+    g_autoptr(GString) line = g_string_sized_new(text.length);
+    for (size_t i = 0; i < text.length; i++) {
+        if (!g_ascii_isspace(text.data[i]))
+            g_string_append_c(line, text.data[i]);
+        else if (i == 0 || !g_ascii_isspace(text.data[i - 1]))
+            g_string_append_c(line, ' ');
+    }
+    return snippet_whole(span_of_string(line), terms);
+}
+
 Snippet snippet_best(Span text, const GPtrArray *terms)
 {
     if (text.length <= WIDTH)
-        return snippet_whole(text, terms);
+        return snippet_of_lines(text, terms);
     const size_t match = best_start(text, terms);
     const size_t start = cut_near(text, match - MIN(match, LEAD));
     const size_t end = cut_near(text, MAX(start + WIDTH, match + MATCH_WIDTH + SPACE_REACH));
     const Span piece = span_trim(span_slice(text, start, end));
     g_autofree char *line = g_strdup_printf("%s%.*s%s", start > 0 ? ELLIPSIS : "", SPAN_ARGS(piece),
                                             end < text.length ? ELLIPSIS : "");
-    return snippet_whole(span_of(line), terms);
+    return snippet_of_lines(span_of(line), terms);
 }
 
 void snippet_clear(Snippet *snippet)
