@@ -247,7 +247,9 @@ static void note_in(Pattern *pattern, PatternKind kind, const Visit *visit, bool
     const bool hears_bad_news = is_first || (kind != PATTERN_FOLDER && kind != PATTERN_ENDING);
     const bool combines = kind == PATTERN_GROWN && visit->subject.url->query.data;
     record->pages++;
-    record->indexable += visit->worth == WORTH_INDEXABLE;
+    /* A PDF on a staging site must not make it look live. */
+    record->indexable +=
+        visit->worth == WORTH_INDEXABLE && (visit->is_page || kind != PATTERN_HOST);
     record->unindexable += visit->worth == WORTH_UNINDEXABLE && hears_bad_news;
     if (visit->is_fruitful || visit->has_new_entry || (visit->is_mirrored && kind != PATTERN_HOST))
         record_note_fruitful(record, combines);

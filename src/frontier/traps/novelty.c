@@ -296,17 +296,28 @@ static bool has_new_figures(const Reading *reading)
     return changed >= LEAST_FIGURES && count(reading, all) == 0;
 }
 
+static bool is_a_common_name(Span file_name)
+{
+    static const char *const names[] = {"image",  "photo", "picture", "original", "full", "large",
+                                        "medium", "small", "thumb",   "default",  NULL};
+    const Span stem = traits_next_word(&file_name);
+    return span_is_digits(stem) || traits_is_one_of(stem, names);
+}
+
 /* An image is known by its file name, since the rest of its address may hold a session id. The
- * page's own number counts too: /photo/17 may show /photos/17/large.jpg. */
+ * folders count if the name says nothing, as in /files/17/large.jpg. The page's own number counts
+ * too: /photo/17 may show /show.php?id=17. */
 static uint64_t hash_image(const UrlTraits *traits, Span address)
 {
     const bool is_own = traits->number >= 0 && !traits->is_dated && !traits->is_paged &&
                         traits_has_number(address, traits->number);
     Span path = span_cut(&address, '?');
+    path = span_cut(&path, ';');
     Span name = {0};
-    while (path.data)
-        name = span_cut(&path, '/');
-    return memo_key(span_cut(&name, ';'), is_own ? (uint64_t)traits->number + 1 : 0);
+    for (Span rest = path; rest.data;)
+        name = span_cut(&rest, '/');
+    return memo_key(is_a_common_name(name) ? path : name,
+                    is_own ? (uint64_t)traits->number + 1 : 0);
 }
 
 static bool has_new_image(const Reading *reading)

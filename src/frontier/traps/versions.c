@@ -61,13 +61,23 @@ static Expected read_path(Span path, Version *version)
     return in_query;
 }
 
+/* ?diff=prev and ?rev=r17 name revisions, and ?diff=easy does not. */
+static bool names_a_revision(Span name, Span value)
+{
+    static const char *const relative[] = {"prev", "next", "cur", NULL};
+    if (expected_after(name) != HASH_OR_NUMBER)
+        return false;
+    return strcspn(value.data ? value.data : "", G_CSET_DIGITS) < value.length ||
+           traits_is_one_of(value, relative);
+}
+
 static void read_query(Span query, Expected expected, Version *version)
 {
     while (query.data) {
         const Span parameter = span_cut(&query, '&');
         Span value = parameter;
         const Span name = span_cut(&value, '=');
-        if (expected_after(name) == HASH_OR_NUMBER || is_revision(value, expected))
+        if (names_a_revision(name, value) || is_revision(value, expected))
             version->is_version = true;
         else
             version->page = memo_key(parameter, version->page);
