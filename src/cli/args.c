@@ -3,6 +3,25 @@
 #include "base/units.h"
 #include "cli/loose.h"
 
+Args *args_new(void)
+{
+    Args *args = g_new(Args, 1);
+    *args = (Args){g_array_new(FALSE, FALSE, sizeof(GivenOption)), g_new0(char *, 1), 0};
+    return args;
+}
+
+void args_append(Args *args, const Args *more)
+{
+    for (guint i = 0; i < more->given->len; i++) {
+        const GivenOption *given = &g_array_index(more->given, GivenOption, i);
+        g_array_append_val(args->given, ((GivenOption){given->option, g_strdup(given->value)}));
+    }
+    args->operands = g_renew(char *, args->operands, args->operand_count + more->operand_count + 1);
+    for (size_t i = 0; i < more->operand_count; i++)
+        args->operands[args->operand_count++] = g_strdup(more->operands[i]);
+    args->operands[args->operand_count] = NULL;
+}
+
 void args_free(Args *args)
 {
     for (guint i = 0; i < args->given->len; i++)

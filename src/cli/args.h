@@ -22,6 +22,10 @@ Args *args_parse(const Command *command, int argc, char **argv, GError **error);
 void args_free(Args *args);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Args, args_free)
 
+/* An empty command line, and a way to add copies of another's options and operands to one. */
+Args *args_new(void);
+void args_append(Args *args, const Args *more);
+
 /* The last value given, or NULL. */
 const char *args_value(const Args *args, const char *name);
 bool args_has(const Args *args, const char *name);

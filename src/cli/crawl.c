@@ -1,39 +1,9 @@
 #include "base/error.h"
+#include "cli/config_file.h"
 #include "cli/crawl_options.h"
+#include "cli/exit_status.h"
 #include "cli/fail_on.h"
 #include "cli/summary.h"
-#include "store/cluster.h"
-#include "store/tally.h"
-
-static Reason commonest_reason(const Tally *tally)
-{
-    Reason commonest = REASON_NONE;
-    int64_t most = 0;
-    for (int reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
-        const int64_t count =
-            tally->by_reason[STATE_FAILED][reason] + tally->by_reason[STATE_SKIPPED][reason];
-        if (count > most) {
-            most = count;
-            commonest = (Reason)reason;
-        }
-    }
-    return commonest;
-}
-
-static bool check_success(Db *db, GError **error)
-{
-    const Tally tally = tally_read(db);
-    const Reason reason = commonest_reason(&tally);
-    if (tally.by_class[2] > 0 || cluster_read_record(db).succeeded)
-        return true;
-    if (tally.commonest_status >= 400 || (tally.commonest_status && !reason))
-        return error_failed(error, "no seed led to a page that answered 2xx (status %d)",
-                            tally.commonest_status);
-    if (!reason)
-        return error_failed(error, "no seed led to a page that answered 2xx");
-    return error_failed(error, "no seed led to a page that answered 2xx (%s: %s)",
-                        reason_name(reason), reason_meaning(reason));
-}
 
 static int crawl_run(const Args *args, GError **error)
 {
@@ -46,7 +16,7 @@ static int crawl_run(const Args *args, GError **error)
         summary_print(&plan, &end);
         if (end.signal)
             return SIGNAL_STATUS + end.signal;
-        if (check_success(plan.db, error))
+        if (exit_status_check_crawl(plan.db, error))
             return fail_on_judge(&fail_on, &plan, error);
     }
     if (end.duration > 0) /* the run did begin */
@@ -59,7 +29,7 @@ const Command command_crawl = {
     .operands = "[SEED...]",
     .summary = "Crawl from URLs or domains; run again, it resumes.",
     .options =
-        (const Option *const[]){crawl_seed_options, crawl_setting_options, fail_on_options, NULL},
+        (const Option *const[]){crawl_seed_options, config_options, crawl_setting_options, fail_on_options, NULL},
     .examples = "  # One site, a request a second. Run it again to resume.\n"
                 "  evcrawl crawl https://example.org/\n"
                 "  # Your own site, quickly, with its images and outside links\n"

@@ -1,6 +1,38 @@
 #include "cli/exit_status.h"
 
 #include "base/error.h"
+#include "store/cluster.h"
+#include "store/tally.h"
+
+static Reason commonest_reason(const Tally *tally)
+{
+    Reason commonest = REASON_NONE;
+    int64_t most = 0;
+    for (int reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
+        const int64_t count =
+            tally->by_reason[STATE_FAILED][reason] + tally->by_reason[STATE_SKIPPED][reason];
+        if (count > most) {
+            most = count;
+            commonest = (Reason)reason;
+        }
+    }
+    return commonest;
+}
+
+bool exit_status_check_crawl(Db *db, GError **error)
+{
+    const Tally tally = tally_read(db);
+    const Reason reason = commonest_reason(&tally);
+    if (tally.by_class[2] > 0 || cluster_read_record(db).succeeded)
+        return true;
+    if (tally.commonest_status >= 400 || (tally.commonest_status && !reason))
+        return error_failed(error, "no seed led to a page that answered 2xx (status %d)",
+                            tally.commonest_status);
+    if (!reason)
+        return error_failed(error, "no seed led to a page that answered 2xx");
+    return error_failed(error, "no seed led to a page that answered 2xx (%s: %s)",
+                        reason_name(reason), reason_meaning(reason));
+}
 
 static bool is_among(GPtrArray *rules, const AuditCheck *check)
 {

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/args.h"
+#include "cli/config_file.h"
 #include "cli/help.h"
 #include "cli/loose.h"
 #include "cli/secrets.h"
@@ -86,6 +87,8 @@ static int run_command(const Command *command, int argc, char **argv, GError **e
         help_print_command(command);
         return 0;
     }
+    if (!config_files_apply(command, args, error))
+        return ERROR_USAGE;
     log_set_quiet(args_has(args, "quiet"));
     return command->run(args, error);
 }

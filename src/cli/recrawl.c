@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "cli/config_file.h"
 #include "cli/crawl_options.h"
 #include "cli/failing_pages.h"
 #include "cli/summary.h"
@@ -66,6 +67,6 @@ static int recrawl_run(const Args *args, GError **error)
 const Command command_recrawl = {
     .name = "recrawl",
     .summary = "Fetch again what is due, and record what has changed.",
-    .options = (const Option *const[]){recrawl_options, crawl_setting_options, NULL},
+    .options = (const Option *const[]){recrawl_options, config_options, crawl_setting_options, NULL},
     .run = recrawl_run,
 };

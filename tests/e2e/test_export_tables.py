@@ -110,7 +110,7 @@ def test_more_attributes_than_fit_in_memory_stay_with_their_nodes(evcrawl):
     evcrawl.run("simulate", "--pages", 3000, "--min-out-degree", 3)
     alter(evcrawl, "UPDATE url SET url = 'http://other.invalid/' || (id * 7919 % 3001)")
     titles = "SELECT id, printf('%.*c%d', id * 12, 'x', id) FROM response WHERE id % 5"
-    alter(evcrawl, f"REPLACE INTO page_title {titles}")
+    alter(evcrawl, f"REPLACE INTO page_title (id, title) {titles}")
     evcrawl.run("analyze", "--sources", 1)
     evcrawl.run("export", "--json", "--node-file", "nodes")
     lines = (evcrawl.folder / "nodes").read_text().splitlines()

@@ -64,7 +64,7 @@ def test_beside_a_large_crawl_searches_share_an_index_for_its_life(web, evcrawl)
     def add_title(word):
         change(
             "crawl.db",
-            f"REPLACE INTO page_title VALUES (1, '{word}');"
+            f"REPLACE INTO page_title (id, title) VALUES (1, '{word}');"
             "REPLACE INTO meta VALUES ('revision', abs(random() / 2))",
         )
 

@@ -106,7 +106,7 @@ def with_faults(database):
             """
             UPDATE response SET content_type = 'text/html';
             DELETE FROM page_title;
-            INSERT INTO page_title SELECT id, 'Same' FROM response WHERE id % 3;
+            INSERT INTO page_title (id, title) SELECT id, 'Same' FROM response WHERE id % 3;
             UPDATE response SET status = 404, judgement = 2 WHERE id % 10 = 0;
             UPDATE response SET status = 301, redirect = id + 1 WHERE id % 10 IN (1, 2, 3);
             UPDATE link_list SET canonical = id + 5 WHERE id % 10 = 5;

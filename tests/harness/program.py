@@ -16,7 +16,7 @@ from .process import wait_until
 from .views import Views
 
 TOP = Path(__file__).resolve().parents[2]
-NETWORK_COMMANDS = {"crawl", "recrawl"}
+NETWORK_COMMANDS = {"crawl", "recrawl", "check"}
 SANITIZER_REPORT = re.compile(r"^(==\d+==\s*ERROR|SUMMARY): \w+Sanitizer|: runtime error: ", re.M)
 GLIB_COMPLAINT = re.compile(r"GLib-(CRITICAL|WARNING)")
 TRUST_VARIABLES = {"CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"}

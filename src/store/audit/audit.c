@@ -149,3 +149,18 @@ size_t audit_remove(Audit *audit, AuditMatchFn *matches, void *user)
         removed += remove_from_check(&audit->checks[i], matches, user);
     return removed;
 }
+
+size_t audit_count(const Audit *audit, Severity severity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < audit->check_count; i++)
+        if (audit->checks[i].rule->severity == severity)
+            count += audit->checks[i].findings->len;
+    return count;
+}
+
+uint64_t audit_finding_key(const AuditRule *rule, const char *url, const char *target)
+{
+    g_autofree char *text = g_strconcat(rule->name, " ", url, " ", target, NULL);
+    return hash_fingerprint(span_of(text));
+}

@@ -52,3 +52,9 @@ const char *check_state_name(CheckState state);
 /* Removes the findings that `matches`, and returns their number. */
 typedef bool AuditMatchFn(const AuditRule *rule, const AuditFinding *finding, void *user);
 size_t audit_remove(Audit *audit, AuditMatchFn *matches, void *user);
+
+/* The findings of all checks of one severity. */
+size_t audit_count(const Audit *audit, Severity severity);
+
+/* Identifies a fault from one crawl to the next. `target` may be NULL. */
+uint64_t audit_finding_key(const AuditRule *rule, const char *url, const char *target);

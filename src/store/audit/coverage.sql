@@ -79,10 +79,12 @@ WITH wording (reason, what, remedy) AS (VALUES
     ('budget', 'beyond --max-pages or --max-pages-per-host', 'Raise it.'),
     ('robots', 'that robots.txt forbids', 'On your own site, add --ignore-robots.'),
     ('trap', 'cut as traps', 'Release them with --not-trap.'),
+    ('sampled', 'left after a sample of their like', 'Release them with --not-trap.'),
+    ('resource', 'of feeds and API documents, not asked for', 'Add --check assets.'),
     ('private', 'at private addresses', 'Add --allow-private.'),
     ('elsewhere', 'left to other nodes', 'Join all parts with evcrawl merge.')
 )
-SELECT CASE WHEN t.reason IN ('scope', 'exclude') THEN $NEEDS_TARGETS
+SELECT CASE WHEN t.reason IN ('scope', 'exclude', 'resource') THEN $NEEDS_TARGETS
             WHEN t.reason NOT IN ('robots', 'private') THEN $NEEDS_PAGES
             WHEN EXISTS (SELECT 1 FROM url u WHERE u.reason = t.reason
                          AND (depth = 0 OR (SELECT pages FROM host WHERE id = u.host) > 0))

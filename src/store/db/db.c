@@ -239,7 +239,7 @@ static void open_connection(Db *db, int access, const char *parameters)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
     const char *path = db->file.real_path ? db->file.real_path : db->path;
-    g_autofree char *escaped = g_uri_escape_string(path, ":", FALSE);
+    g_autofree char *escaped = g_uri_escape_string(g_str_equal(path, DB_NAMELESS) ? "" : path, ":", FALSE);
     g_autofree char *name = g_strconcat("file:", escaped, "?", parameters, NULL);
     if (!succeeded(db, sqlite3_open_v2(name, &db->handle, access | SQLITE_OPEN_URI, NULL)))
         return;
@@ -345,7 +345,7 @@ static bool upgrade_if_old(Db *db, GError **error)
 Db *db_open(const char *path, DbMode mode, GError **error)
 {
     g_autoptr(Db) db = db_new(path, mode);
-    const bool is_file = !g_str_equal(path, ":memory:");
+    const bool is_file = !g_str_equal(path, ":memory:") && !g_str_equal(path, DB_NAMELESS);
     if (is_file && !db_file_open(&db->file, path, mode, error))
         return NULL;
     if (is_file && mode == DB_READ) {

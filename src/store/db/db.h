@@ -18,6 +18,10 @@ typedef enum {
     DB_CREATE, /* as DB_WRITE, but an absent or empty file becomes a new database */
 } DbMode;
 
+/* As a path, this stands for a new database that is gone once it is closed, or the process is
+ * killed. It stays in memory until it outgrows the cache, and then takes a nameless file. */
+#define DB_NAMELESS "the temporary database"
+
 /* A file that is not ours, or of a newer format, is refused untouched. One of an older format is
  * upgraded: in place by a writer, and in a private copy by a reader. ":memory:" is for tests. */
 Db *db_open(const char *path, DbMode mode, GError **error);

@@ -4,7 +4,7 @@
 -- A table that has changed or gone is still there as format_1_NAME. Views, triggers and new indexes
 -- do not exist yet.
 
-INSERT INTO page_title SELECT id, title FROM format_1_response WHERE title IS NOT NULL;
+INSERT INTO page_title (id, title) SELECT id, title FROM format_1_response WHERE title IS NOT NULL;
 INSERT INTO page_readers SELECT id, 'text' FROM page_text;
 -- Format 1 did not note which pages were read for their assets. If any was, all are taken to be.
 INSERT INTO page_readers

@@ -4,4 +4,4 @@
 #include "store/db/db.h"
 #include "store/schema.h"
 
-void page_title_write(Db *db, UrlId id, Span title);
+void page_title_write(Db *db, UrlId id, Span title, uint64_t body_digest);

@@ -3,7 +3,8 @@
 -- Pages that have a title element.
 CREATE TABLE page_title (
     id INTEGER PRIMARY KEY, -- of the url
-    title TEXT NOT NULL
+    title TEXT NOT NULL,
+    body_digest INTEGER -- of the text alone, so that diff can tell a new title from a new text
 );
 
 -- Pages that show a crawler less than they show a visitor: see web/page_traits.h.

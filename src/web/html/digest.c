@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "web/html/avx2.h"
+#include "web/html/html.h"
 
 #include "base/xxh3.h"
 
@@ -120,7 +121,7 @@ static void add_undecoded(Digest *digest, const Decoder *decoder, Span text, GSt
     }
 }
 
-uint64_t digest_text(const Decoder *decoder, Span text, Span title, GString *scratch)
+uint64_t digest_text(const Decoder *decoder, Span text, GString *scratch)
 {
 #ifdef AVX2_FUNCTION
     if (shuffles[UINT8_MAX] == 0)
@@ -135,7 +136,11 @@ uint64_t digest_text(const Decoder *decoder, Span text, Span title, GString *scr
     else
         add_decoded(&digest, text);
     flush(&digest);
-    const uint64_t parts[] = {GUINT64_TO_LE(XXH3_64bits_digest(&digest.state)),
-                              GUINT64_TO_LE(hash_fingerprint(title))};
+    return XXH3_64bits_digest(&digest.state);
+}
+
+uint64_t html_text_digest(uint64_t body_digest, Span title)
+{
+    const uint64_t parts[] = {GUINT64_TO_LE(body_digest), GUINT64_TO_LE(hash_fingerprint(title))};
     return hash_fingerprint((Span){(const char *)parts, sizeof parts});
 }

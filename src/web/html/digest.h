@@ -5,4 +5,4 @@
 #include "web/html/decoder.h"
 
 /* `text` is as for decoder_append_words(). `scratch` is overwritten. */
-uint64_t digest_text(const Decoder *decoder, Span text, Span title, GString *scratch);
+uint64_t digest_text(const Decoder *decoder, Span text, GString *scratch);

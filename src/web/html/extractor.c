@@ -228,6 +228,7 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
 
     const Transcript *transcript = &extractor->transcript;
     const bool cut = extractor->too_many_links || extractor->phrases.exhausted;
+    const uint64_t body_digest = digest_text(&extractor->phrases.decoder, transcript_since(transcript, 0), extractor->scratch);
     *page = (HtmlPage){
         .links = extractor->links,
         .link_count = extractor->link_count,
@@ -235,8 +236,8 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
         .base = extractor->base,
         .hub_links = extractor->hub_links,
         .directives = extractor->directives,
-        .text_digest = digest_text(&extractor->phrases.decoder, transcript_since(transcript, 0),
-                                   extractor->title, extractor->scratch),
+        .text_digest = html_text_digest(body_digest, extractor->title),
+        .body_digest = body_digest,
         .images_digest = extractor->images_digest,
         .images = extractor->images,
         .image_count = extractor->image_count,

@@ -43,6 +43,7 @@ typedef struct {
     /* Equal for pages with the same title and visible text, white space in the text aside,
      * whichever parser read them. Always set. */
     uint64_t text_digest;
+    uint64_t body_digest; /* the same without the title */
     uint64_t images_digest; /* of the file names of its images, in order */
     /* With HtmlOptions.text: the visible text, and the part of it that is outside links and in
      * REGION_CONTENT. */
@@ -61,6 +62,9 @@ typedef struct {
      * all names that it does not know for the same, so that </x-a> closes an <x-b>. */
     bool corrects_gumbo;
 } HtmlPage;
+
+/* The text_digest of a page with this body_digest and this title. */
+uint64_t html_text_digest(uint64_t body_digest, Span title);
 
 /* Holds the buffers and caches that pages share. */
 typedef struct HtmlReader HtmlReader;
