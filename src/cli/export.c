@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "cli/graph_options.h"
 #include "format/export/format.h"
+#include "format/export/markdown.h"
 #include "format/export/sitemap.h"
 #include "format/export/table.h"
 #include "store/db/snapshot.h"
@@ -11,7 +12,9 @@
 
 static const Option export_options[] = {
     {"output", "FILE",
-     "Write to this file, gzipped if its name ends in .gz. Default: standard output.", 'o'},
+     "Write to this file, gzipped if its name ends in .gz; for markdown, to this folder. Default: "
+     "standard output.",
+     'o'},
     {"format", EXPORT_FORMAT_NAMES, "Default: by the extension of the output, or else csv.", 0},
     {"json", NULL, "The same as --format jsonl.", 0},
     {"table", "VIEW", "Write a view, such as pages or links, instead of the graph.", 0},
@@ -76,7 +79,10 @@ static bool check_request(const Args *args, const Request *request, GError **err
                            format->name);
     if (graph_option && (request->view || !format->write_graph))
         return error_usage(error, "--%s is for the graph, not for %s", graph_option,
-                           request->view ? "--table" : "a sitemap");
+                           request->view ? "--table" : format->name);
+    if (format == &export_markdown &&
+        (!request->path || !request->path[0] || g_str_equal(request->path, "-")))
+        return error_usage(error, "markdown is a file for each page; name a folder with -o FOLDER");
     if (request->node_path && format->node_file == NODE_FILE_NEVER)
         return error_usage(error, "--node-file: %s holds the nodes in its one file", format->name);
     if (format->reversed_hosts && request->graph.level == LEVEL_PAGE)
@@ -126,6 +132,16 @@ static bool export_pages(Db *db, const Request *request, GError **error)
     if (totals.sites > 1)
         log_info("Its URLs are of %s sites; the robots.txt of each must name it.",
                  units_count(totals.sites).text);
+    return true;
+}
+
+static bool export_contents(Db *db, const Request *request, GError **error)
+{
+    int64_t pages = 0;
+    if (!markdown_export(db, request->path, &pages, error))
+        return false;
+    log_info("Wrote %s page%s to %s, as markdown.", units_count(pages).text, plural(pages),
+             request->path);
     return true;
 }
 
@@ -214,6 +230,8 @@ static int run_export(const Args *args, GError **error)
         done = export_view(db, &request, error);
     else if (request.format->write_graph)
         done = export_graph(db, &request, error);
+    else if (request.format == &export_markdown)
+        done = export_contents(db, &request, error);
     else
         done = export_pages(db, &request, error);
     return done ? 0 : ERROR_FAILED;

@@ -42,7 +42,7 @@ static HostTemplate read_host(Db *db, HostKey key)
     if (!db_next(db, rows))
         return (HostTemplate){key, g_string_new(NULL), 0};
     const Span template = bytes_of(rows, 0);
-    return (HostTemplate){key, g_string_new_len(template.data, (gssize)template.length),
+    return (HostTemplate){key, g_string_new_len(template.data, (gssize) template.length),
                           db_int(rows, 1)};
 }
 
@@ -194,4 +194,24 @@ int64_t page_content_settle(Db *db)
     for (HostKey key; changes < SLICE && find_unsettled_host(db, &key);)
         changes += settle_host(db, key, SLICE - changes);
     return changes;
+}
+
+/* The inner query keeps the Markdown out of the sorter. */
+DbRows *page_content_list(Db *db)
+{
+    return db_query(db,
+                    "SELECT url, title, language, markdown"
+                    " FROM (SELECT id, url FROM page_outline CROSS JOIN url USING (id)"
+                    "       ORDER BY length(url), url LIMIT -1)"
+                    " CROSS JOIN page_content USING (id) LEFT JOIN page_title USING (id)",
+                    DB_NO_ARGS);
+}
+
+bool page_content_next(Db *db, DbRows *rows, ContentRow *row)
+{
+    if (!db_next(db, rows))
+        return false;
+    *row = (ContentRow){span_of(db_string(rows, 0)), db_text(rows, 1), db_text(rows, 2),
+                        bytes_of(rows, 3)};
+    return true;
 }

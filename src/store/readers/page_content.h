@@ -27,3 +27,14 @@ bool page_content_is_unsettled(Db *db);
 
 /* Does a slice of that work. Returns about the rows written. */
 int64_t page_content_settle(Db *db);
+
+typedef struct {
+    Span url;
+    Span title; /* it may be absent, like the language */
+    Span language;
+    Span markdown;
+} ContentRow;
+
+/* Every page that has its content stored, shorter URLs first. A row is valid until the next. */
+DbRows *page_content_list(Db *db);
+bool page_content_next(Db *db, DbRows *rows, ContentRow *row);
