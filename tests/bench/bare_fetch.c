@@ -1,6 +1,6 @@
-/* The floor for a crawl over HTTPS: libcurl's handshakes and transfers, and nothing else. It
+/* The floor for a crawl: libcurl's handshakes and transfers, and nothing else. It
  * fetches the URLs in a file one by one from 127.0.0.1, keeps the connection while the host stays
- * the same, and drops the bodies.
+ * the same, and drops the bodies without inflating them.
  *
  *     bare-fetch CA-FILE URL-FILE */
 #include <curl/curl.h>
@@ -18,6 +18,9 @@ static size_t drop(char *bytes, size_t one, size_t length, void *user)
 static CURLcode fetch_all(CURL *handle, FILE *urls)
 {
     struct curl_slist every_name = {"*:443:127.0.0.1", NULL};
+    curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "gzip");
+    curl_easy_setopt(handle, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     char url[1024];
     CURLcode result = CURLE_OK;
     while (result == CURLE_OK && fgets(url, sizeof url, urls)) {

@@ -72,16 +72,17 @@ class HostList:
         self._root = bench.folder / "site"
         self.names = [host_name(number) for number in range(hosts)]
         self.paths = [page_path(number) for number in range(pages)]
+        self.bodies = [self._root / "body" / path[1:] for path in self.paths]
         self.page_count = hosts * pages
         serve_names(bench, self.names)
 
         (self._root / "body").mkdir(parents=True)
         chance = random.Random(size)
-        for path in self.paths:
+        for file in self.bodies:
             body = ""
             while len(body) < size:
                 body += article(chance, self.paths, min(size // pages // 10, 100))
-            (self._root / "body" / path[1:]).write_text(body)
+            file.write_text(body)
 
     def seeds(self, scheme: str = "http") -> list[str]:
         return [f"{scheme}://{name}{self.paths[0]}" for name in self.names]
