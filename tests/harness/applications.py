@@ -61,7 +61,8 @@ class Application:
             " if (!@readfile(__DIR__ . '/robots.txt')) http_response_code(404);"
         )
         php = ["php", "-d", "opcache.enable_cli=1", "-d", f"session.save_path={self.folder}"]
-        command = ["env", *variables, *php, "-S", f"127.0.0.1:{self.port}", "-t", root, router]
+        place = ["-S", f"127.0.0.1:{self.port}", "-t", str(root), str(router)]
+        command = ["env", *variables, *php, *place]
         self._stack.callback(Daemon(command, self.port, self.folder / "php.log").stop)
 
 
@@ -130,7 +131,7 @@ class MediaWiki(Application):
     def start(self) -> None:
         settings = self.folder / "LocalSettings.php"
         self._env = {"MW_CONFIG_FILE": str(settings)}
-        places = ["--dbpath", self.folder, "--confpath", self.folder, "--scriptpath", ""]
+        places = ["--dbpath", str(self.folder), "--confpath", str(self.folder), "--scriptpath", ""]
         site = ["--server", self.url[:-1], "--pass", PASSWORD, "River notes", "Admin"]
         self._maintain("install", "--dbtype", "sqlite", *places, *site)
         with settings.open("a") as file:
