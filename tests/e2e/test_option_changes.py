@@ -9,7 +9,7 @@ from harness import page
 
 @pytest.fixture
 def site(web):
-    return web.site("site.test", {"/": page("/a", body='<img src="/i.png">')})
+    return web.site("site.test", {"/": page("/a", body='<img src="/i.png">'), "/a": "Words"})
 
 
 def test_a_stored_time_limit_does_not_end_a_service(site, evcrawl):
