@@ -2,11 +2,12 @@
 
 import hashlib
 import itertools
+from contextlib import closing
 
 import pytest
 from hard_sites import ROBOTS, TRAPS, words
 
-from harness import page
+from harness import Evcrawl, Reply, page, released
 
 TRAP_BUDGET = 1000
 
@@ -209,3 +210,72 @@ def test_a_long_list_of_links_under_two_parameters_is_whole(web, evcrawl):
     site = web.site("site.test", routes)
     evcrawl.crawl(site.url(urls[0]))
     assert site.pages_asked() == urls
+
+
+def test_noindex_forms_are_left_after_a_sample_and_not_trap_releases_them(web, evcrawl):
+    noindex = "<meta name=robots content=noindex>"
+    routes = {"/": page(*(f"/doc/{n}" for n in range(100)))}
+    for n in range(100):
+        routes[f"/doc/{n}"] = page(f"/edit?doc={n}", body=words(n))
+        routes[f"/edit?doc={n}"] = page(head=noindex, body="Editing " + words(n))
+    site = web.site("site.test", routes)
+    result = evcrawl.crawl(site.url())
+    left = evcrawl.db.urls("reason = 'sampled'")
+    assert len(left) >= 70 and all("/edit?" in url for url in left)
+    assert evcrawl.db.query("SELECT pattern, cut, reason FROM traps") == [
+        ("site.test/edit?doc", len(left), "sampled")
+    ]
+    assert "site.test/edit?doc" in result.stderr
+    assert "site.test/edit?doc" in evcrawl.run("why", min(left)).stdout
+
+    evcrawl.run("recrawl", "--all")
+    assert evcrawl.db.urls("reason = 'sampled'") == left
+
+    evcrawl.crawl("--not-trap", "/edit")
+    assert set(site.pages_asked()) == set(routes)
+    assert evcrawl.db.query("SELECT * FROM traps") == []
+
+
+def test_feeds_and_api_documents_are_no_pages(web, evcrawl):
+    head = (
+        '<link rel=alternate type="application/rss+xml" href=/feed>'
+        '<link rel=alternate type="text/html" hreflang=de href=/de>'
+    )
+    api = {"Link": '</api>; rel=alternate; type="application/json"'}
+    routes = {
+        "/": page(head=head, headers=api),
+        "/feed": Reply("<rss/>", type="application/rss+xml"),
+        "/api": Reply("{}", type="application/json"),
+    }
+    site = web.site("site.test", {**routes, "/de": page()})
+    evcrawl.crawl(site.url())
+    assert site.pages_asked() == ["/", "/de"]
+    assert evcrawl.db.urls("reason = 'resource'") == site.urls("/feed", "/api")
+
+    evcrawl.crawl("--check", "assets")
+    assert site.urls("/feed", "/api") <= evcrawl.db.urls("status = 200")
+
+
+def test_rel_next_alone_leads_on(web, evcrawl):
+    routes = {
+        "/": page(head="<link rel=next href=/2>"),
+        "/2": page(headers={"Link": "</3>; rel=next"}),
+        "/3": page(),
+    }
+    site = web.site("site.test", routes)
+    evcrawl.crawl(site.url())
+    assert site.pages_asked() == list(routes)
+
+
+def test_a_crawl_that_the_first_release_left_inside_a_trap_ends(web, evcrawl, tmp_path, dns):
+    if not released.is_in_history(1):
+        pytest.skip("the project's history is absent")
+    trap, real = TRAPS["years"], blog(150)
+    routes = {"/": page(trap.entry, "/blog?page=1"), **real}
+    site = web.site("site.test", routes, default=trap.route)
+    with closing(Evcrawl(tmp_path, dns.server, released.released_program(1))) as old:
+        old.crawl(site.url(), "--max-pages", 300)
+    evcrawl.crawl("--max-pages", 2 * TRAP_BUDGET)
+    assert set(real) <= set(site.asked())
+    assert len(site.asked()) - len(routes) <= TRAP_BUDGET
+    assert evcrawl.db.query("SELECT sum(cut) FROM traps") == [(2,)]

@@ -131,6 +131,26 @@ TEST(traps, photos_with_their_own_image_are_crawled_whole)
     check_site((Site){photos, "*/photo/*", 900, 1000});
 }
 
+/* Every album has a 0.jpg, and nothing but numbers tells albums or photos apart. */
+static Reply albums(Rig *rig, const Url *url)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    const int album = number_after(url, "/album/");
+    const int photo = number_after(url, "/photo/");
+    for (int i = 0; is_home(url) && i < 40; i++)
+        g_string_append_printf(body, "<a href=/album/%d>Album</a>", i);
+    for (int i = 0; album >= 0 && photo < 0 && i < 30; i++)
+        g_string_append_printf(body, "<a href=/album/%d/photo/%d>Photo</a>", album, i);
+    if (photo >= 0)
+        g_string_printf(body, "Photo %d of 30 <img src=/files/%d/%d.jpg>", photo, album, photo);
+    return page(rig, body);
+}
+
+TEST(traps, albums_of_photos_are_crawled_whole)
+{
+    check_site((Site){albums, "*/photo/*", 40 * 30, 1300});
+}
+
 /* A result quotes its document from a place that depends on the query. */
 static void append_results(Rig *rig, GString *body, const Url *url)
 {

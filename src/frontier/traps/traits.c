@@ -15,8 +15,10 @@ static const char *const page_names[] = {"page",   "paged",      "pagenum", "pg"
 
 bool traits_is_one_of(Span word, const char *const *list)
 {
-    for (; *list && word.length > 0; list++)
-        if (**list == g_ascii_tolower(word.data[0]) && span_equal_nocase(word, span_of(*list)))
+    /* The first letter, made lower case, rules out nearly all. */
+    const int first = word.length > 0 ? word.data[0] | 0x20 : 0;
+    for (; *list; list++)
+        if (**list == first && span_equal_nocase(word, span_of(*list)))
             return true;
     return false;
 }

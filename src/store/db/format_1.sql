@@ -19,3 +19,10 @@ UPDATE response SET judgement = CASE
     WHEN status >= 400 THEN $JUDGEMENT_FAILED
     ELSE $JUDGEMENT_CUT END
 WHERE status >= 400 OR (SELECT reason FROM url WHERE id = response.id) != 'parser';
+
+-- Format 1's trap rules judged pages differently, so only their counts of cut URLs are kept. Their
+-- flag 1024 is free again.
+DELETE FROM pattern WHERE cut = 0;
+UPDATE pattern SET barren = 0;
+DELETE FROM pattern_text;
+UPDATE url SET flags = flags & ~1024 WHERE flags & 1024;
