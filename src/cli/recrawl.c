@@ -3,6 +3,7 @@
 #include "cli/crawl_options.h"
 #include "cli/failing_pages.h"
 #include "cli/summary.h"
+#include "store/hosts.h"
 
 static const Option recrawl_options[] = {
     OPTION_HEADING("Revisits"),
@@ -35,16 +36,26 @@ static void describe_first(const char *host, const Outage *outage, int64_t pages
     *(char **)user = failing_pages_describe_outage(host, outage, pages);
 }
 
+static void describe_set_aside(const char *host, Reason reason, G_GNUC_UNUSED int64_t queued,
+                               void *user)
+{
+    *(char **)user = g_strdup_printf("%s: %s", host,
+                                     reason == REASON_ROBOTS ? "its robots.txt could not be read"
+                                                             : reason_meaning(reason));
+}
+
 static bool check_no_outage(Db *db, GError **error)
 {
     if (!outages_spoil_run(db, activity_read(db).run_started_at))
         return true;
     g_autofree char *first = NULL;
     outages_each(db, 1, describe_first, (void *)&first);
+    if (!first)
+        hosts_each_set_aside(db, 1, describe_set_aside, (void *)&first);
     return error_failed(error,
                         "an outage kept the crawl from being brought up to date (%s); the "
                         "earlier copies are kept, and the next recrawl tries again",
-                        first ? first : "'evcrawl status' lists the hosts set aside");
+                        first);
 }
 
 static int recrawl_run(const Args *args, GError **error)
@@ -67,6 +78,7 @@ static int recrawl_run(const Args *args, GError **error)
 const Command command_recrawl = {
     .name = "recrawl",
     .summary = "Fetch again what is due, and record what has changed.",
-    .options = (const Option *const[]){recrawl_options, config_options, crawl_setting_options, NULL},
+    .options =
+        (const Option *const[]){recrawl_options, config_options, crawl_setting_options, NULL},
     .run = recrawl_run,
 };

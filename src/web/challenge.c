@@ -55,8 +55,8 @@ static const char *const challenge_markup[] = {
 };
 
 static const char *const captcha_markup[] = {
-    "g-recaptcha", "h-captcha", "cf-turnstile", "captcha", "challenge", "_incapsula_resource",
-    "kpsdk",       NULL,
+    "g-recaptcha", "h-captcha",           "cf-turnstile", "captcha",
+    "challenge",   "_incapsula_resource", "kpsdk",        NULL,
 };
 
 static const char *const challenge_titles[] = {
@@ -105,7 +105,7 @@ typedef struct {
     size_t text_length;
     Span title;
     unsigned links;
-    bool can_be_passed; /* it has a script, a form, a frame or a refresh */
+    bool can_be_passed;  /* it has a script, a form, a frame or a refresh */
     bool has_own_matter; /* a message to write, a password to type, or code shown as an example */
 } Glance;
 

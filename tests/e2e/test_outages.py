@@ -14,7 +14,7 @@ REQUEST_IDS = itertools.count(10**9)
 
 
 def grove(web):
-    """Eight pages, an orphan in a sitemap, a redirect, a 404, and a page that robots.txt forbids."""
+    """Eight pages, an orphan in a sitemap, a redirect, a 404, and one that robots.txt forbids."""
     site = web.site("site.test")
     site.routes |= {
         "/robots.txt": text(f"User-agent: *\nDisallow: /private\nSitemap: {site.url('/map')}"),
@@ -75,6 +75,15 @@ def test_an_outage_of_the_whole_host_erases_nothing(web, evcrawl, case):
     assert evcrawl.db.snapshot() == before
     assert changes(evcrawl) == []
     assert "/private" not in site.asked()
+
+
+def test_a_host_that_asks_for_a_long_pause_is_in_an_outage(web, evcrawl):
+    site = grove(web)
+    evcrawl.crawl(site.url())
+    down = status(503, {"Retry-After": "3600"})
+    site.routes, site.default = {"/robots.txt": site.routes["/robots.txt"]}, down
+    assert "come back later" in evcrawl.run("recrawl", "--all", "--quiet", status=1).stderr
+    assert evcrawl.db.page(site.url()).title == "Home"
 
 
 def test_an_outage_is_seen_behind_a_cached_start_page(web, evcrawl):
@@ -146,7 +155,10 @@ def test_in_a_merge_a_good_copy_beats_a_later_failure(web, evcrawl, case):
     site.routes["/"] = reply
     evcrawl.crawl(site.url(), "--db", "later.db", "--max-depth", 0, status=None)
     copies = "SELECT url, status, depth, title FROM pages WHERE state = 'fetched' ORDER BY url"
-    for name, inputs in {"a.db": ["crawl.db", "later.db"], "b.db": ["later.db", "crawl.db"]}.items():
+    for name, inputs in {
+        "a.db": ["crawl.db", "later.db"],
+        "b.db": ["later.db", "crawl.db"],
+    }.items():
         evcrawl.run("merge", "-o", name, *inputs)
         merged = evcrawl.views(name)
         assert merged.query(copies) == evcrawl.db.query(copies)
@@ -155,7 +167,9 @@ def test_in_a_merge_a_good_copy_beats_a_later_failure(web, evcrawl, case):
 
 @pytest.mark.parametrize("code", [200, 202, 403, 404])
 def test_a_challenge_is_no_page_and_no_broken_link(web, evcrawl, code):
-    wall = html(gzip.compress(CHALLENGE.encode()), status=code, headers={"Content-Encoding": "gzip"})
+    wall = html(
+        gzip.compress(CHALLENGE.encode()), status=code, headers={"Content-Encoding": "gzip"}
+    )
     site = web.site("site.test", {"/": page("/walled"), "/walled": wall})
     evcrawl.crawl(site.url(), "--text")
     walled = evcrawl.db.page(site.url("/walled"))

@@ -15,7 +15,9 @@ def results(evcrawl, db):
     hits = evcrawl.run("search", "heron", "--json", "--limit", 99, "--db", db, status=None).stdout
     return {
         "snapshot": views.snapshot(),
-        "totals": [totals[key] for key in "fetched failed skipped statuses reasons links hosts".split()],
+        "totals": [
+            totals[key] for key in "fetched failed skipped statuses reasons links hosts".split()
+        ],
         "hits": len(hits.splitlines()),
         **{view: sorted(views.query(f"SELECT * FROM {view}"), key=repr) for view in VIEWS},
     }
