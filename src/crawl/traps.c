@@ -7,6 +7,8 @@ enum {
     /* New hosts are all fetched at once, so waiting for their pages would cut a trap of subdomains
      * far too late. Each counts as this many barren pages in advance. */
     PAGES_OF_A_NEW_HOST = 4,
+    /* Hundreds of subdomains would be asked at once, which one good page is too little for. */
+    PAGES_TO_SHIELD_SUBDOMAINS = 32,
     /* From this many values on, a query that grew link by link looks like a choice of filters. */
     VALUES_OF_FILTERS = 3,
 };
@@ -108,15 +110,15 @@ static bool is_suspect(const Subject *subject, PatternKind kind)
            (kind != PATTERN_HOST && (traits->is_dated || traits->has_token || traits->values > 1));
 }
 
-/* A URL whose narrowest known pattern is doing well need not answer for the broader ones. That
- * does not hold for subdomains: hundreds would be asked at once, on the word of one good page. */
+/* A URL whose narrowest known pattern is doing well need not answer for the broader ones. */
 static bool is_shielded(const Subject *subject)
 {
-    if (traps_joins_subdomains(subject))
-        return false;
-    for (PatternKind kind = PATTERN_EXACT; kind < PATTERN_HOST; kind++)
-        if (subject->of[kind] && subject->of[kind]->record.pages > 0)
-            return subject->of[kind]->record.barren == 0;
+    const int64_t least_pages = traps_joins_subdomains(subject) ? PAGES_TO_SHIELD_SUBDOMAINS : 1;
+    for (PatternKind kind = PATTERN_EXACT; kind < PATTERN_HOST; kind++) {
+        const Pattern *pattern = subject->of[kind];
+        if (pattern && pattern->record.pages > 0)
+            return pattern->record.barren == 0 && pattern->record.pages >= least_pages;
+    }
     return false;
 }
 

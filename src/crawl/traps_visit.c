@@ -183,6 +183,13 @@ static bool repeats_a_title(Traps *traps, const HtmlPage *page)
     return host->record.repeats_a_title;
 }
 
+/* A subdomain that a real page links to is a site of its own, whatever its neighbours do. */
+static bool is_home_of_a_subdomain(const Subject *subject)
+{
+    return traps_joins_subdomains(subject) && subject->row->flags & URL_VOUCHED &&
+           url_target(subject->url).length == 1;
+}
+
 static Vouching vouching_of(const Visit *visit)
 {
     const Subject *subject = &visit->subject;
@@ -191,7 +198,8 @@ static Vouching vouching_of(const Visit *visit)
     if (subject->row->depth == 0 || (visit->is_real && is_plain))
         return VOUCHES_FOR_ALL;
     const bool may_be_a_list = visit->worth != WORTH_UNINDEXABLE && subject->traits.number >= 0;
-    return visit->is_real || may_be_a_list ? VOUCHES_FOR_SOME : VOUCHES_FOR_NONE;
+    return visit->is_real || may_be_a_list || is_home_of_a_subdomain(subject) ? VOUCHES_FOR_SOME
+                                                                              : VOUCHES_FOR_NONE;
 }
 
 void traps_read_page(Traps *traps, const HtmlPage *page, bool noindex)
@@ -228,6 +236,8 @@ static bool multiplies(const Subject *source, const Url *target)
 bool traps_vouches_for(const Traps *traps, const Url *target)
 {
     const Subject *subject = &traps->visit.subject;
+    if (is_home_of_a_subdomain(subject) && span_equal(subject->url->host, target->host))
+        return true;
     return (traps->visit.is_real && !multiplies(subject, target)) ||
            traits_is_entry(subject->url, &subject->traits, target);
 }

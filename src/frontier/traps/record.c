@@ -50,7 +50,8 @@ void record_note_fruitful(PatternRecord *record, bool combines)
 void record_note_barren(PatternRecord *record)
 {
     record->streak = 0;
-    record->barren++;
+    /* It stops at the limit, so that one fruitful page always reopens a pattern. */
+    record->barren += record->barren < BARREN_LIMIT;
 }
 
 void record_note_lead(PatternRecord *record)
