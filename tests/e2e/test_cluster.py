@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from cluster_rig import AddressQueue, Nodes, crawl_alone, linked_hosts, pages_asked_twice
 
-from harness import assert_spaced, hang, in_turn, page, redirect, status, text
+from harness import assert_spaced, hang, in_turn, page, redirect, status, text, wait_until
 from harness.redis import Redis
 
 
@@ -255,3 +255,47 @@ def test_the_manuals_acl_is_enough_and_a_refusal_names_the_command(web, evcrawl,
     redis.call("ACL", "SETUSER", "evcrawl", "-xadd")
     result = evcrawl.crawl(web.site().url(), "--cluster", url + "2", status=1)
     assert "(XADD)" in result.stderr
+
+
+def notes_kept(redis):
+    """The entries of the partitions' logs."""
+    script = "local n = 0 for i = 1, 256 do n = n + redis.call('XLEN', ARGV[1] .. i) end return n"
+    return int(redis.call("EVAL", script, 0, "evcrawl:{web}:log:"))
+
+
+def test_a_finished_crawl_is_trimmed_and_resumes_with_any_nodes(web, evcrawl, redis):
+    args = linked_hosts(web, 12, 6)[0].url(), "--scope", "any"
+    expected = crawl_alone(evcrawl, web, *args, "--max-depth", 99)
+    nodes = Nodes(evcrawl, redis.url(), *args)
+    for numbers, depth in ((1, 2), 3), ((1,), 3), ((1, 2, 3), 99):
+        nodes.start(*numbers, args=("--max-depth", depth))
+        nodes.finish()
+        assert numbers == (1,) or notes_kept(redis) == 0
+    assert pages_asked_twice(web) == []
+    assert nodes.merge().snapshot() == expected
+    assert nodes.status(3)["fetched"] > 0
+
+
+@pytest.mark.parametrize("then", ["a node stops", "Redis is emptied"])
+def test_logs_are_trimmed_when_redis_is_half_full(web, evcrawl, redis, then):
+    gate = AddressQueue(web)
+    args = linked_hosts(web, 12, 6)[0].url(), gate.url, "--scope", "any"
+    expected = crawl_alone(evcrawl, web, *args)
+    gate.is_open = False
+    nodes = Nodes(evcrawl, redis.url(), *args)
+    nodes.start(1, 2)
+    wait_until(lambda: len(web.requests) > 120 and notes_kept(redis) > 0)
+    redis.call("SETRANGE", "ballast", 20 << 20, "x")
+    redis.call("CONFIG", "SET", "maxmemory", int(redis.info("used_memory")) * 3 // 2)
+    wait_until(lambda: notes_kept(redis) == 0)
+    if then == "a node stops":
+        nodes.running.pop(2).stop()
+    else:
+        redis.call("FLUSHALL")
+        wait_until(lambda: notes_kept(redis) > 0)
+        nodes.start(3)
+    gate.is_open = True
+    nodes.finish()
+    merged = nodes.merge()
+    evcrawl.crawl("--db", "all.db")
+    assert merged.snapshot() == expected and pages_asked_twice(web) == []

@@ -108,7 +108,7 @@ local refused = refusal()
 if request.trial and is_left_over() then
     refused = "that name belongs to an earlier crawl, and none of its nodes is running. To crawl"
         .. " afresh, use another name or delete the keys " .. KEYS[1] .. "*; to go on with it,"
-        .. " start one of its nodes too"
+        .. " start its nodes too"
     return { cjson.encode({ refusal = refused, may_pass = true }) }
 end
 if refused or request.trial then
@@ -126,11 +126,11 @@ if #live_members() == 0 then
 end
 
 local member = state.members[me] or { sent = 0, pages = 0, queued = 0, allowance = 0 }
-local rebuild = request.sent > member.sent
+local rebuild = request.sent > member.sent or member.must_rebuild or false
 state.members[me] = member
 member.name, member.token = request.name, request.token
 member.state = (rebuild or request.rebuilding) and "rebuilding" or "working"
-member.expires, member.idle_at = now + LEASE, false
+member.expires, member.idle_at, member.read = now + LEASE, false, nil
 member.allowance = math.max(member.allowance, request.allowance)
 save()
 

@@ -20,13 +20,17 @@ local LEASE = 5000
 ---@field pages integer
 ---@field queued integer
 ---@field allowance integer its part of --max-pages, spent or not
+---@field must_rebuild boolean|nil notes that its file holds were trimmed when the crawl finished
+---@field read {at: integer, cursors: integer[]}|nil how far it had read a while ago
 
 ---@class State
 ---@field terms table<string, string> the settings that all nodes must share
 ---@field members table<string, Member> by id
 ---@field serial integer grows with each entry of a log, and all else that may give a node work
 ---@field tips integer[] the last serial of each log
----@field plan string[] who should hold each partition
+---@field plan (string|false)[] who should hold each partition
+---@field pins table<string, string>|nil for each partition whose log is trimmed, who has it all
+---@field is_short_of_memory boolean|nil it has been, so the trimmed notes would not fit again
 ---@field planned_for string
 ---@field owners (string|false)[] who does
 ---@field run_id string of the Redis process

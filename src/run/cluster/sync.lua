@@ -7,6 +7,8 @@
 local REPLY_SIZE = 256 * 1024
 local REPLY_ENTRIES = 2000
 local ENTRIES_AT_ONCE = 8
+-- A node commits at least once a second, so what it had read this long ago is in its file.
+local COMMITTED_AFTER = 2000
 
 if not state or state.era ~= request.era or not is_live(me) then
     return { cjson.encode({ rejoin = true }) }
@@ -71,7 +73,8 @@ local function make_plan(ids)
         end
         shares[best] = (shares[best] or 0) + 1
         larger_left = larger_left - (shares[best] > least and 1 or 0)
-        state.plan[partition] = best
+        local pin = state.pins and state.pins[tostring(partition)]
+        state.plan[partition] = not pin and best or is_live(pin) and pin
     end
 end
 
@@ -178,7 +181,8 @@ local function grant_leases()
     reply.granted = {}
     for _, lease in ipairs(request.want) do
         local hash, borrower, holder, next_holder = look_up(lease)
-        if not holder and not lease[2] then
+        -- Without a holder it is an address, or a host that is pinned to an absent node.
+        if not holder and (not lease[2] or not state.plan[lease[2] + 1]) then
             call("HSET", hash, lease[1], me .. " ")
             holder = me
         end
@@ -240,6 +244,80 @@ local function is_done(ids)
     return true
 end
 
+-- Trimming. Once a log is trimmed, only its owner's file has the whole partition, and any other node
+-- would fetch its pages again. So the partition is pinned to that owner.
+---@param partition integer
+---@param serial integer the last entry to remove
+local function trim(partition, serial)
+    if call("XTRIM", key("log:" .. partition), "MINID", serial + 1) == 0 then
+        return
+    end
+    state.pins = state.pins or {}
+    state.pins[tostring(partition)] = state.owners[partition]
+    if state.tips[partition] <= serial then
+        state.tips[partition] = 0
+    end
+end
+
+---@return boolean
+local function is_half_full()
+    local memory = call("INFO", "memory")
+    local limit = tonumber(field(memory, "maxmemory")) or 0
+    return limit > 0 and tonumber(field(memory, "used_memory")) > limit / 2
+end
+
+-- A pinned partition has no failover, so a running crawl is trimmed only when it must be.
+local function trim_if_short_of_memory()
+    if member.read and now < member.read.at + COMMITTED_AFTER then
+        return
+    end
+    local committed = member.read and member.read.cursors
+    local is_short = is_half_full()
+    member.read = { at = now, cursors = is_short and { unpack(cursors) } or nil }
+    if not is_short or not committed then
+        return
+    end
+    state.is_short_of_memory = true
+    for partition, owner in ipairs(state.owners) do
+        if owner == me and state.plan[partition] == me then
+            trim(partition, committed[partition])
+        end
+    end
+end
+
+-- For the last node to leave a finished crawl: every owner has read and committed all. Nodes that
+-- resume write the notes again. One that is lost or stopped may never do so, and then all is kept.
+local function trim_finished_crawl()
+    for _, each in pairs(state.members) do
+        if each.state ~= "done" then
+            return
+        end
+    end
+    for partition, owner in ipairs(state.owners) do
+        if owner then
+            trim(partition, state.serial)
+        end
+    end
+    for _, each in pairs(state.members) do
+        each.must_rebuild = not state.is_short_of_memory or nil
+    end
+end
+
+local function unpin_once_all_have_rebuilt()
+    if not member.must_rebuild or request.rebuilding then
+        return
+    end
+    member.must_rebuild = nil
+    for _, each in pairs(state.members) do
+        if each.must_rebuild then
+            return
+        end
+    end
+    if not state.is_short_of_memory then
+        state.pins, state.planned_for = nil, ""
+    end
+end
+
 ---@return boolean
 local function has_finished()
     return state.done_at == state.serial and member.idle_at == state.serial
@@ -258,6 +336,7 @@ local function serve()
     end
     follow_members(ids)
     assign_partitions()
+    trim_if_short_of_memory()
     read_logs()
     grant_leases()
     if request.budget then
@@ -294,6 +373,7 @@ expire_members()
 append_parcels()
 free_partitions()
 return_leases()
+unpin_once_all_have_rebuilt()
 -- Once all is done, those that leave must not make work for the rest.
 if not request.leaving and not has_finished() then
     serve()
@@ -301,6 +381,7 @@ end
 if has_finished() then
     reply.marks = nil
     dismiss("done")
+    trim_finished_crawl()
 elseif request.leave then
     dismiss("stopped")
 end
