@@ -36,6 +36,11 @@ void log_set_quiet(bool quiet)
     state.progress_due = clock_now() + FIRST_PROGRESS;
 }
 
+bool log_is_quiet(void)
+{
+    return state.quiet;
+}
+
 static bool overrides_direction(gunichar c)
 {
     return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 void log_set_quiet(bool quiet);
+bool log_is_quiet(void);
 
 /* One line. Silenced by --quiet. */
 void log_info(const char *format, ...) G_GNUC_PRINTF(1, 2);

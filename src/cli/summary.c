@@ -124,6 +124,8 @@ static char *db_option_for(const char *path)
 
 void summary_print(const CrawlPlan *plan, const LoopEnd *end)
 {
+    if (log_is_quiet())
+        return;
     const Tally tally = tally_read(plan->db);
     g_autofree char *db_option = db_option_for(db_path(plan->db));
     print_blind_spots(plan->db);
