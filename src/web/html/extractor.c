@@ -181,6 +181,9 @@ void extractor_close(Extractor *extractor)
 
 static bool open_node(Extractor *extractor, const Node *element)
 {
+    if (element->space == NAMESPACE_HTML && !extractor_wants(&extractor->options, element->tag) &&
+        !node_attribute(element, SPAN("role")).data)
+        return false;
     Attributes attributes;
     attributes.present = 0;
     for (uint32_t i = 0; i < element->attribute_count; i++) {
