@@ -19,20 +19,28 @@ static int map_file(Scratch *scratch, int fd, size_t size)
     return 0;
 }
 
+int scratch_open_file(Db *db)
+{
+    g_autofree char *path = g_strconcat(db_path(db), "-XXXXXX", NULL);
+    const int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (fd < 0)
+        db_fail(db, g_strerror(errno));
+    else
+        unlink(path);
+    return fd;
+}
+
 bool scratch_open(Scratch *scratch, Db *db, size_t size)
 {
     *scratch = (Scratch){0};
-    g_autofree char *path = g_strconcat(db_path(db), "-XXXXXX", NULL);
-    const int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    int cause = errno;
-    if (fd >= 0) {
-        unlink(path);
-        cause = map_file(scratch, fd, size);
-        close(fd);
-    }
-    if (!scratch->data)
+    const int fd = scratch_open_file(db);
+    if (fd < 0)
+        return false;
+    const int cause = map_file(scratch, fd, size);
+    close(fd);
+    if (cause)
         db_fail(db, g_strerror(cause));
-    return scratch->data != NULL;
+    return cause == 0;
 }
 
 void scratch_close(Scratch *scratch)

@@ -13,3 +13,6 @@ typedef struct {
 bool scratch_open(Scratch *scratch, Db *db, size_t size);
 void scratch_close(Scratch *scratch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scratch, scratch_close)
+
+/* The descriptor of such a file, empty and not mapped; or -1, and `db` fails. */
+int scratch_open_file(Db *db);
