@@ -93,30 +93,6 @@ static char *describe_page(const HtmlPage *page, const HtmlOptions *options)
     return g_string_free(facts, FALSE);
 }
 
-static char *read_and_describe(HtmlReader *reader, Span body, const HtmlOptions *options,
-                               HtmlPage *outcome)
-{
-    static const char *const paddings[] = {">", "a>", "\">", "/a>", ";", "->", "<a href=\"x\">"};
-    const char *padding = paddings[body.length % G_N_ELEMENTS(paddings)];
-    g_autofree char *copy = g_malloc(body.length + RESPONSE_PADDING);
-    memcpy(copy, body.data, body.length);
-    for (size_t i = 0; i < RESPONSE_PADDING; i++)
-        copy[body.length + i] = padding[i % strlen(padding)];
-
-    const HtmlPage *page = html_read(reader, (Span){copy, body.length}, options);
-    *outcome = *page;
-    return describe_page(page, options);
-}
-
-char *html_describe(HtmlReader *reader, Span body, const HtmlOptions *options, bool *skimmed)
-{
-    HtmlPage page;
-    char *facts = read_and_describe(reader, body, options, &page);
-    if (skimmed)
-        *skimmed = page.skimmed;
-    return facts;
-}
-
 /* After one, gumbo may lose the next attribute: in <a x x y xy> it takes y for a second xy. */
 static bool repeats_a_bare_attribute(const Document *document)
 {
@@ -127,6 +103,38 @@ static bool repeats_a_bare_attribute(const Document *document)
                     node->attributes[i].value.data)
                 return true;
     return false;
+}
+
+/* What outlasts the copy of the body. */
+typedef struct {
+    bool skimmed;
+    bool corrects_gumbo;
+    bool repeats_a_bare_attribute;
+} Outcome;
+
+static char *read_and_describe(HtmlReader *reader, Span body, const HtmlOptions *options,
+                               Outcome *outcome)
+{
+    static const char *const paddings[] = {">", "a>", "\">", "/a>", ";", "->", "<a href=\"x\">"};
+    const char *padding = paddings[body.length % G_N_ELEMENTS(paddings)];
+    g_autofree char *copy = g_malloc(body.length + RESPONSE_PADDING);
+    memcpy(copy, body.data, body.length);
+    for (size_t i = 0; i < RESPONSE_PADDING; i++)
+        copy[body.length + i] = padding[i % strlen(padding)];
+
+    const HtmlPage *page = html_read(reader, (Span){copy, body.length}, options);
+    *outcome = (Outcome){page->skimmed, page->corrects_gumbo,
+                         options->document && repeats_a_bare_attribute(page->document)};
+    return describe_page(page, options);
+}
+
+char *html_describe(HtmlReader *reader, Span body, const HtmlOptions *options, bool *skimmed)
+{
+    Outcome page;
+    char *facts = read_and_describe(reader, body, options, &page);
+    if (skimmed)
+        *skimmed = page.skimmed;
+    return facts;
 }
 
 static bool streaming_agrees_with_building(HtmlReader *reader, Span body, HtmlOptions options)
@@ -143,7 +151,7 @@ static bool streaming_agrees_with_building(HtmlReader *reader, Span body, HtmlOp
 
 bool html_assert_parsers_agree(HtmlReader *reader, Span body, HtmlOptions options)
 {
-    HtmlPage page;
+    Outcome page;
     options.gumbo_only = false;
     g_autofree char *by_skimmer = read_and_describe(reader, body, &options, &page);
     if (!page.skimmed)
@@ -151,7 +159,7 @@ bool html_assert_parsers_agree(HtmlReader *reader, Span body, HtmlOptions option
     /* Where gumbo is known to err, streaming is held against building instead. */
     if (page.corrects_gumbo)
         return streaming_agrees_with_building(reader, body, options);
-    if (options.document && repeats_a_bare_attribute(page.document)) {
+    if (page.repeats_a_bare_attribute) {
         options.document = false;
         g_free(by_skimmer);
         by_skimmer = html_describe(reader, body, &options, NULL);
