@@ -6,10 +6,10 @@ enum {
     SMALL_BYTES_MAX = 256 * 1024,
     SMALL_OVERDRAFTS = 16,
     LARGE_OVERDRAFTS = 2,
-    /* Finished buffers are kept for the next bodies while memory is plentiful. They are warm, and
-     * soon large enough that nothing is copied twice. */
-    SPARES_MAX = 8,
-    SPARE_BYTES_MAX = 2 * 1024 * 1024,
+    /* Released buffers are reused while memory is plentiful. They are still in the cache, and are
+     * soon large enough that they need not grow. */
+    FREE_BUFFERS_MAX = 8,
+    FREE_BUFFER_BYTES_MAX = 2 * 1024 * 1024,
 };
 
 typedef struct {
@@ -22,14 +22,14 @@ typedef struct {
 typedef struct {
     char *data;
     size_t capacity;
-} Spare;
+} FreeBuffer;
 
 struct BodyBudget {
     size_t class_share;
     SizeClass small;
     SizeClass large;
-    Spare spares[SPARES_MAX];
-    size_t spare_count;
+    FreeBuffer free_buffers[FREE_BUFFERS_MAX];
+    size_t free_count;
 };
 
 BodyBudget *body_budget_new(size_t bytes)
@@ -43,8 +43,8 @@ BodyBudget *body_budget_new(size_t bytes)
 
 void body_budget_free(BodyBudget *budget)
 {
-    for (size_t i = 0; i < budget->spare_count; i++)
-        g_free(budget->spares[i].data);
+    for (size_t i = 0; i < budget->free_count; i++)
+        g_free(budget->free_buffers[i].data);
     g_free(budget);
 }
 
@@ -104,14 +104,14 @@ static bool is_plentiful(const BodyBudget *budget, size_t capacity)
     return budget->small.used + budget->large.used + capacity <= budget->class_share / 4;
 }
 
-static void take_spare(BodyBudget *budget, Body *body)
+static void reuse_buffer(BodyBudget *budget, Body *body)
 {
-    const Spare spare = budget->spares[--budget->spare_count];
-    if (is_plentiful(budget, spare.capacity)) {
-        body->data = spare.data;
-        set_capacity(budget, body, spare.capacity);
+    const FreeBuffer buffer = budget->free_buffers[--budget->free_count];
+    if (is_plentiful(budget, buffer.capacity)) {
+        body->data = buffer.data;
+        set_capacity(budget, body, buffer.capacity);
     } else {
-        g_free(spare.data);
+        g_free(buffer.data);
     }
 }
 
@@ -126,8 +126,8 @@ bool body_append(BodyBudget *budget, Body *body, Span bytes, size_t expected)
 {
     if (bytes.length == 0)
         return true;
-    if (!body->data && budget->spare_count > 0)
-        take_spare(budget, body);
+    if (!body->data && budget->free_count > 0)
+        reuse_buffer(budget, body);
 
     const size_t needed = body->length + bytes.length;
     const bool has_room = body->data && needed <= body->capacity;
@@ -172,11 +172,12 @@ void body_release(BodyBudget *budget, Body *body)
         g_queue_unlink(queue_of(budget, body), &body->waiting_link);
     end_overdraft(budget, body);
 
-    const Spare spare = {body->data, body->capacity};
+    const FreeBuffer buffer = {body->data, body->capacity};
     set_capacity(budget, body, 0);
     *body = (Body){0};
-    if (spare.data && spare.capacity <= SPARE_BYTES_MAX && budget->spare_count < SPARES_MAX)
-        budget->spares[budget->spare_count++] = spare;
+    if (buffer.data && buffer.capacity <= FREE_BUFFER_BYTES_MAX &&
+        budget->free_count < FREE_BUFFERS_MAX)
+        budget->free_buffers[budget->free_count++] = buffer;
     else
-        g_free(spare.data);
+        g_free(buffer.data);
 }

@@ -1,10 +1,11 @@
-/* The memory of the bodies in flight, within one budget. A body is charged for its buffer, which
- * grows with the bytes that have really come. One that may not grow yet waits.
+/* Keeps the memory of all bodies in flight within one budget. A body is charged for its buffer,
+ * which grows as bytes arrive. When it may not grow yet, its transfer is paused.
  *
- * - Small and large bodies have half the budget each, so endless ones leave room for pages.
- * - A body joins a class only while that is under half full, so those inside can usually finish.
- * - A few bodies of each class may overdraw it. They end, by their limit or their timeout, and pass
- *   the right on, so there is no deadlock. The budget is exceeded by those few at most. */
+ * Small and large bodies have half the budget each, so endless downloads leave room for pages. A
+ * body joins a class only while that is under half full, so those in it can usually finish.
+ *
+ * A few bodies of each class may exceed the budget. They end, by their size limit or their timeout,
+ * and others then take their place, so there is no deadlock. */
 #pragma once
 
 #include "base/span.h"
@@ -26,11 +27,11 @@ BodyBudget *body_budget_new(size_t bytes);
 /* Every body must have been released. */
 void body_budget_free(BodyBudget *budget);
 
-/* `expected` is the most that the body should come to; it only restrains the buffer's growth. False
- * if nothing was appended, and the body waits until body_budget_next() returns it. */
+/* `expected` is the body's likely final size, and only limits how far the buffer grows ahead. False
+ * if nothing was appended; the body then waits until body_budget_next() returns it. */
 bool body_append(BodyBudget *budget, Body *body, Span bytes, size_t expected);
 
-/* A waiting body that has now been given its room; or NULL. Ask after every release. */
+/* A waiting body whose buffer has now been grown, or NULL. Call it after every release. */
 Body *body_budget_next(BodyBudget *budget);
 
 /* The bytes, followed by RESPONSE_PADDING zeros. */

@@ -1,5 +1,6 @@
-/* A look-up is two questions, A and AAAA. It is queued, then asked, then due at some time, then
- * delivered; it is freed once it has been delivered and c-ares has let go of both questions. */
+/* A look-up is two DNS questions, A and AAAA. It is queued, then asked, then due, then delivered to
+ * the caller. It is freed once it has been delivered and c-ares has finished with both
+ * questions. */
 #include "net/dns.h"
 
 #include "base/heap.h"
@@ -13,8 +14,9 @@
 #include <resolv.h>
 
 enum {
-    /* A larger burst overflows the socket buffers of servers. Look-ups stop being recent after a
-     * while, so that silent names do not hold up the rest. */
+    /* How many look-ups may be started in a burst; more would overflow a server's socket buffer.
+     * After RECENT_TIME a look-up no longer counts, so that names that get no answer do not hold up
+     * the rest. */
     RECENT_MAX = 100,
     /* Far below the 65,536 ids that DNS has for questions. */
     ASKED_MAX = 4096,
@@ -208,7 +210,8 @@ static bool got_no_answer(const Lookup *lookup)
     return lookup->resolution.addresses.count == 0 && lookup->any_failed && !lookup->v4_has_no_name;
 }
 
-/* A failure is held back until it is known whose it is. True if the first due look-up was. */
+/* A failed look-up is held back until we know whether the name or the DNS server is at fault. True
+ * if the first due look-up was held back. */
 static bool postpone_first(Resolver *resolver, Usec now)
 {
     Lookup *lookup = HEAP_OWNER(heap_first(&resolver->due), Lookup, due);

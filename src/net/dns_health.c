@@ -13,7 +13,8 @@ void dns_health_note(DnsHealth *health, const char *name, const DnsAnswer *answe
         return;
     health->answered_at = clock_now();
     health->down_since = 0;
-    /* Until one resolves, a name that the server denies will do to show that it is up. */
+    /* Until some name resolves, one that the server says does not exist serves as the control
+     * question. */
     if (name && (answer->outcome == DNS_FOUND || !health->known_name)) {
         g_free(health->known_name);
         health->known_name = g_strdup(name);

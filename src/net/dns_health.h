@@ -1,7 +1,7 @@
-/* Tells a DNS server that is down from a name that is broken: both give silence, or an error.
- *
- * The server is up while it answers anything. In doubt it is asked about the root, which no site
- * can break, and about the last name that resolved, since some servers know only inside names. */
+/* Tells a DNS server that is down from a name that is broken, since both give silence or an error.
+ * The server is up as long as it answers anything. In doubt, it is asked two control questions:
+ * about the root, which no site can break, and about the last name that resolved, since some
+ * servers know only internal names. */
 #pragma once
 
 #include "net/dns_channel.h"
@@ -31,5 +31,5 @@ void dns_health_note(DnsHealth *health, const char *name, const DnsAnswer *answe
 /* What was asked of the old servers says nothing about its name, or about the new ones. */
 void dns_health_note_new_servers(DnsHealth *health);
 
-/* For a question of that time which has failed. */
+/* Judges the server after a question that was asked at `asked_at` has failed. */
 DnsVerdict dns_health_judge(DnsHealth *health, DnsChannel *channel, Usec asked_at);

@@ -31,8 +31,9 @@ static void link_standing_headers(Easy *easy, const FetchOptions *options)
                                         : "Accept-Encoding: " CODING_ACCEPTED;
 }
 
-/* libcurl would start a thread to look up a name. It asks about addresses too, which need none, and
- * those of IPv6 cannot be given an entry. Behind a proxy, every name it needs has an entry. */
+/* Stops libcurl from starting a thread to look up a name. Behind a proxy this is also called for
+ * literal addresses, which need no thread and, for IPv6, cannot be given a cache entry. So there it
+ * is allowed: every name that is needed has an entry. */
 static int on_look_up(void *resolver G_GNUC_UNUSED, void *reserved G_GNUC_UNUSED, void *user)
 {
     const Easy *easy = user;
@@ -126,8 +127,9 @@ static void hand_over_entries(Easy *easy)
     curl_easy_setopt(easy->handle, CURLOPT_RESOLVE, list);
 }
 
-/* An entry for "*" fits any spelling of the host, and the next one replaces it, so libcurl's cache
- * does not grow. It is read in the same step that loads it. */
+/* Gives libcurl the addresses under the host name "*", which matches any host. The next request's
+ * entry replaces it, so libcurl's DNS cache does not grow. libcurl reads it in the same step that
+ * loads it. */
 static void route_directly(Easy *easy, const Request *request)
 {
     if (easy->proxy)
@@ -140,7 +142,7 @@ static bool is_ipv6_literal(Span host)
     return span_has_prefix(host, SPAN("["));
 }
 
-/* SOCKS 4 and 5 are told an address. Where we have none, their variants that take a name serve. */
+/* SOCKS 4 and 5 need the target's address. If we have none, use their variants that take a name. */
 static curl_proxytype type_for(const Proxy *proxy, const Request *request)
 {
     if (request->addresses.count == 0 && proxy->type == CURLPROXY_SOCKS4)
@@ -196,9 +198,9 @@ static void set_method(Easy *easy, const Request *request)
         curl_easy_setopt(easy->handle, CURLOPT_POSTFIELDS, request->form);
 }
 
-/* When this timer falls due libcurl also carries on with the handshake, and it does so for all due
- * transfers in one go. So it is set only where there is another address to try. Newer libcurl
- * waits for it between any two addresses, not only between families. */
+/* Sets the Happy Eyeballs timer, but short only where there is another address to try. When it
+ * fires, libcurl also continues the handshakes of all due transfers in one go, which can stall the
+ * loop. Newer libcurl waits for it between any two addresses, not only between families. */
 static void set_fallback_time(Easy *easy, const AddressList *addresses)
 {
     const Usec wait = addresses->count > 1 ? FALLBACK_TIME : CONNECT_TIMEOUT_MAX;
@@ -206,15 +208,15 @@ static void set_fallback_time(Easy *easy, const AddressList *addresses)
                      (long)(wait / MILLISECONDS(1)));
 }
 
-void easy_aim(Easy *easy, const Request *request, const Proxy *proxy)
+void easy_prepare(Easy *easy, const Request *request, const Proxy *proxy)
 {
     curl_easy_setopt(easy->handle, CURLOPT_HTTP_VERSION,
                      (long)(easy->offers_http2 ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
     set_target(easy, &request->url, proxy);
     set_headers(easy, request);
     set_method(easy, request);
-    /* Simple proxies pass on blindly whatever follows a first request. A second could reach the
-     * wrong server, and bring it the proxy's password. */
+    /* A simple proxy forwards whatever follows the first request to the same server. A second
+     * request could thus reach the wrong server, with the proxy's password in it. */
     const bool closes = request->last_for_a_time || is_relayed(&request->url, proxy);
     curl_easy_setopt(easy->handle, CURLOPT_FORBID_REUSE, (long)closes);
     /* A plain request is a single write, which Nagle's algorithm does not delay. */

@@ -13,11 +13,12 @@ typedef struct {
     struct curl_slist address_entries[2];
     struct curl_slist standing_headers[3];
     struct curl_slist *headers; /* NULL while the standing ones are enough */
-    bool offers_http2;          /* set before easy_aim() */
+    bool offers_http2;          /* set before easy_prepare() */
 } Easy;
 
 void easy_init(Easy *easy, const FetchOptions *options, const Proxies *proxies);
 void easy_clear(Easy *easy);
 
-/* The handle must be added to the multi handle and run before any other is aimed. */
-void easy_aim(Easy *easy, const Request *request, const Proxy *proxy);
+/* Sets the handle up for a request. It must be added to the multi handle and run before another is
+ * set up, because all handles share one DNS cache entry. */
+void easy_prepare(Easy *easy, const Request *request, const Proxy *proxy);

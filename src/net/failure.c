@@ -10,7 +10,7 @@ enum {
     CURL_RESULT_TOO_LARGE = 100
 };
 
-static Failure unanswered(Reason reason, const char *detail)
+static Failure no_response(Reason reason, const char *detail)
 {
     return (Failure){.reason = reason, .detail = detail};
 }
@@ -22,7 +22,7 @@ static Failure in_doubt(Reason reason, const char *detail, const char *doubt)
 
 static Failure cut_short(Reason reason, const char *detail)
 {
-    return (Failure){.reason = reason, .detail = detail, .answered = true};
+    return (Failure){.reason = reason, .detail = detail, .has_response = true};
 }
 
 static Failure our_failure(int number)
@@ -40,9 +40,9 @@ static Failure after_headers(const Transfer *transfer, CURLcode result)
 {
     const Attempt *attempt = &transfer->attempt;
     if (transfer->headers.status == STATUS_PROXY_AUTHENTICATION && transfer->easy.proxy)
-        return unanswered(REASON_PROXY, "the proxy wants a valid user name and password");
+        return no_response(REASON_PROXY, "the proxy wants a valid user name and password");
     if (result == CURLE_OK || attempt->body_limit == 0)
-        return (Failure){.answered = true};
+        return (Failure){.has_response = true};
     if (attempt->stop == STOP_TIMEOUT)
         return cut_short(REASON_TIMEOUT, "the body did not end in time");
     if (attempt->stop == STOP_BODY_TOO_LONG)
@@ -65,13 +65,13 @@ static Failure of_connecting(const Transfer *transfer, Reason reason)
     long number = attempt->socket_errno;
     if (attempt->socket_family)
         curl_easy_getinfo(transfer->easy.handle, CURLINFO_OS_ERRNO, &number);
-    /* The same number means that no port is free, and that this machine has no IPv6 address. */
+    /* EADDRNOTAVAIL can mean that no port is free, or that this machine has no IPv6 address. */
     const bool no_port = number == EADDRNOTAVAIL &&
                          (attempt->socket_family == AF_INET || transfer->shared->ipv6_works);
     if (no_port || is_shortage((int)number))
         return our_failure((int)number);
     Failure failure =
-        unanswered(reason, number ? g_strerror((int)number) : "no address could be reached");
+        no_response(reason, number ? g_strerror((int)number) : "no address could be reached");
     failure.connection = number == ECONNREFUSED ? CONNECTION_BROKEN : CONNECTION_SILENT;
     return failure;
 }
@@ -92,8 +92,8 @@ static bool reached_the_site(const Transfer *transfer)
     return !proxy || proxy->type != CURLPROXY_HTTPS || status / 100 == 2;
 }
 
-/* libcurl has one code for all that goes wrong in a handshake, so its text must tell a connection
- * that broke, which may work the next time, from a refusal, which will not. */
+/* libcurl has one error code for every failed handshake. Only its text tells a broken connection,
+ * which may work next time, from a refusal, which will not. */
 static bool was_cut_off(const Transfer *transfer, CURLcode result)
 {
     static const char *const signs[] = {"Recv failure", "Send failure", "in connection to",
@@ -108,7 +108,7 @@ static Failure of_handshake(const Transfer *transfer, CURLcode result)
 {
     const char *detail = curl_detail(transfer, result);
     return was_cut_off(transfer, result)
-               ? unanswered(REASON_RESET, detail)
+               ? no_response(REASON_RESET, detail)
                : in_doubt(REASON_TLS, detail, doubt_about_handshake(transfer));
 }
 
@@ -121,19 +121,19 @@ static Failure before_sending(const Transfer *transfer, CURLcode result)
     if (result == CURLE_COULDNT_CONNECT)
         return of_connecting(transfer, proxied ? REASON_PROXY : REASON_CONNECT);
     if (result == CURLE_OPERATION_TIMEDOUT)
-        return unanswered(REASON_TIMEOUT, "no connection was made in time");
+        return no_response(REASON_TIMEOUT, "no connection was made in time");
     if (result == CURLE_URL_MALFORMAT)
-        return unanswered(REASON_DNS, "the host's name has a character that none may have");
+        return no_response(REASON_DNS, "the host's name has a character that none may have");
     if (is_tls_error(result) && transfer->request->url.https && reached_the_site(transfer))
         return of_handshake(transfer, result);
     if (proxied)
-        return unanswered(REASON_PROXY, detail);
+        return no_response(REASON_PROXY, detail);
     return transfer->request->url.https ? of_handshake(transfer, result)
-                                        : unanswered(REASON_CONNECT, detail);
+                                        : no_response(REASON_CONNECT, detail);
 }
 
-/* Before 8.6 libcurl calls it a lack of memory; the headers that we build with may be older than
- * the library, so the later code is given by number. */
+/* Before 8.6 libcurl reports an overlong header line as a lack of memory. The later code is given
+ * by number, since we may be built with older headers than the library that we run with. */
 static bool is_overlong_line(CURLcode result)
 {
     return result == CURLE_OUT_OF_MEMORY || (int)result == CURL_RESULT_TOO_LARGE;
@@ -143,14 +143,14 @@ static Failure before_headers(const Transfer *transfer, CURLcode result)
 {
     const Stop stop = transfer->attempt.stop;
     if (stop == STOP_TIMEOUT)
-        return unanswered(REASON_TIMEOUT, "no answer came in time");
+        return no_response(REASON_TIMEOUT, "no response came in time");
     if (stop == STOP_HEADERS_TOO_LONG || is_overlong_line(result))
         return in_doubt(REASON_HEADERS, "the headers are over 100 KiB", DOUBT_LONG_HEADERS);
     if (stop == STOP_DEAD_CONNECTION || result == CURLE_OK || result == CURLE_GOT_NOTHING ||
         result == CURLE_PARTIAL_FILE)
-        return unanswered(REASON_RESET, "the connection closed before the end of the headers");
+        return no_response(REASON_RESET, "the connection closed before the end of the headers");
     if (result == CURLE_RECV_ERROR || result == CURLE_SEND_ERROR || result == CURLE_HTTP2_STREAM)
-        return unanswered(REASON_RESET, curl_detail(transfer, result));
+        return no_response(REASON_RESET, curl_detail(transfer, result));
     return in_doubt(REASON_PROTOCOL, curl_detail(transfer, result), doubt_about_headers(transfer));
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     Reason reason; /* REASON_NONE if nothing did */
     const char *detail;
     const char *doubt; /* as in Response */
-    bool answered;     /* the server's status and fields stand */
+    bool has_response; /* the server's status and headers arrived, and are valid */
     bool ours;
 } Failure;
 

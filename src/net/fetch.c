@@ -1,5 +1,5 @@
 /* Runs the transfers. A request is queued, then running, then perhaps held while blame.c looks
- * into its failure; then its transfer is spare again.
+ * into its failure; then its transfer is reusable again.
  *
  * Sockets, timers and new requests only mark work to do. It is all done in on_work(), a slice of
  * each kind in a turn of the loop, however much has piled up. */
@@ -35,13 +35,13 @@ struct Fetcher {
     Usec curl_due;
     bool working;
 
-    /* Apart, so that handshakes hold up no plain request. */
+    /* Separate queues, so that plain requests do not wait for TLS handshakes. */
     GQueue queued_http;
     GQueue queued_https;
     bool https_is_next;
     GQueue running;
     Blame blame;
-    GQueue spare;
+    GQueue reusable;
     GQueue handshakes; /* https transfers that have lately had to connect, oldest first */
     GPtrArray *between_addresses; /* handles: see try_next_addresses() */
 };
@@ -92,7 +92,7 @@ static void deliver(Fetcher *fetcher, Transfer *transfer, const Response *respon
     const FetchCallbacks *callbacks = &fetcher->shared.callbacks;
     callbacks->finished(transfer->request, response, callbacks->user);
     transfer_reset(transfer);
-    g_queue_push_head_link(&fetcher->spare, &transfer->link);
+    g_queue_push_head_link(&fetcher->reusable, &transfer->link);
 }
 
 /* Newer libcurls write to a recently used connection without checking it, and that write may fail.
@@ -125,7 +125,7 @@ static void try_again(Fetcher *fetcher, Transfer *transfer)
 static void conclude(Fetcher *fetcher, Transfer *transfer)
 {
     const Response response = transfer_response(transfer);
-    /* Idle connections hold the descriptors and the ports that were lacking. */
+    /* We ran out of descriptors or ports, so free some that idle connections hold. */
     if (response.our_fault)
         pools_release_oldest(fetcher->pools);
     deliver(fetcher, transfer, &response);
@@ -167,14 +167,14 @@ static bool resume_one_waiting(Fetcher *fetcher)
     return true;
 }
 
-static void settle(Fetcher *fetcher)
+static void finish_and_resume(Fetcher *fetcher)
 {
     while (finish_one_completed(fetcher) || resume_one_waiting(fetcher))
         continue;
 }
 
-/* When an address fails, libcurl 7.88 does not try the next until some timer falls due, which may
- * take ten seconds. The end of a pause makes one due at once. */
+/* When connecting to an address fails, libcurl 7.88 does not try the next until one of its timers
+ * fires, which may take ten seconds. Pausing and resuming the transfer makes one fire at once. */
 static void try_next_addresses(Fetcher *fetcher)
 {
     /* In libcurl 8 a pause drops the socket, which lists the handle again. */
@@ -192,12 +192,12 @@ static void run_curl(Fetcher *fetcher, curl_socket_t fd, int what)
     g_ptr_array_set_size(fetcher->between_addresses, 0);
     curl_multi_socket_action(fetcher->multi, fd, what, &running);
     try_next_addresses(fetcher);
-    settle(fetcher);
+    finish_and_resume(fetcher);
 }
 
 static void serve_unwanted(Fetcher *fetcher, int fd)
 {
-    /* The socket of a paused transfer cannot be told from an idle one. */
+    /* While any transfer is paused, this socket may be its own, and must not be closed as idle. */
     if (fetcher->shared.paused > 0)
         sockets_ignore(fetcher->shared.sockets, fd);
     else
@@ -241,7 +241,7 @@ static bool serve_timer(Fetcher *fetcher, Usec now)
         Transfer *late = HEAP_OWNER(heap_first(&fetcher->shared.deadlines), Transfer, deadline);
         late->attempt.stop = STOP_TIMEOUT;
         finish(fetcher, late, CURLE_OPERATION_TIMEDOUT);
-        settle(fetcher);
+        finish_and_resume(fetcher);
     } else if (pools_stale_time(fetcher->pools) <= now) {
         pools_release_oldest(fetcher->pools);
     } else {
@@ -256,7 +256,7 @@ static bool conclude_one_held(Fetcher *fetcher, Usec now)
     if (!transfer)
         return false;
     conclude(fetcher, transfer);
-    settle(fetcher);
+    finish_and_resume(fetcher);
     return true;
 }
 
@@ -365,7 +365,7 @@ static bool start_one(Fetcher *fetcher, Usec now)
     return true;
 }
 
-/* Does pieces of one kind of work. True if some may be left. */
+/* Repeats `do_one` for one time slice. True if work may be left. */
 static bool work_a_slice(Fetcher *fetcher, bool (*do_one)(Fetcher *, Usec))
 {
     Usec now = clock_now();
@@ -470,7 +470,7 @@ void fetcher_free(Fetcher *fetcher)
     free_transfers(&fetcher->queued_http);
     free_transfers(&fetcher->queued_https);
     free_transfers(&fetcher->blame.held);
-    free_transfers(&fetcher->spare);
+    free_transfers(&fetcher->reusable);
     pools_free(fetcher->pools);
     curl_multi_cleanup(fetcher->multi);
     curl_global_cleanup();
@@ -489,8 +489,8 @@ void fetcher_free(Fetcher *fetcher)
 
 void fetcher_start(Fetcher *fetcher, const Request *request)
 {
-    const GList *spare = g_queue_pop_head_link(&fetcher->spare);
-    Transfer *transfer = spare ? spare->data : transfer_new(&fetcher->shared);
+    const GList *reusable = g_queue_pop_head_link(&fetcher->reusable);
+    Transfer *transfer = reusable ? reusable->data : transfer_new(&fetcher->shared);
     transfer->request = request;
     transfer->needs_new_connection = false;
     g_queue_push_tail_link(queue_for(fetcher, request), &transfer->link);

@@ -1,10 +1,10 @@
-/* The status and the fields of an HTTP/1 answer, gathered from its lines. */
+/* The status and the header fields of an HTTP/1 response, gathered from its lines. */
 #pragma once
 
 #include "web/exchange.h"
 
-/* Of all the header lines of one answer, interim blocks and trailers included. libcurl allows a
- * single line as much. */
+/* The limit for all header lines of one response, including 1xx blocks and trailers. libcurl allows
+ * as much for a single line. */
 #define HEADER_BYTES_MAX ((size_t)100 * 1024)
 
 /* A zeroed block is empty. */
@@ -28,6 +28,6 @@ HeaderLine header_block_add(HeaderBlock *block, Span line);
 /* Sets the status and the fields of `response` from a complete block, which they borrow. */
 void header_block_show(const HeaderBlock *block, Response *response);
 
-/* Empties the block for another answer, keeping its memory if that is modest. */
+/* Empties the block for another response, keeping its memory unless that is large. */
 void header_block_reset(HeaderBlock *block);
 void header_block_clear(HeaderBlock *block);

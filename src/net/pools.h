@@ -1,5 +1,6 @@
-/* libcurl's kept connections, split by host over many small pools. Its work for each transfer grows
- * with the pool, and freeing a whole pool is the only way to make it close an idle connection. */
+/* libcurl's idle connections, sharded by host over many small pools. libcurl's work for each
+ * transfer grows with the size of the pool, and freeing a whole pool is the only way to make it
+ * close an idle connection. */
 #pragma once
 
 #include "base/clock.h"

@@ -62,8 +62,8 @@ static bool set_scheme(Proxy *proxy, const char *name)
     return false;
 }
 
-/* Errors name the `source` and never quote the text: where a bad one has its password is unknown.
- */
+/* Errors name the `source` and never quote the text: in a malformed URL, the password could be
+ * anywhere. */
 static Proxy *proxy_parse(const char *text, const char *source, GError **error)
 {
     g_autofree char *whole = g_strconcat(strstr(text, "://") ? "" : "http://", text, NULL);

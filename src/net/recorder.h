@@ -17,7 +17,8 @@ typedef struct {
 void recorder_init(Recorder *recorder, CURL *handle);
 void recorder_clear(Recorder *recorder);
 
-/* The connection is ready, and what came before was not the request. `peer` is NULL for a proxy. */
+/* Call when the connection is ready. Drops what was sent before, such as a proxy's CONNECT. `peer`
+ * is NULL behind a proxy. */
 void recorder_begin(Recorder *recorder, const char *peer, Usec now);
 
 /* A status line drops the interim block before it. */

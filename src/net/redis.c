@@ -57,7 +57,7 @@ static void on_resolved(G_GNUC_UNUSED const char *name, const Resolution *resolu
         redis->addresses = resolution->addresses;
 }
 
-/* Callbacks that are still due find that their context no longer has an owner. */
+/* Clears the context's owner first, so that callbacks that are still pending do nothing. */
 static void close_connection(Redis *redis)
 {
     redisAsyncContext *context = g_steal_pointer(&redis->context);
@@ -73,7 +73,7 @@ static void on_timeout(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short eve
     Redis *redis = user;
     g_autofree char *problem = g_steal_pointer(&redis->problem);
     close_connection(redis);
-    report_loss(redis, problem ? problem : "no answer came in time");
+    report_loss(redis, problem ? problem : "no response came in time");
 }
 
 /* hiredis frees the context after either of these. */
@@ -114,7 +114,8 @@ static void report_error(Redis *redis, const char *error, const char *problem)
                                  .problem = problem});
 }
 
-/* The server's words are not passed on, since an unknown command is quoted with its arguments. */
+/* Redis's own message is not shown: for an unknown command it quotes the arguments, and so the
+ * password. */
 static void on_authenticated(redisAsyncContext *context, void *pointer, G_GNUC_UNUSED void *unused)
 {
     const redisReply *reply = pointer;

@@ -49,8 +49,8 @@ static bool read_socket_name(int fd, Address *address, char port[NI_MAXSERV])
            address_parse(span_of(host), address);
 }
 
-/* libevent 2.1 neither limits its connections nor says when one ends. But a new descriptor is
- * always the lowest free one, so its number tells whether all below the limit are taken. */
+/* libevent 2.1 neither limits its connections nor says when one ends. But a new descriptor always
+ * gets the lowest free number, so making one shows whether all below the limit are taken. */
 static bool is_full(const Server *server)
 {
     const int lowest = fcntl(evconnlistener_get_fd(server->listener), F_DUPFD_CLOEXEC, 0);
@@ -84,7 +84,8 @@ static struct bufferevent *on_connection(struct event_base *base, void *user)
     return stream;
 }
 
-/* Nothing is looked up: a name could stand for more than the user meant to open. */
+/* Takes only an IP address or localhost. A name could resolve to a more public address than the
+ * user meant to listen on. */
 static struct addrinfo *parse_place(const char *place, GError **error)
 {
     const char *colon = strrchr(place, ':');
@@ -245,8 +246,8 @@ static Span without_port(Span host)
     return has_port ? span_slice(host, 0, (size_t)(colon - host.data)) : host;
 }
 
-/* Not evhttp_request_get_host(), which prefers the target's host to the header, and takes a path
- * such as "//localhost/", which any page can ask for, to name one. */
+/* Does not use evhttp_request_get_host(). That prefers a host in the request target to the header,
+ * and would take one from the path "//localhost/", which any web page can request. */
 bool server_request_is_ours(ServerRequest *request, const GPtrArray *names)
 {
     const char *header = evhttp_find_header(evhttp_request_get_input_headers(request), "Host");

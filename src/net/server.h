@@ -23,7 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
 /* In place of 32 KiB. A larger body is answered with 413. */
 void server_set_body_limit(Server *server, size_t bytes);
 
-/* For a process that has many sockets of its own, which must not count as the server's clients. */
+/* For a process with many other sockets, such as a crawl: `count` tells how many descriptors are
+ * not the server's clients. */
 void server_discount_sockets(Server *server, size_t (*count)(void *user), void *user);
 
 /* Where it listens, as ADDR:PORT. */
@@ -41,9 +42,9 @@ Span server_request_body(ServerRequest *request);
 /* The decoded value of a query parameter, as valid UTF-8; NULL if it is absent. */
 char *server_request_parameter(ServerRequest *request, const char *name);
 
-/* Whether the host that the request names is this machine: localhost, a loopback address, the
- * address that the client connected to, or one of `names`. A web page can point a name of its own
- * at 127.0.0.1, so any other name may be a stranger reading through the user's browser. */
+/* Whether the request's Host names this machine: localhost, a loopback address, the address that
+ * the client connected to, or one of `names`. This guards against DNS rebinding, where a web page
+ * points its own name at 127.0.0.1 and reads the crawl through the user's browser. */
 bool server_request_is_ours(ServerRequest *request, const GPtrArray *names);
 
 void server_add_header(ServerRequest *request, const char *name, const char *value);

@@ -35,7 +35,8 @@ static void on_event(evutil_socket_t fd G_GNUC_UNUSED, short events, void *user)
         g_queue_push_tail_link(&watch->sockets->ready, &watch->ready_link);
         event_active(watch->sockets->on_ready, 0, 0);
     } else {
-        /* It would be reported again in every turn, and so would thousands more. */
+        /* Still in the queue from an earlier turn. Stop watching it meanwhile, or libevent would
+         * report it, and thousands like it, in every turn. */
         event_del(watch->event);
         watch->muted = true;
     }
@@ -115,8 +116,9 @@ int sockets_open(Sockets *sockets, int family, int type, int protocol)
     const int fd = socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, protocol);
     if (fd < 0)
         return -1;
-    /* When libcurl 7 gives up on one address it closes the socket without a word. If the next gets
-     * the same number, libcurl takes it to be watched already. */
+    /* When libcurl 7 gives up on an address, it closes the socket without telling us. If the next
+     * socket gets the same number, libcurl assumes that it is still watched, so register it
+     * anew. */
     Watch *watch = watch_of(sockets, fd);
     set_watched(watch, 0);
     set_watched(watch, watch->wanted);

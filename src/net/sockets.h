@@ -39,6 +39,7 @@ bool sockets_next_ready(Sockets *sockets, ReadySocket *ready);
 /* Stops watching a ready socket that nobody wants. */
 void sockets_ignore(Sockets *sockets, int fd);
 
-/* For an idle connection on which the server has spoken or hung up: makes it plainly dead. libcurl
- * would take a TLS farewell or a stray "408" for a sign of life, and the latter for an answer. */
+/* Shuts down an idle connection on which the server has sent something or closed. Otherwise libcurl
+ * would take a TLS close_notify for a sign of life, and a stray "408" for the response to its next
+ * request. */
 void sockets_hang_up(Sockets *sockets, int fd);

@@ -6,8 +6,8 @@
 #include <event2/event.h>
 #include <glib.h>
 
-/* The longest that one kind of work goes on in a turn of the loop, once it has done its first
- * piece. */
+/* The longest that one kind of work may go on in one turn of the loop. Its first piece is always
+ * done. */
 #define WORK_SLICE MILLISECONDS(10)
 
 static inline void timer_do_nothing(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
@@ -15,7 +15,7 @@ static inline void timer_do_nothing(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNU
 {
 }
 
-/* One that only ends the loop's wait. */
+/* A timer whose only effect is to wake the loop. */
 static inline struct event *timer_new_alarm(struct event_base *base)
 {
     return evtimer_new(base, timer_do_nothing, NULL);

@@ -6,7 +6,8 @@
 
 #include <errno.h>
 
-/* Reading this much of a declined body, for this long, costs less than a new connection. */
+/* An unwanted body is read and discarded up to this size and time, which costs less than opening a
+ * new connection. */
 enum {
     DRAIN_BYTES_MAX = 16 * 1024
 };
@@ -95,7 +96,8 @@ static int on_connected(void *user, char *peer, char *local G_GNUC_UNUSED, int p
     return CURL_PREREQFUNC_OK;
 }
 
-/* Time that the answer spent in our own queue is not the server's. */
+/* Uses the time at which the socket became ready, so that waiting in our own queue does not count
+ * as the server's latency. */
 static void note_first_byte(Transfer *transfer)
 {
     const Usec sent_at = transfer->attempt.sent_at;
@@ -160,7 +162,7 @@ static size_t on_header_line(char *line, size_t one G_GNUC_UNUSED, size_t length
     return kind == HEADER_LINE_TAKEN || decide_on_body(transfer) ? length : WRITE_REFUSED;
 }
 
-/* The clock stops too: the wait is ours, not the server's. */
+/* The transfer's timeout stops too, since the wait is not the server's fault. */
 static size_t pause_for_budget(Transfer *transfer)
 {
     transfer->attempt.paused = true;
@@ -249,7 +251,7 @@ void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes,
         make_handle(transfer);
     transfer->easy.offers_http2 =
         http2_is_offered(transfer->shared->http2_hosts, &transfer->request->url);
-    easy_aim(&transfer->easy, transfer->request, proxy);
+    easy_prepare(&transfer->easy, transfer->request, proxy);
     CURL *handle = transfer->easy.handle;
     curl_easy_setopt(handle, CURLOPT_BUFFERSIZE, (long)buffer_bytes);
     curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, (long)transfer->needs_new_connection);
@@ -290,7 +292,7 @@ Response transfer_response(Transfer *transfer)
         .duration = transfer->attempt.ended_at - transfer->attempt.started_at,
     };
     const Failure failure = failure_of(transfer);
-    if (failure.answered) {
+    if (failure.has_response) {
         header_block_show(&transfer->headers, &response);
         response.capture =
             recorder_show(&transfer->recorder, transfer->attempt.stop == STOP_BODY_TOO_LONG);

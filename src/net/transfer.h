@@ -1,5 +1,5 @@
-/* One request on its way: what libcurl's callbacks make of it, up to its Response. When it starts
- * and what it waits for is the business of fetch.c. */
+/* One request in flight: handles libcurl's callbacks, and builds the Response. fetch.c decides when
+ * it starts and what it waits for. */
 #pragma once
 
 #include "base/heap.h"
@@ -77,7 +77,7 @@ typedef struct {
 
     /* For fetch.c. */
     Pool *pool;
-    GList link;           /* among the queued, the running, the held or the spare */
+    GList link;           /* among the queued, the running, the held or the reusable */
     GList handshake_link; /* its data is NULL when outside */
     bool needs_new_connection;
 } Transfer;

@@ -1,4 +1,4 @@
-/* What fetched URLs answered: the response table. */
+/* The response table: one row for each fetched URL. */
 #pragma once
 
 #include "base/clock.h"
@@ -56,8 +56,8 @@ StoredOutline responses_outline(Db *db, UrlId id);
  * redirects in turn, as /set-cookie?back=/a does. */
 bool responses_know_gate(Db *db, Span place);
 
-/* Of what a visitor would call the content: text, title and noindex, or for a body that is no page,
- * its size and ETag. `*status` is 0 if there is no answer. */
+/* A hash of what a visitor would call the content: the text, title and noindex of a page, or the
+ * size and ETag of any other body. `*status` is 0 if there is no response. */
 uint64_t responses_digest(Db *db, UrlId id, int *status);
 
 typedef struct {

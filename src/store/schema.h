@@ -37,7 +37,7 @@ enum {
     URL_NO_HEAD = 1 << 12,   /* its server refused HEAD */
     URL_UNSAFE = 1 << 13,    /* the anchor of a link to it is a command */
     URL_DUE =
-        1 << 14, /* it keeps its answer or failure, but waits in the queue to be visited again */
+        1 << 14, /* it keeps its response or failure, but waits in the queue to be visited again */
     URL_SETTLED_ELSEWHERE = 1 << 15, /* another node of the cluster has its outcome */
     URL_GROWN = 1 << 16,   /* the page that first linked to it has the start of its path */
     URL_GUESSED = 1 << 17, /* a sitemap that nobody named and that has listed nothing: no fault */

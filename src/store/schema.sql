@@ -36,7 +36,7 @@ CREATE TABLE host (
     last_start INTEGER NOT NULL DEFAULT 0, -- of its latest request
     not_before INTEGER NOT NULL DEFAULT 0, -- the end of a pause that the server asked for
     crawl_delay INTEGER NOT NULL DEFAULT 0,
-    clock REAL NOT NULL DEFAULT 0          -- see Referral in frontier/strategy.h
+    clock REAL NOT NULL DEFAULT 0          -- see FoundLink in frontier/strategy.h
 );
 CREATE INDEX host_by_domain ON host (domain);
 CREATE INDEX host_with_work ON host (id) WHERE queued > 0;
@@ -59,7 +59,7 @@ CREATE TABLE url (
 );
 CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL AND state != $STATE_SKIPPED;
 
--- The latest answer to each fetched URL.
+-- The latest response to each fetched URL.
 CREATE TABLE response (
     id INTEGER PRIMARY KEY, -- of the url
     status INTEGER NOT NULL,
@@ -95,8 +95,8 @@ CREATE TABLE link_list (
     links TEXT NOT NULL
 );
 
--- The words of links. Shared where a cache remembers them, so equal rows can occur. Label 0 has no
--- row: it is a link with neither.
+-- The text and rel of links. Rows are shared only while cached, so equal ones can occur. Anchor 0 has no
+-- row: it stands for a link with neither.
 CREATE TABLE anchor (
     id INTEGER PRIMARY KEY,
     anchor TEXT NOT NULL,
@@ -137,7 +137,7 @@ CREATE TABLE robots (
     rules TEXT NOT NULL
 ) WITHOUT ROWID;
 
--- Fetched pages that turned out to be nearer a seed, and have yet to tell their links.
+-- Fetched pages whose depth has fallen, and whose links still need the new depth.
 CREATE TABLE nearer (
     depth INTEGER,
     id INTEGER,

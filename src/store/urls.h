@@ -21,7 +21,7 @@ typedef struct {
     unsigned hops;
     unsigned attempts;
     double rank;
-    int status; /* of its answer, while fetched */
+    int status; /* of its response, while fetched */
 } UrlRow;
 
 static inline bool url_row_is_waiting(const UrlRow *row)

@@ -12,7 +12,7 @@ CREATE TABLE warc_state (
 -- The index of the current file, which the key keeps sorted.
 CREATE TABLE warc_index (line TEXT PRIMARY KEY) WITHOUT ROWID;
 
--- The record that holds a URL's present answer, for a 304 to refer to.
+-- The record that holds a URL's present response, for a 304 to refer to.
 CREATE TABLE warc_copy (
     id INTEGER PRIMARY KEY,          -- of the url
     record TEXT NOT NULL,

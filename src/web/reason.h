@@ -1,4 +1,4 @@
-/* Why a URL was not fetched, got no answer or was cut short. The names are stored and public. */
+/* Why a URL was not fetched, got no response or was cut short. The names are stored and public. */
 #pragma once
 
 #include "base/span.h"
@@ -33,7 +33,7 @@ typedef enum {
     REASON_HEADERS,
     REASON_PROXY,
 
-    /* An answer, with a reservation. */
+    /* A response, with a reservation. */
     REASON_TRUNCATED,
     REASON_CODING,
     REASON_PARSER,

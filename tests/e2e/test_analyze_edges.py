@@ -109,7 +109,7 @@ def test_a_packed_list_that_cannot_be_read(evcrawl):
         assert cause in evcrawl.run("analyze", "--edges", "-", input=contents, status=2).stderr
 
 
-def test_among_words_no_name_is_a_slip(evcrawl):
+def test_among_words_no_name_is_a_mistake(evcrawl):
     evcrawl.run("analyze", "--edges", "-", input="source,target\n1,NA\nNA,EU\nsource,target\n")
     assert links(evcrawl) == [("1", "NA"), ("NA", "EU"), ("source", "target")]
 
@@ -162,7 +162,7 @@ def test_a_full_disk_leaves_nothing(evcrawl):
 
 
 def test_an_interrupted_import_leaves_nothing(evcrawl):
-    """The signal comes as the finished draft is about to be closed and renamed."""
+    """The signal comes as the finished temporary file is about to be closed and renamed."""
     under = ["strace", "-o", "/dev/null", "-e", "trace=fsync", "-e", "inject=fsync:signal=INT"]
     edges = evcrawl.file("edges", SNAP)
     evcrawl.run("analyze", "--edges", edges, under=under, status=-signal.SIGINT)

@@ -82,7 +82,7 @@ def test_check_on_resume_probes_the_links_already_recorded(web, evcrawl):
     assert evcrawl.db.outcome(other.url()) == ("fetched", 200)
 
 
-def test_a_get_follows_where_head_gets_no_answer(web, evcrawl):
+def test_a_get_follows_where_head_gets_no_response(web, evcrawl):
     other = web.site("other.test", lambda request: hang() if request.method == "HEAD" else page())
     site = web.site("site.test", {"/": page(other.url())})
     evcrawl.crawl(site.url(), "--check", "external", "--timeout", "1s")

@@ -1,4 +1,4 @@
-"""Content types, content codings, broken servers, and the limits on an answer."""
+"""Content types, content codings, broken servers, and the limits on a response."""
 
 import gzip
 import zlib

@@ -9,7 +9,7 @@ from harness import assert_spaced, endless, html, in_turn, page, raw, redirect, 
 
 NO = "User-agent: *\nDisallow: /no\n"
 
-# Each case: the answer to /robots.txt, the paths it blocks, and the paths it allows.
+# Each case: the response to /robots.txt, the paths it blocks, and the paths it allows.
 CASES = {
     "bom": (text("\ufeff" + NO), "/no", "/yes"),
     "carriage returns": (text(NO.replace("\n", "\r")), "/no", "/yes"),

@@ -222,7 +222,7 @@ def test_a_slow_request_holds_up_no_other_kind_and_ends_at_its_deadline(site, se
     assert served.get("/api/search", q="egret").json()["matches"] == 0
 
 
-def test_128_requests_may_wait_and_each_gets_its_own_answer(site, serve):
+def test_128_requests_may_wait_and_each_gets_its_own_response(site, serve):
     served = serve()
     with ExitStack() as stack:
         clients = [stack.enter_context(connect(served)) for _ in range(128)]

@@ -72,7 +72,7 @@ class Wire(Protocol):
 
 @dataclass(frozen=True)
 class Script:
-    """An answer that drives the connection itself. It is cancelled when the client hangs up, and
+    """A response that drives the connection itself. It is cancelled when the client hangs up, and
     the connection is closed after it."""
 
     play: Callable[[Wire], Awaitable[None]]

@@ -152,7 +152,7 @@ TEST(fetch, caps_many_short_header_lines)
     assert_outcome(wire_fetch(wire, (WireReply){.bytes = head->str}), 0, REASON_HEADERS, 0);
 }
 
-TEST(fetch, times_out_with_or_without_an_answer)
+TEST(fetch, times_out_with_or_without_a_response)
 {
     g_autoptr(Wire) wire = wire_new();
     wire->options.timeout = MILLISECONDS(500);
@@ -207,7 +207,7 @@ TEST(fetch, asks_again_at_once_only_if_unpaced)
     }
 }
 
-TEST(fetch, words_on_an_idle_connection_are_no_answer)
+TEST(fetch, words_on_an_idle_connection_are_no_response)
 {
     g_autoptr(Wire) wire = wire_new();
     wire_fetch(wire, (WireReply){OK "Content-Length: 200000\r\n\r\n", 200000, THEN_KEEP});

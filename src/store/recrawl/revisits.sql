@@ -1,9 +1,9 @@
--- What `recrawl` knows of each URL that has had an answer or a failure.
+-- What `recrawl` knows of each URL that has had a response or a failure.
 CREATE TABLE revisit (
     id INTEGER PRIMARY KEY,          -- of the url
     due INTEGER,                     -- NULL while the url waits in its host's queue
     hinted INTEGER NOT NULL,         -- it is due because a sitemap says that it has changed
-    visited_at INTEGER NOT NULL,     -- of the last visit that showed whether it had
+    visited_at INTEGER NOT NULL,     -- of the last visit that showed whether it had changed
     visits INTEGER NOT NULL,
     importance REAL NOT NULL,
     rate REAL NOT NULL,

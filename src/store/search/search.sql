@@ -29,7 +29,7 @@ CREATE TABLE search_arrival (
     id INTEGER PRIMARY KEY
 );
 
--- Texts that are gone but still in the index, which needs their words to forget them.
+-- Texts that are gone but still in the index, which can remove a text only if given its words.
 CREATE TABLE search_departure (
     id INTEGER PRIMARY KEY,
     words INTEGER NOT NULL,

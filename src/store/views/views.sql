@@ -39,8 +39,8 @@ SELECT l.id AS source,
        j.value >> (7 + l.target_bits) AS anchor_id
 FROM link_list l JOIN json_each(l.links) j;
 
--- The cast hides the index on a target's URL. No index leads on from there to the links, so a plan
--- that began with the targets would take a pass for each.
+-- The cast hides the index on a target's URL. Links are not indexed by target, so a query plan
+-- that began with the targets would make one pass over all links for each.
 CREATE VIEW links AS
 SELECT s.url AS source,
        CAST(t.url AS TEXT) AS target,

@@ -1,4 +1,4 @@
-"""5,000 hosts of five 60 KB pages, each answer 200 ms late, against wget2 at its best.
+"""5,000 hosts of five 60 KB pages, each response 200 ms late, against wget2 at its best.
 
 With thousands of threads wget2 takes many minutes, so its best count is found by doubling until it
 grows slower, in one run each. The rounds are then run at that count.

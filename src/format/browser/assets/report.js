@@ -176,7 +176,7 @@ function timeSection({timeline: {rows, period_ms: period}, totals}) {
     const each = formatDuration(period);
     const uncrawled = outcomeBars(totals.uncrawled.rows.map(([reason, urls]) => [reason, urls]));
     return section('time', 'The crawl over time',
-                   note('Each URL counts once, at its latest answer.'),
+                   note('Each URL counts once, at its latest response.'),
                    grid(timeCard(`Pages per ${each}`, 1, formatCompact),
                         timeCard(`Their size per ${each}`, 2, formatSize),
                         timeCard('Mean response time', 3, formatDuration, 0.01),
