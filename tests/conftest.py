@@ -32,8 +32,8 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """Outside its namespaces, a test marked own_network needs no fixture and only enters them."""
     for item in items:
         if item.get_closest_marker("own_network") and not namespace.is_inside():
-            item.setup = lambda: None  # type: ignore[method-assign]
-            item.runtest = partial(namespace.run_inside, item)  # type: ignore[method-assign]
+            item.setup = lambda: None  # type: ignore[assignment]
+            item.runtest = partial(namespace.run_inside, item)  # type: ignore[assignment]
 
 
 def pytest_unconfigure(config: pytest.Config) -> None:

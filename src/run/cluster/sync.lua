@@ -244,7 +244,7 @@ local function is_done(ids)
     return true
 end
 
--- Trimming. Once a log is trimmed, only its owner's file has the whole partition, and any other node
+-- Once a log is trimmed, only the file of its owner has the whole partition, and any other node
 -- would fetch its pages again. So the partition is pinned to that owner.
 ---@param partition integer
 ---@param serial integer the last entry to remove
