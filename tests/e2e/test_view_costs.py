@@ -87,6 +87,7 @@ AUDIT_VIEWS = {
     "title_faults": ["url"],
     "canonical_faults": ["url", "canonical"],
     "sitemap_faults": ["url"],
+    "findings": ["url", "target"],
 }
 AUDIT_JOINS = [
     "SELECT * FROM {view}",

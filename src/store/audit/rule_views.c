@@ -29,15 +29,18 @@ static void add_link_subsets(sqlite3_str *sql)
 }
 
 /* DISTINCT also keeps SQLite from merging the view into a user's join, which would run each rule
- * once for every row of the other side. */
+ * once for every row of the other side. The casts give each column one type in all rules, without
+ * which such a join could make no index. */
 static void add_findings_view(sqlite3_str *sql)
 {
     sqlite3_str_appendall(sql, "CREATE VIEW findings (rule, severity, url, target, detail) AS");
     add_link_subsets(sql);
     for (const AuditRule *const *each = audit_rules(); *each; each++) {
         const AuditRule *rule = *each;
-        sqlite3_str_appendf(sql, "\nSELECT DISTINCT %Q, %Q, * FROM (%s)%s", rule->name,
-                            severity_name(rule->severity), rule->query,
+        sqlite3_str_appendf(sql,
+                            "\nSELECT DISTINCT %Q, %Q, CAST(u AS TEXT), CAST(t AS TEXT), CAST(d AS TEXT)"
+                            " FROM (WITH found (u, t, d) AS (%s) SELECT * FROM found)%s",
+                            rule->name, severity_name(rule->severity), rule->query,
                             each[1] ? " UNION ALL" : ";\n");
     }
 }

@@ -1,12 +1,15 @@
-"""The audit views, the report and a page's own view, from 10,000 to a million pages.
+"""The audit and its views, diff, the report and a page's own view, from 10,000 to a million pages.
 
 nginx makes the site from its URLs: a tree of folders with a menu, cross links and, on fixed shares
 of its pages, each kind of fault.
 """
 
 import math
+import shutil
+import sqlite3
 import time
 import urllib.request
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -30,7 +33,15 @@ VIEWS = [
     "title_faults",
     "canonical_faults",
     "sitemap_faults",
+    "findings",
+    "checks",
 ]
+COMMANDS = {
+    "audit": ["audit"],
+    "audit as SARIF": ["audit", "--format", "sarif"],
+    "audit with a baseline": ["audit", "--baseline", "earlier.db"],
+    "diff": ["diff", "earlier.db", "crawl.db", "--json"],
+}
 # Against ten times fewer pages. Sorting and the caches of a processor allow a little over ten.
 LINEAR = 15
 REQUESTS = 20
@@ -87,6 +98,25 @@ def make_report(bench: Bench) -> Sample:
     return sample
 
 
+def run_to_file(bench: Bench, *arguments: str) -> Sample:
+    written = bench.folder / "written"
+    sample = bench.measure([bench.evcrawl, *arguments], written)
+    sample.extra["file MB"] = written.stat().st_size / 1e6
+    return sample
+
+
+def make_earlier_crawl(bench: Bench) -> None:
+    """A copy in which a tenth of the titles differ, and every second broken URL still worked."""
+    shutil.copy(bench.folder / "crawl.db", bench.folder / "earlier.db")
+    with closing(sqlite3.connect(bench.folder / "earlier.db")) as db:
+        db.executescript(
+            """
+            UPDATE page_title SET title = 'Earlier' WHERE id % 10 = 0;
+            UPDATE response SET status = 200, judgement = 0 WHERE status = 404 AND id % 2 = 0;
+            """
+        )
+
+
 def milliseconds_for_view(path: str, requests: int) -> float:
     """The quickest of the requests."""
     url = f"http://127.0.0.1:{PORT}/page?{urlencode({'url': SITE + path})}"
@@ -119,6 +149,8 @@ def time_page_views(bench: Bench) -> dict[str, float]:
 def measure_all(bench: Bench, levels: int) -> tuple[dict[str, Sample], dict[str, float]]:
     crawl(bench, levels)
     runs = {view: partial(read_view, bench, view) for view in VIEWS}
+    make_earlier_crawl(bench)
+    runs |= {name: partial(run_to_file, bench, *words) for name, words in COMMANDS.items()}
     runs["report"] = partial(make_report, bench)
     samples = dict(zip(runs, bench.in_turn(*runs.values())))
     status = status_of(bench)
