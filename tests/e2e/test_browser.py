@@ -55,6 +55,22 @@ def test_tables_sort_filter_and_turn_and_folders_open(web, evcrawl, browser):
     assert browser.run("return document.documentElement.scrollWidth") <= 360
 
 
+def test_only_a_check_that_saw_everything_gets_a_tick(web, evcrawl, browser):
+    site = web.site("site.test", {"/": page("/a", title="Home"), "/a": page(title="A")})
+    evcrawl.crawl(site.url(), "--max-pages", 1)
+    browser.open(make_report(evcrawl))
+    assert browser.texts(".checks.passed li") == ["Broken seeds and listed URLs"]
+    assert "Broken links" in browser.texts(".checks.partial li")
+    assert "--max-pages" in browser.find(".checks.partial").text
+    assert "--check assets" in " ".join(browser.texts(".checks.not-run"))
+
+    site.routes["/"] = page("/a", headers={"X-Robots-Tag": "nofollow"})
+    evcrawl.crawl("--fresh", site.url())
+    browser.open(make_report(evcrawl))
+    assert "--follow-nofollow" in browser.find("#faults .blind").text
+    assert "Broken links" in browser.texts(".checks.not-run li")
+
+
 def test_crawled_and_typed_markup_stays_text(web, evcrawl, serve, browser):
     odd = "/it's&amp;?q=<img>"
     link = f'<a href="{escape(odd)}">{escape(MARKUP)}</a> heron {escape(MARKUP)}'

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from harness import html, page, redirect, status, text
+from harness import html, page, raw, redirect, status, text
 
 NOINDEX = '<meta name="robots" content="noindex">'
 SCRIPT = '<script src="/app.js"></script>'
@@ -271,6 +271,17 @@ def test_broken_links_are_named_even_if_the_run_fails(web, evcrawl):
     assert findings(evcrawl, site, "broken-link") == [("/", "/gone")]
 
 
+def test_a_link_that_only_browsers_open_could_not_be_checked(web, evcrawl):
+    odd = raw(b"HTTP/1.1 200 OK\r\nno colon here\r\nContent-Length: 0\r\n\r\n")
+    other = web.site("other.test", {"/odd": odd, "/way": redirect("/odd")})
+    site = web.site("site.test", {"/": page(other.url("/way"))})
+    evcrawl.crawl(site.url(), "--check", "external", "--fail-on", "broken")
+    assert findings(evcrawl, site, "unchecked-link") == [("/", other.url("/way"))]
+    assert "header" in evcrawl.db.value("SELECT detail FROM findings WHERE severity = 'note'")
+    state, why = check(evcrawl, "broken-link")
+    assert state == "partial" and "could not be checked" in why
+
+
 def test_a_hidden_mail_address_is_no_broken_link(web, evcrawl):
     hidden = ["/cdn-cgi/l/email-protection#5a33", "/cdn-cgi/l/email-protection"]
     site = web.site("site.test", {"/": page(*hidden)}, default=status(404))
@@ -295,6 +306,14 @@ def test_copies_that_name_one_canonical_are_no_fault(web, evcrawl, head, headers
     evcrawl.crawl(site.url())
     assert bool(findings(evcrawl, site, "duplicate-page")) == is_fault
     assert bool(evcrawl.run("report", "--json").json()["faults"]["copies"]["total"]) == is_fault
+
+
+@pytest.mark.parametrize("head, sets", [("", 1), (canonical("/a"), 0)])
+def test_near_copies_that_name_one_canonical_are_no_fault(web, evcrawl, head, sets):
+    words = " ".join(f"word{number}" for number in range(2000))
+    routes = {"/a": page(head=head, body=words), "/b": page(head=head, body=words + " more")}
+    evcrawl.crawl(web.site("site.test", {"/": page(*routes), **routes}).url(), "--text")
+    assert evcrawl.run("report", "--json").json()["faults"]["similar"]["total"] == sets
 
 
 def test_the_exported_sitemap_lists_one_of_each_set_of_copies(web, evcrawl):

@@ -50,7 +50,7 @@ def test_the_report_agrees_with_the_crawl(web, evcrawl):
     assert report["totals"]["outcomes"]["rows"] == [[200, 5], [302, 2], [404, 1]]
     assert report["totals"]["depths"]["rows"] == [[0, 1], [1, 4]]
     assert report["totals"]["uncrawled"]["rows"] == [["scope", 1]]
-    assert sum(row[1] for row in report["timeline"]["rows"]) == 8
+    assert sum(row[1] for row in report["timeline"]["rows"]) == 8 + len(site.sitemap_guesses)
     sizes = evcrawl.db.value("SELECT total(size) FROM pages")
     assert sum(row[2] for row in report["timeline"]["rows"]) == sizes
 

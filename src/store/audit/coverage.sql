@@ -112,8 +112,8 @@ WITH counted (needs, urls, wording) AS (
                 ELSE $NEEDS_TARGETS END AS needs,
            count(*),
            CASE WHEN flags & $URL_PROBED = 0 THEN
-                    'Pages that refused or challenged the crawler: %,d. Give a login with' ||
-                    ' --user or --cookies, or raise --delay.'
+                    'Pages that refused the crawler, or could not be checked: %,d. Give a login' ||
+                    ' with --user or --cookies, raise --delay, or try again later.'
                 WHEN flags & $URL_ASSET THEN 'Assets that could not be checked: %,d.'
                 ELSE 'Outside URLs that could not be checked: %,d.' END
     FROM no_verdict CROSS JOIN url USING (id) WHERE flags & $URL_SITEMAP = 0 GROUP BY needs
