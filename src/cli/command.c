@@ -64,5 +64,6 @@ bool command_takes_query(const Command *command)
 
 bool command_takes_files(const Command *command)
 {
-    return g_strcmp0(command->operands, "DB...") == 0 || g_strcmp0(command->operands, "OLD.db NEW.db") == 0;
+    return g_strcmp0(command->operands, "DB...") == 0 ||
+           g_strcmp0(command->operands, "OLD.db NEW.db") == 0;
 }

@@ -28,8 +28,8 @@ const Command command_crawl = {
     .name = "crawl",
     .operands = "[SEED...]",
     .summary = "Crawl from URLs or domains; run again, it resumes.",
-    .options =
-        (const Option *const[]){crawl_seed_options, config_options, crawl_setting_options, fail_on_options, NULL},
+    .options = (const Option *const[]){crawl_seed_options, config_options, crawl_setting_options,
+                                       fail_on_options, NULL},
     .examples = "  # One site, a request a second. Run it again to resume.\n"
                 "  evcrawl crawl https://example.org/\n"
                 "  # Your own site, quickly, with its images and outside links\n"

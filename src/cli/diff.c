@@ -74,7 +74,8 @@ static Diff *compare(Db *old, Db *new, const UrlMap *map, GError **error)
     if (!db_commit(old, error) || !db_commit(new, error))
         return NULL;
     if (!url_map_is_empty(map) && diff->mapped == 0) {
-        error_set(error, ERROR_USAGE, "--map: no URL of %s begins with an OLD prefix", db_path(old));
+        error_set(error, ERROR_USAGE, "--map: no URL of %s begins with an OLD prefix",
+                  db_path(old));
         return NULL;
     }
     return g_steal_pointer(&diff);
@@ -127,9 +128,10 @@ const Command command_diff = {
     .operands = "OLD.db NEW.db",
     .summary = "Compare two crawls: what was added, lost or changed, by URL.",
     .options = (const Option *const[]){options, NULL},
-    .examples = "  # What a release changed\n"
-                "  evcrawl diff before.db after.db\n"
-                "  # Whether every old URL reaches its successor\n"
-                "  evcrawl diff before.db after.db --map https://old.example/=https://example.org/\n",
+    .examples =
+        "  # What a release changed\n"
+        "  evcrawl diff before.db after.db\n"
+        "  # Whether every old URL reaches its successor\n"
+        "  evcrawl diff before.db after.db --map https://old.example/=https://example.org/\n",
     .run = run,
 };

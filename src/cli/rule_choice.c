@@ -61,7 +61,8 @@ static bool read_word(RuleChoice *choice, Span word, GError **error)
         choice->wants_partial = true;
     } else if (!group_named(word) && severity_named(word) == SEVERITY_COUNT) {
         g_autofree char *hint = rule_choice_hint(word);
-        return error_usage(error, "expected error, warning, note, broken, loops or a rule, not '%.*s'%s",
+        return error_usage(error,
+                           "expected error, warning, note, broken, loops or a rule, not '%.*s'%s",
                            SPAN_ARGS(word), hint);
     }
     return true;

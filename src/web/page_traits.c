@@ -68,7 +68,8 @@ bool page_forwards(const HtmlPage *page)
 
 bool page_may_be_shell(const HtmlPage *page, Span body)
 {
-    return count_ways_on(page) <= MAX_SHELL_LINKS && !page_forwards(page) && shows(body, SIGN_SCRIPT);
+    return count_ways_on(page) <= MAX_SHELL_LINKS && !page_forwards(page) &&
+           shows(body, SIGN_SCRIPT);
 }
 
 /* A short page with a script is not enough: "<h1>Closed for the winter</h1>" with a visitor counter

@@ -47,7 +47,8 @@ bool url_map_add(UrlMap *map, const char *pair, GError **error)
 {
     const char *separator = find_separator(pair);
     if (!separator)
-        return error_usage(error, "expected OLD=NEW, as in https://old.example/=https://new.example/");
+        return error_usage(error,
+                           "expected OLD=NEW, as in https://old.example/=https://new.example/");
     if (map->olds->len == MAX_PAIRS)
         return error_usage(error, "there can be at most %d pairs", MAX_PAIRS);
     g_autofree char *old = read_prefix((Span){pair, (size_t)(separator - pair)}, error);

@@ -206,7 +206,10 @@ NOSCRIPT = "<noscript>We are sorry, but this site does not work without JavaScri
     'Please <a href="https://help.test/">turn it on</a> to continue.</noscript>'
 )
 BLIND_STARTS = {
-    "meta": (page("/a", head='<meta name="robots" content="index, nofollow">'), "--follow-nofollow"),
+    "meta": (
+        page("/a", head='<meta name="robots" content="index, nofollow">'),
+        "--follow-nofollow",
+    ),
     "header": (page("/a", headers={"X-Robots-Tag": "none"}), "--follow-nofollow"),
     "rel": (html('<a href="/a" rel="nofollow">a</a>'), "--follow-nofollow"),
     "react": (html(f'<title>App</title><div id="root"></div>{SCRIPT}'), "scripts"),
@@ -330,9 +333,13 @@ def test_every_view_works_in_a_cautious_or_an_old_sqlite(web, evcrawl):
     evcrawl.crawl(small_site(web).url())
     with closing(sqlite3.connect(evcrawl.db.path)) as db:
         db.execute("PRAGMA trusted_schema = OFF")
-        schema = db.execute("SELECT type, name, sql FROM sqlite_schema WHERE sql NOT NULL").fetchall()
+        schema = db.execute(
+            "SELECT type, name, sql FROM sqlite_schema WHERE sql NOT NULL"
+        ).fetchall()
         for name in (name for kind, name, _ in schema if kind == "view"):
             db.execute(f"SELECT * FROM {name}").fetchall()
     # One statement that SQLite 3.34 cannot parse would make it refuse the whole file.
-    newer = r"\bMATERIALIZED\b|->|\bRETURNING\b|\)\s*STRICT|(RIGHT|FULL) JOIN|DISTINCT FROM|\bformat\("
+    newer = (
+        r"\bMATERIALIZED\b|->|\bRETURNING\b|\)\s*STRICT|(RIGHT|FULL) JOIN|DISTINCT FROM|\bformat\("
+    )
     assert [name for _, name, sql in schema if re.search(newer, sql)] == []

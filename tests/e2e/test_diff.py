@@ -34,7 +34,11 @@ def serve(site, routes):
 
 
 def test_each_kind_of_change_is_told_and_nothing_else(web, evcrawl):
-    same = {"/same": page(title="Same", body="a b"), "/dead": status(404), "/way": redirect("/same")}
+    same = {
+        "/same": page(title="Same", body="a b"),
+        "/dead": status(404),
+        "/way": redirect("/same"),
+    }
     changing = {
         "/breaks": (page(), status(410)),
         "/mended": (status(404), page()),
@@ -51,7 +55,9 @@ def test_each_kind_of_change_is_told_and_nothing_else(web, evcrawl):
     }
     deep = {"/deep": page(), "/deep-hub": page("/deep")}
     site = web.site("site.test")
-    for side, (name, only) in enumerate([("old.db", {"/lost": page()}), ("new.db", {"/typo": status(404)})]):
+    for side, (name, only) in enumerate(
+        [("old.db", {"/lost": page()}), ("new.db", {"/typo": status(404)})]
+    ):
         serve(site, {**same, **deep, **only, **{path: two[side] for path, two in changing.items()}})
         evcrawl.crawl(site.url(), "--db", name)
     assert changes(evcrawl, site) == {
@@ -74,7 +80,9 @@ def test_each_kind_of_change_is_told_and_nothing_else(web, evcrawl):
     }
     said = evcrawl.run("diff", "old.db", "new.db", "--fail-on", "lost", status=3).stdout
     assert said.startswith("Newly broken") and f"{site.url('/breaks')}: 200 -> 410" in said
-    table = csv.DictReader(evcrawl.run("diff", "old.db", "new.db", "--format=csv").stdout.splitlines())
+    table = csv.DictReader(
+        evcrawl.run("diff", "old.db", "new.db", "--format=csv").stdout.splitlines()
+    )
     assert "'=Two" in [row["new"] for row in table]
     assert "No differences" in evcrawl.run("diff", "new.db", "new.db", "--fail-on", "text").stdout
 

@@ -135,7 +135,9 @@ def test_graphviz_draws_the_urls_as_they_are(crawled, evcrawl):
 
 def test_graphviz_reads_a_string_longer_than_its_buffer(crawled, evcrawl):
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
-        database.execute("REPLACE INTO page_title (id, title) SELECT id, ? FROM response", ["é" * 20_000])
+        database.execute(
+            "REPLACE INTO page_title (id, title) SELECT id, ? FROM response", ["é" * 20_000]
+        )
     titles = graphviz("gvpr", "N { print($.title) }", export(evcrawl, "graph.dot"))
     assert titles.split() == ["é" * 20_000] * 3
 

@@ -112,7 +112,9 @@ def test_a_pipe_that_does_not_block_loses_nothing(graph, evcrawl):
 def test_crawled_text_cannot_drive_a_terminal(evcrawl):
     evcrawl.run("simulate", "--pages", 1)
     with closing(sqlite3.connect(evcrawl.db.path)) as database, database:
-        database.execute("REPLACE INTO page_title (id, title) SELECT id, ? FROM response", ["a\x1b[2Jb\x9bc"])
+        database.execute(
+            "REPLACE INTO page_title (id, title) SELECT id, ? FROM response", ["a\x1b[2Jb\x9bc"]
+        )
     screen, terminal = pty.openpty()
     with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stream:
         evcrawl.run("export", "--table", "pages", stdout=stream)

@@ -99,7 +99,8 @@ const ReadersResult *readers_read(Readers *readers, ReaderPage page)
     ReaderOutput output = {.links = g_array_set_size(readers->links, 0)};
     for (size_t i = 0; i < readers->count; i++)
         if (readers->running[i].reader->read)
-            readers->running[i].reader->read(readers->running[i].state, readers->db, &page, &output);
+            readers->running[i].reader->read(readers->running[i].state, readers->db, &page,
+                                             &output);
     if (readers->names->len > 0)
         reader_tables_note_names(readers->db, page.id, span_of_string(readers->names));
 

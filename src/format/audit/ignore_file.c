@@ -108,13 +108,16 @@ static bool read_line(IgnoreFile *file, Span text, int64_t line, GError **error)
     g_autofree char *whole = span_dup(span_trim(text));
     const size_t name_length = strcspn(whole, RULE_ENDINGS);
     const AuditRule *rule = audit_rule_named((Span){whole, name_length});
-    const char *rest = rule ? whole + name_length + strspn(whole + name_length, RULE_ENDINGS) : whole;
+    const char *rest =
+        rule ? whole + name_length + strspn(whole + name_length, RULE_ENDINGS) : whole;
     g_auto(GStrv) words = split_words(rest);
     if (!words[0])
         return !rule || add_entry(file, rule, "*", line, error);
     if (!rule && !is_pattern(words[0]))
-        return error_usage(error, "'%s' is no URL pattern, and none of the rules that "
-                                  "evcrawl-audit(1) lists", words[0]);
+        return error_usage(error,
+                           "'%s' is no URL pattern, and none of the rules that "
+                           "evcrawl-audit(1) lists",
+                           words[0]);
     if (words[1] || !is_pattern(words[0]))
         return error_usage(error, "expected a rule, a URL pattern, or a rule and then a pattern; "
                                   "begin a comment with #");

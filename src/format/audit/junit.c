@@ -33,7 +33,8 @@ static void put_failure(const AuditWriter *writer, const AuditRule *rule, const 
 static void put_skip(const AuditWriter *writer, const AuditCheck *check)
 {
     put_case_start(writer, check->rule, check->rule->title);
-    audit_put(writer, ">\n      <skipped message=\"", escape_xml, check_state_name(check->coverage));
+    audit_put(writer, ">\n      <skipped message=\"", escape_xml,
+              check_state_name(check->coverage));
     audit_put(writer, ": ", escape_xml, check->why);
     output_text(writer->output, "\"/>\n    </testcase>\n");
 }

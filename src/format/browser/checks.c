@@ -38,11 +38,11 @@ static json_t *table_or_its_name(Db *db, const AuditCheck *check)
 static json_t *check_json(Db *db, const AuditCheck *check)
 {
     const AuditRule *rule = check->rule;
-    return json_pack("{ss ss ss so ss ss sI so}", "rule", rule->name, "severity",
-                     severity_name(rule->severity), "state",
-                     check_state_name(audit_check_state(check)), "why",
-                     table_text(span_of(check->why)), "title", rule->title, "advice", rule->advice,
-                     "findings", (json_int_t)check->findings->len, "table", table_or_its_name(db, check));
+    return json_pack(
+        "{ss ss ss so ss ss sI so}", "rule", rule->name, "severity", severity_name(rule->severity),
+        "state", check_state_name(audit_check_state(check)), "why", table_text(span_of(check->why)),
+        "title", rule->title, "advice", rule->advice, "findings", (json_int_t)check->findings->len,
+        "table", table_or_its_name(db, check));
 }
 
 json_t *checks_json(Db *db)

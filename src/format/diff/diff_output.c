@@ -49,8 +49,9 @@ void diff_write_text(const Diff *diff, bool shows_all, Output *output)
         if (differences->len == 0)
             continue;
         write_kind(kind, differences, shows_all, output);
-        g_string_append_printf(counts, "%s%s %s", counts->len ? ", " : "Differences: ",
-                               diff_kind_name(kind), units_count(differences->len).text);
+        g_string_append_printf(counts, "%s%s %s",
+                               counts->len ? ", " : "Differences: ", diff_kind_name(kind),
+                               units_count(differences->len).text);
     }
     output_printf(output, "%s. Pages in both crawls: %s.\n",
                   counts->len ? counts->str : "No differences", units_count(diff->compared).text);

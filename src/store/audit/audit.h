@@ -40,8 +40,8 @@ typedef struct {
     GHashTable *texts;
 } Audit;
 
-/* Runs those `rules`, or all if that is NULL. The caller holds a transaction, and has no query open. Takes 40 bytes for
- * each finding, and each distinct text once. */
+/* Runs those `rules`, or all if that is NULL. The caller holds a transaction, and has no query
+ * open. Takes 40 bytes for each finding, and each distinct text once. */
 Audit *audit_run(Db *db, GPtrArray *rules);
 void audit_free(Audit *audit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Audit, audit_free)

@@ -21,9 +21,10 @@ GPtrArray *coverage_gaps(Db *db)
 
 char *coverage_of_pages(Db *db)
 {
-    g_autoptr(DbRows) rows = db_query(db,
-                                      "SELECT group_concat(why, ' ') FROM (SELECT why FROM blind_spot"
-                                      " UNION ALL SELECT why FROM gap WHERE needs & $NEEDS_PAGES)",
-                                      DB_NO_ARGS);
+    g_autoptr(DbRows) rows =
+        db_query(db,
+                 "SELECT group_concat(why, ' ') FROM (SELECT why FROM blind_spot"
+                 " UNION ALL SELECT why FROM gap WHERE needs & $NEEDS_PAGES)",
+                 DB_NO_ARGS);
     return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
 }

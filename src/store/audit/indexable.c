@@ -7,7 +7,8 @@ DbRows *indexable_urls(Db *db)
     return db_query(
         db,
         "WITH copy AS ("
-        " SELECT id, row_number() OVER (PARTITION BY host, fingerprint ORDER BY precedence, id) AS n"
+        " SELECT id, row_number() OVER (PARTITION BY host, fingerprint ORDER BY precedence, id) AS "
+        "n"
         " FROM repeated_response CROSS JOIN indexable_page p USING (id) WHERE p.status = 200)"
         " SELECT url FROM indexable_page"
         " WHERE status = 200 AND id NOT IN (SELECT id FROM copy WHERE n > 1) ORDER BY url",

@@ -37,11 +37,11 @@ static void add_findings_view(sqlite3_str *sql)
     add_link_subsets(sql);
     for (const AuditRule *const *each = audit_rules(); *each; each++) {
         const AuditRule *rule = *each;
-        sqlite3_str_appendf(sql,
-                            "\nSELECT DISTINCT %Q, %Q, CAST(u AS TEXT), CAST(t AS TEXT), CAST(d AS TEXT)"
-                            " FROM (WITH found (u, t, d) AS (%s) SELECT * FROM found)%s",
-                            rule->name, severity_name(rule->severity), rule->query,
-                            each[1] ? " UNION ALL" : ";\n");
+        sqlite3_str_appendf(
+            sql,
+            "\nSELECT DISTINCT %Q, %Q, CAST(u AS TEXT), CAST(t AS TEXT), CAST(d AS TEXT)"
+            " FROM (WITH found (u, t, d) AS (%s) SELECT * FROM found)%s",
+            rule->name, severity_name(rule->severity), rule->query, each[1] ? " UNION ALL" : ";\n");
     }
 }
 

@@ -239,7 +239,8 @@ static void open_connection(Db *db, int access, const char *parameters)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
     const char *path = db->file.real_path ? db->file.real_path : db->path;
-    g_autofree char *escaped = g_uri_escape_string(g_str_equal(path, DB_NAMELESS) ? "" : path, ":", FALSE);
+    g_autofree char *escaped =
+        g_uri_escape_string(g_str_equal(path, DB_NAMELESS) ? "" : path, ":", FALSE);
     g_autofree char *name = g_strconcat("file:", escaped, "?", parameters, NULL);
     if (!succeeded(db, sqlite3_open_v2(name, &db->handle, access | SQLITE_OPEN_URI, NULL)))
         return;

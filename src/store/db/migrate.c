@@ -86,8 +86,8 @@ static void attach_model(Db *db, Db *model)
                             SQLITE_DESERIALIZE_FREEONCLOSE) != SQLITE_OK)
         db_fail(db, "there is no memory to upgrade it");
     sqlite3_create_function_v2(db_handle(db), "bare_sql", 1, SQLITE_UTF8,
-                               g_regex_new("--.*|/\\*.*?\\*/|[\\s\"]", G_REGEX_RAW, 0, NULL), bare_sql, NULL,
-                               NULL, (GDestroyNotify)g_regex_unref);
+                               g_regex_new("--.*|/\\*.*?\\*/|[\\s\"]", G_REGEX_RAW, 0, NULL),
+                               bare_sql, NULL, NULL, (GDestroyNotify)g_regex_unref);
 }
 
 /* The statements are gathered first, since SQLite changes no schema while a query reads it. */

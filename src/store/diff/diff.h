@@ -36,7 +36,8 @@ typedef struct {
     GStringChunk *texts;
 } Diff;
 
-/* The caller holds a transaction on each. Memory grows with the differences, not with the crawls. */
+/* The caller holds a transaction on each. Memory grows with the differences, not with the crawls.
+ */
 Diff *diff_crawls(Db *old, Db *new, const UrlMap *map);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)

@@ -12,7 +12,8 @@ struct UrlRecords {
 #define RECORD_QUERY                                                                               \
     "SELECT u.id, u.url, coalesce(a.status, u.reason, 'queued'), a.status / 100, a.redirect,"      \
     " u.flags & $URL_PROBED, coalesce(u.depth, -1), a.judgement = $JUDGEMENT_WHOLE, a.noindex,"    \
-    " t.title, (SELECT url FROM url WHERE id = (SELECT canonical FROM link_list WHERE id = u.id))," \
+    " t.title, (SELECT url FROM url WHERE id = (SELECT canonical FROM link_list WHERE id = "       \
+    "u.id)),"                                                                                      \
     " a.text_digest, t.body_digest"                                                                \
     " FROM url u LEFT JOIN response a ON a.id = u.id LEFT JOIN page_title t ON t.id = u.id"        \
     " WHERE u.reason IS NOT 'unlinked' AND "
@@ -83,7 +84,8 @@ static void judge(const UrlRecords *records, DbRows *row, UrlRecord *record)
     if (record->redirect)
         record->standing = STANDING_REDIRECTS;
     else
-        record->standing = db_int(row, COLUMN_STATUS_CLASS) == 2 ? STANDING_LIVE : STANDING_UNCHECKED;
+        record->standing =
+            db_int(row, COLUMN_STATUS_CLASS) == 2 ? STANDING_LIVE : STANDING_UNCHECKED;
 }
 
 static UrlRecord read_record(const UrlRecords *records, const char *sql, DbValue key)
@@ -120,8 +122,8 @@ UrlRecord url_records_get(UrlRecords *records, UrlId id)
 
 UrlRecord url_records_follow(UrlRecords *records, const UrlRecord *start)
 {
-    UrlRecord at =
-        url_records_get(records, start->standing == STANDING_REDIRECTS ? start->redirect : start->id);
+    UrlRecord at = url_records_get(records, start->standing == STANDING_REDIRECTS ? start->redirect
+                                                                                  : start->id);
     for (int hops = 1; at.standing == STANDING_REDIRECTS && hops < MAX_HOPS; hops++) {
         const UrlId next = at.redirect;
         url_record_clear(&at);

@@ -231,7 +231,8 @@ void extractor_finish(Extractor *extractor, HtmlPage *page)
 
     const Transcript *transcript = &extractor->transcript;
     const bool cut = extractor->too_many_links || extractor->phrases.exhausted;
-    const uint64_t body_digest = digest_text(&extractor->phrases.decoder, transcript_since(transcript, 0), extractor->scratch);
+    const uint64_t body_digest = digest_text(&extractor->phrases.decoder,
+                                             transcript_since(transcript, 0), extractor->scratch);
     *page = (HtmlPage){
         .links = extractor->links,
         .link_count = extractor->link_count,

@@ -61,8 +61,8 @@ function faultPanel({rule, severity, title, advice, why, table: given}, tables) 
     const {word, tone} = SEVERITIES[severity];
     const summary = html('summary', {}, html('span', {class: `badge ${tone}`}, word),
                          html('h3', {}, heading), html('b', {}, formatCount(table.total)));
-    return [html('details', {id: `fault-${id}`, class: 'card', 'data-severity': severity}, summary, note(advice),
-                 why ? note(`There may be more. ${why}`) : null,
+    return [html('details', {id: `fault-${id}`, class: 'card', 'data-severity': severity}, summary,
+                 note(advice), why ? note(`There may be more. ${why}`) : null,
                  tableView(table, heading, labels))];
 }
 
@@ -75,8 +75,8 @@ function faultPanel({rule, severity, title, advice, why, table: given}, tables) 
 function stateLists(checks, state, heading) {
     const inState = checks.filter(check => check.state === state);
     return [...new Set(inState.map(({why}) => why))].map(reason => {
-        const items = inState.filter(({why}) => why === reason)
-                          .map(({title}) => html('li', {}, title));
+        const items =
+            inState.filter(({why}) => why === reason).map(({title}) => html('li', {}, title));
         return html('div', {class: `checks ${state}`},
                     note(html('b', {}, heading), ` ${reason ?? ''}`), html('ul', {}, ...items));
     });
@@ -87,8 +87,8 @@ function stateLists(checks, state, heading) {
  * @param {Record<string, Table | undefined>} tables
  */
 function faultSection({blind_spots: blindSpots, rules}, tables) {
-    const panels = [...rules.filter(({state}) => state === 'failed'), ...OBSERVATIONS]
-                       .flatMap(check => faultPanel(check, tables));
+    const panels = [...rules.filter(({state}) => state === 'failed'), ...OBSERVATIONS].flatMap(
+        check => faultPanel(check, tables));
     if (panels.length > 0 && panels[0].dataset.severity !== 'note')
         panels[0].open = true;
     return section('faults', 'What needs fixing',

@@ -49,7 +49,9 @@ function reportFigures({status, checks, faults, measures}) {
         ['Live pages', formatCount(measures.findings.nodes)],
         [
             'Broken targets', broken === 0 && state === 'not-run' ? 'not run' : formatCount(broken),
-            broken > 0 ? 'bad' : state === 'passed' ? 'good' : ''
+            broken > 0           ? 'bad'
+            : state === 'passed' ? 'good'
+                                 : ''
         ],
         ['Not crawled', formatCount(status.queued + status.skipped)],
         ['Links', formatCount(status.links)],
