@@ -93,8 +93,8 @@ static void add_page(Tree *tree, Span url, bool broken)
 json_t *folders_json(Db *db)
 {
     g_autoptr(GString) latest = g_string_new(NULL);
-    Tree tree = {.total = survey_tried_page_count(db), .url = latest};
-    g_autoptr(DbRows) rows = survey_tried_pages(db);
+    Tree tree = {.total = report_query_tried_page_count(db), .url = latest};
+    g_autoptr(DbRows) rows = report_query_tried_pages(db);
     while (db_next(db, rows))
         add_page(&tree, span_of(db_string(rows, 0)), db_int(rows, 1));
     while (tree.level > 0)

@@ -24,7 +24,7 @@ static json_t *top_pages(Db *db, GraphSource *source, const Graph *graph, const 
         if (!table_wants_row(table) || i >= count)
             continue;
         const Node node = best[i];
-        g_autofree char *title = survey_title(db, graph_source_row(source, node));
+        g_autofree char *title = report_query_title(db, graph_source_row(source, node));
         table_add(table, json_pack("[oofii]", name_of(source, node), table_text(span_of(title)),
                                    pagerank[node], (int)adjacency_degree(&graph->in, node),
                                    (int)adjacency_degree(&graph->out, node)));
@@ -39,7 +39,7 @@ static json_t *single_link_pages(Db *db, GraphSource *source, const Graph *graph
         if (adjacency_degree(&graph->in, node) == 1 && table_wants_row(table))
             table_add(table, json_pack("[oo]", name_of(source, node),
                                        name_of(source, *adjacency_begin(&graph->in, node))));
-    return table_finish(table, db, survey_single_link_rest);
+    return table_finish(table, db, report_query_single_link_rest);
 }
 
 /* A chain of 100,000 pages has 100,000 different distances. An evenly spaced selection of them

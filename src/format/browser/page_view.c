@@ -107,11 +107,11 @@ json_t *page_view_json(Db *db, const Incoming *incoming, const char *url, uint32
     if (!find_page(urls, url, &row) || !urls_get(urls, row.id, &row, whole_url))
         return NULL;
     json_t *view = json_pack("{so}", "meanings", report_reasons_json());
-    json_object_set_new(view, "facts", table_of_survey(db, &survey_page, row.id));
+    json_object_set_new(view, "facts", table_of_query(db, &report_query_page, row.id));
     json_object_set_new(view, "rule", rule_json(db, whole_url->str, &row));
     json_object_set_new(view, "score", score_json(db, row.id));
     add_path(view, db, urls, row.id);
     json_object_set_new(view, "links_in", links_in_json(db, incoming, urls, row.id, offset));
-    json_object_set_new(view, "links_out", table_of_survey(db, &survey_links_out, row.id));
+    json_object_set_new(view, "links_out", table_of_query(db, &report_query_links_out, row.id));
     return view;
 }

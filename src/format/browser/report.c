@@ -16,18 +16,18 @@ enum {
     MAX_PERIODS = 60
 };
 
-static json_t *tables_json(Db *db, const Survey *surveys)
+static json_t *tables_json(Db *db, const ReportQuery *queries)
 {
     json_t *tables = json_object();
-    for (const Survey *survey = surveys; survey->name; survey++)
-        json_object_set_new(tables, survey->name, table_of_survey(db, survey, 0));
+    for (const ReportQuery *query = queries; query->name; query++)
+        json_object_set_new(tables, query->name, table_of_query(db, query, 0));
     return tables;
 }
 
 static json_t *cluster_cells(Db *db, const GArray *ids)
 {
     json_t *examples = json_array();
-    for (guint i = 0; i < MIN(ids->len, SURVEY_EXAMPLES); i++)
+    for (guint i = 0; i < MIN(ids->len, REPORT_QUERY_EXAMPLES); i++)
         json_array_append_new(examples,
                               json_pack("[o]", table_url(db, g_array_index(ids, UrlId, i))));
     return json_pack("[io]", (int)ids->len, examples);
@@ -73,7 +73,7 @@ static json_t *broken_targets_json(Db *db)
 static json_t *faults_json(Db *db)
 {
     log_step("looking for faults");
-    json_t *faults = tables_json(db, survey_faults);
+    json_t *faults = tables_json(db, report_query_faults);
     json_object_set_new(faults, "broken", broken_targets_json(db));
     json_t *similar = similar_pages_json(db);
     if (similar)
@@ -96,8 +96,8 @@ static Usec period_for(Usec span)
 
 static json_t *timeline_json(Db *db)
 {
-    const Usec period = period_for(survey_time_span(db));
-    json_t *table = table_of_survey(db, &survey_timeline, period);
+    const Usec period = period_for(report_query_time_span(db));
+    json_t *table = table_of_query(db, &report_query_timeline, period);
     json_object_set_new(table, "period_ms", json_integer(period / MILLISECONDS(1)));
     return table;
 }
@@ -118,11 +118,11 @@ json_t *report_json(Db *db, json_t *status, Usec now)
     json_object_set_new(report, "checks", checks_json(db));
     json_object_set_new(report, "faults", faults_json(db));
     log_step("counting pages");
-    json_object_set_new(report, "totals", tables_json(db, survey_totals));
+    json_object_set_new(report, "totals", tables_json(db, report_query_totals));
     json_object_set_new(report, "timeline", timeline_json(db));
     log_step("drawing the map");
     json_object_set_new(report, "folders", folders_json(db));
-    if (survey_has_several_hosts(db))
+    if (report_query_has_several_hosts(db))
         json_object_set_new(report, "host_map", host_map_json(db));
     json_object_set_new(report, "measures", measures_json(db));
     log_progress_end();

@@ -26,7 +26,7 @@ Table *table_new(const char *const *columns)
 
 bool table_wants_row(Table *table)
 {
-    return table->total++ < SURVEY_ROWS && table->bytes < MAX_BYTES;
+    return table->total++ < REPORT_QUERY_ROWS && table->bytes < MAX_BYTES;
 }
 
 void table_add(Table *table, json_t *cells)
@@ -40,7 +40,7 @@ static char *command_for(Db *db, const char *rest)
 {
     g_autofree char *name = g_filename_display_basename(db_path(db));
     g_autofree char *file = g_shell_quote(name);
-    if (survey_rest_is_query(rest))
+    if (report_query_rest_is_query(rest))
         return g_strdup_printf("sqlite3 -csv %s \"%s\"", file, rest);
     return g_strdup_printf("evcrawl %s --db %s", rest, file);
 }
@@ -67,7 +67,7 @@ json_t *table_text(Span text)
 
 json_t *table_url(Db *db, UrlId id)
 {
-    g_autofree char *url = survey_url(db, id);
+    g_autofree char *url = report_query_url(db, id);
     return table_text(span_of(url));
 }
 
@@ -102,10 +102,10 @@ static json_t *cell_json(const char *column, DbValue value)
     }
 }
 
-json_t *table_of_survey(Db *db, const Survey *survey, int64_t number)
+json_t *table_of_query(Db *db, const ReportQuery *query, int64_t number)
 {
-    g_autoptr(DbRows) rows = survey_rows(db, survey, number);
-    g_auto(GStrv) columns = survey_columns(rows);
+    g_autoptr(DbRows) rows = report_query_rows(db, query, number);
+    g_auto(GStrv) columns = report_query_columns(rows);
     Table *table = table_new((const char *const *)columns);
     while (db_next(db, rows)) {
         if (!table_wants_row(table))
@@ -115,7 +115,7 @@ json_t *table_of_survey(Db *db, const Survey *survey, int64_t number)
             json_array_append_new(cells, cell_json(columns[column], view_cell(rows, column)));
         table_add(table, cells);
     }
-    if (survey->count && table->total == SURVEY_ROWS)
-        table->total = survey_count(db, survey, number);
-    return table_finish(table, db, survey->rest);
+    if (query->count && table->total == REPORT_QUERY_ROWS)
+        table->total = report_query_count(db, query, number);
+    return table_finish(table, db, query->rest);
 }

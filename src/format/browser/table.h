@@ -3,7 +3,7 @@
  * in an ellipsis, which no whole URL does. */
 #pragma once
 
-#include "store/audit/survey.h"
+#include "store/audit/report_query.h"
 
 #include <jansson.h>
 
@@ -18,11 +18,11 @@ bool table_wants_row(Table *table);
 /* Takes over `cells`, an array. */
 void table_add(Table *table, json_t *cells);
 
-/* Frees the table. `rest` is as in a Survey, and becomes a command for the database `db`. */
+/* Frees the table. `rest` is as in a ReportQuery, and becomes a command for the database `db`. */
 json_t *table_finish(Table *table, Db *db, const char *rest);
 
-/* All of the above, for the rows of a survey. `number` is as in survey_rows(). */
-json_t *table_of_survey(Db *db, const Survey *survey, int64_t number);
+/* All of the above, for the rows of a query. `number` is as in report_query_rows(). */
+json_t *table_of_query(Db *db, const ReportQuery *query, int64_t number);
 
 /* A clipped string, whatever bytes the text holds; null if it is absent. */
 json_t *table_text(Span text);

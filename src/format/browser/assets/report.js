@@ -25,7 +25,7 @@
  * @property {{findings: Findings, top_pages: Table, single_link: Table}} measures
  */
 
-/** The depth that stands for all greater ones too, in store/audit/survey.c. */
+/** The depth that stands for all greater ones too, in store/audit/report_query.c. */
 const LAST_DEPTH = 30;
 
 /** Up to here, degrees are plain columns: logarithmic axes would be nearly empty. */

@@ -42,7 +42,7 @@ const shortColumn = (label, show = String) => ({label, show, kind: 'short'});
 /** @type {(label: string, show: Column['show']) => Column} */
 const textColumn = (label, show) => ({label, show, kind: 'text'});
 
-/** @type {Record<string, Column>} By the names that store/audit/survey.c gives them. */
+/** @type {Record<string, Column>} By the names that store/audit/report_query.c gives them. */
 const COLUMNS = {
     anchor: textColumn('Anchor', crawledText),
     at: shortColumn('Seen', formatMoment),

@@ -1,4 +1,4 @@
-#include "store/audit/survey.h"
+#include "store/audit/report_query.h"
 
 /* Numbers each row of `rows` within its group, so that EXAMPLES can keep the first few. */
 #define PLACED(group, order, rows)                                                                 \
@@ -6,9 +6,9 @@
     " FROM " rows ")"
 #define EXAMPLES(columns)                                                                          \
     "json_group_array(json_array(" columns                                                         \
-    ")) FILTER (WHERE place <= " G_STRINGIFY(SURVEY_EXAMPLES) ") AS examples"
+    ")) FILTER (WHERE place <= " G_STRINGIFY(REPORT_QUERY_EXAMPLES) ") AS examples"
 
-#define FIRST_ROWS " LIMIT " G_STRINGIFY(SURVEY_ROWS)
+#define FIRST_ROWS " LIMIT " G_STRINGIFY(REPORT_QUERY_ROWS)
 
 #define FAILED_GUESS "(u.state = $STATE_FAILED AND +u.id IN (SELECT id FROM guessed_seed))"
 
@@ -18,7 +18,7 @@
     " AND NOT " FAILED_GUESS
 
 /* clang-format off */
-const Survey survey_faults[] = {
+const ReportQuery report_query_faults[] = {
     {"seeds",
      "SELECT u.url, coalesce(f.final_status, f.reason) AS outcome"
      " FROM failure f CROSS JOIN url u ON u.id = f.id"
@@ -73,7 +73,7 @@ const Survey survey_faults[] = {
     {0},
 };
 
-const Survey survey_totals[] = {
+const ReportQuery report_query_totals[] = {
     {"outcomes",
      "SELECT iif(state = $STATE_FETCHED, status, reason) AS outcome, sum(count) AS urls FROM tally"
      " WHERE state IN ($STATE_FETCHED, $STATE_FAILED) GROUP BY 1 HAVING urls > 0 ORDER BY 1",
@@ -103,15 +103,15 @@ const Survey survey_totals[] = {
     {0},
 };
 
-const Survey survey_timeline = {
+const ReportQuery report_query_timeline = {
     "timeline",
     "SELECT fetched_at / ?1 * ?1 / 1000 AS ms, count(*) AS answers, total(size) AS bytes,"
     " avg(duration) / 1000 AS mean_ms FROM response GROUP BY fetched_at / ?1 ORDER BY 1",
     NULL, NULL};
 
-const Survey survey_page = {"page", "SELECT * FROM pages WHERE id = ?", NULL, NULL};
+const ReportQuery report_query_page = {"page", "SELECT * FROM pages WHERE id = ?", NULL, NULL};
 
-const Survey survey_links_out = {
+const ReportQuery report_query_links_out = {
     "links_out",
     "SELECT k.target AS url, k.anchor, k.kind, k.region, k.nofollow,"
     " (SELECT coalesce(status, reason, state) FROM pages WHERE url = k.target) AS outcome"
@@ -120,24 +120,24 @@ const Survey survey_links_out = {
     "SELECT json_array_length(links) FROM link_list WHERE id = ?"};
 /* clang-format on */
 
-const char survey_single_link_rest[] = "SELECT url FROM scores WHERE indegree = 1";
+const char report_query_single_link_rest[] = "SELECT url FROM scores WHERE indegree = 1";
 
-bool survey_rest_is_query(const char *rest)
+bool report_query_rest_is_query(const char *rest)
 {
     return g_str_has_prefix(rest, "SELECT ");
 }
 
-DbRows *survey_rows(Db *db, const Survey *survey, int64_t number)
+DbRows *report_query_rows(Db *db, const ReportQuery *query, int64_t number)
 {
-    return db_query(db, survey->sql, &DB_INT(number), number ? 1 : 0);
+    return db_query(db, query->sql, &DB_INT(number), number ? 1 : 0);
 }
 
-int64_t survey_count(Db *db, const Survey *survey, int64_t number)
+int64_t report_query_count(Db *db, const ReportQuery *query, int64_t number)
 {
-    return db_scalar(db, survey->count, &DB_INT(number), number ? 1 : 0);
+    return db_scalar(db, query->count, &DB_INT(number), number ? 1 : 0);
 }
 
-GStrv survey_columns(DbRows *rows)
+GStrv report_query_columns(DbRows *rows)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (int column = 0; column < sqlite3_column_count(rows); column++)
@@ -145,12 +145,12 @@ GStrv survey_columns(DbRows *rows)
     return g_strv_builder_end(names);
 }
 
-int64_t survey_time_span(Db *db)
+int64_t report_query_time_span(Db *db)
 {
     return db_scalar(db, "SELECT max(fetched_at) - min(fetched_at) FROM response", DB_NO_ARGS);
 }
 
-DbRows *survey_tried_pages(Db *db)
+DbRows *report_query_tried_pages(Db *db)
 {
     return db_query(db,
                     "SELECT u.url, +u.id IN (SELECT id FROM failure) FROM url u"
@@ -158,12 +158,12 @@ DbRows *survey_tried_pages(Db *db)
                     DB_NO_ARGS);
 }
 
-int64_t survey_tried_page_count(Db *db)
+int64_t report_query_tried_page_count(Db *db)
 {
     return db_scalar(db, "SELECT count(*) FROM url u WHERE " TRIED_PAGE, DB_NO_ARGS);
 }
 
-bool survey_has_several_hosts(Db *db)
+bool report_query_has_several_hosts(Db *db)
 {
     return db_scalar(db, "SELECT count(*) > 1 FROM host WHERE pages > 0", DB_NO_ARGS);
 }
@@ -174,12 +174,12 @@ static char *text_of_row(Db *db, const char *sql, UrlId id)
     return db_next(db, rows) ? span_dup(db_text(rows, 0)) : NULL;
 }
 
-char *survey_url(Db *db, UrlId id)
+char *report_query_url(Db *db, UrlId id)
 {
     return text_of_row(db, "SELECT url FROM url WHERE id = ?", id);
 }
 
-char *survey_title(Db *db, UrlId id)
+char *report_query_title(Db *db, UrlId id)
 {
     return text_of_row(db, "SELECT title FROM page_title WHERE id = ?", id);
 }
