@@ -4,16 +4,14 @@
  *     content-features rows FILE...    reads scores, and writes each block's row of features
  *     content-features choice FILE...  reads each block's chance, and writes 1 if it is kept, or 0
  *
- * The scores of a page are floats: one for each box, one for each block's words, and each block's
- * chance in the round before, or NaN for the first round. Files are UTF-8. */
+ * The scores of a page are floats: one for each box, then one for each block's words. Files are
+ * UTF-8. */
 #include "web/content/choice.h"
 #include "web/content/features.h"
-#include "web/content/terms.h"
 #include "web/exchange.h"
 #include "web/html/html.h"
 
 #include <jansson.h>
-#include <math.h>
 #include <stdio.h>
 
 static json_t *describe_terms(const Terms *terms)
@@ -50,25 +48,25 @@ static void print_terms(const Layout *layout)
     putchar('\n');
 }
 
-static float *read_floats(size_t count)
+static float read_float(void)
 {
-    float *values = g_new(float, count);
-    if (fread(values, sizeof(float), count, stdin) != count)
-        g_error("the scores end early");
-    return values;
+    float value = 0;
+    if (fread(&value, sizeof value, 1, stdin) != 1)
+        g_error("the input ends early");
+    return value;
+}
+
+static float read_score(G_GNUC_UNUSED const Terms *terms, G_GNUC_UNUSED bool as_names)
+{
+    return read_float();
 }
 
 static void write_rows(const Layout *layout, Span title)
 {
-    g_autofree float *of_box = read_floats(layout->box_count);
+    g_auto(Reading) reading = reading_of(layout, title, read_score);
     if (layout->block_count == 0)
         return;
-    g_autofree float *of_block = read_floats(layout->block_count);
-    g_autofree float *chances = read_floats(layout->block_count);
-    g_auto(Features) features = features_of(layout, title, &(TermScores){of_box, of_block});
-    if (!isnan(chances[0]))
-        memcpy(features.chances, chances, layout->block_count * sizeof(float));
-    features_add_context(&features);
+    g_auto(Features) features = features_of(layout, &reading);
     fwrite(features.rows, FEATURE_COUNT, layout->block_count, stdout);
 }
 
@@ -76,7 +74,9 @@ static void write_choice(const Layout *layout)
 {
     if (layout->block_count == 0)
         return;
-    g_autofree float *chances = read_floats(layout->block_count);
+    g_autofree float *chances = g_new(float, layout->block_count);
+    for (uint32_t i = 0; i < layout->block_count; i++)
+        chances[i] = read_float();
     g_autofree bool *kept = choose_blocks(layout, chances);
     fwrite(kept, sizeof(bool), layout->block_count, stdout);
 }

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 from html import escape
 from pathlib import Path
@@ -20,6 +21,8 @@ SAMPLE = [
     "c-api/bytes.html",
     "howto/sorting.html",
     "library/text.html",
+    "library/__future__.html",
+    "library/graphlib.html",
 ]
 HEADINGS = {f"h{level}" for level in range(1, 7)}
 
@@ -54,6 +57,8 @@ def test_the_python_manual_gives_back_its_headings_code_and_tables(evcrawl, ngin
     names = SAMPLE
     if os.environ.get("EVCRAWL_TEST_FULL"):
         names = [str(path.relative_to(PYTHON)) for path in PYTHON.rglob("*.html")]
+        # Their tables only lay out links in columns.
+        names = [name for name in names if not re.match(r"(gen)?index|py-modindex", name)]
     server = nginx(PYTHON, "charset utf-8;", log=False)
     seeds = evcrawl.file("seeds.txt", "".join(server.url(f"/{name}\n") for name in names))
     evcrawl.crawl("-i", seeds, "--content", "--max-depth", 0, timeout=900)

@@ -1,7 +1,10 @@
 #include "web/content/choice.h"
 
 #define IN_MARGIN (IN_NAV | IN_FOOTER | IN_ASIDE | IN_DIALOG | IN_HIDDEN)
+#define IN_PLAIN_TEXT                                                                              \
+    (IN_PARAGRAPH | IN_HEADING | IN_LIST | IN_DEFINITIONS | IN_CODE_BLOCK | IN_TABLE | IN_QUOTE)
 #define BOUND_STEPS 4
+#define NOTE_LEVELS 4
 /* A box counts as content if this share of its text is. */
 #define SOLID_SHARE 0.8F
 
@@ -37,13 +40,67 @@ static void drop_hidden(const Layout *layout, bool *kept)
         kept[i] &= !(layout_surroundings(layout, i) & IN_HIDDEN);
 }
 
+/* For each box, the size of its blocks that `counts`. */
+static float *size_by_box(const Layout *layout, const bool *counts)
+{
+    float *sizes = g_new0(float, layout->box_count);
+    for (uint32_t i = 0; i < layout->block_count; i++)
+        sizes[layout->blocks[i].box] += counts[i] ? (float)layout->blocks[i].size : 0;
+    layout_sum_outwards(layout, sizes);
+    return sizes;
+}
+
+static bool is_in_note(const Layout *layout, uint32_t box)
+{
+    for (int level = 0; level < NOTE_LEVELS; level++, box = layout->boxes[box].parent) {
+        const Span role = node_attribute(layout->boxes[box].element, SPAN("role"));
+        if (span_equal(role, SPAN("note")) || span_equal(role, SPAN("doc-footnote")))
+            return true;
+    }
+    return false;
+}
+
+/* A footnote or an example is part of a document even if it stands in an aside. */
+static bool is_plain_text(const Layout *layout, uint32_t box)
+{
+    unsigned around = layout->boxes[box].surroundings;
+    if (around & IN_ASIDE && (around & IN_CODE_BLOCK || is_in_note(layout, box)))
+        around &= ~(unsigned)IN_ASIDE;
+    return around & IN_PLAIN_TEXT && !(around & (IN_MARGIN | IN_FORM | IN_CONTROL));
+}
+
+static bool is_document(const Box *box, float kept_size, float plain_size)
+{
+    return box->surroundings & (IN_MAIN | IN_ARTICLE) && kept_size >= 0.25F * (float)box->size &&
+           plain_size >= 0.97F * (float)box->size && box->images <= box->blocks / 50;
+}
+
+/* A manual's page is kept whole. The model would leave holes in it, where a list of links or the
+ * hundredth function looks unlike an article. Such a page is known by a main element that is
+ * largely content, has few images, and has next to no text outside paragraphs, lists, code and
+ * tables. */
+static void keep_whole_documents(const Layout *layout, bool *kept)
+{
+    g_autofree bool *is_plain = g_new(bool, layout->block_count);
+    for (uint32_t i = 0; i < layout->block_count; i++)
+        is_plain[i] = is_plain_text(layout, layout->blocks[i].box);
+    g_autofree float *kept_size = size_by_box(layout, kept);
+    g_autofree float *plain_size = size_by_box(layout, is_plain);
+    g_autofree bool *in_document = g_new0(bool, layout->box_count);
+    for (uint32_t i = 1; i < layout->box_count; i++) {
+        const Box *box = &layout->boxes[i];
+        in_document[i] =
+            in_document[box->parent] ||
+            (2 * kept_size[i] >= kept_size[0] && is_document(box, kept_size[i], plain_size[i]));
+    }
+    for (uint32_t i = 0; i < layout->block_count; i++)
+        kept[i] |= is_plain[i] && in_document[layout->blocks[i].box];
+}
+
 /* For each box, whether it or one around it is nearly all content. */
 static bool *find_solid_boxes(const Layout *layout, const bool *kept)
 {
-    g_autofree float *kept_size = g_new0(float, layout->box_count);
-    for (uint32_t i = 0; i < layout->block_count; i++)
-        kept_size[layout->blocks[i].box] += kept[i] ? (float)layout->blocks[i].size : 0;
-    layout_sum_outwards(layout, kept_size);
+    g_autofree float *kept_size = size_by_box(layout, kept);
     bool *solid = g_new0(bool, layout->box_count);
     for (uint32_t i = 0; i < layout->box_count; i++) {
         const Box *box = &layout->boxes[i];
@@ -75,6 +132,7 @@ bool *choose_blocks(const Layout *layout, const float *chances)
     for (uint32_t i = 0; i < layout->block_count; i++)
         kept[i] = chances[i] >= bound;
     drop_hidden(layout, kept);
+    keep_whole_documents(layout, kept);
     keep_structure(layout, kept);
     return kept;
 }

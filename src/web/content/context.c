@@ -1,4 +1,4 @@
-/* The features that tell a block how its surroundings were judged in the round before. A short line
+/* The features that tell a block how its surroundings are judged by their terms. A short line
  * amid an article is likely to belong to it, and a long paragraph far from it is not.
  *
  * A block's mass is its size times its chance: how much content it is expected to add. */

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/memo.h"
 #include "web/content/feature_row.h"
-#include "web/content/terms.h"
 
 #include <math.h>
 
@@ -32,13 +31,15 @@ typedef struct {
 /* What is worked out once for the page. */
 typedef struct {
     const Layout *layout;
-    const TermScores *scores;
-    Terms title;
+    const Reading *reading;
     Path *paths;        /* by box */
     float *prose;       /* by box: the size of its prose */
     Family *families;   /* by Features.kin */
     uint32_t *original; /* by block: the first with the same text */
     uint32_t *copies;   /* by original */
+    float *prices;      /* by box: how many of its blocks name a price */
+    float *on_topic;    /* by box: how many words its blocks share with the title */
+    uint32_t *meetings; /* by box: the innermost box that holds both it and the first h1 */
     uint32_t first_h1;
     float main_size;
     float article_size;
@@ -51,7 +52,7 @@ static void follow_paths(Survey *survey, uint32_t *wider)
     for (uint32_t i = 1; i < layout->box_count; i++) {
         const Box *box = &layout->boxes[i];
         const Path *outer = &survey->paths[box->parent];
-        const float score = survey->scores->of_box[i];
+        const float score = survey->reading->box_scores[i];
         survey->paths[i] = (Path){outer->score + score, MIN(outer->worst_score, score),
                                   MAX(outer->best_score, score),
                                   (outer->shape + box->element->tag + 1) * 0x9E3779B97F4A7C15};
@@ -96,6 +97,25 @@ static float prose_of(const Block *block)
     return size >= PROSE_LENGTH ? (float)size : 0;
 }
 
+static bool names_price(Span text)
+{
+    text.length = MIN(text.length, SAMPLE_LENGTH / 2);
+    return memchr(text.data, '$', text.length) || span_contains(text, "€") ||
+           span_contains(text, "£");
+}
+
+static void find_meetings(Survey *survey)
+{
+    const Layout *layout = survey->layout;
+    if (survey->first_h1 == layout->block_count)
+        return;
+    for (uint32_t i = layout->blocks[survey->first_h1].box; i > 0; i = layout->boxes[i].parent)
+        survey->meetings[i] = i;
+    for (uint32_t i = 1; i < layout->box_count; i++)
+        if (survey->meetings[i] != i)
+            survey->meetings[i] = survey->meetings[layout->boxes[i].parent];
+}
+
 static void measure_page(Survey *survey, uint32_t *sections)
 {
     const Layout *layout = survey->layout;
@@ -109,9 +129,14 @@ static void measure_page(Survey *survey, uint32_t *sections)
         survey->main_size += around & IN_MAIN ? (float)block->size : 0;
         survey->article_size += around & IN_ARTICLE ? (float)block->size : 0;
         survey->prose[block->box] += prose_of(block);
-        survey->wording_strength += fabsf(survey->scores->of_block[i]) / (float)layout->block_count;
+        survey->prices[block->box] += names_price(layout_text(layout, block));
+        survey->on_topic[block->box] += survey->reading->blocks[i].in_title;
+        survey->wording_strength +=
+            fabsf(survey->reading->blocks[i].score) / (float)layout->block_count;
     }
     layout_sum_outwards(layout, survey->prose);
+    layout_sum_outwards(layout, survey->prices);
+    layout_sum_outwards(layout, survey->on_topic);
 }
 
 static void put_characters(Row *row, Span text)
@@ -137,21 +162,6 @@ static void put_characters(Row *row, Span text)
     row_put(row, last == '?' || last == ':');
 }
 
-static void put_likeness_to_title(Row *row, const Terms *title, Span text, unsigned around)
-{
-    Terms terms = {.count = 0};
-    if (around & IN_HEADING)
-        terms_of_text(text, &terms);
-    unsigned shared = 0;
-    for (unsigned i = 0; i < terms.count; i++) {
-        unsigned at = 0;
-        while (at < title->count && title->terms[at] != terms.terms[i])
-            at++;
-        shared += at < title->count;
-    }
-    row_put_share(row, (float)shared, (float)MAX(terms.count, 4));
-}
-
 static void put_block(Row *row, const Survey *survey, uint32_t i)
 {
     const Layout *layout = survey->layout;
@@ -165,7 +175,10 @@ static void put_block(Row *row, const Survey *survey, uint32_t i)
     row_put_amount(row, (float)survey->copies[survey->original[i]]);
     row_put_amount(row, (float)(i - survey->original[i]));
     put_characters(row, layout_text(layout, block));
-    put_likeness_to_title(row, &survey->title, layout_text(layout, block), around);
+    const BlockWords *words = &survey->reading->blocks[i];
+    row_put_share(row, words->in_title, MAX(words->count, 4));
+    row_put_share(row, words->in_description, MAX(words->count, 4));
+    row_put(row, words->in_description);
 }
 
 static void put_scores(Row *row, const Survey *survey, uint32_t i, uint32_t section)
@@ -175,9 +188,9 @@ static void put_scores(Row *row, const Survey *survey, uint32_t i, uint32_t sect
     row_put_log_odds(row, path->score);
     row_put_log_odds(row, 2 * path->worst_score);
     row_put_log_odds(row, 2 * path->best_score);
-    row_put_log_odds(row, 2 * survey->scores->of_box[box]);
-    row_put_log_odds(row, 2 * survey->scores->of_block[i]);
-    row_put_log_odds(row, 2 * survey->scores->of_block[section]);
+    row_put_log_odds(row, 2 * survey->reading->box_scores[box]);
+    row_put_log_odds(row, 2 * survey->reading->blocks[i].score);
+    row_put_log_odds(row, 2 * survey->reading->blocks[section].score);
 }
 
 static void put_boxes(Row *row, const Survey *survey, const uint32_t *wider, uint32_t at)
@@ -191,6 +204,8 @@ static void put_boxes(Row *row, const Survey *survey, const uint32_t *wider, uin
         row_put_share(row, (float)box->link_size, (float)box->size);
         row_put_share(row, survey->prose[at], survey->prose[0]);
         row_put_share(row, (float)box->images, (float)box->blocks);
+        row_put_share(row, survey->prices[at], (float)box->blocks);
+        row_put_amount(row, 16 * survey->on_topic[at] / (float)box->blocks);
     }
 }
 
@@ -226,6 +241,18 @@ static void put_position(Row *row, const Survey *survey, uint32_t i, uint32_t se
     row_put(row, (float)layout->boxes[layout->blocks[i].box].depth);
 }
 
+static void put_place_by_h1(Row *row, const Survey *survey, const Block *block)
+{
+    const Layout *layout = survey->layout;
+    const bool follows = survey->first_h1 < layout->block_count &&
+                         layout->blocks[survey->first_h1].start <= block->start;
+    const Box *meeting = &layout->boxes[survey->meetings[block->box]];
+    row_put_amount(row,
+                   follows ? (float)(block->start - layout->blocks[survey->first_h1].start) : 0);
+    row_put_share(row, (float)meeting->size, (float)layout->boxes[0].size);
+    row_put_amount(row, (float)meeting->size);
+}
+
 static void put_page(Row *row, const Survey *survey)
 {
     const Box *page = &survey->layout->boxes[0];
@@ -235,6 +262,9 @@ static void put_page(Row *row, const Survey *survey)
     row_put_share(row, survey->main_size, (float)page->size);
     row_put_share(row, survey->article_size, (float)page->size);
     row_put_share(row, survey->wording_strength, 2);
+    row_put_share(row, 4 * survey->prices[0], (float)page->blocks);
+    row_put(row, survey->reading->topic.is_article);
+    row_put(row, survey->reading->topic.is_product);
 }
 
 static void fill_rows(Features *features, const Survey *survey)
@@ -251,15 +281,16 @@ static void fill_rows(Features *features, const Survey *survey)
         put_neighbour(&row, layout, i - 1);
         put_neighbour(&row, layout, i + 1);
         put_position(&row, survey, i, features->sections[i], prose_before);
+        put_place_by_h1(&row, survey, block);
         put_page(&row, survey);
         g_assert(row.next == features->rows[i] + OWN_FEATURES);
         prose_before += prose_of(block);
-        const float log_odds = survey->paths[block->box].score + survey->scores->of_block[i];
+        const float log_odds = survey->paths[block->box].score + survey->reading->blocks[i].score;
         features->chances[i] = 1 / (1 + expf(-log_odds));
     }
 }
 
-Features features_of(const Layout *layout, Span title, const TermScores *scores)
+Features features_of(const Layout *layout, const Reading *reading)
 {
     const uint32_t boxes = layout->box_count, blocks = layout->block_count;
     Features features = {
@@ -275,12 +306,17 @@ Features features_of(const Layout *layout, Span title, const TermScores *scores)
     g_autofree Family *families = g_new0(Family, blocks);
     g_autofree uint32_t *original = g_new(uint32_t, blocks);
     g_autofree uint32_t *copies = g_new0(uint32_t, blocks);
-    Survey survey = {layout, scores, .paths = paths, prose, families, original, copies};
-    terms_of_text(title, &survey.title);
+    g_autofree float *prices = g_new0(float, boxes);
+    g_autofree float *on_topic = g_new0(float, boxes);
+    g_autofree uint32_t *meetings = g_new0(uint32_t, boxes);
+    Survey survey = {layout,   reading, paths,  prose,    families,
+                     original, copies,  prices, on_topic, .meetings = meetings};
     follow_paths(&survey, features.wider);
     find_kin_and_copies(&survey, features.kin);
     measure_page(&survey, features.sections);
+    find_meetings(&survey);
     fill_rows(&features, &survey);
+    features_add_context(&features);
     return features;
 }
 

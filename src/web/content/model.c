@@ -1,7 +1,6 @@
 #include "web/content/model.h"
 
 #include "web/content/features.h"
-#include "web/content/terms.h"
 
 #include <math.h>
 
@@ -42,7 +41,7 @@ static TermSlot term_slots[1 << TERM_SLOT_BITS];
 
 static TermSlot *slot_of(Term term)
 {
-    size_t at = term * 0x9E3779B97F4A7C15 >> (64 - TERM_SLOT_BITS);
+    size_t at = term_hash(term) >> (64 - TERM_SLOT_BITS);
     while (term_slots[at].term && term_slots[at].term != term)
         at = (at + 1) % G_N_ELEMENTS(term_slots);
     return &term_slots[at];
@@ -78,23 +77,6 @@ static float score_terms(const Terms *terms, bool as_names)
     return (float)sum * UNIT * terms->scale;
 }
 
-static Features first_estimate(const Layout *layout, Span title)
-{
-    g_autofree float *of_box = g_new(float, layout->box_count);
-    g_autofree float *of_block = g_new(float, layout->block_count);
-    Terms terms;
-    fill_term_slots();
-    for (uint32_t i = 0; i < layout->box_count; i++) {
-        terms_of_box(layout, i, &terms);
-        of_box[i] = score_terms(&terms, true);
-    }
-    for (uint32_t i = 0; i < layout->block_count; i++) {
-        terms_of_text(layout_text(layout, &layout->blocks[i]), &terms);
-        of_block[i] = score_terms(&terms, false);
-    }
-    return features_of(layout, title, &(TermScores){of_box, of_block});
-}
-
 static int ask_tree(const Tree *tree, const uint8_t *row)
 {
     size_t at = 1;
@@ -104,21 +86,21 @@ static int ask_tree(const Tree *tree, const uint8_t *row)
     return tree->leaves[at - TREE_LEAVES];
 }
 
-static float ask_trees(const Tree *trees, const uint8_t *row)
+static float ask_trees(const uint8_t *row)
 {
     int sum = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(rounds[0]); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(trees); i++)
         sum += ask_tree(&trees[i], row);
     return 1 / (1 + expf((float)-sum * UNIT));
 }
 
 float *model_judge(const Layout *layout, Span title)
 {
-    g_auto(Features) features = first_estimate(layout, title);
-    for (size_t round = 0; round < G_N_ELEMENTS(rounds); round++) {
-        features_add_context(&features);
-        for (uint32_t i = 0; i < layout->block_count; i++)
-            features.chances[i] = ask_trees(rounds[round], features.rows[i]);
-    }
-    return g_steal_pointer(&features.chances);
+    fill_term_slots();
+    g_auto(Reading) reading = reading_of(layout, title, score_terms);
+    g_auto(Features) features = features_of(layout, &reading);
+    float *chances = g_new(float, layout->block_count);
+    for (uint32_t i = 0; i < layout->block_count; i++)
+        chances[i] = ask_trees(features.rows[i]);
+    return chances;
 }

@@ -23,3 +23,9 @@ void terms_of_box(const Layout *layout, uint32_t box, Terms *terms);
 void terms_of_text(Span text, Terms *terms);
 
 Term term_of(Span word);
+
+/* Its high bits are the good ones. */
+static inline uint64_t term_hash(Term term)
+{
+    return term * 0x9E3779B97F4A7C15;
+}

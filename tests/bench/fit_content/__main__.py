@@ -22,18 +22,13 @@ def fit(tool: Path, pages: list[WebPage]) -> str:
     corpus = Corpus(tool, [page for page in pages if not page.is_set_aside])
     every_block = np.ones(len(corpus.page), bool)
     weights = fitting.fit_terms(corpus, every_block)
-    of_box, of_block = fitting.unseen_term_scores(corpus)
-    chances = np.full(len(corpus.page), np.nan)
-    rounds = []
-    for number in range(1, fitting.ROUNDS + 1):
-        features = corpus.feature_rows(of_box, of_block, chances)
-        rounds.append(fitting.fit_trees(corpus, features, every_block))
-        chances = fitting.unseen_chances(corpus, features)
-        print(f"round {number}: cross-validated F1 {cross_validated_f1(corpus, chances):.4f}")
+    features = corpus.feature_rows(*fitting.unseen_term_scores(corpus))
+    score = cross_validated_f1(corpus, fitting.unseen_chances(corpus, features))
+    print(f"cross-validated F1 of the blocks' text: {score:.4f}")
     tables = [
         weight_table("name_weights", corpus.names.terms, weights.names),
         weight_table("word_weights", corpus.wording.terms, weights.wording),
-        tree_table(rounds),
+        tree_table(fitting.fit_trees(corpus, features, every_block)),
     ]
     return model_text(features.shape[1], tables)
 

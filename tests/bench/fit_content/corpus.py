@@ -83,15 +83,29 @@ class Corpus:
         # Where the saved page lacks most of its stated content, the labels are noise.
         is_sound = np.bincount(self.page, found, len(truth)) > truth / 2
         weights = np.minimum(length, 200) ** 0.85 / (truth[self.page] + 200) * is_sound[self.page]
+        weights[self.abridged_blocks(found)] = 0
         self.weights = weights / weights.mean()
+
+    def abridged_blocks(self, found: Array) -> Array:
+        """The data gives only excerpts of long manuals. What it leaves out of the innermost box
+        that holds nearly all of the excerpt must not teach the model to do the same."""
+        total = np.bincount(self.page, found, len(self.pages))
+        cores_around = self.paths @ (self.paths.T @ found >= 0.9 * total[self.names.page])
+        most = np.zeros(len(self.pages))
+        np.maximum.at(most, self.page, cores_around)
+        is_manual = np.array([page.type == "documentation" for page in self.pages])
+        return is_manual[self.page] & (cores_around == most[self.page]) & (self.labels < 0.5)
 
     def run_tool(self, mode: str, scores: bytes) -> bytes:
         command = [self.tool, Path(mode), *(page.path for page in self.pages)]
-        return subprocess.run(command, input=scores, stdout=subprocess.PIPE, check=True).stdout
+        done = subprocess.run(command, input=scores, stdout=subprocess.PIPE)
+        if done.returncode != 0:
+            raise RuntimeError(f"{self.tool} {mode} ended with status {done.returncode}")
+        return done.stdout
 
-    def feature_rows(self, of_box: Array, of_block: Array, chances: Array) -> Array:
-        page = np.concatenate([self.names.page, self.page, self.page])
-        scores = np.concatenate([of_box, of_block, chances])[np.argsort(page, kind="stable")]
+    def feature_rows(self, of_box: Array, of_block: Array) -> Array:
+        page = np.concatenate([self.names.page, self.page])
+        scores = np.concatenate([of_box, of_block])[np.argsort(page, kind="stable")]
         rows = self.run_tool("rows", scores.astype(np.float32).tobytes())
         return np.frombuffer(rows, np.uint8).reshape(len(self.page), -1)
 

@@ -1,7 +1,7 @@
-"""The stages of the model: weights for terms, then rounds of boosted trees.
+"""The stages of the model: weights for terms, then boosted trees.
 
-A stage learns from what the one before says about sites that it was not fitted on. Otherwise it
-would trust that stage more than it deserves on new sites.
+The trees learn from what the weights say about sites that they were not fitted on. Otherwise the
+trees would trust them more than they deserve on new sites.
 """
 
 from __future__ import annotations
@@ -15,7 +15,6 @@ from scipy import optimize, special
 
 from .corpus import FOLDS, Array, Corpus
 
-ROUNDS = 2
 TREES = 80
 DEPTH = 5
 TERM_PENALTY = 25.0

@@ -50,11 +50,9 @@ def tree_row(root: dict[str, Any]) -> str:
     return f"{{{braces(features)},\n {braces(bounds)},\n {braces(leaves)}}},\n"
 
 
-def tree_table(rounds: list[Any]) -> str:
-    dumps = [trees.get_dump(dump_format="json") for trees in rounds]
-    bodies = ("".join(tree_row(json.loads(tree)) for tree in dump) for dump in dumps)
-    head = f"static const Tree rounds[{len(dumps)}][{len(dumps[0])}] = {{\n"
-    return head + "".join(f"{{\n{body}}},\n" for body in bodies) + "};\n"
+def tree_table(trees: Any) -> str:
+    rows = (tree_row(json.loads(tree)) for tree in trees.get_dump(dump_format="json"))
+    return "static const Tree trees[] = {\n" + "".join(rows) + "};\n"
 
 
 def model_text(feature_count: int, tables: list[str]) -> str:
