@@ -14,7 +14,7 @@ BUILT = program_path(plain=True).with_name("fuzz")
 TARGETS = sorted(path.name.removesuffix("_fuzz.c") for path in HERE.glob("*_fuzz.c"))
 
 # About two seconds each.
-RUNS = {"cluster": 2000, "list": 10000}
+RUNS = {"cluster": 2000, "list": 10000, "markdown": 4000, "selector": 10000}
 USUAL_RUNS = 20000
 
 

@@ -13,7 +13,7 @@ CREATE TABLE page_trait (
     traits INTEGER NOT NULL
 );
 
--- Visible text, with --text.
+-- The text that is searched: the main content with --content, or else the visible text with --text.
 CREATE TABLE page_text (
     id INTEGER PRIMARY KEY, -- of the url
     text TEXT NOT NULL
