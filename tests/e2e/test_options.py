@@ -78,7 +78,7 @@ def test_ways_to_ask_for_help(evcrawl):
         (["crawl", SEED, "-include", "a"], "write --include, with two dashes"),
         (["crawl", SEED, "--max-pages", "2 thousand"], "is not a whole number"),
         (["crawl", SEED, "--db=~/a.db"], "write --db ~/FILE"),
-        (["crawl", SEED, "--format", "csv"], "it is one of export"),
+        (["crawl", SEED, "--format", "csv"], "it is one of audit, check, diff, export"),
         (["crawl", SEED, "-qz"], "no option -z"),
         (["crawl", SEED, "-uadmin:secret"], "no option -u;"),
         (["crawl", SEED, "--ignore-robots", "false"], "--ignore-robots takes no value"),
