@@ -15,9 +15,7 @@ static const struct {
 
 static const char *doubt_about_certificate(const Transfer *transfer)
 {
-    long result = X509_V_OK;
-    curl_easy_getinfo(transfer->easy.handle, CURLINFO_SSL_VERIFYRESULT, &result);
-    switch (result) {
+    switch (transfer->verifier.refusal) {
     /* From here a missing intermediate certificate looks the same as an unknown authority. */
     case X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT:
     case X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY:

@@ -98,6 +98,8 @@ static bool was_cut_off(const Transfer *transfer, CURLcode result)
 {
     static const char *const signs[] = {"Recv failure", "Send failure", "in connection to",
                                         "unexpected eof"};
+    if (transfer->verifier.refusal)
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strstr(transfer->error_text, signs[i]))
             return true;

@@ -197,7 +197,8 @@ static void make_handle(Transfer *transfer)
     const TransferShared *shared = transfer->shared;
     easy_init(&transfer->easy, &shared->options, shared->proxies);
     CURL *handle = transfer->easy.handle;
-    trust_apply(shared->trust, handle);
+    transfer->verifier.trust = shared->trust;
+    trust_apply(&transfer->verifier, handle);
     curl_easy_setopt(handle, CURLOPT_PRIVATE, transfer);
     curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->error_text);
     curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
@@ -258,6 +259,7 @@ void transfer_begin(Transfer *transfer, const Proxy *proxy, size_t buffer_bytes,
 
     TransferShared *shared = transfer->shared;
     transfer->attempt.started_at = now;
+    transfer->verifier.refusal = 0;
     heap_set(&shared->deadlines, &transfer->deadline,
              now + MIN(shared->options.timeout, USEC_NEVER / 2));
 }

@@ -72,6 +72,7 @@ typedef struct {
     HeaderBlock headers;
     Body body;
     Recorder recorder;
+    Verifier verifier;
     HeapNode deadline;
     char error_text[CURL_ERROR_SIZE];
 

@@ -79,9 +79,20 @@ static X509_STORE *load_store(const Trust *trust)
     return store;
 }
 
+static int on_chain(X509_STORE_CTX *chain, void *user)
+{
+    Verifier *verifier = user;
+    const bool is_trusted = X509_verify_cert(chain) > 0;
+    if (!is_trusted)
+        verifier->refusal = X509_STORE_CTX_get_error(chain);
+    return is_trusted;
+}
+
 static CURLcode on_context(CURL *handle G_GNUC_UNUSED, void *context, void *user)
 {
-    Trust *trust = user;
+    Verifier *verifier = user;
+    Trust *trust = verifier->trust;
+    SSL_CTX_set_cert_verify_callback(context, on_chain, verifier);
     if (!trust->store)
         trust->store = load_store(trust);
     return trust->store && SSL_CTX_set1_verify_cert_store(context, trust->store)
@@ -89,12 +100,12 @@ static CURLcode on_context(CURL *handle G_GNUC_UNUSED, void *context, void *user
                : CURLE_SSL_CACERT_BADFILE;
 }
 
-void trust_apply(Trust *trust, CURL *handle)
+void trust_apply(Verifier *verifier, CURL *handle)
 {
     curl_easy_setopt(handle, CURLOPT_CAINFO, NULL);
     curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
     curl_easy_setopt(handle, CURLOPT_PROXY_CAINFO, NULL);
     curl_easy_setopt(handle, CURLOPT_PROXY_CAPATH, NULL);
     curl_easy_setopt(handle, CURLOPT_SSL_CTX_FUNCTION, on_context);
-    curl_easy_setopt(handle, CURLOPT_SSL_CTX_DATA, trust);
+    curl_easy_setopt(handle, CURLOPT_SSL_CTX_DATA, verifier);
 }

@@ -13,5 +13,12 @@ Trust *trust_new(const char *ca_file, GError **error);
 void trust_free(Trust *trust);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trust, trust_free)
 
-/* The handle borrows `trust`, for servers and for an HTTPS proxy. */
-void trust_apply(Trust *trust, CURL *handle);
+/* One handle's use of the store. Behind an HTTPS proxy libcurl 7.88 does not say why a certificate
+ * was refused, so that is recorded here. */
+typedef struct {
+    Trust *trust;
+    int refusal; /* OpenSSL's X509_V_ERR_ code, or 0. The owner clears it between transfers. */
+} Verifier;
+
+/* The handle and its connections borrow `verifier`, for servers and for an HTTPS proxy. */
+void trust_apply(Verifier *verifier, CURL *handle);

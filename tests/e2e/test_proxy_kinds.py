@@ -118,3 +118,11 @@ def test_a_sites_bad_certificate_is_not_blamed_on_the_proxy(web, evcrawl, author
     options = ["--proxy", proxy.url("https"), "--cacert", authority.certificate]
     evcrawl.crawl(server.url(), *options, status=1)
     assert evcrawl.db.outcome(server.url()) == ("failed", "tls")
+    assert evcrawl.db.column("SELECT cause FROM doubt") == []
+
+
+def test_a_missing_intermediate_is_seen_through_a_proxy(evcrawl, authority, nginx, proxy):
+    server = nginx(evcrawl.folder, certificate=authority.intermediate().issue("127.0.0.1"))
+    options = ["--proxy", proxy.url("https"), "--cacert", authority.certificate]
+    evcrawl.crawl(server.url(), *options, status=1)
+    assert "intermediate" in "".join(evcrawl.db.column("SELECT cause FROM doubt"))
