@@ -27,8 +27,8 @@ static const char *const patterns[SIGN_COUNT] = {
                          "|<[a-z]{1,30}-[a-z-]{1,30}[\\s>]",
     [SIGN_OWN_CONTENT] = "<(img|video|audio|object|embed|form|canvas)[\\s>]",
     [SIGN_LOADING] = "^\\W{0,9}(loading|please wait)",
-    [SIGN_NOTICE] = "(enabl|requir|need|activat|turn on|without|allow)[^.]{0,40}javascript"
-                    "|javascript[^.]{0,40}(enabl|requir|disabl|aktivier|activ)",
+    [SIGN_NOTICE] = ("(enabl|requir|need|activat|turn on|without|allow)[^.]{0,40}javascript"
+                     "|javascript[^.]{0,40}(enabl|requir|disabl|aktivier|activ)"),
 };
 
 static bool shows(Span text, Sign sign)

@@ -188,6 +188,15 @@ def test_a_broken_url_that_no_page_links_to_fails_the_build(web, evcrawl, source
     assert findings(evcrawl, site, "broken-url") == [("/old", None)]
 
 
+def test_a_listed_url_is_not_passed_until_its_redirects_were_followed(web, evcrawl):
+    other = web.site("other.test")
+    site = web.site("site.test", {"/": page(), "/old": redirect(other.url())})
+    evcrawl.crawl(with_sitemap(site, "/old").url())
+    assert check(evcrawl, "broken-url")[0] == "partial"
+    evcrawl.crawl("--check", "external")
+    assert check(evcrawl, "broken-url")[0] == "passed"
+
+
 def test_a_sitemap_that_is_named_and_missing_is_broken_but_a_guess_is_not(web, evcrawl):
     site = web.site("site.test", {"/": page()}, default=status(404))
     evcrawl.crawl(site.url(), "--fail-on", "broken")

@@ -132,6 +132,11 @@ WITH counted (needs, urls, wording) AS (
            OR EXISTS (SELECT 1 FROM no_verdict))
       AND (state IN ($STATE_QUEUED, $STATE_SKIPPED) AND reason IS NOT 'scope'
            OR +id IN (SELECT id FROM unchecked))
+    UNION ALL
+    SELECT $NEEDS_ENTRIES, count(*),
+           'Seeds and listed URLs that redirect to a URL not asked for: %,d. Ask evcrawl why URL.'
+    FROM redirect_end r CROSS JOIN entry e ON e.id = r.id
+    WHERE (SELECT state FROM url WHERE id = r.final) IN ($STATE_QUEUED, $STATE_SKIPPED)
 )
 SELECT needs, printf(wording, urls) AS why FROM counted WHERE urls > 0;
 
