@@ -22,9 +22,9 @@ static const char *const patterns[SIGN_COUNT] = {
     /* One that runs, unlike <script type="application/ld+json">. */
     [SIGN_SCRIPT] = "<script(?![^<>]{0,200}json)[\\s>]",
     /* <div id="root">, any other empty <div id="...">, or an element such as <app-root>. */
-    [SIGN_MOUNT_POINT] = "\\sid=[\"']?_{0,3}(root|app|application|next|nuxt|gatsby)[\"'\\s>]"
-                         "|<(div|main)\\s[^<>]{0,200}\\bid=[^<>]{0,200}>\\s{0,200}</"
-                         "|<[a-z]{1,30}-[a-z-]{1,30}[\\s>]",
+    [SIGN_MOUNT_POINT] = ("\\sid=[\"']?_{0,3}(root|app|application|next|nuxt|gatsby)[\"'\\s>]"
+                          "|<(div|main)\\s[^<>]{0,200}\\bid=[^<>]{0,200}>\\s{0,200}</"
+                          "|<[a-z]{1,30}-[a-z-]{1,30}[\\s>]"),
     [SIGN_OWN_CONTENT] = "<(img|video|audio|object|embed|form|canvas)[\\s>]",
     [SIGN_LOADING] = "^\\W{0,9}(loading|please wait)",
     [SIGN_NOTICE] = ("(enabl|requir|need|activat|turn on|without|allow)[^.]{0,40}javascript"
