@@ -4,7 +4,6 @@
 #define IN_PLAIN_TEXT                                                                              \
     (IN_PARAGRAPH | IN_HEADING | IN_LIST | IN_DEFINITIONS | IN_CODE_BLOCK | IN_TABLE | IN_QUOTE)
 #define BOUND_STEPS 4
-#define NOTE_LEVELS 4
 /* A box counts as content if this share of its text is. */
 #define SOLID_SHARE 0.8F
 
@@ -50,21 +49,10 @@ static float *size_by_box(const Layout *layout, const bool *counts)
     return sizes;
 }
 
-static bool is_in_note(const Layout *layout, uint32_t box)
-{
-    for (int level = 0; level < NOTE_LEVELS; level++, box = layout->boxes[box].parent) {
-        const Span role = node_attribute(layout->boxes[box].element, SPAN("role"));
-        if (span_equal(role, SPAN("note")) || span_equal(role, SPAN("doc-footnote")))
-            return true;
-    }
-    return false;
-}
-
 /* A footnote or an example is part of a document even if it stands in an aside. */
-static bool is_plain_text(const Layout *layout, uint32_t box)
+static bool is_plain_text(unsigned around)
 {
-    unsigned around = layout->boxes[box].surroundings;
-    if (around & IN_ASIDE && (around & IN_CODE_BLOCK || is_in_note(layout, box)))
+    if (around & (IN_CODE_BLOCK | IN_NOTE))
         around &= ~(unsigned)IN_ASIDE;
     return around & IN_PLAIN_TEXT && !(around & (IN_MARGIN | IN_FORM | IN_CONTROL));
 }
@@ -83,7 +71,7 @@ static void keep_whole_documents(const Layout *layout, bool *kept)
 {
     g_autofree bool *is_plain = g_new(bool, layout->block_count);
     for (uint32_t i = 0; i < layout->block_count; i++)
-        is_plain[i] = is_plain_text(layout, layout->blocks[i].box);
+        is_plain[i] = is_plain_text(layout_surroundings(layout, i));
     g_autofree float *kept_size = size_by_box(layout, kept);
     g_autofree float *plain_size = size_by_box(layout, is_plain);
     g_autofree bool *in_document = g_new0(bool, layout->box_count);

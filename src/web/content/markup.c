@@ -48,6 +48,7 @@ static const struct {
     {"contentinfo", IN_FOOTER}, {"search", IN_FORM},
     {"dialog", IN_DIALOG},      {"complementary", IN_ASIDE},
     {"button", IN_CONTROL},     {"alertdialog", IN_DIALOG},
+    {"note", IN_NOTE},          {"doc-footnote", IN_NOTE},
 };
 
 /* Style sheets commonly give these names to text for screen readers, and to line numbers. */
@@ -99,12 +100,10 @@ static bool style_hides(Span style)
     return false;
 }
 
-static unsigned kind_of_hiding(const Node *element)
+static bool is_named(const Node *element)
 {
-    const bool is_named = node_attribute(element, SPAN("id")).data ||
-                          node_attribute(element, SPAN("role")).data ||
-                          node_attribute(element, SPAN("aria-labelledby")).data;
-    return is_named ? IN_FOLDED : IN_HIDDEN;
+    return node_attribute(element, SPAN("id")).data || node_attribute(element, SPAN("role")).data ||
+           node_attribute(element, SPAN("aria-labelledby")).data;
 }
 
 static unsigned surroundings_by_attribute(const Node *element, const NodeAttribute *attribute)
@@ -115,9 +114,9 @@ static unsigned surroundings_by_attribute(const Node *element, const NodeAttribu
     if (span_equal(name, SPAN("role")))
         return surroundings_by_role(value);
     if (span_equal(name, SPAN("hidden")))
-        return span_equal(value, SPAN("until-found")) ? IN_FOLDED : kind_of_hiding(element);
+        return span_equal(value, SPAN("until-found")) ? IN_FOLDED : IN_HIDDEN;
     if (span_equal(name, SPAN("style")) && style_hides(value))
-        return kind_of_hiding(element);
+        return IN_HIDDEN;
     return 0;
 }
 
@@ -158,6 +157,8 @@ Markup markup_of(const Node *element)
         else
             markup.surroundings |= surroundings_by_attribute(element, &element->attributes[i]);
     }
+    if (markup.surroundings & IN_HIDDEN && is_named(element))
+        markup.surroundings = (markup.surroundings & ~(unsigned)IN_HIDDEN) | IN_FOLDED;
     markup.is_left_out = is_left_out(element, &markup);
     return markup;
 }

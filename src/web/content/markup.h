@@ -31,8 +31,10 @@ typedef enum {
     IN_FRAGMENT_LINK = 1 << 23,
     IN_STRONG = 1 << 24,
     IN_DETAILS = 1 << 25,
+    IN_NOTE = 1 << 26,
 } Surrounding;
 
+/* The model is told of so many, from the first. */
 #define SURROUNDING_COUNT 26
 #define IN_HEADING (IN_H1 | IN_H2 | IN_LOWER_HEADING)
 

@@ -5,7 +5,8 @@
 #define MAX_LANGUAGE 32
 /* Highlighters name the language on the code element, on the pre, or on a wrapper this far out. */
 #define MAX_WRAPPERS 3
-/* So much of a class attribute is searched. */
+/* One wrapper may hold any number of code blocks, so only so much of it is searched. */
+#define MAX_ATTRIBUTES 32
 #define MAX_CLASSES 500
 
 static const char *const language_prefixes[] = {"language-", "lang-", "highlight-source-",
@@ -15,11 +16,12 @@ static const char *const language_heralds[] = {"brush:", "sourceCode"};
 
 static bool is_language(Span name)
 {
+    if (name.length == 0 || name.length > MAX_LANGUAGE)
+        return false;
     for (size_t i = 0; i < name.length; i++)
         if (!g_ascii_isalnum(name.data[i]) && !strchr("+#-_.", name.data[i]))
             return false;
-    return name.length > 0 && name.length <= MAX_LANGUAGE && !span_equal(name, SPAN("default")) &&
-           !span_equal(name, SPAN("none"));
+    return !span_equal(name, SPAN("default")) && !span_equal(name, SPAN("none"));
 }
 
 /* `rest` holds the classes after `name`. */
@@ -39,6 +41,8 @@ static Span language_in_class(Span name, Span rest)
 
 static Span language_named_by(const Node *element)
 {
+    if (element->attribute_count > MAX_ATTRIBUTES)
+        return (Span){0};
     Span language = node_attribute(element, SPAN("data-language"));
     if (!language.data)
         language = node_attribute(element, SPAN("data-lang"));

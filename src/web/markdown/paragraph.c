@@ -2,6 +2,8 @@
 
 #include "web/markdown/escape.h"
 
+#define BYTE_ORDER_MARK SPAN("\xEF\xBB\xBF")
+
 /* A stretch of Paragraph.words in one style. A line break is a run of its own. */
 typedef struct {
     size_t start;
@@ -48,7 +50,8 @@ static Run *last_run(const Paragraph *paragraph)
     return runs->len > 0 ? &g_array_index(runs, Run, runs->len - 1) : NULL;
 }
 
-/* Control characters and no-break spaces count as white space. */
+/* Control characters and no-break spaces count as white space. A byte order mark is dropped, since
+ * a renderer would drop it at the start. */
 static void append_collapsed(GString *words, Span text, bool after_space)
 {
     const size_t start = words->len;
@@ -56,6 +59,10 @@ static void append_collapsed(GString *words, Span text, bool after_space)
     char *out = words->str + start;
     for (size_t i = 0; i < text.length; i++) {
         const unsigned char c = (unsigned char)text.data[i];
+        if (c == 0xEF && span_has_prefix(span_slice(text, i, text.length), BYTE_ORDER_MARK)) {
+            i += BYTE_ORDER_MARK.length - 1;
+            continue;
+        }
         bool is_space = c <= ' ' || c == 0x7F;
         if (c == 0xC2 && i + 1 < text.length && (unsigned char)text.data[i + 1] <= 0xA0) {
             is_space = true;
