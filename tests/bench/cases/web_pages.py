@@ -23,6 +23,8 @@ DOCTYPE = re.compile(rb"<!doctype[^<>]*>", re.I)
 
 
 def with_base(page: bytes, number: int) -> bytes:
+    # A few pages link to other ports of 127.0.0.1, which wget2 would take for our site.
+    page = page.replace(b"127.0.0.1", b"local.test")
     before = HEAD.search(page) or DOCTYPE.search(page)
     at = before.end() if before else 0
     return page[:at] + f'<base href="http://{host_name(number)}/">'.encode() + page[at:]
