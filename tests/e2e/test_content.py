@@ -1,9 +1,13 @@
 """--content keeps each page's main content, and --text all of its text."""
 
+import json
 import random
+import tarfile
+from statistics import mean
 
 import pytest
 
+from bench.web_pages import word_f1
 from harness import html, page
 
 WORDS = "heron river reed marsh morning wing water nest spring bank light shallow patient".split()
@@ -89,7 +93,10 @@ def test_texts_has_all_the_text_with_its_line_breaks(web, evcrawl, options):
 
 def blog(count, pledged):
     """Each post repeats a heading and an example, which are content all the same."""
-    shared = ["<h2>Method</h2>", "<pre>count --birds --all --from the bank of the river --until the end of spring</pre>"]
+    shared = [
+        "<h2>Method</h2>",
+        "<pre>count --birds --all --from the bank of the river --until the end of spring</pre>",
+    ]
     return {
         f"/{n}": article(
             f"Post {n}", prose(n), *shared, prose(n + 1000), *[PLEDGE] * (n in pledged)
@@ -151,12 +158,31 @@ def test_search_and_near_duplicates_use_the_main_content(web, evcrawl):
     assert site.url("/1") in pairs and site.url("/2") in pairs
 
 
+def test_the_model_still_fits_the_features_on_real_pages(web, evcrawl, test_data):
+    """This fails if the features are changed and the model is not fitted again."""
+    pages = {}
+    with tarfile.open(test_data / "web-pages.tar.xz", "r|xz") as tar:
+        for member in tar:
+            if member.name.endswith(".jsonl"):
+                rows = map(json.loads, tar.extractfile(member).read().splitlines())
+                truth = {f"/web-pages/{row['file']}": row["main_content"] for row in rows}
+            elif member.name.endswith(".html") and len(pages) < 30:
+                pages[f"/{member.name}"] = tar.extractfile(member).read()
+    utf8 = {"Content-Type": "text/html; charset=utf-8"}
+    site = web.site("site.test", {path: html(body, headers=utf8) for path, body in pages.items()})
+    evcrawl.crawl(*map(site.url, pages), "--content", "--max-depth", 0)
+    found = dict(evcrawl.db.query("SELECT url, text FROM contents"))
+    assert mean(word_f1(found[site.url(path)], truth[path]) for path in pages) > 0.85
+
+
 def test_hostile_pages_stay_within_bounds(web, evcrawl):
     routes = {
         "/deep": html("<blockquote><ul><li>" * 3000 + prose(1)),
         "/wide": html("<table><tr><th>a" + "<tr><td colspan=9999 rowspan=9999>b<td>c" * 2000),
         "/many": html("<p>a" * 110_000),
-        "/links": page(head=f'<base href="/{"x" * 8000}/">', body="<pre>a</pre>" + "<p><img src=a>b" * 5000),
+        "/links": page(
+            head=f'<base href="/{"x" * 8000}/">', body="<pre>a</pre>" + "<p><img src=a>b" * 5000
+        ),
     }
     site = web.site("site.test", routes)
     evcrawl.crawl(*map(site.url, routes), "--content", "--max-depth", 0)

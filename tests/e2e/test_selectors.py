@@ -23,9 +23,11 @@ SELECTORS = [
     "section:has(h2 ~ div a):not(:has(img))",
     "div:has(> div + div, > p) > :not(:first-child)",
 ]
-PAGE = """<html lang=en-GB><body><div id=Main class="A md:flex"><h2>a</h2>x<p id=1x>b<p class=a><!---->
-<p> </p><ul><li class=a>1<li><a href=/About/>2</a><li><a href=http://b.test/ lang=EN>3</a><li></ul>
-<input type=submit><img alt=""><svg viewBox="0 0 1 1"><linearGradient/><path/><a type=submit /></svg>
+PAGE = """<html lang=en-GB><body><div id=Main class="A md:flex"><h2>a</h2>x<p id=1x>b
+<p class=a><!----><p> </p>
+<ul><li class=a>1<li><a href=/About/>2</a><li><a href=http://b.test/ lang=EN>3</a><li></ul>
+<input type=submit><img alt="">
+<svg viewBox="0 0 1 1"><linearGradient/><path/><a type=submit /></svg>
 <table><td><my-tag></my-tag><div></div><my-tag>c</my-tag></table><template><p>d</template></div>"""
 
 # DOMParser makes the tree of a browser that runs no scripts, and loads nothing.
