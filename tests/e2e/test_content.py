@@ -139,6 +139,14 @@ def test_what_proves_rare_is_put_back(web, evcrawl):
     assert evcrawl.run("search", "--db", "grown.db", "disturbed").stdout.count("Post ") >= 9
 
 
+def test_what_other_pages_have_in_their_margins_is_dropped(web, evcrawl):
+    routes = {f"/{n}": article(f"Post {n}", prose(n), around=f"<p>{PLEDGE}") for n in range(6)}
+    routes["/0"] = article("Post 0", prose(0), PLEDGE)
+    site = web.site("site.test", routes)
+    assert pledges(crawl_in_order(evcrawl, site, range(4), "few.db")) == 1
+    assert pledges(crawl_in_order(evcrawl, site, range(6), "all.db")) == 0
+
+
 def test_copies_of_one_page_make_no_template(web, evcrawl):
     routes = {f"/{n}": article("One post", prose(n), PLEDGE) for n in range(10)}
     site = web.site("site.test", routes)

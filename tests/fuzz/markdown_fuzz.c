@@ -53,12 +53,12 @@ static void check_rendering(const CutPage *page)
 }
 
 /* The first half of the pieces is made the template, is cut out and is put back. */
-static void check_restoring(const Pieces *pieces, Span outline)
+static void check_restoring(const Pieces *pieces, Span outline, Span margin)
 {
-    g_autoptr(GPtrArray) sample = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_auto(TemplateSample) sample = template_sample_new();
     for (int i = 0; i < TEMPLATE_LEAST_PAGES; i++)
-        g_ptr_array_add(sample, g_bytes_new(outline.data, outline.length / 2));
-    g_autoptr(GString) template = template_learn(sample);
+        template_sample_add(&sample, span_slice(outline, 0, outline.length / 2), margin);
+    g_autoptr(GString) template = template_learn(&sample);
     g_auto(CutBuffers) buffers = cut_buffers_new();
     const CutPage page = template_cut(span_of_string(template), pieces, &buffers);
     g_assert_true(template_fits(span_of_string(template), page.outline));
@@ -79,11 +79,12 @@ void fuzz_one(Span input)
     const HtmlOptions options = {.charset = charset_utf8(), .document = true};
     const Url base = url_view(SPAN("https://a.test/b/c?d"));
     g_auto(Pieces) pieces = pieces_new();
-    main_content(html_read(reader, (Span){body, input.length}, &options), &base, &pieces);
+    g_autoptr(GString) margin = g_string_new(NULL);
+    main_content(html_read(reader, (Span){body, input.length}, &options), &base, &pieces, margin);
 
     g_auto(CutBuffers) buffers = cut_buffers_new();
     const CutPage page = template_cut(SPAN(""), &pieces, &buffers);
     g_assert_true(fuzz_is_utf8(page.text) && fuzz_is_utf8(page.markdown));
     check_rendering(&page);
-    check_restoring(&pieces, page.outline);
+    check_restoring(&pieces, page.outline, span_of_string(margin));
 }

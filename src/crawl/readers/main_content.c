@@ -29,12 +29,14 @@ static void read_content(G_GNUC_UNUSED void *state, Db *db, const ReaderPage *pa
                          ReaderOutput *output)
 {
     g_auto(Pieces) pieces = pieces_new();
-    const MarkdownResult result = main_content(page->html, &page->base, &pieces);
+    g_autoptr(GString) margin = g_string_new(NULL);
+    const MarkdownResult result = main_content(page->html, &page->base, &pieces, margin);
     const Span stated_language = response_field(page->response, SPAN("content-language"));
     const ContentFacts facts = {
         .id = page->id,
         .host = (HostKey)hash_fingerprint(page->url->host),
         .language = main_content_language(page->document, stated_language),
+        .margin = span_of_string(margin),
         .subject = subject_of(page->html->title, &pieces),
         .digest = memo_key(span_of_string(pieces.text), result.links_digest),
     };

@@ -28,7 +28,8 @@ CREATE TABLE page_outline (
     subject INTEGER NOT NULL,
     digest INTEGER NOT NULL,
     version INTEGER NOT NULL, -- a hash of the template that the page was cut with
-    outline BLOB NOT NULL
+    outline BLOB NOT NULL,
+    margin BLOB NOT NULL
 );
 CREATE INDEX page_outline_by_subject ON page_outline (host, subject, digest);
 CREATE INDEX page_outline_by_version ON page_outline (host, version);

@@ -48,27 +48,27 @@ static HostTemplate read_host(Db *db, HostKey key)
 
 /* The sample is the subjects with the least hashes, each by its page with the least digest. So it
  * is as good as random, and yet the same in whatever order the pages came. */
-static GPtrArray *read_sample(Db *db, HostKey key)
+static TemplateSample read_sample(Db *db, HostKey key)
 {
-    GPtrArray *outlines = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    for (int64_t after = INT64_MIN; outlines->len < TEMPLATE_SAMPLE;) {
-        g_autoptr(DbRows) rows = db_query(db,
-                                          "SELECT subject, outline FROM page_outline WHERE host = ?"
-                                          " AND subject > ? ORDER BY subject, digest LIMIT 1",
-                                          DB_ARGS(DB_INT(key), DB_INT(after)));
+    TemplateSample sample = template_sample_new();
+    for (int64_t after = INT64_MIN; sample.pages < TEMPLATE_SAMPLE;) {
+        g_autoptr(DbRows) rows =
+            db_query(db,
+                     "SELECT subject, outline, margin FROM page_outline WHERE host = ?"
+                     " AND subject > ? ORDER BY subject, digest, margin LIMIT 1",
+                     DB_ARGS(DB_INT(key), DB_INT(after)));
         if (!db_next(db, rows) || db_int(rows, 0) <= after)
             break;
         after = db_int(rows, 0);
-        const Span outline = bytes_of(rows, 1);
-        g_ptr_array_add(outlines, g_bytes_new(outline.data, outline.length));
+        template_sample_add(&sample, bytes_of(rows, 1), bytes_of(rows, 2));
     }
-    return outlines;
+    return sample;
 }
 
 static HostTemplate learn_template(Db *db, HostKey key)
 {
-    g_autoptr(GPtrArray) sample = read_sample(db, key);
-    const HostTemplate host = {key, template_learn(sample), 0};
+    g_auto(TemplateSample) sample = read_sample(db, key);
+    const HostTemplate host = {key, template_learn(&sample), 0};
     db_run(db, "UPDATE content_host SET template = ? WHERE host = ?",
            DB_ARGS(DB_BLOB(span_of_string(host.template)), DB_INT(key)));
     return host;
@@ -154,9 +154,10 @@ int64_t page_content_write(Db *db, const ContentFacts *facts, const Pieces *piec
     db_run(db, "INSERT OR FAIL INTO page_content VALUES (?, ?, ?, ?)",
            DB_ARGS(DB_INT(facts->id), DB_SPAN(facts->language), DB_SPAN(page.markdown),
                    DB_BLOB(page.removed)));
-    db_run(db, "INSERT OR FAIL INTO page_outline VALUES (?, ?, ?, ?, ?, ?)",
+    db_run(db, "INSERT OR FAIL INTO page_outline VALUES (?, ?, ?, ?, ?, ?, ?)",
            DB_ARGS(DB_INT(facts->id), DB_INT(facts->host), DB_INT(facts->subject),
-                   DB_INT(facts->digest), version_of(&host), DB_BLOB(page.outline)));
+                   DB_INT(facts->digest), version_of(&host), DB_BLOB(page.outline),
+                   DB_BLOB(facts->margin)));
     const int64_t changes = write_text(db, facts->id, page.text);
     const int64_t count = host.arrivals + 1;
     const bool has_doubled = count >= FIRST_LEARNING && (count & (count - 1)) == 0;

@@ -12,6 +12,7 @@ typedef struct {
     UrlId id;
     HostKey host;
     Span language;
+    Span margin;      /* see web/content/margin.h */
     uint64_t subject; /* pages that share it count once towards the template */
     uint64_t digest;  /* of the content before the template is cut out */
 } ContentFacts;

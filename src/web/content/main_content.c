@@ -2,6 +2,7 @@
 
 #include "web/content/choice.h"
 #include "web/content/kept_nodes.h"
+#include "web/content/margin.h"
 #include "web/content/model.h"
 
 static bool *find_blocks(const Layout *layout, Span title)
@@ -12,10 +13,11 @@ static bool *find_blocks(const Layout *layout, Span title)
     return choose_blocks(layout, chances);
 }
 
-MarkdownResult main_content(const HtmlPage *page, const Url *base, Pieces *pieces)
+MarkdownResult main_content(const HtmlPage *page, const Url *base, Pieces *pieces, GString *margin)
 {
     g_auto(Layout) layout = layout_of(page->document);
     g_autofree bool *kept = find_blocks(&layout, page->title);
+    margin_of(&layout, kept, margin);
     mark_kept_nodes(&layout, kept);
     const MarkdownSource source = {page->document->root, layout.marks, base, page->charset};
     return markdown_write(&source, pieces);

@@ -13,8 +13,8 @@
 #define CONTENT_MAX_JUDGED_BLOCKS 100000
 #define CONTENT_MAX_LANGUAGE 35
 
-/* The page must have its document. */
-MarkdownResult main_content(const HtmlPage *page, const Url *base, Pieces *pieces);
+/* The page must have its document. Appends to `pieces`, and to `margin` as margin.h says. */
+MarkdownResult main_content(const HtmlPage *page, const Url *base, Pieces *pieces, GString *margin);
 
 /* The language that the page states, such as "en-GB": by its html element, or else by the value of
  * its Content-Language field. Absent if neither holds one language tag. */

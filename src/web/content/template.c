@@ -56,6 +56,18 @@ static Span take(Span *rest, size_t length)
     return taken;
 }
 
+uint32_t template_hash(Span text)
+{
+    g_autofree char *ink = g_malloc(text.length + 1);
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        ink[length] = (char)c;
+        length += (c > ' ') & (c != 0xC2) & (c != 0xA0); /* the last two are a no-break space */
+    }
+    return (uint32_t)hash_fingerprint((Span){ink, length});
+}
+
 /* A piece is known by its text, since its links may differ from page to page. */
 static Outline outline_of(const Pieces *pieces)
 {
@@ -68,8 +80,8 @@ static Outline outline_of(const Pieces *pieces)
         const bool is_verbatim =
             span_has_prefix(markdown, SPAN("```")) || span_has_prefix(markdown, SPAN("|"));
         outline.records[i] =
-            (Record){(uint32_t)hash_fingerprint(text.length > 0 ? text : markdown),
-                     (uint32_t)text.length, (uint32_t)markdown.length,
+            (Record){template_hash(text.length > 0 ? text : markdown), (uint32_t)text.length,
+                     (uint32_t)markdown.length,
                      (piece->is_heading ? IS_TITLE : 0) | (is_verbatim ? IS_VERBATIM : 0)};
     }
     return outline;
@@ -85,29 +97,43 @@ static int compare_hashes(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Appends each hash once. Of a very long page only the two ends count. */
-static void add_hashes(GArray *hashes, Span stored)
+TemplateSample template_sample_new(void)
+{
+    return (TemplateSample){g_array_new(FALSE, FALSE, sizeof(uint32_t)), 0};
+}
+
+void template_sample_clear(TemplateSample *sample)
+{
+    g_array_unref(sample->hashes);
+}
+
+static void add_once(TemplateSample *sample, GHashTable *seen, uint32_t little_endian)
+{
+    if (g_hash_table_add(seen, GUINT_TO_POINTER(little_endian)))
+        g_array_append_val(sample->hashes, little_endian);
+}
+
+void template_sample_add(TemplateSample *sample, Span stored, Span margin)
 {
     g_auto(Outline) outline = read_outline(stored);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < outline.count; i++) {
-        const uint32_t hash = GUINT32_TO_LE(outline.records[i].hash);
-        if (MIN(i, outline.count - 1 - i) < TEMPLATE_MAX_PIECES / 4 &&
-            g_hash_table_add(seen, GUINT_TO_POINTER(hash)))
-            g_array_append_val(hashes, hash);
+    for (size_t i = 0; i < outline.count; i++)
+        if (MIN(i, outline.count - 1 - i) < TEMPLATE_MAX_END)
+            add_once(sample, seen, GUINT32_TO_LE(outline.records[i].hash));
+    for (uint32_t hash = 0; margin.length >= sizeof hash;) {
+        memcpy(&hash, take(&margin, sizeof hash).data, sizeof hash);
+        add_once(sample, seen, hash);
     }
+    sample->pages++;
 }
 
-GString *template_learn(const GPtrArray *outlines)
+GString *template_learn(TemplateSample *sample)
 {
-    g_autoptr(GArray) hashes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (guint i = 0; i < outlines->len; i++) {
-        Span stored;
-        stored.data = g_bytes_get_data(outlines->pdata[i], &stored.length);
-        add_hashes(hashes, stored);
-    }
+    GArray *hashes = sample->hashes;
+    if (sample->pages < TEMPLATE_LEAST_PAGES)
+        return g_string_new(NULL);
     g_array_sort(hashes, compare_hashes);
-    const guint least = MAX(TEMPLATE_LEAST_PAGES, (outlines->len + 1) / 2);
+    const guint least = MAX(TEMPLATE_LEAST_PAGES, (sample->pages + 1) / 2);
     GString *template = g_string_new(NULL);
     for (guint i = 0, run = 0; i < hashes->len; i++) {
         const uint32_t *hash = &g_array_index(hashes, uint32_t, i);

@@ -14,7 +14,9 @@
  * least TEMPLATE_LEAST_PAGES. */
 #define TEMPLATE_SAMPLE 64
 #define TEMPLATE_LEAST_PAGES 5
-#define TEMPLATE_MAX_PIECES 4096
+/* Of a page, so many pieces count at each end, and so many of its margin. */
+#define TEMPLATE_MAX_END 512
+#define TEMPLATE_MAX_MARGIN 1024
 
 /* A page as it is stored. */
 typedef struct {
@@ -35,8 +37,24 @@ CutBuffers cut_buffers_new(void);
 void cut_buffers_clear(CutBuffers *buffers);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CutBuffers, cut_buffers_clear)
 
-/* A template is sorted hashes of four bytes each, little-endian. `outlines` holds GBytes. */
-GString *template_learn(const GPtrArray *outlines);
+/* What a piece is known by. White space does not count. */
+uint32_t template_hash(Span text);
+
+/* The pages that a template is learnt from. */
+typedef struct {
+    GArray *hashes; /* each once for every page that has it */
+    unsigned pages;
+} TemplateSample;
+
+TemplateSample template_sample_new(void);
+void template_sample_clear(TemplateSample *sample);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TemplateSample, template_sample_clear)
+
+/* `margin` is hashes of four bytes each, little-endian: see margin.h. */
+void template_sample_add(TemplateSample *sample, Span outline, Span margin);
+
+/* A template is such hashes too, sorted. */
+GString *template_learn(TemplateSample *sample);
 
 /* The result points into `buffers`. */
 CutPage template_cut(Span template, const Pieces *pieces, CutBuffers *buffers);
