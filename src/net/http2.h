@@ -1,6 +1,6 @@
 /* Which hosts are offered HTTP/2. With one request to a host at a time there is nothing to
- * multiplex, and HTTP/1.1 takes less CPU and memory. So HTTP/2 is offered only to a host that has
- * refused HTTP/1.1. */
+ * multiplex, so it saves no CPU, and a connection takes more memory. It is therefore offered only
+ * to a host that has refused HTTP/1.1. */
 #pragma once
 
 #include "net/transfer.h"
