@@ -24,7 +24,7 @@ static const Option search_options[] = {
     {"explain", NULL, "Show the parts of each score.", 0},
     {"near-duplicates", NULL,
      "Instead of searching, list the clusters of pages that say nearly the same. Needs a crawl "
-     "with --text.",
+     "with --text or --content.",
      0},
     {0},
 };
@@ -111,7 +111,8 @@ static bool list_near_duplicates(const Args *args, SearchStyle style, GError **e
     if (!db_check(db, error))
         return false;
     if (!found.has_text)
-        return error_failed(error, "%s holds no text to compare; crawl with --text", db_path(db));
+        return error_failed(error, "%s holds no text to compare; crawl with --text or --content",
+                            db_path(db));
     search_output_clusters(db, &found, style);
     return db_check(db, error);
 }

@@ -99,7 +99,8 @@ static void report_totals(const SearchResults *results, size_t offset)
     else
         log_info("Matching pages: %s of %s.", matches.text, pages.text);
     if (results->pages_with_text == 0)
-        log_info("Searched titles, URLs and anchors. To search content too, crawl with --text.");
+        log_info("Searched titles, URLs and anchors. To search content too, crawl with --text or "
+                 "--content.");
     else if (results->pages_with_text < results->pages)
         log_info("Searched the content of the %s with text, and the title, URL and anchors of all.",
                  units_count((int64_t)results->pages_with_text).text);

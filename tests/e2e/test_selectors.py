@@ -30,6 +30,12 @@ PAGE = """<html lang=en-GB><body><div id=Main class="A md:flex"><h2>a</h2>x<p id
 <svg viewBox="0 0 1 1"><linearGradient/><path/><a type=submit /></svg>
 <table><td><my-tag></my-tag><div></div><my-tag>c</my-tag></table><template><p>d</template></div>"""
 
+KNOWN_DIFFERENCES = {
+    "web-pages/0349.html",  # Chromium keeps a label inside a select, and gumbo does not
+    "web-pages/0598.html",  # likewise, spans inside an option
+    "web-pages/0551.html",  # a challenge, which is not read as a page
+}
+
 # DOMParser makes the tree of a browser that runs no scripts, and loads nothing.
 ASK_CHROMIUM = """
 const page = new DOMParser().parseFromString(arguments[0], 'text/html');
@@ -67,4 +73,5 @@ def test_selectors_agree_with_chromium_on_real_pages(web, evcrawl, browser, test
     with tarfile.open(test_data / "web-pages.tar.xz", "r|xz") as tar:
         members = islice((member for member in tar if member.name.endswith(".html")), count)
         pages = {m.name: tar.extractfile(m).read().decode("utf-8-sig") for m in members}
-    assert disagreements(web, evcrawl, browser, pages) == []
+    differing = {name for name, _ in disagreements(web, evcrawl, browser, pages)}
+    assert differing == KNOWN_DIFFERENCES & set(pages)

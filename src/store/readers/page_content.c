@@ -8,6 +8,7 @@
 #define SLICE 10000
 #define COST_OF_A_HOST 20
 #define COST_OF_A_PAGE 10
+#define MARKDOWN_PER_CHANGE 64
 /* While a host is crawled, its template is learnt again each time its pages have doubled. */
 #define FIRST_LEARNING 8
 
@@ -74,11 +75,13 @@ static HostTemplate learn_template(Db *db, HostKey key)
     return host;
 }
 
-static int64_t write_text(Db *db, UrlId id, Span text)
+/* Returns the cost of the whole page. */
+static int64_t write_text(Db *db, UrlId id, const CutPage *page)
 {
-    if (text.length > 0)
-        page_text_write(db, id, text);
-    return (int64_t)text.length / SEARCH_TEXT_PER_CHANGE;
+    if (page->text.length > 0)
+        page_text_write(db, id, page->text);
+    return (int64_t)(page->text.length / SEARCH_TEXT_PER_CHANGE +
+                     page->markdown.length / MARKDOWN_PER_CHANGE);
 }
 
 static bool read_pieces(Db *db, UrlId id, Pieces *pieces)
@@ -109,7 +112,7 @@ static int64_t cut_again(Db *db, const HostTemplate *host, UrlId id)
            DB_ARGS(DB_BLOB(page.outline), DB_INT(id)));
     db_run(db, "DELETE FROM page_text WHERE id = ?", DB_ARGS(DB_INT(id)));
     /* The index must forget the old text as well as learn the new. */
-    return 2 * write_text(db, id, page.text);
+    return 2 * write_text(db, id, &page);
 }
 
 /* A page that was cut with another template, or 0. `*fits` says whether it is right as it is. */
@@ -158,7 +161,7 @@ int64_t page_content_write(Db *db, const ContentFacts *facts, const Pieces *piec
            DB_ARGS(DB_INT(facts->id), DB_INT(facts->host), DB_INT(facts->subject),
                    DB_INT(facts->digest), version_of(&host), DB_BLOB(page.outline),
                    DB_BLOB(facts->margin)));
-    const int64_t changes = write_text(db, facts->id, page.text);
+    const int64_t changes = write_text(db, facts->id, &page);
     const int64_t count = host.arrivals + 1;
     const bool has_doubled = count >= FIRST_LEARNING && (count & (count - 1)) == 0;
     return changes + (has_doubled ? settle_host(db, facts->host, SLICE) : 0);
