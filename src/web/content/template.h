@@ -50,8 +50,8 @@ TemplateSample template_sample_new(void);
 void template_sample_clear(TemplateSample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TemplateSample, template_sample_clear)
 
-/* `margin` is hashes of four bytes each, little-endian: see margin.h. */
-void template_sample_add(TemplateSample *sample, Span outline, Span margin);
+/* `stored` is an outline. `margin` is hashes of four bytes each, little-endian: see margin.h. */
+void template_sample_add(TemplateSample *sample, Span stored, Span margin);
 
 /* A template is such hashes too, sorted. */
 GString *template_learn(TemplateSample *sample);
@@ -59,8 +59,8 @@ GString *template_learn(TemplateSample *sample);
 /* The result points into `buffers`. */
 CutPage template_cut(Span template, const Pieces *pieces, CutBuffers *buffers);
 
-/* Whether the page with this outline is already cut as `template` would cut it. */
-bool template_fits(Span template, Span outline);
+/* Whether the page with this stored outline is already cut as `template` would cut it. */
+bool template_fits(Span template, Span stored);
 
 /* Adds all the pieces of a stored page to `pieces`. False if its parts do not fit together. */
 bool template_restore(const CutPage *page, Pieces *pieces);
