@@ -6,7 +6,7 @@
 #include "cli/exit_status.h"
 
 /* All of --check that stays on the site. */
-#define ON_SITE_CHECKS "assets"
+#define ON_SITE_CHECKS "assets,fragments,seo"
 
 static const Option seed_options[] = {
     OPTION_HEADING("Seeds"),

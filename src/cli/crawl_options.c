@@ -28,9 +28,9 @@ const Option crawl_setting_options[] = {
     {"include", "RE", "Fetch only URLs that match this regular expression. Repeatable.", 0},
     {"exclude", "RE", "Fetch no URL that matches. Repeatable; wins over --include.", 0},
     {"sitemap", "URL", "Read this sitemap too, besides those in robots.txt. Repeatable.", 0},
-    {"check", "external,assets",
-     "Ask once for the status of links that leave the scope; of images, scripts and styles; or of "
-     "both.",
+    {"check", "external,assets,fragments,seo,all",
+     "Also check links that leave the scope; images, scripts and styles; links to places within "
+     "pages; or the markup and headers of pages. See evcrawl-audit(1).",
      0},
     {"follow-nofollow", NULL, "Follow nofollow links too. robots.txt is still obeyed.", 0},
     {"strip-param", "NAME",

@@ -183,12 +183,12 @@ static bool read_parser(const char *value, void *field, GError **error)
 
 static bool read_check(const char *value, void *field, GError **error)
 {
-    static const char *const names[] = {"external", "assets", NULL};
+    static const char *const names[] = {"external", "assets", "fragments", "seo", "all", NULL};
     for (Span rest = span_of(value); rest.data;) {
         const int choice = choose(span_cut(&rest, ','), names, error);
         if (choice < 0)
             return false;
-        *(unsigned *)field |= 1U << choice;
+        *(unsigned *)field |= g_str_equal(names[choice], "all") ? CHECK_ALL : 1U << choice;
     }
     return true;
 }

@@ -44,6 +44,9 @@ typedef enum {
 enum {
     CHECK_EXTERNAL = 1 << 0,
     CHECK_ASSETS = 1 << 1,
+    CHECK_FRAGMENTS = 1 << 2,
+    CHECK_SEO = 1 << 3,
+    CHECK_ALL = (1 << 4) - 1,
 };
 
 typedef struct {

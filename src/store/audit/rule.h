@@ -14,12 +14,14 @@ typedef enum {
 /* What a crawl must have done before "nothing found" means that there is nothing to find. The view
  * `gap` of coverage.sql says which of these a crawl lacks, and why. */
 enum {
-    NEEDS_PAGES = 1 << 0,   /* it read every page of the site, whole */
-    NEEDS_TARGETS = 1 << 1, /* it got a status for the target of every link */
-    NEEDS_ENTRIES = 1 << 2, /* and for every seed, and every entry of a list or a sitemap */
-    NEEDS_ASSETS = 1 << 3,  /* --check assets */
-    NEEDS_SITEMAP = 1 << 4, /* it read the site's sitemaps */
-    NEEDS_LISTING = 1 << 5, /* it read a sitemap or a list of known URLs */
+    NEEDS_PAGES = 1 << 0,     /* it read every page of the site, whole */
+    NEEDS_TARGETS = 1 << 1,   /* it got a status for the target of every link */
+    NEEDS_ENTRIES = 1 << 2,   /* and for every seed, and every entry of a list or a sitemap */
+    NEEDS_ASSETS = 1 << 3,    /* --check assets */
+    NEEDS_SITEMAP = 1 << 4,   /* it read the site's sitemaps */
+    NEEDS_LISTING = 1 << 5,   /* it read a sitemap or a list of known URLs */
+    NEEDS_FRAGMENTS = 1 << 6, /* --check fragments */
+    NEEDS_SEO = 1 << 7,       /* --check seo */
 };
 
 typedef struct {

@@ -75,6 +75,8 @@ static const struct {
     NAMED(NEEDS_ASSETS),
     NAMED(NEEDS_SITEMAP),
     NAMED(NEEDS_LISTING),
+    NAMED(NEEDS_FRAGMENTS),
+    NAMED(NEEDS_SEO),
 };
 /* clang-format on */
 
