@@ -174,6 +174,31 @@ static void read_feed_link(SitemapXml *xml, const char **attributes)
         xml->self = g_strdup(href);
 }
 
+static void report(SitemapXml *xml, const SitemapEntry *entry)
+{
+    xml->lost_entries |= entry->url.length > SITEMAP_MAX_URL;
+    if (entry->url.length == 0 || entry->url.length > SITEMAP_MAX_URL)
+        return;
+    xml->on_entry(entry, xml->user);
+    working = xml; /* the callback may have used another reader */
+}
+
+/* <xhtml:link rel="alternate" hreflang="de" href="/de/"/> names a translation of the entry. */
+static bool is_translation(const SitemapXml *xml, const char *name, const char **attributes)
+{
+    const char *rel = attribute(attributes, "rel");
+    return g_str_equal(xml->dialect->root, "urlset") && is_named(name, "link") && rel &&
+           g_ascii_strcasecmp(rel, "alternate") == 0 && attribute(attributes, "hreflang");
+}
+
+static void start_child(SitemapXml *xml, const char *name, const char **attributes)
+{
+    if (is_translation(xml, name, attributes))
+        report(xml, &(SitemapEntry){.url = span_trim(span_of(attribute(attributes, "href")))});
+    else
+        start_field(xml, name, attributes);
+}
+
 static void XMLCALL on_start(void *data, const char *name, const char **attributes)
 {
     SitemapXml *xml = data;
@@ -185,7 +210,7 @@ static void XMLCALL on_start(void *data, const char *name, const char **attribut
     else if (xml->depth == xml->dialect->entry_depth && is_named(name, xml->dialect->entry))
         xml->entry_prefix = span_dup(prefix_of(name));
     else if (xml->entry_prefix && xml->depth == xml->dialect->entry_depth + 1)
-        start_field(xml, name, attributes);
+        start_child(xml, name, attributes);
     else if (!xml->entry_prefix && is_named(name, "link"))
         read_feed_link(xml, attributes);
 }
@@ -195,18 +220,14 @@ static void report_entry(SitemapXml *xml)
     Span url = span_of_string(xml->values[FIELD_LOCATION]);
     if (url.length == 0 && g_str_has_prefix(xml->values[FIELD_PERMALINK]->str, "http"))
         url = span_of_string(xml->values[FIELD_PERMALINK]);
-    xml->lost_entries |= url.length > SITEMAP_MAX_URL;
-    if (url.length == 0 || url.length > SITEMAP_MAX_URL)
-        return;
     SitemapEntry entry = {
-        .url = span_trim(url),
+        .url = url.length > SITEMAP_MAX_URL ? url : span_trim(url),
         .sitemap = strcmp(xml->dialect->entry, "sitemap") == 0,
     };
     const Span date = span_of_string(xml->values[FIELD_DATE]);
     if (!date_parse_w3c(date, &entry.modified))
         date_parse_message(date, &entry.modified);
-    xml->on_entry(&entry, xml->user);
-    working = xml; /* the callback may have used another reader */
+    report(xml, &entry);
 }
 
 static void XMLCALL on_end(void *data, G_GNUC_UNUSED const char *name)

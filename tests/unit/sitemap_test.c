@@ -61,6 +61,14 @@ TEST(sitemap, url_sets_and_indexes)
     check("<urlset/>", "");
 }
 
+TEST(sitemap, language_alternates_are_pages)
+{
+    check(URLSET("<url><loc>/a</loc><xhtml:link rel='alternate' hreflang='de' href=' /de/a '/>"
+                 "<xhtml:link rel='alternate' media='print' href='/print/a'/>"
+                 "<xhtml:link rel='alternate' hreflang='fr'/></url>"),
+          "[/de/a][/a]");
+}
+
 TEST(sitemap, extensions_are_not_pages)
 {
     check(URLSET("<url><image:image><image:loc>/i.png</image:loc></image:image><image:loc>/j.png"
