@@ -63,11 +63,15 @@ StoredOutline responses_outline(Db *db, UrlId id)
         db,
         "SELECT size, (SELECT json_array_length(links) FROM link_list WHERE id = ?1), text_digest,"
         " (SELECT title FROM page_title WHERE id = ?1), (SELECT url FROM url WHERE id = redirect),"
-        " header_directives, status / 100 = 2, content_type FROM response WHERE id = ?1",
+        " header_directives, status / 100 = 2, content_type, status, noindex,"
+        " redirect IN (SELECT id FROM response) FROM response WHERE id = ?1",
         DB_ARGS(DB_INT(id)));
     if (!db_next(db, rows))
         return (StoredOutline){0};
     return (StoredOutline){
+        .status = (int)db_int(rows, 8),
+        .noindex = db_int(rows, 9) != 0,
+        .redirects_to_fetched = db_int(rows, 10) != 0,
         .size = db_int(rows, 0),
         .links = db_int(rows, 1),
         .text_digest = (uint64_t)db_int(rows, 2),

@@ -41,6 +41,9 @@ bool responses_drop_validators(Db *db, UrlId id);
 
 /* Enough of a stored response to tell how far a new one departs from it. */
 typedef struct {
+    int status;
+    bool noindex;
+    bool redirects_to_fetched;
     int64_t size;
     int64_t links;
     uint64_t text_digest; /* 0 if it is no page */

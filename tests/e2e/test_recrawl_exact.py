@@ -140,3 +140,24 @@ def test_a_stray_entry_is_no_link_to_check(web, evcrawl):
     a.routes |= {"/robots.txt": text(f"Sitemap: {a.url('/map')}"), "/map": text(b.url("/x"))}
     evcrawl.crawl(a.url(), "--check", "external")
     assert b.requests == []
+
+
+def test_what_differs_with_every_request_is_no_change(web, evcrawl):
+    def routes(minute, pick, release):
+        once = {"Cache-Control": "no-cache, no-store"}
+        tool = once | {"X-Robots-Tag": "noindex"}
+        return {
+            "/": page("/clock", "/log", "/article", "/random", "/latest", "/a", "/b"),
+            "/clock": page(f"/since/{minute}", body=f"It is 10:{minute}", headers=tool),
+            "/log": page(*["/a"] * minute, headers=tool),
+            "/article": page(body=f"It costs {minute}", headers=once),
+            "/random": redirect(pick, headers=once),
+            "/latest": redirect(release, headers=once),
+        }
+
+    site = web.site("site.test", routes(11, "/a", "/v1"))
+    evcrawl.crawl(site.url())
+    site.routes = routes(12, "/b", "/v2")
+    evcrawl.run("recrawl", "--all")
+    modified = evcrawl.db.column("SELECT url FROM changes WHERE change = 'modified'")
+    assert set(modified) == site.urls("/log", "/article", "/latest")

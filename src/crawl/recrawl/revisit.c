@@ -4,6 +4,7 @@
 #include "crawl/admit.h"
 #include "crawl/job.h"
 #include "crawl/record.h"
+#include "crawl/recrawl/noise.h"
 #include "crawl/recrawl/suspicion.h"
 #include "crawl/recrawl/timetable.h"
 #include "crawl/sitemaps.h"
@@ -244,6 +245,7 @@ static void replace_response(Visit *visit, const Response *response, const Conte
 {
     Crawl *crawl = visit->crawl;
     const UrlId id = visit->row->id;
+    const StoredOutline old_outline = responses_outline(crawl->db, id);
     const Look before = look_at(crawl, id);
     const GArray *links = crawl->recrawl->links;
     anchors_recall(crawl->anchors, (const StoredLink *)(void *)links->data, links->len);
@@ -251,7 +253,11 @@ static void replace_response(Visit *visit, const Response *response, const Conte
     record_response(crawl, visit->job, visit->row, response, content);
 
     const Look after = look_at(crawl, id);
-    const bool changed = !looks_the_same(&before, &after);
+    bool changed = !looks_the_same(&before, &after);
+    if (changed) {
+        const StoredOutline outline = responses_outline(crawl->db, id);
+        changed = !noise_explains(&old_outline, &outline, response);
+    }
     if (before.status / 100 == 2 && after.status / 100 == 3)
         remember_move(crawl, id, &before);
     if (changed)

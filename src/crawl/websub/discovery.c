@@ -39,6 +39,11 @@ void discovery_queue_unread_feeds(Crawl *crawl)
         const Url url = url_view(span_of(feeds->pdata[i]));
         crawl_make_due(crawl, crawl->now, &url);
     }
+    g_autoptr(GPtrArray) skipped = hubs_skipped_feeds(crawl->db, MAX_UNREAD_FEEDS);
+    for (guint i = 0; i < skipped->len; i++) {
+        const Url url = url_view(span_of(skipped->pdata[i]));
+        admit(crawl, &url, &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_FOLLOWED | URL_VOUCHED});
+    }
 }
 
 static char *resolve(Crawl *crawl, Span reference, const Url *base)

@@ -52,6 +52,14 @@ GPtrArray *hubs_unread_feeds(Db *db, const char *types, int limit)
     return collect_urls(db, rows);
 }
 
+GPtrArray *hubs_skipped_feeds(Db *db, int limit)
+{
+    g_autoptr(DbRows) rows =
+        db_query(db, "SELECT url FROM url WHERE reason = 'resource' ORDER BY id LIMIT ?",
+                 DB_ARGS(DB_INT(limit)));
+    return collect_urls(db, rows);
+}
+
 bool hubs_is_unread_feed(Db *db, const char *types, UrlId id)
 {
     return db_scalar(db, "SELECT 1 FROM response a WHERE a.id = ?2 AND " IS_UNREAD_FEED,

@@ -19,3 +19,6 @@ GPtrArray *hubs_pages_of(Db *db, const char *hub, const char *topic, int limit);
  * feed is unread if it was fetched without a look at its body. */
 GPtrArray *hubs_unread_feeds(Db *db, const char *types, int limit);
 bool hubs_is_unread_feed(Db *db, const char *types, UrlId id);
+
+/* The URLs that a crawl without --websub skipped as resources. */
+GPtrArray *hubs_skipped_feeds(Db *db, int limit);
