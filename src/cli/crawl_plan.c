@@ -256,9 +256,9 @@ bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **er
         .typed_seeds = plan->typed_seeds,
         .cookies = plan->cookies,
         .guesses_sitemaps = !plan->recrawl,
-        .recrawl = plan->recrawl,
         .retry_failed = args_has(args, "retry-failed"),
         .started_over = starts_over,
     };
-    return loop_run(plan->loop, setup, plan->feed, end, error);
+    return loop_run(plan->loop, (FeatureSetup){.core = setup, .recrawl = plan->recrawl}, plan->feed,
+                    end, error);
 }

@@ -6,7 +6,7 @@
 #include "run/loop.h"
 
 typedef struct {
-    unsigned recrawl; /* as in CrawlSetup; the caller sets it */
+    unsigned recrawl; /* as in FeatureSetup; the caller sets it */
     Db *db;           /* NULL until there is one */
     bool resumes;
     bool keeps_options; /* it builds on the stored ones */

@@ -108,7 +108,7 @@ static bool fill(Db *output, const void *user, GError **error)
         if (!add_input(output, args->operands[i], error))
             return false;
     merge_recount(output);
-    return db_commit(output, error) && merged_settle(output, settings, clock_now(), error) &&
+    return db_commit(output, error) && merged_finish(output, settings, clock_now(), error) &&
            check_nothing_is_lost(output, output_path(args), error);
 }
 

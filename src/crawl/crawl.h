@@ -1,44 +1,19 @@
-/* The crawl core: decides what to fetch and records what came back. No sockets, no clock.
- * Every request handed out is answered by exactly one crawl_finish(), and every name by exactly one
+/* The crawl core: decides what to fetch, and records what came back. It has no sockets and no
+ * clock, so each call is told the time.
+ *
+ * Every request that it hands out gets exactly one crawl_finish(), and every name exactly one
  * crawl_resolved(). All that happens between two commits is one transaction. */
 #pragma once
 
-#include "crawl/settings.h"
+#include "crawl/setup.h"
 #include "store/activity.h"
 #include "store/schema.h"
-#include "web/cookies.h"
 #include "web/exchange.h"
 
-typedef struct Crawl Crawl;
-
-/* What `recrawl` adds to a resume. */
-enum {
-    RECRAWL_DUE = 1 << 0,             /* visit again what is due */
-    RECRAWL_ALL = 1 << 1,             /* and, first, everything */
-    RECRAWL_FOREVER = 1 << 2,         /* and what falls due later; the crawl is never done */
-    RECRAWL_ACCEPTS_OUTAGES = 1 << 3, /* hold back no response as part of an outage */
-};
-
-typedef struct {
-    /* Borrowed for the life of the crawl, like the next three. */
-    Db *db;
-    const Settings *settings;
-    const GPtrArray *typed_seeds; /* of TypedUrl: those on this run's command line */
-    CookieJar *cookies;
-    bool guesses_sitemaps; /* tries /sitemap.xml for typed seeds whose robots.txt names none */
-
-    unsigned recrawl;
-    const char *websub; /* what each callback URL begins with; NULL for no subscriptions */
-    bool retry_failed;
-    bool started_over; /* an earlier crawl has just been wiped, and with it its pacing */
-
-    /* Whether a request for the URL goes through a proxy. NULL if none does. */
-    bool (*is_proxied)(const Url *url, void *user);
-    void *user;
-} CrawlSetup;
-
-/* Begins or resumes the crawl in the database. Nothing may be sent before the first commit. */
+/* Opens the crawl in the database, new or not. Extensions attach between these two calls. Nothing
+ * may be sent before the first commit. */
 Crawl *crawl_new(const CrawlSetup *setup, Usec now);
+void crawl_start(Crawl *crawl);
 
 /* Does not commit. Requests in flight are freed; they are still queued in the database. */
 void crawl_free(Crawl *crawl);
@@ -48,10 +23,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crawl, crawl_free)
 void crawl_add_listed_seed(Crawl *crawl, Usec now, const TypedUrl *seed);
 void crawl_add_known_url(Crawl *crawl, Usec now, const TypedUrl *known);
 bool crawl_has_seed(Crawl *crawl, const TypedUrl *seed);
-
-/* Has a known URL visited next at its host, outside the budget. False if it is unknown or skipped.
- */
-bool crawl_make_due(Crawl *crawl, Usec now, const Url *url);
 
 /* Whether --max-pages has been reached. */
 bool crawl_is_out_of_budget(const Crawl *crawl);
@@ -65,26 +36,19 @@ void crawl_sent(Crawl *crawl, Usec now, const Request *request);
 /* How many bytes of the body are wanted, given the headers. */
 size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response);
 
-/* Whether only the status is wanted: for --check, or from a WebSub hub. */
-bool crawl_is_probe(const Request *request);
-
-/* The row of the URL that is asked for; 0 if it has none, like a robots.txt. */
-UrlId crawl_url_id(const Request *request);
-
 void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response);
 
 /* A name that crawl_next() found it needs, or NULL. */
 const char *crawl_next_name(Crawl *crawl);
 
 /* Whether the name is the host of a seed that was typed on the command line. */
-bool crawl_name_was_typed(Crawl *crawl, const char *name);
-
+bool crawl_name_was_typed(const Crawl *crawl, const char *name);
 void crawl_resolved(Crawl *crawl, Usec now, const char *name, const Resolution *resolution);
 
-/* Does a few milliseconds of the work that needs no network. */
+/* Does a few milliseconds of background work, which needs no network. */
 void crawl_work(Crawl *crawl, Usec now);
 
-/* When crawl_work() or crawl_next() will have something to do. USEC_NEVER if only an answer or a
+/* When crawl_work() or crawl_next() will have something to do. USEC_NEVER if only a response or a
  * new URL can create work. */
 Usec crawl_wake_time(const Crawl *crawl);
 
@@ -102,7 +66,7 @@ bool crawl_commit(Crawl *crawl, Usec now, GError **error);
 /* The last commit of a run. */
 bool crawl_stop(Crawl *crawl, Usec now, GError **error);
 
-/* The loop adds what only it knows; the next commit stores it. */
+/* As of this call. The loop adds what only it knows, and the next commit stores it. */
 Activity *crawl_activity(Crawl *crawl);
 
 /* Hosts that only the proxy could resolve in this run, and that were therefore paced by name. */

@@ -1,7 +1,7 @@
 #include "crawl/explain.h"
 
 #include "base/units.h"
-#include "crawl/traps.h"
+#include "crawl/traps/traps.h"
 #include "store/anchors.h"
 #include "store/cluster.h"
 #include "store/hosts.h"

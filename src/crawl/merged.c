@@ -2,7 +2,8 @@
 
 #include "base/log.h"
 #include "base/units.h"
-#include "crawl/admit.h"
+#include "crawl/features.h"
+#include "crawl/pipeline/admit.h"
 #include "crawl/recrawl/depths.h"
 #include "store/db/scratch.h"
 #include "store/scope_rules.h"
@@ -28,7 +29,7 @@ static bool find_depths(Crawl *crawl, GError **error)
     while (depths_step(depths, crawl))
         log_tick();
     depths_free(depths);
-    admit_forget_seen(crawl);
+    seen_set_reset(crawl->seen);
     return db_check(crawl->db, error);
 }
 
@@ -48,7 +49,7 @@ static void review_slice(Crawl *crawl, UrlId first)
         UrlRow row;
         if (urls_get(crawl->urls, g_array_index(ids, UrlId, i), &row, NULL) &&
             depends_on_other_rows(&row))
-            admit_again(crawl, row.id);
+            admit_reconsider(crawl, row.id);
     }
 }
 
@@ -70,24 +71,24 @@ static bool finish_readers(Crawl *crawl, GError **error)
 {
     log_step("comparing the pages of each host");
     while (readers_have_work(crawl->readers)) {
-        crawl->changes += readers_work(crawl->readers);
+        crawl->transaction.changes += readers_work(crawl->readers);
         if (!go_on(crawl, error))
             return false;
     }
     return true;
 }
 
-bool merged_settle(Db *db, const Settings *settings, Usec now, GError **error)
+bool merged_finish(Db *db, const Settings *settings, Usec now, GError **error)
 {
     g_autoptr(GPtrArray) no_seeds = g_ptr_array_new();
     setting_list_write(settings->list, db);
     const CrawlSetup setup = {.db = db, .settings = settings, .typed_seeds = no_seeds};
-    g_autoptr(Crawl) crawl = crawl_new(&setup, now);
+    g_autoptr(Crawl) crawl = features_start_crawl(&(FeatureSetup){.core = setup}, now).crawl;
     if (!find_depths(crawl, error) || !review(crawl, error) || !finish_readers(crawl, error))
         return false;
     log_step("indexing the texts");
     /* So that a resume looks for URLs that any input gave up while their server was down. */
-    crawl->has_parked = true;
+    crawl->totals.has_parked = true;
     crawl->activity = (Activity){0};
     return crawl_stop(crawl, now, error);
 }

@@ -5,4 +5,4 @@
 
 /* Works out every depth, asks the rules again about what they left out, stores the settings and
  * commits. Sends nothing. */
-bool merged_settle(Db *db, const Settings *settings, Usec now, GError **error);
+bool merged_finish(Db *db, const Settings *settings, Usec now, GError **error);

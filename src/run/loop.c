@@ -45,6 +45,7 @@ struct Loop {
     size_t transfers;
 
     Crawl *crawl;
+    ClusterNode *node; /* NULL without --cluster */
     Db *db;
     Archive *archive; /* NULL without --warc */
     Feed *feed;
@@ -62,7 +63,7 @@ struct Loop {
 static bool may_send(const Request *request, void *user)
 {
     const Loop *loop = user;
-    return !loop->membership || cluster_may_send(loop->crawl, clock_now(), request);
+    return !loop->membership || cluster_may_send(loop->node, clock_now(), request);
 }
 
 static void on_sent(const Request *request, void *user)
@@ -71,36 +72,10 @@ static void on_sent(const Request *request, void *user)
     crawl_sent(loop->crawl, clock_now(), request);
 }
 
-static bool is_archived(const Loop *loop, const Request *request)
-{
-    return loop->archive && !crawl_is_probe(request);
-}
-
 static size_t on_headers(const Request *request, const Response *response, void *user)
 {
     const Loop *loop = user;
-    const size_t limit = crawl_body_limit(loop->crawl, request, response);
-    /* Of an error's body the crawl wants only the start, and the archive wants all. */
-    const bool is_partial = limit == 0 || response->status >= 400;
-    return is_partial && is_archived(loop, request) ? archive_body_limit(loop->archive, response)
-                                                    : limit;
-}
-
-/* Archives the response and hands it to the crawl. A body that was read only for the archive, such
- * as an image, is hidden from the crawl, so that --warc does not change its results. */
-static void finish_request(const Loop *loop, Usec now, const Request *request,
-                           const Response *response)
-{
-    Response seen = *response;
-    if (response->capture && is_archived(loop, request)) {
-        archive_add(loop->archive, crawl_url_id(request), request, response);
-        if (crawl_body_limit(loop->crawl, request, response) == 0) {
-            seen.body = span_slice(seen.body, seen.body.length, seen.body.length);
-            seen.failure = REASON_NONE;
-            seen.detail = NULL;
-        }
-    }
-    crawl_finish(loop->crawl, now, request, &seen);
+    return crawl_body_limit(loop->crawl, request, response);
 }
 
 static void on_finished(const Request *request, const Response *response, void *user)
@@ -109,7 +84,7 @@ static void on_finished(const Request *request, const Response *response, void *
     const Usec now = clock_now();
     loop->transfers--;
     stall_note_response(&loop->stall, now, response, loop->transfers == 0);
-    finish_request(loop, now, request, response);
+    crawl_finish(loop->crawl, now, request, response);
     if (loop->slice_end == 0)
         loop->slice_end = now + TURN_SLICE;
     else if (now >= loop->slice_end)
@@ -252,7 +227,7 @@ static bool wants_seeds(const Loop *loop)
 static bool can_read_seeds(const Loop *loop, Usec now)
 {
     return wants_seeds(loop) && !loop->feed_is_waiting &&
-           (!loop->membership || cluster_is_ready(loop->crawl, now));
+           (!loop->membership || cluster_is_ready(loop->node, now));
 }
 
 static bool read_seeds(Loop *loop, Usec now, GError **error)
@@ -292,8 +267,6 @@ static bool commit_if_due(Loop *loop, GError **error)
     if (now < crawl_commit_time(loop->crawl))
         return db_check(loop->db, error);
     feed_save(loop->feed, loop->db);
-    if (loop->archive)
-        archive_save(loop->archive, false);
     return crawl_commit(loop->crawl, now, error);
 }
 
@@ -340,7 +313,7 @@ static bool is_over(Loop *loop, Usec now)
     if (stop_signals_caught(loop->signals))
         return now >= stop_signals_time(loop->signals) + SIGNAL_GRACE ||
                !crawl_hurry_depths(loop->crawl);
-    if (loop->membership ? cluster_has_ended(loop->crawl)
+    if (loop->membership ? cluster_has_ended(loop->node)
                          : crawl_is_done(loop->crawl) && !wants_seeds(loop))
         return true;
     loop->out_of_time = now >= loop->deadline;
@@ -382,7 +355,7 @@ static bool turn_until_over(Loop *loop, GError **error)
             break;
         if (!can_go_on(loop, now, error))
             return false;
-        progress_show(&loop->progress, loop->db, activity, now);
+        progress_show(&loop->progress, loop->db, crawl_activity(loop->crawl), now);
         handling = wait_and_handle_events(loop, now);
     }
     return true;
@@ -394,13 +367,13 @@ static void leave_cluster(Loop *loop)
     membership_leave(loop->membership);
 }
 
-bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **error)
+bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError **error)
 {
     const Usec start = clock_now();
-    setup.is_proxied = is_proxied;
-    setup.user = loop;
+    setup.core.is_proxied = is_proxied;
+    setup.core.user = loop;
     setup.websub = loop->websub ? websub_callback_prefix(loop->websub) : NULL;
-    loop->db = setup.db;
+    loop->db = setup.core.db;
     loop->feed = feed;
     loop->never_ends = setup.recrawl & RECRAWL_FOREVER;
     if (loop->settings->warc) {
@@ -410,11 +383,15 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
     }
     const AddressList reached_before = hosts_some_addresses(loop->db);
     uplink_recall(loop->uplink, &reached_before);
-    loop->crawl = crawl_new(&setup, start);
+    const Features features = features_start_crawl(&setup, start);
+    loop->crawl = features.crawl;
+    loop->node = features.node;
+    if (loop->archive)
+        archive_attach(loop->archive, loop->crawl);
     if (loop->membership)
-        membership_begin(loop->membership, loop->crawl, db_path(loop->db));
+        membership_begin(loop->membership, loop->crawl, loop->node, db_path(loop->db));
     if (loop->websub)
-        websub_begin(loop->websub, loop->crawl);
+        websub_begin(loop->websub, features.subscriptions);
     const Usec max_time = loop->settings->max_time;
     loop->deadline = max_time == NO_LIMIT ? USEC_NEVER : start + max_time;
     if (!commit_if_due(loop, error))
@@ -424,9 +401,6 @@ bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **e
      */
     const bool ran = turn_until_over(loop, error);
     feed_save(feed, loop->db);
-    /* Leaving a cluster commits too, so this comes first. */
-    if (loop->archive)
-        archive_save(loop->archive, true);
     if (loop->membership)
         leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);

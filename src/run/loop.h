@@ -1,6 +1,7 @@
 /* The event loop: joins the crawl core to the network, the clock and the signals. */
 #pragma once
 
+#include "crawl/features.h"
 #include "run/feed.h"
 
 typedef struct Loop Loop;
@@ -26,4 +27,4 @@ typedef struct {
 } LoopEnd;
 
 /* Runs a crawl until it is done or is stopped, and commits it. To be called once. */
-bool loop_run(Loop *loop, CrawlSetup setup, Feed *feed, LoopEnd *end, GError **error);
+bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError **error);

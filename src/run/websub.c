@@ -18,7 +18,7 @@ struct Websub {
     char *prefix;
     Server *server;
     const Fetcher *fetcher;
-    Crawl *crawl;
+    Subscriptions *subscriptions;
 };
 
 /* The text echoes what the client sent, so a browser must never render it as a page. */
@@ -57,23 +57,23 @@ static void verify(const Websub *websub, ServerRequest *request, const char *top
         return;
     }
     const char *token = token_of(request);
-    const bool is_meant = subscribes
-                              ? callbacks_verify(websub->crawl, clock_now(), token, topic, lease)
-                              : callbacks_verify_leaving(websub->crawl, token, topic);
+    const bool is_meant =
+        subscribes ? callbacks_verify(websub->subscriptions, clock_now(), token, topic, lease)
+                   : callbacks_verify_leaving(websub->subscriptions, token, topic);
     reply(request, is_meant ? STATUS_OK : STATUS_NOT_FOUND, is_meant ? challenge : "");
 }
 
 static void take_denial(const Websub *websub, ServerRequest *request, const char *topic)
 {
     g_autofree char *reason = server_request_parameter(request, "hub.reason");
-    const bool known = callbacks_deny(websub->crawl, token_of(request), topic, reason);
+    const bool known = callbacks_deny(websub->subscriptions, token_of(request), topic, reason);
     reply(request, known ? STATUS_OK : STATUS_NOT_FOUND, "");
 }
 
 /* A wrong signature gets the same response as a right one, so that guessing reveals nothing. */
 static void take_notice(const Websub *websub, ServerRequest *request)
 {
-    const bool known = callbacks_notify(websub->crawl, clock_now(), token_of(request),
+    const bool known = callbacks_notify(websub->subscriptions, clock_now(), token_of(request),
                                         server_request_header(request, "X-Hub-Signature"),
                                         server_request_body(request));
     reply(request, known ? STATUS_OK : STATUS_GONE, "");
@@ -148,8 +148,8 @@ const char *websub_callback_prefix(const Websub *websub)
     return websub->prefix;
 }
 
-void websub_begin(Websub *websub, Crawl *crawl)
+void websub_begin(Websub *websub, Subscriptions *subscriptions)
 {
-    websub->crawl = crawl;
+    websub->subscriptions = subscriptions;
     log_info("Listening on %s for hubs that call %s", server_place(websub->server), websub->prefix);
 }

@@ -1,7 +1,7 @@
 /* The HTTP end of WebSub: takes the hubs' requests, and hands them to the crawl. */
 #pragma once
 
-#include "crawl/crawl.h"
+#include "crawl/websub/callbacks.h"
 #include "net/fetch.h"
 
 typedef struct Websub Websub;
@@ -12,8 +12,8 @@ Websub *websub_new(struct event_base *base, const Fetcher *fetcher, const char *
                    const char *place, GError **error);
 void websub_free(Websub *websub);
 
-/* For CrawlSetup.websub. */
+/* For FeatureSetup.websub. */
 const char *websub_callback_prefix(const Websub *websub);
 
 /* Before the loop first turns. */
-void websub_begin(Websub *websub, Crawl *crawl);
+void websub_begin(Websub *websub, Subscriptions *subscriptions);

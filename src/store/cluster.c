@@ -26,18 +26,18 @@ void cluster_write_record(Db *db, const NodeRecord *record)
     db_write_meta_fields(db, record_fields, record);
 }
 
-void cluster_add_parcel(Db *db, int64_t id, unsigned log, Span notes)
+void cluster_add_batch(Db *db, int64_t id, unsigned log, Span notes)
 {
     db_run(db, "INSERT OR FAIL INTO cluster_outbox VALUES (?, ?, ?)",
            DB_ARGS(DB_INT(id), DB_INT(log), DB_SPAN(notes)));
 }
 
-void cluster_drop_parcels(Db *db, int64_t last)
+void cluster_drop_batches(Db *db, int64_t last)
 {
     db_run(db, "DELETE FROM cluster_outbox WHERE id <= ?", DB_ARGS(DB_INT(last)));
 }
 
-void cluster_each_parcel(Db *db, int64_t first, int64_t last, ParcelFn *each, void *user)
+void cluster_each_batch(Db *db, int64_t first, int64_t last, BatchFn *each, void *user)
 {
     g_autoptr(DbRows) rows = db_query(
         db, "SELECT id, log, notes FROM cluster_outbox WHERE id BETWEEN ? AND ? ORDER BY id",

@@ -29,12 +29,12 @@ typedef struct {
 NodeRecord cluster_read_record(Db *db);
 void cluster_write_record(Db *db, const NodeRecord *record);
 
-void cluster_add_parcel(Db *db, int64_t id, unsigned log, Span notes);
-void cluster_drop_parcels(Db *db, int64_t last);
+void cluster_add_batch(Db *db, int64_t id, unsigned log, Span notes);
+void cluster_drop_batches(Db *db, int64_t last);
 
 /* Each of these walks goes on while its function returns true. */
-typedef bool ParcelFn(int64_t id, unsigned log, Span notes, void *user);
-void cluster_each_parcel(Db *db, int64_t first, int64_t last, ParcelFn *each, void *user);
+typedef bool BatchFn(int64_t id, unsigned log, Span notes, void *user);
+void cluster_each_batch(Db *db, int64_t first, int64_t last, BatchFn *each, void *user);
 
 typedef bool ScopeRuleFn(const ScopeRule *rule, void *user);
 void cluster_each_scope_rule(Db *db, const char *after_domain, ScopeRuleFn *each, void *user);

@@ -8,7 +8,7 @@
 /* Of a name and its value together. */
 #define COOKIE_MAX_SIZE 4096
 
-/* How readily a cookie is sent. See crawl/gates.h. */
+/* How readily a cookie is sent. See crawl/parts/cookie_gates.h. */
 typedef enum {
     COOKIE_FROM_PAGE, /* an ordinary page set it: tried last, on a page that turns us away */
     COOKIE_FROM_GATE, /* a start page, a refusal or a chain of redirects set it: tried first */

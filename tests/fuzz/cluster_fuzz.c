@@ -1,8 +1,9 @@
-/* What a node hears from Redis. The input is a line with a reply in JSON, then a parcel of notes.
+/* What a node hears from Redis. The input is a line with a reply in JSON, then a batch of notes.
  */
 #include "fuzz.h"
 
 #include "crawl/cluster/node.h"
+#include "crawl/features.h"
 
 #define NOW DAYS(20000)
 
@@ -24,7 +25,7 @@ void note_refusal(G_GNUC_UNUSED Db *db, G_GNUC_UNUSED const char *message)
 }
 
 /* Each input's transaction is rolled back. */
-static Crawl *start_node(void)
+static Features start_node(void)
 {
     static Setup kept;
     if (kept.db) {
@@ -39,9 +40,9 @@ static Crawl *start_node(void)
                               .settings = kept.settings,
                               .typed_seeds = kept.seeds,
                               .cookies = kept.cookies};
-    Crawl *crawl = crawl_new(&setup, NOW);
+    const Features features = features_start_crawl(&(FeatureSetup){.core = setup}, NOW);
     g_assert_true(db_check(kept.db, NULL));
-    return crawl;
+    return features;
 }
 
 static char *describe_urls(Crawl *crawl)
@@ -61,29 +62,31 @@ static char *describe_urls(Crawl *crawl)
 
 /* A note may name a URL that only a later one brings, so it is the third hearing that must change
  * nothing. */
-static void check_repeats(Crawl *crawl, Span notes)
+static void check_repeats(ClusterNode *node, Span notes)
 {
-    inbox_read(crawl, notes);
+    Crawl *crawl = node->crawl;
+    inbox_read(node, notes);
     g_autofree char *before = describe_urls(crawl);
-    inbox_read(crawl, notes);
+    inbox_read(node, notes);
     g_autofree char *after = describe_urls(crawl);
     g_assert_cmpstr(before, ==, after);
 }
 
 /* Whatever it has heard, a node says only what the others can read. */
-static void check_answer(Crawl *crawl)
+static void check_answer(ClusterNode *node)
 {
+    Crawl *crawl = node->crawl;
     crawl_work(crawl, NOW);
     crawl_next(crawl, NOW);
     g_autoptr(GString) notes = g_string_new(NULL);
     for (unsigned log = 0; log < LOGS; log++) {
-        g_string_append(notes, crawl->node->logs[log].news->str);
-        g_string_append(notes, crawl->node->logs[log].outcomes->str);
+        g_string_append(notes, node->logs[log].news->str);
+        g_string_append(notes, node->logs[log].outcomes->str);
     }
     has_refused = false;
-    inbox_read(crawl, span_of_string(notes));
+    inbox_read(node, span_of_string(notes));
     g_assert_false(has_refused);
-    g_auto(ClusterReport) report = cluster_report(crawl, NOW, false);
+    g_auto(ClusterReport) report = cluster_report(node, NOW, false);
     g_assert_true(json_is_object(report.fields));
     g_autoptr(GError) error = NULL;
     db_check(crawl->db, &error);
@@ -96,10 +99,12 @@ void fuzz_one(Span input)
     json_auto_t *reply = json_loadb(line.data, line.length, 0, NULL);
     if (!reply)
         reply = json_pack("{sssi}", "marks", "1111111111111111122", "lease", 10000);
-    g_autoptr(Crawl) crawl = start_node();
-    cluster_joined(crawl, NOW, reply);
-    cluster_take_reply(crawl, NOW, reply, &input, 1);
-    inbox_read(crawl, input);
-    check_repeats(crawl, input);
-    check_answer(crawl);
+    const Features features = start_node();
+    ClusterNode *node = features.node;
+    cluster_joined(node, NOW, reply);
+    cluster_take_reply(node, NOW, reply, &input, 1);
+    inbox_read(node, input);
+    check_repeats(node, input);
+    check_answer(node);
+    crawl_free(features.crawl);
 }

@@ -109,10 +109,10 @@ void rig_start(Rig *rig, const char *options)
     const CrawlSetup setup = {.db = rig->db,
                               .settings = rig->settings,
                               .typed_seeds = rig->seeds,
-                              .cookies = rig->cookies,
-                              .recrawl = rig->recrawl,
-                              .websub = rig->websub};
-    rig->crawl = crawl_new(&setup, rig->now);
+                              .cookies = rig->cookies};
+    rig->features =
+        features_start_crawl(&(FeatureSetup){setup, rig->recrawl, rig->websub}, rig->now);
+    rig->crawl = rig->features.crawl;
     g_assert_true(crawl_commit(rig->crawl, rig->now, NULL));
 }
 

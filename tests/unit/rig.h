@@ -2,7 +2,7 @@
  * function. Every request is logged. */
 #pragma once
 
-#include "crawl/crawl.h"
+#include "crawl/features.h"
 
 #define RIG_START DAYS(20000)
 
@@ -46,6 +46,7 @@ struct Rig {
     GPtrArray *seeds;
     Settings *settings;
     CookieJar *cookies;
+    Features features;
     Crawl *crawl;
     GPtrArray *flights;
     GStringChunk *texts;

@@ -63,7 +63,7 @@ static Rig *called_once(World *world)
 static bool verify(Rig *rig, Usec lease)
 {
     const World *world = rig->user;
-    return callbacks_verify(rig->crawl, rig->now, world->token, TOPIC, lease);
+    return callbacks_verify(rig->features.subscriptions, rig->now, world->token, TOPIC, lease);
 }
 
 static bool notify(Rig *rig)
@@ -71,8 +71,8 @@ static bool notify(Rig *rig)
     const World *world = rig->user;
     g_autofree char *digits = g_compute_hmac_for_string(
         G_CHECKSUM_SHA256, (const guchar *)world->secret, strlen(world->secret), "news", -1);
-    return callbacks_notify(rig->crawl, rig->now, world->token, rig_text(rig, "sha256=%s", digits),
-                            SPAN("news"));
+    return callbacks_notify(rig->features.subscriptions, rig->now, world->token,
+                            rig_text(rig, "sha256=%s", digits), SPAN("news"));
 }
 
 static guint visits(const Rig *rig)
@@ -109,7 +109,7 @@ TEST(websub, asks_no_more_after_a_denial)
 {
     World world = {.hub_status = 202};
     g_autoptr(Rig) rig = called_once(&world);
-    g_assert_true(callbacks_deny(rig->crawl, world.token, TOPIC, NULL));
+    g_assert_true(callbacks_deny(rig->features.subscriptions, world.token, TOPIC, NULL));
     wait_for(rig, DAYS(10));
     g_assert_cmpuint(rig_count(rig, "hub.test"), ==, 1);
     g_assert_false(verify(rig, HOURS(1)));
@@ -148,7 +148,7 @@ static Rig *leaving(World *world)
     g_assert_true(verify(rig, HOURS(1)));
     world->names_hub = false;
     g_assert_true(notify(rig));
-    g_assert_false(callbacks_verify_leaving(rig->crawl, world->token, TOPIC));
+    g_assert_false(callbacks_verify_leaving(rig->features.subscriptions, world->token, TOPIC));
     wait_for(rig, MINUTES(46));
     g_assert_cmpstr(world->mode, ==, "unsubscribe");
     return rig;
@@ -158,12 +158,12 @@ TEST(websub, a_hub_that_is_no_longer_named_is_asked_once_to_unsubscribe)
 {
     World world = {.hub_status = 202};
     g_autoptr(Rig) rig = leaving(&world);
-    g_assert_true(callbacks_verify_leaving(rig->crawl, world.token, TOPIC));
+    g_assert_true(callbacks_verify_leaving(rig->features.subscriptions, world.token, TOPIC));
     g_assert_false(verify(rig, HOURS(1)));
     g_assert_false(notify(rig));
     wait_for(rig, DAYS(1));
     g_assert_cmpuint(rig_count(rig, "hub.test"), ==, 2);
-    g_assert_false(callbacks_verify_leaving(rig->crawl, world.token, TOPIC));
+    g_assert_false(callbacks_verify_leaving(rig->features.subscriptions, world.token, TOPIC));
 }
 
 TEST(websub, a_hub_that_is_named_again_is_subscribed_at_again)
@@ -172,7 +172,7 @@ TEST(websub, a_hub_that_is_named_again_is_subscribed_at_again)
     g_autoptr(Rig) rig = leaving(&world);
     world.names_hub = true;
     const Url topic = url_view(SPAN(TOPIC));
-    g_assert_true(crawl_make_due(rig->crawl, rig->now, &topic));
+    g_assert_true(recrawl_make_due(rig->features.recrawl, &topic));
     wait_for(rig, MINUTES(5));
     g_assert_cmpstr(world.mode, ==, "subscribe");
     g_assert_true(verify(rig, HOURS(1)));

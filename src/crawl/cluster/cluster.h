@@ -9,43 +9,49 @@
  */
 #pragma once
 
-#include "crawl/crawl.h"
+#include "crawl/setup.h"
+#include "web/exchange.h"
 
 #include <jansson.h>
+
+typedef struct ClusterNode ClusterNode;
+
+/* NULL, and nothing is attached, if the settings name no cluster. */
+ClusterNode *cluster_attach(Crawl *crawl);
 
 /* One call of a script at a time: each report gets its reply, or cluster_cut_off(). */
 typedef struct {
     json_t *fields;
-    GPtrArray *parcels; /* of strings: the notes for the logs that `fields` lists */
+    GPtrArray *batches; /* of strings: the notes for the logs that `fields` lists */
 } ClusterReport;
 
 void cluster_report_clear(ClusterReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClusterReport, cluster_report_clear)
 
 /* A node joins at its start, and again after any break. */
-json_t *cluster_join_request(const Crawl *crawl);
-void cluster_joined(Crawl *crawl, Usec now, const json_t *reply);
+json_t *cluster_join_request(const ClusterNode *node);
+void cluster_joined(ClusterNode *node, Usec now, const json_t *reply);
 
 /* When the next report should be made. USEC_NEVER while it waits for a commit. */
-Usec cluster_report_time(const Crawl *crawl);
+Usec cluster_report_time(const ClusterNode *node);
 
 /* `has_more_seeds` keeps the cluster from finishing. */
-ClusterReport cluster_report(Crawl *crawl, Usec now, bool has_more_seeds);
-void cluster_take_reply(Crawl *crawl, Usec now, const json_t *reply, const Span *parcels,
+ClusterReport cluster_report(ClusterNode *node, Usec now, bool has_more_seeds);
+void cluster_take_reply(ClusterNode *node, Usec now, const json_t *reply, const Span *batches,
                         size_t count);
 
 /* Redis is out of reach. Nothing more is sent until the node has joined again. */
-void cluster_cut_off(Crawl *crawl, Usec now);
+void cluster_cut_off(ClusterNode *node, Usec now);
 
 /* Whether the node knows its share and may fetch. */
-bool cluster_is_ready(const Crawl *crawl, Usec now);
+bool cluster_is_ready(const ClusterNode *node, Usec now);
 
 /* Asked at the last moment, since a lease can end while a request connects or the process is
  * stopped. */
-bool cluster_may_send(const Crawl *crawl, Usec now, const Request *request);
+bool cluster_may_send(const ClusterNode *node, Usec now, const Request *request);
 
 /* The transfers have been abandoned. After a commit, the next reports hand everything over. */
-void cluster_leave(Crawl *crawl, Usec now);
+void cluster_leave(ClusterNode *node, Usec now);
 
 /* It has left, or the whole crawl is done. */
-bool cluster_has_ended(const Crawl *crawl);
+bool cluster_has_ended(const ClusterNode *node);

@@ -1,10 +1,8 @@
 /* Applies other nodes' notes. Applying one twice changes nothing. */
-#include "crawl/cluster/node.h"
-
 #include "base/decimal.h"
-#include "crawl/admit.h"
-#include "crawl/scope.h"
-#include "crawl/sites.h"
+#include "crawl/cluster/node.h"
+#include "crawl/pipeline/admit.h"
+#include "crawl/pipeline/scope_growth.h"
 #include "web/domain.h"
 
 static bool read_note(Span line, Note *note)
@@ -29,8 +27,9 @@ static Arrival arrival_of(const Note *note)
     };
 }
 
-static void hear_outcome(Crawl *crawl, const Note *note, const Url *url)
+static void hear_outcome(ClusterNode *node, const Note *note, const Url *url)
 {
+    Crawl *crawl = node->crawl;
     Arrival arrival = arrival_of(note);
     UrlRow before;
     const bool known = !(arrival.flags & URL_SITEMAP) && admit_find(crawl, url, &before);
@@ -41,12 +40,12 @@ static void hear_outcome(Crawl *crawl, const Note *note, const Url *url)
     if (note->kind != NOTE_PAGE && !known)
         return;
     if (note->kind == NOTE_PAGE && !counted) {
-        Site *site = sites_get(crawl, url->host);
-        site->pages++;
-        sites_touch(crawl, site);
+        Host *host = host_cache_get(crawl->hosts, url->host);
+        host->pages++;
+        host_cache_touch(crawl->hosts, host);
     }
     if (known && before.depth < arrival.depth)
-        outbox_tell_nearer(crawl, url->text, &before);
+        outbox_tell_nearer(node, url->text, &before);
 }
 
 static void hear_nearer(Crawl *crawl, const Note *note, const Url *url)
@@ -57,18 +56,18 @@ static void hear_nearer(Crawl *crawl, const Note *note, const Url *url)
         admit_by_id(crawl, row.id, &arrival);
 }
 
-static bool hear_of_url(Crawl *crawl, const Note *note)
+static bool hear_of_url(ClusterNode *node, const Note *note)
 {
     Url url;
-    if (!url_parse(note->text, NULL, NULL, crawl->resolved, &url))
+    if (!url_parse(note->text, NULL, NULL, node->heard_url, &url))
         return false;
     const Arrival arrival = arrival_of(note);
     if (note->kind == NOTE_URL)
-        admit(crawl, &url, &arrival);
+        admit(node->crawl, &url, &arrival);
     else if (note->kind == NOTE_NEARER)
-        hear_nearer(crawl, note, &url);
+        hear_nearer(node->crawl, note, &url);
     else
-        hear_outcome(crawl, note, &url);
+        hear_outcome(node, note, &url);
     return true;
 }
 
@@ -84,58 +83,60 @@ static bool hear_scope(Crawl *crawl, const Note *note)
         .prefix = span_slice(note->text, name.length, note->text.length),
         .prefix_only = note->numbers[1] != 0,
     };
-    scope_add_rule(crawl, &rule);
+    scope_growth_add_rule(crawl, &rule);
     return true;
 }
 
-static bool hear_pace(Crawl *crawl, const Note *note)
+static bool hear_pace(ClusterNode *node, const Note *note)
 {
-    Site *site = sites_get(crawl, note->text);
-    Pace *pace = &site->pace;
-    site->told_crawl_delay = pace->crawl_delay = MAX(pace->crawl_delay, note->numbers[0]);
-    const Usec pause_end = pace_end_of_pause(note->numbers[1], note->numbers[2], crawl->now);
-    site->told_not_before = pace->not_before = MAX(pace->not_before, pause_end);
-    sites_touch(crawl, site);
+    Host *host = host_cache_get(node->crawl->hosts, note->text);
+    Pace *pace = &host->pace;
+    pace->crawl_delay = MAX(pace->crawl_delay, note->numbers[0]);
+    const Usec pause_end = pace_end_of_pause(note->numbers[1], note->numbers[2], node->crawl->now);
+    pace->not_before = MAX(pace->not_before, pause_end);
+    outbox_note_pace_as_known(node, host);
+    host_cache_touch(node->crawl->hosts, host);
     return true;
 }
 
 static bool hear_busy(Crawl *crawl, const Note *note)
 {
-    Site *site = sites_get(crawl, note->text);
-    site->pace.rest_until = note->numbers[0] ? crawl->now + BUSY_FOR : 0;
-    if (site->state == SITE_ACTIVE)
-        sites_wake(crawl, site);
+    Host *host = host_cache_get(crawl->hosts, note->text);
+    host->pace.rest_until = note->numbers[0] ? crawl->now + BUSY_FOR : 0;
+    if (host->state == HOST_ACTIVE)
+        host_cache_wake(crawl->hosts, host);
     return true;
 }
 
-static bool hear(Crawl *crawl, const Note *note)
+static bool hear(ClusterNode *node, const Note *note)
 {
     switch (note->kind) {
     case NOTE_URL:
     case NOTE_PAGE:
     case NOTE_SETTLED:
     case NOTE_NEARER:
-        return hear_of_url(crawl, note);
+        return hear_of_url(node, note);
     case NOTE_SCOPE:
-        return hear_scope(crawl, note);
+        return hear_scope(node->crawl, note);
     case NOTE_PACE:
-        return hear_pace(crawl, note);
+        return hear_pace(node, note);
     case NOTE_BUSY:
-        return hear_busy(crawl, note);
+        return hear_busy(node->crawl, note);
     default:
         return false;
     }
 }
 
-void inbox_read(Crawl *crawl, Span notes)
+void inbox_read(ClusterNode *node, Span notes)
 {
     for (Span rest = notes; rest.length > 0;) {
         const Span line = span_cut(&rest, '\n');
         Note note = {0};
         const bool readable = line.length > 0 && read_note(line, &note);
-        crawl->node->hearing = note.kind;
-        if (!readable || !hear(crawl, &note))
-            db_fail(crawl->db, "the cluster's log in Redis holds something that no node wrote");
+        node->hearing = note.kind;
+        if (!readable || !hear(node, &note))
+            db_fail(node->crawl->db,
+                    "the cluster's log in Redis holds something that no node wrote");
     }
-    crawl->node->hearing = 0;
+    node->hearing = 0;
 }

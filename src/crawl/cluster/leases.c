@@ -4,11 +4,9 @@
  * A lease lasts as long as its node's membership. It is given back when another node asks and it
  * has had its turn, or when it has long been unused. Whoever gets one assumes that it was used
  * just before. */
-#include "crawl/cluster/node.h"
-
 #include "base/hash.h"
-#include "crawl/dispatch.h"
-#include "crawl/sites.h"
+#include "crawl/cluster/node.h"
+#include "crawl/pipeline/pacing.h"
 
 /* A host's key has this before its name, which may be an address too. */
 #define HOST_MARK '@'
@@ -39,7 +37,7 @@ typedef struct {
     Usec turn_ends;
     Usec needed_until;
     bool is_in_use;
-    GHashTable *waiting; /* of pinned Sites; NULL for none */
+    GHashTable *waiting; /* of pinned Hosts; NULL for none */
 } Lease;
 
 struct Leases {
@@ -90,54 +88,55 @@ static Lease *lease_for(Leases *leases, const char *key)
     return lease;
 }
 
-static char *key_of_host(const Site *site)
+static char *key_of_host(const Host *host)
 {
-    return g_strdup_printf("%c%s", HOST_MARK, site->name);
+    return g_strdup_printf("%c%s", HOST_MARK, host->name);
 }
 
 /* An owner needs no lease on a host that it has never lent. */
-static Lease *lease_for_host(ClusterNode *node, const Site *site)
+static Lease *lease_for_host(ClusterNode *node, const Host *host)
 {
-    if (node_holds(node, site) && !node->leases->has_hosts)
+    if (node_holds(node, host) && !node->leases->has_hosts)
         return NULL;
-    g_autofree char *key = key_of_host(site);
-    return node_holds(node, site) ? g_hash_table_lookup(node->leases->by_key, key)
+    g_autofree char *key = key_of_host(host);
+    return node_holds(node, host) ? g_hash_table_lookup(node->leases->by_key, key)
                                   : lease_for(node->leases, key);
 }
 
-static bool use_or_await(Crawl *crawl, Lease *lease, Site *site)
+static bool use_or_await(ClusterNode *node, Lease *lease, Host *host)
 {
     if (lease->state == LEASE_HELD) {
-        lease->needed_until = crawl->now + crawl->settings->ip_delay + LINE_SLACK;
+        lease->needed_until = node->crawl->now + node->crawl->settings->ip_delay + LINE_SLACK;
         return true;
     }
     if (!lease->waiting) {
         lease->waiting = g_hash_table_new(NULL, NULL);
-        lease->wanted_at = crawl->now;
+        lease->wanted_at = node->crawl->now;
     }
-    site->pins += g_hash_table_add(lease->waiting, site) ? 1 : 0;
+    host->pins += g_hash_table_add(lease->waiting, host) ? 1 : 0;
     if (lease->state == LEASE_FREE)
         lease->state = LEASE_WANTED;
-    g_hash_table_add(crawl->node->leases->unsettled, lease);
+    g_hash_table_add(node->leases->unsettled, lease);
     return false;
 }
 
-bool cluster_has_leases(Crawl *crawl, Site *site, const AddressList *addresses)
+bool leases_allow(void *state, Host *host, const AddressList *addresses)
 {
-    Lease *host = lease_for_host(crawl->node, site);
-    if (host && host->state != LEASE_HELD)
-        return use_or_await(crawl, host, site);
-    if (crawl->settings->ip_delay > 0 && addresses->count > 0) {
+    ClusterNode *node = state;
+    Lease *host_lease = lease_for_host(node, host);
+    if (host_lease && host_lease->state != LEASE_HELD)
+        return use_or_await(node, host_lease, host);
+    if (node->crawl->settings->ip_delay > 0 && addresses->count > 0) {
         const AddressText key = address_text(&addresses->items[0]);
-        if (!use_or_await(crawl, lease_for(crawl->node->leases, key.text), site))
+        if (!use_or_await(node, lease_for(node->leases, key.text), host))
             return false;
     }
-    return !host || use_or_await(crawl, host, site);
+    return !host_lease || use_or_await(node, host_lease, host);
 }
 
-bool leases_cover_host(const Leases *leases, const Site *site)
+bool leases_cover_host(const Leases *leases, const Host *host)
 {
-    g_autofree char *key = key_of_host(site);
+    g_autofree char *key = key_of_host(host);
     const Lease *lease = g_hash_table_lookup(leases->by_key, key);
     return lease && lease->state >= LEASE_HELD;
 }
@@ -167,9 +166,9 @@ static void wake_waiting(Crawl *crawl, Lease *lease)
         return;
     GHashTableIter each;
     g_hash_table_iter_init(&each, waiting);
-    for (gpointer site; g_hash_table_iter_next(&each, &site, NULL);) {
-        ((Site *)site)->pins--;
-        sites_wake(crawl, site);
+    for (gpointer host; g_hash_table_iter_next(&each, &host, NULL);) {
+        ((Host *)host)->pins--;
+        host_cache_wake(crawl->hosts, host);
     }
 }
 
@@ -177,22 +176,23 @@ static void wake_waiting(Crawl *crawl, Lease *lease)
 static gboolean sweep(G_GNUC_UNUSED gpointer key, gpointer value, gpointer user)
 {
     Lease *lease = value;
-    const Crawl *crawl = user;
-    GHashTable *unsettled = crawl->node->leases->unsettled;
+    const ClusterNode *node = user;
+    const Crawl *crawl = node->crawl;
+    GHashTable *unsettled = node->leases->unsettled;
     if (lease->state == LEASE_HELD && crawl->now > lease->needed_until + UNUSED_FOR)
         g_hash_table_add(unsettled, lease);
     return lease->state == LEASE_FREE && !host_of(lease) &&
            !g_hash_table_contains(unsettled, lease);
 }
 
-static void mark_unsent_requests(Crawl *crawl)
+static void mark_unsent_requests(ClusterNode *node)
 {
-    for (const GList *place = crawl->jobs.head; place; place = place->next) {
+    for (const GList *place = node->crawl->in_flight.jobs.head; place; place = place->next) {
         const Job *job = place->data;
         if (job->sent_at || job->request.addresses.count == 0)
             continue;
         const AddressText key = address_text(&job->request.addresses.items[0]);
-        Lease *lease = g_hash_table_lookup(crawl->node->leases->by_key, key.text);
+        Lease *lease = g_hash_table_lookup(node->leases->by_key, key.text);
         if (lease && lease->state == LEASE_ENDING)
             lease->is_in_use = true;
     }
@@ -203,36 +203,38 @@ static bool is_quiet(Crawl *crawl, const Lease *lease)
 {
     if (!host_of(lease))
         return !lease->is_in_use;
-    const Site *site = sites_get(crawl, span_of(host_of(lease)));
-    return site->in_flight == 0 && pace_due(&site->pace, crawl->settings->delay) <= crawl->now;
+    const Host *host = host_cache_get(crawl->hosts, span_of(host_of(lease)));
+    return host->in_flight == 0 && pace_due(&host->pace, crawl->settings->delay) <= crawl->now;
 }
 
 /* An owner that does not lend its host in this time has been asked to stay away from it. */
-static void stop_waiting_if_hopeless(Crawl *crawl, Lease *lease)
+static void stop_waiting_if_hopeless(ClusterNode *node, Lease *lease)
 {
+    Crawl *crawl = node->crawl;
     const Usec patience = PACE_PATIENCE + crawl->settings->delay + crawl->settings->timeout;
     if (!host_of(lease) || crawl->now < lease->wanted_at + patience)
         return;
-    Site *site = sites_get(crawl, span_of(host_of(lease)));
-    if (node_holds(crawl->node, site))
+    Host *host = host_cache_get(crawl->hosts, span_of(host_of(lease)));
+    if (node_holds(node, host))
         return;
     wake_waiting(crawl, lease);
-    dispatch_set_aside(crawl, site, REASON_THROTTLED, crawl->now + patience);
+    pacing_set_aside(crawl, host, REASON_THROTTLED, crawl->now + patience);
     lease->state = LEASE_FREE;
 }
 
 /* True if any lease is ending. */
-static bool end_turns(Crawl *crawl)
+static bool end_turns(ClusterNode *node)
 {
     bool any_ending = false;
     GHashTableIter each;
-    g_hash_table_iter_init(&each, crawl->node->leases->unsettled);
+    g_hash_table_iter_init(&each, node->leases->unsettled);
     for (gpointer pointer; g_hash_table_iter_next(&each, &pointer, NULL);) {
         Lease *lease = pointer;
-        if (lease->state == LEASE_HELD && crawl->now >= MIN(lease->turn_ends, lease->needed_until))
+        if (lease->state == LEASE_HELD &&
+            node->crawl->now >= MIN(lease->turn_ends, lease->needed_until))
             lease->state = LEASE_ENDING;
         else if (lease->state == LEASE_WANTED)
-            stop_waiting_if_hopeless(crawl, lease);
+            stop_waiting_if_hopeless(node, lease);
         lease->is_in_use = false;
         any_ending |= lease->state == LEASE_ENDING;
     }
@@ -245,15 +247,15 @@ static json_t *describe(const Lease *lease)
                           : json_pack("[s]", lease->key);
 }
 
-void leases_fill_report(Crawl *crawl, json_t *fields)
+void leases_fill_report(ClusterNode *node, json_t *fields)
 {
-    Leases *leases = crawl->node->leases;
-    if (crawl->now > leases->swept_at + UNUSED_FOR) {
-        leases->swept_at = crawl->now;
-        g_hash_table_foreach_remove(leases->by_key, sweep, crawl);
+    Leases *leases = node->leases;
+    if (node->crawl->now > leases->swept_at + UNUSED_FOR) {
+        leases->swept_at = node->crawl->now;
+        g_hash_table_foreach_remove(leases->by_key, sweep, node);
     }
-    if (end_turns(crawl))
-        mark_unsent_requests(crawl);
+    if (end_turns(node))
+        mark_unsent_requests(node);
 
     json_t *wanted = json_array();
     json_t *returned = json_array();
@@ -261,7 +263,7 @@ void leases_fill_report(Crawl *crawl, json_t *fields)
     g_hash_table_iter_init(&each, leases->unsettled);
     for (gpointer pointer; g_hash_table_iter_next(&each, &pointer, NULL);) {
         Lease *lease = pointer;
-        if (lease->state == LEASE_ENDING && is_quiet(crawl, lease)) {
+        if (lease->state == LEASE_ENDING && is_quiet(node->crawl, lease)) {
             json_array_append_new(returned, describe(lease));
             let_go(lease);
         }
@@ -274,47 +276,48 @@ void leases_fill_report(Crawl *crawl, json_t *fields)
     json_object_set_new(fields, "give", returned);
 }
 
-static void take(Crawl *crawl, Lease *lease)
+static void take(ClusterNode *node, Lease *lease)
 {
+    Crawl *crawl = node->crawl;
     if (lease->state != LEASE_WANTED)
         return;
     Address address;
     if (host_of(lease)) {
-        Pace *pace = &sites_get(crawl, span_of(host_of(lease)))->pace;
+        Pace *pace = &host_cache_get(crawl->hosts, span_of(host_of(lease)))->pace;
         pace->last_start = crawl->now;
         lease->turn_ends = pace_due(pace, crawl->settings->delay) + HOST_TURN;
     } else if (address_parse(span_of(lease->key), &address)) {
-        schedule_used(crawl->schedule, &address, crawl->now);
+        schedule_used(host_cache_schedule(crawl->hosts), &address, crawl->now);
         lease->turn_ends = crawl->now + crawl->settings->ip_delay + ADDRESS_TURN;
     }
     lease->needed_until = lease->turn_ends;
     lease->state = LEASE_HELD;
-    g_hash_table_remove(crawl->node->leases->unsettled, lease);
+    g_hash_table_remove(node->leases->unsettled, lease);
     wake_waiting(crawl, lease);
 }
 
 /* One that is free here is this node's all the same: as a host's owner, or from before a break. */
-static void note_asked(Crawl *crawl, Lease *lease)
+static void note_asked(ClusterNode *node, Lease *lease)
 {
     if (lease->state == LEASE_FREE)
         lease->state = LEASE_ENDING;
-    g_hash_table_add(crawl->node->leases->unsettled, lease);
-    crawl->node->leases->asked_at = crawl->now;
+    g_hash_table_add(node->leases->unsettled, lease);
+    node->leases->asked_at = node->crawl->now;
 }
 
-static void for_each_key(Crawl *crawl, const json_t *keys, void (*act)(Crawl *, Lease *))
+static void for_each_key(ClusterNode *node, const json_t *keys, void (*act)(ClusterNode *, Lease *))
 {
     for (size_t i = 0; i < json_array_size(keys); i++) {
         const char *key = json_string_value(json_array_get(keys, i));
-        Lease *lease = key ? lease_for(crawl->node->leases, key) : NULL;
+        Lease *lease = key ? lease_for(node->leases, key) : NULL;
         if (lease && act)
-            act(crawl, lease);
+            act(node, lease);
     }
 }
 
-void leases_take_reply(Crawl *crawl, const json_t *reply)
+void leases_take_reply(ClusterNode *node, const json_t *reply)
 {
-    for_each_key(crawl, json_object_get(reply, "lent"), NULL);
-    for_each_key(crawl, json_object_get(reply, "granted"), take);
-    for_each_key(crawl, json_object_get(reply, "asked"), note_asked);
+    for_each_key(node, json_object_get(reply, "lent"), NULL);
+    for_each_key(node, json_object_get(reply, "granted"), take);
+    for_each_key(node, json_object_get(reply, "asked"), note_asked);
 }

@@ -1,19 +1,19 @@
-/* A node's life, and its answers to the core's questions. */
+/* A node's life, and its responses to the core's questions. */
 #include "crawl/cluster/node.h"
 
 #include "base/hash.h"
-#include "crawl/admit.h"
-#include "crawl/job.h"
+#include "crawl/pipeline/admit.h"
 
 enum {
-    REVIEW_SLICE = 2000
+    REVIEW_SLICE = 2000,
+    TOLD_PACE_SLOTS = 1 << 16
 };
 
-/* A site's robots.txt often redirects to or from "www.", which is simplest on one node. */
-unsigned cluster_partition_of(const char *host)
+/* robots.txt often redirects between a.example and www.a.example, which is simplest on one node. */
+unsigned cluster_partition_of(const char *name)
 {
-    const char *site = g_str_has_prefix(host, "www.") ? host + strlen("www.") : host;
-    return (unsigned)(hash_fingerprint(span_of(site)) % PARTITIONS);
+    const char *bare = g_str_has_prefix(name, "www.") ? name + strlen("www.") : name;
+    return (unsigned)(hash_fingerprint(span_of(bare)) % PARTITIONS);
 }
 
 /* Small enough for Lua's JSON, which keeps 14 digits. */
@@ -33,39 +33,16 @@ static void stand_alone(Db *db, NodeRecord *record)
     cluster_clear_nodes(db);
 }
 
-void cluster_init(Crawl *crawl)
+static void node_free(void *state)
 {
-    NodeRecord record = cluster_read_record(crawl->db);
-    if (!crawl->settings->cluster) {
-        stand_alone(crawl->db, &record);
-        return;
-    }
-    ClusterNode *node = crawl->node = g_new0(ClusterNode, 1);
-    node->record = record;
-    if (record.rebuilding || (record.phase == CLUSTER_NONE && urls_last_id(crawl->urls) > 0))
-        rebuild_begin(node);
-    node->record.id = record.id ? record.id : random_id();
-    node->record.phase = CLUSTER_GATHERING;
-    node->record.out_of_budget = false;
-    node->committed = record.written;
-    node->allowance = node->last_used = crawl->pages;
-    node->url = g_string_new(NULL);
-    node->leases = leases_new();
-    node->overrunning = g_hash_table_new(NULL, NULL);
-    for (unsigned log = 0; log < LOGS; log++)
-        node->logs[log] = (Log){.news = g_string_new(NULL),
-                                .outcomes = g_string_new(NULL),
-                                .cursor = cluster_read_cursor(crawl->db, log)};
-}
-
-void cluster_clear(Crawl *crawl)
-{
-    ClusterNode *node = g_steal_pointer(&crawl->node);
+    ClusterNode *node = state;
     for (unsigned log = 0; log < LOGS; log++) {
         g_string_free(node->logs[log].news, TRUE);
         g_string_free(node->logs[log].outcomes, TRUE);
     }
     g_string_free(node->url, TRUE);
+    g_string_free(node->heard_url, TRUE);
+    memo_clear(&node->told_paces);
     leases_free(node->leases);
     g_hash_table_unref(node->overrunning);
     g_free(node->rebuild_domain);
@@ -73,88 +50,141 @@ void cluster_clear(Crawl *crawl)
 }
 
 /* A commit that fails ends the run, so what is flushed counts as committed. */
-void cluster_flush(Crawl *crawl)
+static void before_commit(void *state, G_GNUC_UNUSED bool is_last)
 {
-    ClusterNode *node = crawl->node;
-    outbox_flush(crawl);
+    ClusterNode *node = state;
+    outbox_flush(node);
     node->committed = node->record.written;
     node->handover = MIN(node->handover, node->committed);
     node->must_commit = false;
     for (unsigned log = 0; log < LOGS; log++) {
         if (node->logs[log].cursor_moved)
-            cluster_write_cursor(crawl->db, log, node->logs[log].cursor);
+            cluster_write_cursor(node->crawl->db, log, node->logs[log].cursor);
         node->logs[log].cursor_moved = false;
     }
-    cluster_write_record(crawl->db, &node->record);
+    cluster_write_record(node->crawl->db, &node->record);
 }
 
-bool cluster_has_chores(const Crawl *crawl)
+static Usec work_time(const void *state)
 {
-    const ClusterNode *node = crawl->node;
-    return (node->review_next && !node->is_loading) || node->rebuild_next || node->rebuild_domain;
+    const ClusterNode *node = state;
+    const bool reviews = node->review_next && !node->is_loading;
+    return reviews || node->rebuild_next || node->rebuild_domain ? 0 : USEC_NEVER;
 }
 
-static void review_slice(Crawl *crawl)
+static void review_slice(ClusterNode *node)
 {
-    ClusterNode *node = crawl->node;
+    Crawl *crawl = node->crawl;
     const UrlId last = node->review_next + REVIEW_SLICE - 1;
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
     urls_flush(crawl->urls);
     cluster_list_held_back(crawl->db, node->review_next, last, ids);
     for (guint i = 0; i < ids->len; i++)
-        admit_again(crawl, g_array_index(ids, UrlId, i));
+        admit_reconsider(crawl, g_array_index(ids, UrlId, i));
     node->review_next = last < urls_last_id(crawl->urls) ? last + 1 : 0;
 }
 
-void cluster_work(Crawl *crawl)
+static void work(void *state)
 {
-    const ClusterNode *node = crawl->node;
+    ClusterNode *node = state;
     if (node->review_next && !node->is_loading)
-        review_slice(crawl);
-    rebuild_work(crawl);
-    tenure_watch_overruns(crawl);
+        review_slice(node);
+    rebuild_work(node);
+    ownership_watch_overruns(node);
     /* Where a node has nothing else to do, the crawl moves only as fast as notes do. */
-    if (node->has_notes && (node->others_are_idle || crawl->activity.active_hosts == 0))
-        crawl_commit_within(crawl, MILLISECONDS(50));
+    if (node->has_notes && (node->others_are_idle || !crawl_has_active_hosts(node->crawl)))
+        crawl_commit_within(node->crawl, MILLISECONDS(50));
 }
 
-bool cluster_is_out_of_budget(const Crawl *crawl)
+static bool is_out_of_budget(const void *state)
 {
-    return crawl->node->record.out_of_budget;
+    const ClusterNode *node = state;
+    return node->record.out_of_budget;
 }
 
-bool cluster_is_elsewhere(const Crawl *crawl, const Site *site, const UrlRow *row)
+static bool is_elsewhere(const void *state, const Host *host, const UrlRow *row)
 {
-    return row->flags & URL_SETTLED_ELSEWHERE || !node_holds(crawl->node, site);
+    const ClusterNode *node = state;
+    return row->flags & URL_SETTLED_ELSEWHERE || !node_holds(node, host);
 }
 
-bool cluster_is_ready(const Crawl *crawl, Usec now)
+bool cluster_is_ready(const ClusterNode *node, Usec now)
 {
-    return now < crawl->node->lease_ends && !crawl->node->is_loading;
+    return now < node->lease_ends && !node->is_loading;
 }
 
-bool cluster_holds_back(const Crawl *crawl)
+bool node_holds_back(const void *state)
 {
-    const ClusterNode *node = crawl->node;
+    const ClusterNode *node = state;
+    const Crawl *crawl = node->crawl;
     const bool needs_allowance = crawl->settings->max_pages != NO_LIMIT &&
                                  !node->record.out_of_budget &&
-                                 crawl->pages + crawl->pages_in_flight >= node->allowance;
-    return needs_allowance || !cluster_is_ready(crawl, crawl->now);
+                                 crawl->totals.pages + crawl->in_flight.pages >= node->allowance;
+    return needs_allowance || !cluster_is_ready(node, crawl->now);
 }
 
-void cluster_inherit_pace(const Crawl *crawl, Site *site)
+/* The last owner of the host may have asked it just before this node took over. */
+static void inherit_pace(const void *state, Host *host)
 {
-    const Usec since = crawl->node->partitions[site->partition].since;
-    site->pace.last_start = MAX(site->pace.last_start, since);
+    const ClusterNode *node = state;
+    const Usec since = node->partitions[partition_of(host)].since;
+    host->pace.last_start = MAX(host->pace.last_start, since);
 }
 
-bool cluster_may_send(const Crawl *crawl, Usec now, const Request *request)
+bool cluster_may_send(const ClusterNode *node, Usec now, const Request *request)
 {
-    const ClusterNode *node = crawl->node;
     const Job *job = job_of(request);
     if (now >= node->lease_ends || job->started_at < node->joined_at)
         return false;
-    return node_holds(node, job->site)
-               ? job->started_at >= node->partitions[job->site->partition].since
-               : job->origin && leases_cover_host(node->leases, job->site);
+    return node_holds(node, job->host)
+               ? job->started_at >= node->partitions[partition_of(job->host)].since
+               : job->waiter && leases_cover_host(node->leases, job->host);
+}
+
+static const Extension hooks = {
+    .free = node_free,
+    .work_time = work_time,
+    .work = work,
+    .before_commit = before_commit,
+    .url_added = outbox_tell_new_url,
+    .url_changed = outbox_tell_change,
+    .scope_grew = outbox_tell_scope,
+    .pace_changed = outbox_tell_pace,
+    .holds_back = node_holds_back,
+    .is_out_of_budget = is_out_of_budget,
+    .is_elsewhere = is_elsewhere,
+    .adjust_pace = inherit_pace,
+    .may_start = leases_allow,
+};
+
+ClusterNode *cluster_attach(Crawl *crawl)
+{
+    NodeRecord record = cluster_read_record(crawl->db);
+    if (!crawl->settings->cluster) {
+        stand_alone(crawl->db, &record);
+        return NULL;
+    }
+    ClusterNode *node = g_new0(ClusterNode, 1);
+    node->crawl = crawl;
+    node->record = record;
+    if (record.rebuilding || (record.phase == CLUSTER_NONE && urls_last_id(crawl->urls) > 0))
+        rebuild_begin(node);
+    node->record.id = record.id ? record.id : random_id();
+    node->record.phase = CLUSTER_GATHERING;
+    node->record.out_of_budget = false;
+    node->committed = record.written;
+    node->allowance = node->last_used = crawl->totals.pages;
+    node->url = g_string_new(NULL);
+    node->heard_url = g_string_new(NULL);
+    memo_init(&node->told_paces, TOLD_PACE_SLOTS);
+    node->leases = leases_new();
+    node->overrunning = g_hash_table_new(NULL, NULL);
+    for (unsigned log = 0; log < LOGS; log++)
+        node->logs[log] = (Log){.news = g_string_new(NULL),
+                                .outcomes = g_string_new(NULL),
+                                .cursor = cluster_read_cursor(crawl->db, log)};
+
+    crawl->mode.is_shared = true;
+    extension_attach(crawl, &hooks, node);
+    return node;
 }

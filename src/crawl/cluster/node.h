@@ -2,7 +2,7 @@
 #pragma once
 
 #include "crawl/cluster/cluster.h"
-#include "crawl/cluster/hooks.h"
+#include "crawl/pipeline/extension.h"
 #include "store/cluster.h"
 
 /* Changing these, or the form of notes, means a new PROTOCOL in run/cluster/shared_settings.c. */
@@ -38,13 +38,13 @@ typedef struct {
 } Note;
 
 typedef enum {
-    TENURE_NONE,
-    TENURE_HELD,
-    TENURE_ENDING, /* it is released once Redis has the notes made so far */
-} Tenure;
+    OWNERSHIP_NONE,
+    OWNERSHIP_HELD,
+    OWNERSHIP_ENDING, /* it is released once Redis has the notes made so far */
+} Ownership;
 
 typedef struct {
-    Tenure tenure;
+    Ownership ownership;
     Usec since;
 } Partition;
 
@@ -60,6 +60,7 @@ typedef struct {
 typedef struct Leases Leases;
 
 struct ClusterNode {
+    Crawl *crawl;
     NodeRecord record;
     Partition partitions[PARTITIONS];
     Log logs[LOGS];
@@ -67,11 +68,14 @@ struct ClusterNode {
     bool has_notes;
     NoteKind hearing; /* the kind of note being applied, or 0 */
     GString *url;
+    GString *heard_url;
+    Memo told_paces; /* by host: a digest of its pace as the other nodes know it */
 
-    int64_t committed; /* the last parcel that may be sent */
+    int64_t committed; /* the last batch that may be sent */
     int64_t sending;   /* the last in the report that is under way */
-    int64_t handover;  /* the last that ending tenures wait for; INT64_MAX until the next commit */
-    bool must_commit;  /* before any report */
+    int64_t
+        handover; /* the last that ending ownerships wait for; INT64_MAX until the next commit */
+    bool must_commit; /* before any report */
 
     Usec joined_at;
     Usec reported_at;
@@ -83,13 +87,13 @@ struct ClusterNode {
     bool has_ended;
     bool others_are_idle;
     int64_t serial; /* of the cluster's state, as last heard */
-    Usec roll_due;
+    Usec members_due;
 
     int64_t allowance; /* of --max-pages: this node's pages stay within it */
     int64_t last_used;
 
     Leases *leases;
-    GHashTable *overrunning; /* the Sites that were handed over with transfers in flight */
+    GHashTable *overrunning; /* the Hosts that were handed over with transfers in flight */
     Usec overruns_told_at;
 
     UrlId review_next;    /* 0 unless held-back URLs are being looked at again */
@@ -97,37 +101,56 @@ struct ClusterNode {
     char *rebuild_domain; /* likewise NULL, for the scope */
 };
 
-static inline bool node_holds(const ClusterNode *node, const Site *site)
+unsigned cluster_partition_of(const char *name);
+
+static inline unsigned partition_of(const Host *host)
 {
-    return node->partitions[site->partition].tenure == TENURE_HELD;
+    return cluster_partition_of(host->name);
 }
 
-/* outbox.c */
-void outbox_add(Crawl *crawl, unsigned log, const Note *note);
-void outbox_tell_row(Crawl *crawl, unsigned log, Span url, const UrlRow *row);
-void outbox_tell_nearer(Crawl *crawl, Span url, const UrlRow *row);
-void outbox_flush(Crawl *crawl);
-void outbox_fill_report(Crawl *crawl, ClusterReport *report);
+static inline bool node_holds(const ClusterNode *node, const Host *host)
+{
+    return node->partitions[partition_of(host)].ownership == OWNERSHIP_HELD;
+}
+
+/* node.c. Whether nothing at all may start, for want of a lease, of the logs or of budget. */
+bool node_holds_back(const void *state);
+
+/* outbox.c. The first four are functions of the Extension. */
+void outbox_tell_new_url(void *state, const Host *host, Span url, const UrlRow *row);
+void outbox_tell_change(void *state, const Host *host, const UrlRow *before, const UrlRow *after);
+void outbox_tell_scope(void *state, const ScopeRule *rule);
+void outbox_tell_pace(void *state, const Host *host);
+void outbox_add_pace(ClusterNode *node, const Host *host);
+void outbox_note_pace_as_known(ClusterNode *node, const Host *host);
+void outbox_add(ClusterNode *node, unsigned log, const Note *note);
+void outbox_tell_row(ClusterNode *node, unsigned log, Span url, const UrlRow *row);
+void outbox_tell_nearer(ClusterNode *node, Span url, const UrlRow *row);
+void outbox_flush(ClusterNode *node);
+void outbox_fill_report(ClusterNode *node, ClusterReport *report);
 bool outbox_is_empty(const ClusterNode *node);
 
 /* inbox.c */
-void inbox_read(Crawl *crawl, Span notes);
+void inbox_read(ClusterNode *node, Span notes);
 
-/* tenure.c. `marks` has a character for each partition: see sync.lua. */
-void tenure_update(Crawl *crawl, Span marks);
-void tenure_end_all(Crawl *crawl);
-void tenure_watch_overruns(Crawl *crawl);
-void tenure_fill_report(const ClusterNode *node, json_t *fields);
+/* ownership.c. `marks` has a character for each partition: see sync.lua. */
+void ownership_update(ClusterNode *node, Span marks);
+void ownership_end_all(ClusterNode *node);
+void ownership_watch_overruns(ClusterNode *node);
+void ownership_fill_report(const ClusterNode *node, json_t *fields);
 
 /* rebuild.c */
 void rebuild_begin(ClusterNode *node);
-void rebuild_work(Crawl *crawl);
+void rebuild_work(ClusterNode *node);
 
 /* leases.c */
 Leases *leases_new(void);
 void leases_free(Leases *leases);
 void leases_lose_all(Leases *leases);
+/* Whether this node has the leases that a request needs. If not, it asks for them, and wakes the
+ * host when they come. */
+bool leases_allow(void *state, Host *host, const AddressList *addresses);
 bool leases_are_in_play(const Leases *leases, Usec now);
-bool leases_cover_host(const Leases *leases, const Site *site);
-void leases_fill_report(Crawl *crawl, json_t *fields);
-void leases_take_reply(Crawl *crawl, const json_t *reply);
+bool leases_cover_host(const Leases *leases, const Host *host);
+void leases_fill_report(ClusterNode *node, json_t *fields);
+void leases_take_reply(ClusterNode *node, const json_t *reply);

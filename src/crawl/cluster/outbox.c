@@ -1,9 +1,10 @@
 /* Makes notes of what this node learns, and keeps them until Redis has them. */
 #include "base/decimal.h"
+#include "base/hash.h"
 #include "crawl/cluster/node.h"
 
 /* News beyond this go to the outbox before the commit, and a report takes about this much. */
-#define PARCEL_SIZE ((size_t)256 << 10)
+#define BATCH_SIZE ((size_t)256 << 10)
 
 static void append_number(GString *text, int64_t number)
 {
@@ -13,27 +14,26 @@ static void append_number(GString *text, int64_t number)
     g_string_append_c(text, ' ');
 }
 
-static void write_parcel(Crawl *crawl, unsigned log, GString **notes)
+static void write_batch(ClusterNode *node, unsigned log, GString **notes)
 {
     if ((*notes)->len == 0)
         return;
-    cluster_add_parcel(crawl->db, ++crawl->node->record.written, log, span_of_string(*notes));
+    cluster_add_batch(node->crawl->db, ++node->record.written, log, span_of_string(*notes));
     /* Any one buffer may grow large, but all of them must not stay so. */
     g_string_free(*notes, TRUE);
     *notes = g_string_new(NULL);
 }
 
 /* The common log goes first, so that a URL does not arrive before the scope that admits it. */
-static void write_news(Crawl *crawl)
+static void write_news(ClusterNode *node)
 {
     for (unsigned log = LOGS; log-- > 0;)
-        write_parcel(crawl, log, &crawl->node->logs[log].news);
-    crawl->node->news_size = 0;
+        write_batch(node, log, &node->logs[log].news);
+    node->news_size = 0;
 }
 
-void outbox_add(Crawl *crawl, unsigned log, const Note *note)
+void outbox_add(ClusterNode *node, unsigned log, const Note *note)
 {
-    ClusterNode *node = crawl->node;
     const bool is_outcome =
         note->kind == NOTE_PAGE || note->kind == NOTE_SETTLED || note->kind == NOTE_BUSY;
     GString *notes = is_outcome ? node->logs[log].outcomes : node->logs[log].news;
@@ -46,18 +46,17 @@ void outbox_add(Crawl *crawl, unsigned log, const Note *note)
 
     node->has_notes = true;
     node->news_size += is_outcome ? 0 : notes->len - before;
-    if (node->news_size > PARCEL_SIZE)
-        write_news(crawl);
-    crawl_commit_within(crawl, COMMIT_INTERVAL);
+    if (node->news_size > BATCH_SIZE)
+        write_news(node);
+    crawl_commit_within(node->crawl, COMMIT_INTERVAL);
 }
 
-void outbox_flush(Crawl *crawl)
+void outbox_flush(ClusterNode *node)
 {
-    ClusterNode *node = crawl->node;
-    cluster_drop_parcels(crawl->db, node->record.acknowledged);
-    write_news(crawl);
+    cluster_drop_batches(node->crawl->db, node->record.acknowledged);
+    write_news(node);
     for (unsigned log = 0; log < LOGS; log++)
-        write_parcel(crawl, log, &node->logs[log].outcomes);
+        write_batch(node, log, &node->logs[log].outcomes);
     node->has_notes = false;
 }
 
@@ -69,26 +68,25 @@ bool outbox_is_empty(const ClusterNode *node)
 typedef struct {
     ClusterNode *node;
     json_t *logs;
-    GPtrArray *parcels;
+    GPtrArray *batches;
     size_t size;
 } Load;
 
-static bool load_parcel(int64_t id, unsigned log, Span notes, void *user)
+static bool load_batch(int64_t id, unsigned log, Span notes, void *user)
 {
     Load *load = user;
     json_array_append_new(load->logs, json_integer(log));
-    g_ptr_array_add(load->parcels, span_dup(notes));
+    g_ptr_array_add(load->batches, span_dup(notes));
     load->node->sending = id;
     load->size += notes.length;
-    return load->size < PARCEL_SIZE;
+    return load->size < BATCH_SIZE;
 }
 
-void outbox_fill_report(Crawl *crawl, ClusterReport *report)
+void outbox_fill_report(ClusterNode *node, ClusterReport *report)
 {
-    ClusterNode *node = crawl->node;
-    Load load = {.node = node, .logs = json_array(), .parcels = report->parcels};
+    Load load = {.node = node, .logs = json_array(), .batches = report->batches};
     node->sending = node->record.acknowledged;
-    cluster_each_parcel(crawl->db, node->sending + 1, node->committed, load_parcel, &load);
+    cluster_each_batch(node->crawl->db, node->sending + 1, node->committed, load_batch, &load);
     json_object_set_new(report->fields, "logs", load.logs);
     json_object_set_new(report->fields, "sent", json_integer(node->sending));
 }
@@ -118,17 +116,17 @@ static Note note_of(NoteKind kind, Span url, const UrlRow *row)
     return (Note){kind, {row->depth, row->flags & (SHARED_FLAGS | URL_GROWN), row->hops}, url};
 }
 
-void outbox_tell_row(Crawl *crawl, unsigned log, Span url, const UrlRow *row)
+void outbox_tell_row(ClusterNode *node, unsigned log, Span url, const UrlRow *row)
 {
     const Note note = note_of(kind_for(row), url, row);
     if (!stays_here(row))
-        outbox_add(crawl, log, &note);
+        outbox_add(node, log, &note);
 }
 
-void outbox_tell_nearer(Crawl *crawl, Span url, const UrlRow *row)
+void outbox_tell_nearer(ClusterNode *node, Span url, const UrlRow *row)
 {
     const Note note = note_of(NOTE_NEARER, url, row);
-    outbox_add(crawl, COMMON_LOG, &note);
+    outbox_add(node, COMMON_LOG, &note);
 }
 
 /* What a note about a URL does to that URL's row is in its log already. */
@@ -137,10 +135,11 @@ static bool is_echo(const ClusterNode *node)
     return node->hearing && node->hearing != NOTE_SCOPE;
 }
 
-void cluster_tell_new_url(Crawl *crawl, const Site *site, Span url, const UrlRow *row)
+void outbox_tell_new_url(void *state, const Host *host, Span url, const UrlRow *row)
 {
-    if (!is_echo(crawl->node))
-        outbox_tell_row(crawl, site->partition, url, row);
+    ClusterNode *node = state;
+    if (!is_echo(node))
+        outbox_tell_row(node, partition_of(host), url, row);
 }
 
 static bool is_news(const UrlRow *before, const UrlRow *after)
@@ -149,38 +148,63 @@ static bool is_news(const UrlRow *before, const UrlRow *after)
            stays_here(before) || (kind_for(after) != NOTE_URL && kind_for(before) == NOTE_URL);
 }
 
-void cluster_tell_change(Crawl *crawl, const Site *site, const UrlRow *before, const UrlRow *after)
+void outbox_tell_change(void *state, const Host *host, const UrlRow *before, const UrlRow *after)
 {
-    ClusterNode *node = crawl->node;
+    ClusterNode *node = state;
     const bool news = !is_echo(node) && !stays_here(after) && is_news(before, after);
     const bool nearer = before->flags & URL_SETTLED_ELSEWHERE && after->depth < before->depth &&
                         node->hearing != NOTE_NEARER;
     UrlRow stored;
-    if (!(news || nearer) || !urls_get(crawl->urls, after->id, &stored, node->url))
+    if (!(news || nearer) || !urls_get(node->crawl->urls, after->id, &stored, node->url))
         return;
     if (news)
-        outbox_tell_row(crawl, site->partition, span_of_string(node->url), after);
+        outbox_tell_row(node, partition_of(host), span_of_string(node->url), after);
     if (nearer)
-        outbox_tell_nearer(crawl, span_of_string(node->url), after);
+        outbox_tell_nearer(node, span_of_string(node->url), after);
 }
 
-void cluster_tell_scope(Crawl *crawl, const ScopeRule *rule)
+void outbox_tell_scope(void *state, const ScopeRule *rule)
 {
-    if (crawl->node->hearing)
+    ClusterNode *node = state;
+    if (node->hearing)
         return;
     g_autofree char *text = g_strdup_printf("%s%.*s", rule->site, SPAN_ARGS(rule->prefix));
-    outbox_add(crawl, COMMON_LOG,
+    outbox_add(node, COMMON_LOG,
                &(Note){NOTE_SCOPE, {rule->port, rule->prefix_only}, span_of(text)});
 }
 
-void cluster_tell_pace(Crawl *crawl, Site *site)
+/* 0 for a host that has asked for nothing. */
+static uint64_t digest_of_pace(const Pace *pace)
 {
-    const Pace *pace = &site->pace;
-    if (pace->crawl_delay == site->told_crawl_delay && pace->not_before == site->told_not_before)
-        return;
-    site->told_crawl_delay = pace->crawl_delay;
-    site->told_not_before = pace->not_before;
+    const Usec asked[] = {pace->crawl_delay, pace->not_before};
+    return asked[0] || asked[1] ? memo_key((Span){(const char *)asked, sizeof asked}, 0) : 0;
+}
+
+static uint64_t key_of(const Host *host)
+{
+    return memo_key(span_of(host->name), hash_secret());
+}
+
+void outbox_note_pace_as_known(ClusterNode *node, const Host *host)
+{
+    memo_put(&node->told_paces, key_of(host), digest_of_pace(&host->pace));
+}
+
+void outbox_add_pace(ClusterNode *node, const Host *host)
+{
+    const Pace *pace = &host->pace;
     const Note note = {
-        NOTE_PACE, {pace->crawl_delay, pace->not_before, pace->last_start}, span_of(site->name)};
-    outbox_add(crawl, site->partition, &note);
+        NOTE_PACE, {pace->crawl_delay, pace->not_before, pace->last_start}, span_of(host->name)};
+    outbox_add(node, partition_of(host), &note);
+    outbox_note_pace_as_known(node, host);
+}
+
+void outbox_tell_pace(void *state, const Host *host)
+{
+    ClusterNode *node = state;
+    uint64_t told = 0;
+    if (!memo_get(&node->told_paces, key_of(host), &told))
+        told = 0;
+    if (digest_of_pace(&host->pace) != told)
+        outbox_add_pace(node, host);
 }

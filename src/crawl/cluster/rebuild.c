@@ -1,8 +1,6 @@
 /* Tells the logs all that the file knows: after Redis has lost notes that it had acknowledged, and
  * when a crawl that stood alone joins. No node fetches meanwhile. */
 #include "crawl/cluster/node.h"
-
-#include "crawl/sites.h"
 #include "store/hosts.h"
 
 enum {
@@ -18,7 +16,7 @@ void rebuild_begin(ClusterNode *node)
 }
 
 typedef struct {
-    Crawl *crawl;
+    ClusterNode *node;
     GString *domain;
     unsigned count;
 } ScopeWalk;
@@ -31,60 +29,58 @@ static bool tell_rule(const ScopeRule *rule, void *user)
         return false;
     walk->count++;
     g_string_assign(walk->domain, rule->domain);
-    cluster_tell_scope(walk->crawl, rule);
+    outbox_tell_scope(walk->node, rule);
     return true;
 }
 
-static void tell_scope(Crawl *crawl)
+static void tell_scope(ClusterNode *node)
 {
-    g_autofree char *after = g_steal_pointer(&crawl->node->rebuild_domain);
+    g_autofree char *after = g_steal_pointer(&node->rebuild_domain);
     g_autoptr(GString) domain = g_string_new(NULL);
-    ScopeWalk walk = {.crawl = crawl, .domain = domain};
-    cluster_each_scope_rule(crawl->db, after, tell_rule, &walk);
+    ScopeWalk walk = {.node = node, .domain = domain};
+    cluster_each_scope_rule(node->crawl->db, after, tell_rule, &walk);
     if (walk.count >= SLICE)
-        crawl->node->rebuild_domain = g_strdup(domain->str);
+        node->rebuild_domain = g_strdup(domain->str);
 }
 
-static void tell_hosts(Crawl *crawl, HostId first, HostId last)
+static void tell_hosts(ClusterNode *node, HostId first, HostId last)
 {
-    g_autoptr(GPtrArray) names = cluster_list_paced_hosts(crawl->db, first, last, crawl->now);
+    g_autoptr(GPtrArray) names =
+        cluster_list_paced_hosts(node->crawl->db, first, last, node->crawl->now);
     for (guint i = 0; i < names->len; i++) {
-        Site *site = sites_get(crawl, span_of(names->pdata[i]));
-        site->told_crawl_delay = site->told_not_before = 0;
-        cluster_tell_pace(crawl, site);
+        outbox_add_pace(node, host_cache_get(node->crawl->hosts, span_of(names->pdata[i])));
     }
 }
 
-static void tell_urls(Crawl *crawl, UrlId first, UrlId last)
+static void tell_urls(ClusterNode *node, UrlId first, UrlId last)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (UrlId id = first; id <= last; id++) {
         UrlRow row;
-        if (!urls_get(crawl->urls, id, &row, text))
+        if (!urls_get(node->crawl->urls, id, &row, text))
             continue;
         g_autofree char *host = span_dup(url_view(span_of_string(text)).host);
-        outbox_tell_row(crawl, cluster_partition_of(host), span_of_string(text), &row);
-        crawl_changed(crawl);
+        outbox_tell_row(node, cluster_partition_of(host), span_of_string(text), &row);
+        crawl_changed(node->crawl);
     }
 }
 
-static void tell_rows(Crawl *crawl)
+static void tell_rows(ClusterNode *node)
 {
-    const UrlId first = crawl->node->rebuild_next;
+    const UrlId first = node->rebuild_next;
     const UrlId last = first + SLICE - 1;
-    const UrlId last_url = urls_last_id(crawl->urls);
-    tell_hosts(crawl, first, last);
-    tell_urls(crawl, first, MIN(last, last_url));
-    crawl->node->rebuild_next = last < MAX(last_url, hosts_count(crawl->db)) ? last + 1 : 0;
+    const UrlId last_url = urls_last_id(node->crawl->urls);
+    tell_hosts(node, first, last);
+    tell_urls(node, first, MIN(last, last_url));
+    node->rebuild_next = last < MAX(last_url, hosts_count(node->crawl->db)) ? last + 1 : 0;
 }
 
-void rebuild_work(Crawl *crawl)
+void rebuild_work(ClusterNode *node)
 {
-    ClusterNode *node = crawl->node;
     if (node->rebuild_domain)
-        tell_scope(crawl);
+        tell_scope(node);
     else if (node->rebuild_next)
-        tell_rows(crawl);
+        tell_rows(node);
     else if (outbox_is_empty(node))
         node->record.rebuilding = false;
 }

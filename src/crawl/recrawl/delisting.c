@@ -1,6 +1,5 @@
 #include "crawl/recrawl/delisting.h"
 
-#include "crawl/admit.h"
 #include "crawl/recrawl/withdrawal.h"
 #include "store/recrawl/listings.h"
 
@@ -56,23 +55,24 @@ static void mark_next_sitemap(Delisting *delisting, Db *db)
 }
 
 /* True if it has changed the row. */
-static bool delist(Crawl *crawl, const UrlRow *row)
+static bool delist(Recrawl *recrawl, const UrlRow *row)
 {
     if (row->flags & URL_SITEMAP) {
         if (row->hops == 0 || row->reason == REASON_UNLINKED)
             return false;
-        withdrawal_apply(crawl, row->id, REASON_UNLINKED);
+        withdrawal_apply(recrawl, row->id, REASON_UNLINKED);
         return true;
     }
     UrlRow after = *row;
     after.flags &= ~(unsigned)(URL_IN_SITEMAP | URL_STRAY);
-    urls_update(crawl->urls, row, &after);
-    crawl_changed(crawl);
+    urls_update(recrawl->crawl->urls, row, &after);
+    crawl_changed(recrawl->crawl);
     return true;
 }
 
-static void delist_some_rows(Delisting *delisting, Crawl *crawl)
+static void delist_some_rows(Recrawl *recrawl, Delisting *delisting)
 {
+    Crawl *crawl = recrawl->crawl;
     const UrlId last = MIN(delisting->rows_done + ROWS_PER_STEP, delisting->last);
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
     urls_list_between(crawl->urls, delisting->rows_done + 1, last, 0,
@@ -82,20 +82,20 @@ static void delist_some_rows(Delisting *delisting, Crawl *crawl)
         const UrlId id = g_array_index(ids, UrlId, i);
         UrlRow row;
         if (!delisting->listed[id] && urls_get(crawl->urls, id, &row, NULL))
-            any_delisted |= delist(crawl, &row);
+            any_delisted |= delist(recrawl, &row);
     }
     delisting->rows_done = last;
     if (any_delisted) {
         urls_note_change(crawl->urls);
-        admit_forget_seen(crawl);
+        seen_set_reset(crawl->seen);
     }
 }
 
-bool delisting_step(Delisting *delisting, Crawl *crawl)
+bool delisting_step(Recrawl *recrawl, Delisting *delisting)
 {
     if (delisting->sitemaps->len > 0)
-        mark_next_sitemap(delisting, crawl->db);
+        mark_next_sitemap(delisting, recrawl->crawl->db);
     else
-        delist_some_rows(delisting, crawl);
+        delist_some_rows(recrawl, delisting);
     return delisting->rows_done < delisting->last;
 }

@@ -4,7 +4,7 @@
  * meanwhile. */
 #pragma once
 
-#include "crawl/core.h"
+#include "crawl/recrawl/state.h"
 
 typedef struct Delisting Delisting;
 
@@ -12,4 +12,4 @@ Delisting *delisting_new(Crawl *crawl);
 void delisting_free(Delisting *delisting);
 
 /* False once it is done. */
-bool delisting_step(Delisting *delisting, Crawl *crawl);
+bool delisting_step(Recrawl *recrawl, Delisting *delisting);

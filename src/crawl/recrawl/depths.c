@@ -1,7 +1,6 @@
 #include "crawl/recrawl/depths.h"
 
-#include "crawl/admit.h"
-#include "crawl/recrawl/withdrawal.h"
+#include "crawl/pipeline/admit.h"
 #include "store/link_list.h"
 
 enum {
@@ -25,6 +24,8 @@ struct Depths {
     GArray *level;
     GArray *next_level;
     UrlId rows_written;
+    DepthMovedFn *moved;
+    void *user;
     GArray *links;
 };
 
@@ -46,10 +47,12 @@ Depths *depths_new_in(Crawl *crawl, void *memory)
     return depths;
 }
 
-Depths *depths_new(Crawl *crawl)
+Depths *depths_new(Crawl *crawl, DepthMovedFn *moved, void *user)
 {
     Depths *depths = depths_new_in(crawl, g_malloc(depths_memory_size(crawl)));
     depths->owns_places = true;
+    depths->moved = moved;
+    depths->user = user;
     return depths;
 }
 
@@ -106,19 +109,6 @@ static void search(Depths *depths, Crawl *crawl)
     }
 }
 
-/* Only a page that has moved past --max-depth goes; one that a lowered limit leaves outside stays.
- * A page with no depth at all is left to reach.h, unless a sitemap or a list holds on to it. */
-static void withdraw_if_too_deep(Crawl *crawl, const UrlRow *before, uint32_t depth)
-{
-    const int64_t limit = crawl->settings->max_depth;
-    const bool is_named = before->flags & (URL_IN_SITEMAP | URL_LISTED | URL_STRAY);
-    const bool has_crossed =
-        before->depth <= limit && depth > limit && (depth != DEPTH_UNKNOWN || is_named);
-    if (crawl->setup.recrawl && has_crossed && before->state != STATE_SKIPPED &&
-        !(before->flags & URL_PROBED))
-        withdrawal_apply(crawl, before->id, REASON_DEPTH);
-}
-
 static void write_rows(Depths *depths, Crawl *crawl)
 {
     const UrlId last = MIN(depths->rows_written + ROWS_PER_STEP, depths->last);
@@ -135,12 +125,13 @@ static void write_rows(Depths *depths, Crawl *crawl)
         after.parent = place.parent;
         urls_update(crawl->urls, &row, &after);
         crawl_changed(crawl);
-        withdraw_if_too_deep(crawl, &row, after.depth);
+        if (depths->moved)
+            depths->moved(&row, after.depth, depths->user);
         any_further |= after.depth > row.depth;
     }
     depths->rows_written = last;
     if (any_further)
-        admit_forget_seen(crawl);
+        seen_set_reset(crawl->seen);
 }
 
 bool depths_step(Depths *depths, Crawl *crawl)

@@ -2,11 +2,14 @@
  * care of; a link that is gone can move any number of them further away, or out of reach. */
 #pragma once
 
-#include "crawl/core.h"
+#include "crawl/pipeline/state.h"
 
 typedef struct Depths Depths;
 
-Depths *depths_new(Crawl *crawl);
+/* Told of each row whose depth or parent has just been changed. */
+typedef void DepthMovedFn(const UrlRow *before, uint32_t depth, void *user);
+
+Depths *depths_new(Crawl *crawl, DepthMovedFn *moved, void *user);
 void depths_free(Depths *depths);
 
 /* The same, with the one large array in borrowed memory of that size. */

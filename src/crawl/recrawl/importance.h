@@ -3,7 +3,7 @@
  * all the cash it has ever held. The same pass finds the anchors that no link uses any more. */
 #pragma once
 
-#include "crawl/core.h"
+#include "crawl/pipeline/state.h"
 
 typedef struct Importance Importance;
 

@@ -1,10 +1,9 @@
 #include "crawl/recrawl/planner.h"
 
 #include "base/hash.h"
-#include "crawl/admit.h"
 #include "crawl/recrawl/revisit.h"
 #include "crawl/recrawl/timetable.h"
-#include "crawl/websub/subscriptions.h"
+#include "crawl/recrawl/upkeep.h"
 
 #include <math.h>
 
@@ -27,27 +26,29 @@ enum {
     MAX_SAMPLE_PROBES = 5000
 };
 
-static bool is_forever(const Crawl *crawl)
+static bool is_forever(const Recrawl *recrawl)
 {
-    return crawl->setup.recrawl & RECRAWL_FOREVER;
+    return recrawl->mode & RECRAWL_FOREVER;
 }
 
-static void begin_weighing(Crawl *crawl)
+static void begin_weighing(Recrawl *recrawl)
 {
-    crawl->recrawl->phase = PHASE_WEIGHING;
-    crawl->recrawl->links_changed = false;
-    crawl->recrawl->weighed_revision = db_meta(crawl->db, META_REVISION);
-    importance_begin(crawl->recrawl->importance, crawl);
+    recrawl->phase = PHASE_WEIGHING;
+    recrawl->links_changed = false;
+    recrawl->weighed_revision = db_meta(recrawl->crawl->db, META_REVISION);
+    importance_begin(recrawl->importance, recrawl->crawl);
 }
 
-void planner_init(Crawl *crawl)
+Recrawl *planner_new(Crawl *crawl, unsigned mode)
 {
     Db *db = crawl->db;
-    Recrawl *recrawl = crawl->recrawl = g_new(Recrawl, 1);
+    Recrawl *recrawl = g_new(Recrawl, 1);
     *recrawl = (Recrawl){
-        .horizon = is_forever(crawl) ? USEC_NEVER : crawl->now,
+        .crawl = crawl,
+        .mode = mode,
+        .horizon = mode & RECRAWL_FOREVER ? USEC_NEVER : crawl->now,
         .first_new = (UrlId)db_meta(db, META_FIRST_NEW),
-        .queues_all = crawl->setup.recrawl & RECRAWL_ALL,
+        .queues_all = mode & RECRAWL_ALL,
         .pass_began_at = MIN(db_meta(db, META_PASS_BEGAN), crawl->now),
         .importance = importance_new(),
         .plan = {(double)db_meta(db, META_PRICE) / 1e9, to_days(crawl->settings->max_interval)},
@@ -59,19 +60,19 @@ void planner_init(Crawl *crawl)
         .url = g_string_new(NULL),
         .links = g_array_new(FALSE, FALSE, sizeof(StoredLink)),
     };
-    if (!crawl->setup.recrawl)
-        return;
+    if (!mode)
+        return recrawl;
     if (recrawl->queues_all && recrawl->pass_began_at == 0)
         recrawl->pass_began_at = crawl->now;
     if (recrawl->first_new == 0)
         recrawl->first_new = urls_last_id(crawl->urls) + 1;
     /* Otherwise the importance stored with each page stands. */
     recrawl->links_changed = db_meta(db, META_WEIGHED) != db_meta(db, META_REVISION);
+    return recrawl;
 }
 
-void planner_clear(Crawl *crawl)
+void planner_free(Recrawl *recrawl)
 {
-    Recrawl *recrawl = g_steal_pointer(&crawl->recrawl);
     importance_free(recrawl->importance);
     host_watch_free(recrawl->watch);
     upkeep_free(recrawl->upkeep);
@@ -82,18 +83,18 @@ void planner_clear(Crawl *crawl)
     g_free(recrawl);
 }
 
-void planner_flush(Crawl *crawl)
+void planner_flush(Recrawl *recrawl)
 {
-    Recrawl *recrawl = crawl->recrawl;
+    Crawl *crawl = recrawl->crawl;
     if (recrawl->first_new == 0)
         return;
-    if (!recrawl->queues_all && is_lull(crawl))
+    if (!recrawl->queues_all && crawl_is_idle(crawl))
         recrawl->pass_began_at = 0;
     db_set_meta(crawl->db, META_PASS_BEGAN, recrawl->pass_began_at);
-    timetable_flush(crawl);
+    timetable_flush(recrawl);
     db_set_meta(crawl->db, META_FIRST_NEW, recrawl->first_new);
     db_set_meta(crawl->db, META_SPENT_UNTIL, recrawl->spent_until);
-    upkeep_flush(crawl);
+    upkeep_flush(recrawl);
     db_set_meta(crawl->db, META_PRICE, llround(recrawl->plan.price * 1e9));
 }
 
@@ -104,47 +105,46 @@ typedef struct {
     Revisit revisit;
 } Page;
 
-/* False unless it has had an answer or a failure. */
-static bool load_page(Crawl *crawl, UrlId id, Page *page)
+/* False unless it has had a response or a failure. */
+static bool load_page(Recrawl *recrawl, UrlId id, Page *page)
 {
     *page = (Page){0};
-    if (!urls_get(crawl->urls, id, &page->row, crawl->recrawl->url) ||
+    if (!urls_get(recrawl->crawl->urls, id, &page->row, recrawl->url) ||
         (page->row.state != STATE_FETCHED && page->row.state != STATE_FAILED))
         return false;
-    page->url = url_view(span_of_string(crawl->recrawl->url));
-    timetable_read(crawl, id, &page->url, &page->revisit);
+    page->url = url_view(span_of_string(recrawl->url));
+    timetable_read(recrawl, id, &page->url, &page->revisit);
     return true;
 }
 
 /* The price comes from a sample. What it gets wrong, the spending of the budget makes up for: pages
  * are then visited a little late, or some budget is left over. */
-static void set_price(Crawl *crawl)
+static void set_price(Recrawl *recrawl)
 {
-    Recrawl *recrawl = crawl->recrawl;
+    Crawl *crawl = recrawl->crawl;
     const UrlId last = urls_last_id(crawl->urls);
-    const double share_fetched = (double)MAX(crawl->pages, 1) / MAX(last, 1);
+    const double share_fetched = (double)MAX(crawl->totals.pages, 1) / MAX(last, 1);
     const UrlId probes = (UrlId)MIN(MIN(SAMPLE_SIZE / share_fetched, MAX_SAMPLE_PROBES), last);
     g_autofree PageOutlook *sample = g_new(PageOutlook, probes + 1);
     size_t count = 0;
     for (UrlId probe = 0; probe < probes; probe++) {
         Page page;
-        if (load_page(crawl, (UrlId)((probe + 0.5) * last / probes) + 1, &page))
+        if (load_page(recrawl, (UrlId)((probe + 0.5) * last / probes) + 1, &page))
             sample[count++] = page.revisit.outlook;
     }
     const int64_t budget = crawl->settings->budget;
-    recrawl->budget = budget != NO_LIMIT ? budget : MAX(crawl->pages, 1);
+    recrawl->budget = budget != NO_LIMIT ? budget : MAX(crawl->totals.pages, 1);
     recrawl->plan = revisit_plan_for(sample, count, (double)recrawl->budget * probes / MAX(last, 1),
                                      recrawl->plan.max_days);
 }
 
-static void begin_planning(Crawl *crawl)
+static void begin_planning(Recrawl *recrawl)
 {
-    Recrawl *recrawl = crawl->recrawl;
-    set_price(crawl);
+    set_price(recrawl);
     recrawl->phase = PHASE_PLANNING;
     recrawl->cursor = 0;
-    recrawl->last_to_plan = urls_last_id(crawl->urls);
-    recrawl->summary = (RevisitSummary){.made_at = crawl->now, .budget = recrawl->budget};
+    recrawl->last_to_plan = urls_last_id(recrawl->crawl->urls);
+    recrawl->summary = (RevisitSummary){.made_at = recrawl->crawl->now, .budget = recrawl->budget};
     recrawl->fresh_weight = recrawl->total_weight = 0;
 }
 
@@ -160,37 +160,38 @@ static void add_to_summary(Recrawl *recrawl, const Page *page)
         revisit_freshness(outlook.rate, revisit_interval(&recrawl->plan, outlook));
 }
 
-static void plan_page(Crawl *crawl, Page *page)
+static void plan_page(Recrawl *recrawl, Page *page)
 {
     Revisit *revisit = &page->revisit;
-    add_to_summary(crawl->recrawl, page);
+    add_to_summary(recrawl, page);
     if (page->row.flags & URL_DUE)
         return;
-    if (crawl->recrawl->queues_all && revisit->tried_at <= crawl->recrawl->pass_began_at) {
-        timetable_queue(crawl, &page->row, &page->url, timetable_rank(revisit->outlook.importance));
+    if (recrawl->queues_all && revisit->tried_at <= recrawl->pass_began_at) {
+        timetable_queue(recrawl->crawl, &page->row, &page->url,
+                        timetable_rank(revisit->outlook.importance));
         return;
     }
     /* A failure of the first crawl has no time of its own. */
     if (revisit->tried_at == 0)
-        revisit->tried_at = crawl->last_start;
-    const Usec interval = timetable_interval(crawl, revisit, &page->row);
+        revisit->tried_at = recrawl->crawl->totals.last_start;
+    const Usec interval = timetable_interval(recrawl, revisit, &page->row);
     const Usec due = revisit->tried_at + interval;
     if (revisit->due && (revisit->hinted || ABS(due - revisit->due) < interval / 16))
         return;
     revisit->due = due;
-    timetable_write(crawl, revisit);
+    timetable_write(recrawl, revisit);
 }
 
-static void plan_some_pages(Crawl *crawl)
+static void plan_some_pages(Recrawl *recrawl)
 {
-    Recrawl *recrawl = crawl->recrawl;
+    Crawl *crawl = recrawl->crawl;
     const UrlId last = MIN(recrawl->cursor + ROWS_PER_STEP, recrawl->last_to_plan);
     while (recrawl->cursor < last) {
         Page page;
-        if (load_page(crawl, ++recrawl->cursor, &page))
-            plan_page(crawl, &page);
+        if (load_page(recrawl, ++recrawl->cursor, &page))
+            plan_page(recrawl, &page);
         else if (page.row.reason == REASON_ROBOTS)
-            upkeep_note_forbidden(crawl, page.row.id);
+            upkeep_note_forbidden(recrawl, page.row.id);
     }
     if (last < recrawl->last_to_plan)
         return;
@@ -212,85 +213,84 @@ static Usec visit_cost(const Recrawl *recrawl)
     return DAYS(1) / recrawl->budget;
 }
 
-static void pay_for_visit(Crawl *crawl)
+static void pay_for_visit(Recrawl *recrawl)
 {
-    Recrawl *recrawl = crawl->recrawl;
     const Usec cost = visit_cost(recrawl);
-    const Usec savings = MAX(is_forever(crawl) ? SAVINGS_FOREVER : SAVINGS_BETWEEN_RUNS, cost);
+    const Usec savings = MAX(is_forever(recrawl) ? SAVINGS_FOREVER : SAVINGS_BETWEEN_RUNS, cost);
     recrawl->spent_until =
-        MAX(recrawl->spent_until, MIN(crawl->now, recrawl->horizon) - savings) + cost;
+        MAX(recrawl->spent_until, MIN(recrawl->crawl->now, recrawl->horizon) - savings) + cost;
 }
 
-static Usec release_time(const Crawl *crawl)
+static Usec release_time(const Recrawl *recrawl)
 {
-    const Recrawl *recrawl = crawl->recrawl;
-    if (!crawl->setup.recrawl || recrawl->planned_at == 0)
+    if (!recrawl->mode || recrawl->planned_at == 0)
         return USEC_NEVER;
     const Usec time = MAX(recrawl->first_due, recrawl->spent_until + visit_cost(recrawl));
     return time <= recrawl->horizon ? time : USEC_NEVER;
 }
 
-static void release(Crawl *crawl, UrlId id)
+static void release(Recrawl *recrawl, UrlId id)
 {
     Page page;
-    if (!load_page(crawl, id, &page)) {
-        revisits_read(crawl->db, id, &page.revisit);
+    if (!load_page(recrawl, id, &page)) {
+        revisits_read(recrawl->crawl->db, id, &page.revisit);
     } else if (!(page.row.flags & URL_DUE)) {
-        timetable_queue(crawl, &page.row, &page.url,
+        timetable_queue(recrawl->crawl, &page.row, &page.url,
                         timetable_rank(page.revisit.outlook.importance));
-        pay_for_visit(crawl);
+        pay_for_visit(recrawl);
     }
     page.revisit.due = 0;
-    timetable_write(crawl, &page.revisit);
+    timetable_write(recrawl, &page.revisit);
 }
 
-static void release_due_pages(Crawl *crawl)
+static void release_due_pages(Recrawl *recrawl)
 {
-    for (int step = 0; step < ROWS_PER_STEP && release_time(crawl) <= crawl->now; step++) {
+    for (int step = 0; step < ROWS_PER_STEP && release_time(recrawl) <= recrawl->crawl->now;
+         step++) {
         UrlId id = 0;
-        crawl->recrawl->first_due = revisits_first_due(crawl->db, &id);
-        if (release_time(crawl) <= crawl->now)
-            release(crawl, id);
+        recrawl->first_due = revisits_first_due(recrawl->crawl->db, &id);
+        if (release_time(recrawl) <= recrawl->crawl->now)
+            release(recrawl, id);
     }
 }
 
-static Usec plan_time(const Crawl *crawl)
+static Usec plan_time(const Recrawl *recrawl)
 {
-    const Recrawl *recrawl = crawl->recrawl;
-    if (recrawl->phase != PHASE_READY || (crawl->setup.recrawl && recrawl->planned_at == 0))
+    if (recrawl->phase != PHASE_READY || (recrawl->mode && recrawl->planned_at == 0))
         return 0;
-    if (!is_forever(crawl))
+    if (!is_forever(recrawl))
         return USEC_NEVER;
     return recrawl->planned_at + (recrawl->links_changed ? CHANGED_PLAN_LIFETIME : PLAN_LIFETIME);
 }
 
-static void advance_plan(Crawl *crawl)
+static void advance_plan(Recrawl *recrawl)
 {
-    Recrawl *recrawl = crawl->recrawl;
     if (recrawl->phase == PHASE_PLANNING)
-        plan_some_pages(crawl);
+        plan_some_pages(recrawl);
     else if (recrawl->phase == PHASE_READY && recrawl->links_changed)
-        begin_weighing(crawl);
-    else if (recrawl->phase == PHASE_READY || !importance_step(recrawl->importance, crawl))
-        begin_planning(crawl);
+        begin_weighing(recrawl);
+    else if (recrawl->phase == PHASE_READY || !importance_step(recrawl->importance, recrawl->crawl))
+        begin_planning(recrawl);
 }
 
-static bool is_host_busy(const char *host, void *user)
+static bool is_host_busy(const char *name, void *user)
 {
-    Crawl *crawl = user;
-    const Site *site = is_lull(crawl) ? NULL : sites_find(crawl, host);
-    return site && site->queued > 0 && site->state != SITE_RESTING;
+    Crawl *crawl = ((Recrawl *)user)->crawl;
+    const Host *host = crawl_is_idle(crawl) ? NULL : host_cache_find(crawl->hosts, name);
+    return host && host->queue.length > 0 && host->state != HOST_RESTING;
 }
 
 static bool call_witness(UrlId id, void *user)
 {
-    Crawl *crawl = user;
+    Recrawl *recrawl = user;
+    Crawl *crawl = recrawl->crawl;
     Page page;
-    if (!load_page(crawl, id, &page) || sites_get(crawl, page.url.host)->state == SITE_RESTING)
+    if (!load_page(recrawl, id, &page) ||
+        host_cache_get(crawl->hosts, page.url.host)->state == HOST_RESTING)
         return false;
     timetable_queue(crawl, &page.row, &page.url, WITNESS_RANK);
-    if (crawl->recrawl->budget > 0 && !(crawl->setup.recrawl & RECRAWL_ALL))
-        pay_for_visit(crawl);
+    if (recrawl->budget > 0 && !(recrawl->mode & RECRAWL_ALL))
+        pay_for_visit(recrawl);
     return true;
 }
 
@@ -299,80 +299,62 @@ static void release_response(const HeldResponse *held, void *user)
     revisit_release(user, held->id, &held->response);
 }
 
-static Usec watch_time(const Crawl *crawl)
+static Usec watch_time(const Recrawl *recrawl)
 {
-    return host_watch_time(crawl->recrawl->watch, is_lull(crawl));
+    return host_watch_time(recrawl->watch, crawl_is_idle(recrawl->crawl));
 }
 
-static void watch_hosts(Crawl *crawl)
+static void watch_hosts(Recrawl *recrawl)
 {
-    const HostWatchActions actions = {is_host_busy, call_witness, release_response, crawl};
-    host_watch_work(crawl->recrawl->watch, &actions, crawl->now);
-    crawl_changed(crawl);
+    const HostWatchActions actions = {is_host_busy, call_witness, release_response, recrawl};
+    host_watch_work(recrawl->watch, &actions, recrawl->crawl->now);
+    crawl_changed(recrawl->crawl);
 }
 
-Usec planner_time(const Crawl *crawl)
+Usec planner_time(const Recrawl *recrawl)
 {
-    const Usec pushed =
-        crawl->subscriptions ? subscriptions_time(crawl->subscriptions) : USEC_NEVER;
-    const Usec planned = MIN(plan_time(crawl), release_time(crawl));
-    return MIN(MIN(planned, pushed), MIN(watch_time(crawl), upkeep_time(crawl)));
+    const Usec planned = MIN(plan_time(recrawl), release_time(recrawl));
+    return MIN(planned, MIN(watch_time(recrawl), upkeep_time(recrawl)));
 }
 
-void planner_work(Crawl *crawl)
+void planner_work(Recrawl *recrawl)
 {
-    if (plan_time(crawl) <= crawl->now)
-        advance_plan(crawl);
-    release_due_pages(crawl);
-    if (crawl->subscriptions)
-        subscriptions_work(crawl);
-    if (watch_time(crawl) <= crawl->now)
-        watch_hosts(crawl);
-    upkeep_work(crawl);
+    if (plan_time(recrawl) <= recrawl->crawl->now)
+        advance_plan(recrawl);
+    release_due_pages(recrawl);
+    if (watch_time(recrawl) <= recrawl->crawl->now)
+        watch_hosts(recrawl);
+    upkeep_work(recrawl);
 }
 
-bool planner_has_work(const Crawl *crawl)
-{
-    return is_forever(crawl) || planner_time(crawl) != USEC_NEVER;
-}
-
-static void make_due_by(Crawl *crawl, Revisit *revisit, Usec due)
+static void make_due_by(Recrawl *recrawl, Revisit *revisit, Usec due)
 {
     revisit->due = revisit->due ? MIN(revisit->due, due) : due;
     revisit->hinted = true;
-    timetable_write(crawl, revisit);
+    timetable_write(recrawl, revisit);
 }
 
-Usec planner_hint(Crawl *crawl, UrlId id, const Url *url, Usec modified)
+Usec planner_hint(Recrawl *recrawl, UrlId id, const Url *url, Usec modified)
 {
+    Crawl *crawl = recrawl->crawl;
     if (modified > crawl->now + DAYS(1))
         return 0;
     /* A date without a time, which is read as its midnight, stands for any time of that day. */
     const Usec latest = modified % DAYS(1) == 0 ? modified + DAYS(1) : modified;
     const bool is_open = latest != modified && latest > crawl->now;
     Revisit revisit;
-    if (crawl->setup.recrawl && timetable_read(crawl, id, url, &revisit) && revisit.due != 0) {
+    if (recrawl->mode && timetable_read(recrawl, id, url, &revisit) && revisit.due != 0) {
         if (MIN(is_open ? modified : latest, crawl->now) > revisit.tried_at)
-            make_due_by(crawl, &revisit, MIN(crawl->now, crawl->recrawl->horizon));
+            make_due_by(recrawl, &revisit, MIN(crawl->now, recrawl->horizon));
         else if (is_open)
-            make_due_by(crawl, &revisit, latest);
+            make_due_by(recrawl, &revisit, latest);
     }
     return is_open ? latest : 0;
 }
 
-void planner_read_again(Crawl *crawl, UrlId sitemap, const Url *url, Usec when)
+void planner_read_again(Recrawl *recrawl, UrlId sitemap, const Url *url, Usec when)
 {
     Revisit revisit;
-    timetable_read(crawl, sitemap, url, &revisit);
-    make_due_by(crawl, &revisit, when);
-}
-
-bool crawl_make_due(Crawl *crawl, Usec now, const Url *url)
-{
-    crawl->now = now;
-    UrlRow row;
-    if (!admit_find(crawl, url, &row) || row.state == STATE_SKIPPED)
-        return false;
-    timetable_queue(crawl, &row, url, PUSHED_RANK);
-    return true;
+    timetable_read(recrawl, sitemap, url, &revisit);
+    make_due_by(recrawl, &revisit, when);
 }

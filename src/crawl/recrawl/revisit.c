@@ -1,17 +1,18 @@
 #include "crawl/recrawl/revisit.h"
 
 #include "base/hash.h"
-#include "crawl/admit.h"
-#include "crawl/job.h"
-#include "crawl/record.h"
+#include "crawl/pipeline/admit.h"
+#include "crawl/pipeline/extension.h"
+#include "crawl/pipeline/record.h"
+#include "crawl/pipeline/sitemaps.h"
+#include "crawl/pipeline/url_request.h"
 #include "crawl/recrawl/noise.h"
 #include "crawl/recrawl/suspicion.h"
 #include "crawl/recrawl/timetable.h"
-#include "crawl/sitemaps.h"
-#include "crawl/websub/discovery.h"
+#include "crawl/recrawl/upkeep.h"
 #include "store/warc.h"
 
-/* A page is dead once it has failed this often, for this long, while other answers came in. */
+/* A page is dead once it has failed this often, for this long, while other responses came in. */
 #define DEAD_AFTER DAYS(14)
 #define NETWORK_PROOF HOURS(1)
 enum {
@@ -24,12 +25,7 @@ void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
     /* A 304 would leave half a page as it is, for ever. */
     if (judgement_of(row->status, row->reason) != JUDGEMENT_WHOLE)
         return;
-    /* A 304 would leave the archive without the page, or refer to what stood in for it. */
-    Failing failing;
-    if (crawl->settings->warc &&
-        (!warc_copies_has(crawl->db, job->id) || failing_read(crawl->db, job->id, &failing)))
-        return;
-    if (discovery_needs_body(crawl, job->id) || readers_need_body(crawl->readers, job->id))
+    if (extensions_need_body(crawl, job->id) || readers_need_body(crawl->readers, job->id))
         return;
     g_auto(Validators) validators = responses_validators(crawl->db, job->id);
     if (!validators.etag && !validators.last_modified)
@@ -47,6 +43,7 @@ void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
 }
 
 typedef struct {
+    Recrawl *recrawl;
     Crawl *crawl;
     const Job *job;
     const UrlRow *row;
@@ -55,19 +52,28 @@ typedef struct {
     Revisit revisit;
 } Visit;
 
-static Visit begin_visit(Crawl *crawl, const Job *job, const UrlRow *row)
+static Visit begin_visit(Recrawl *recrawl, const Job *job, const UrlRow *row)
 {
     Visit visit = {
-        .crawl = crawl,
+        .recrawl = recrawl,
+        .crawl = recrawl->crawl,
         .job = job,
         .row = row,
         .kept = judgement_of(row->status, row->reason),
-        .watched = {row->id, row->host, &job->request.url, crawl->now},
+        .watched = {.id = row->id,
+                    .host = row->host,
+                    .url = &job->request.url,
+                    .now = recrawl->crawl->now},
     };
-    held_drop(crawl->db, row->id);
-    timetable_read(crawl, row->id, &job->request.url, &visit.revisit);
+    held_drop(recrawl->crawl->db, row->id);
+    timetable_read(recrawl, row->id, &job->request.url, &visit.revisit);
     visit.watched.expects_change = visit.revisit.hinted || row->rank == PUSHED_RANK;
     return visit;
+}
+
+static bool is_sitemap(const Visit *visit)
+{
+    return visit->row->flags & URL_SITEMAP;
 }
 
 static void plan_next_visit(Visit *visit)
@@ -75,13 +81,13 @@ static void plan_next_visit(Visit *visit)
     Revisit *revisit = &visit->revisit;
     revisit->hinted = false;
     revisit->tried_at = visit->crawl->now;
-    revisit->due = revisit->tried_at + timetable_interval(visit->crawl, revisit, visit->row);
-    timetable_write(visit->crawl, revisit);
+    revisit->due = revisit->tried_at + timetable_interval(visit->recrawl, revisit, visit->row);
+    timetable_write(visit->recrawl, revisit);
 }
 
 static void note_outcome(Visit *visit, bool changed)
 {
-    timetable_note_visit(visit->crawl, &visit->revisit, &visit->job->request.url, changed);
+    timetable_note_visit(visit->recrawl, &visit->revisit, &visit->job->request.url, changed);
     plan_next_visit(visit);
 }
 
@@ -89,7 +95,7 @@ static void log_change(const Visit *visit, ChangeKind kind)
 {
     Crawl *crawl = visit->crawl;
     urls_note_change(crawl->urls);
-    if (!visit->job->sitemap)
+    if (!is_sitemap(visit))
         changes_add(crawl->db, visit->row->id, crawl->now, kind);
 }
 
@@ -97,25 +103,25 @@ static void keep_response(const Visit *visit)
 {
     UrlRow after = *visit->row;
     after.flags &= ~(unsigned)URL_DUE;
-    admit_update(visit->crawl, visit->job->site, visit->row, &after);
+    admit_update(visit->crawl, visit->job->host, visit->row, &after);
 }
 
 static void note_links_changed(const Visit *visit)
 {
-    visit->crawl->recrawl->links_changed = true;
-    upkeep_note_links(visit->crawl, visit->row->id, true);
+    visit->recrawl->links_changed = true;
+    upkeep_note_links(visit->recrawl, visit->row->id, true);
 }
 
 /* Whether what becomes of it tells of its host. A probe has no copy to lose. */
 static bool is_watched(const Visit *visit)
 {
-    return !visit->job->probe && judgement_is_real(visit->kept);
+    return !visit->job->kind->is_probe && judgement_is_real(visit->kept);
 }
 
 static void note_fine(const Visit *visit)
 {
     if (is_watched(visit) && visit->row->status / 100 == 2)
-        host_watch_note_fine(visit->crawl->recrawl->watch, &visit->watched);
+        host_watch_note_fine(visit->recrawl->watch, &visit->watched);
 }
 
 /* Counts a failure, unless it may be ours. True if it is the one that shows a live page dead. */
@@ -123,7 +129,7 @@ static bool proves_dead(Visit *visit)
 {
     const Crawl *crawl = visit->crawl;
     Revisit *revisit = &visit->revisit;
-    if (crawl->now - crawl->recrawl->last_response > NETWORK_PROOF)
+    if (crawl->now - visit->recrawl->last_response > NETWORK_PROOF)
         return false;
     if (revisit->failures++ == 0)
         revisit->failing_since = crawl->now;
@@ -142,13 +148,13 @@ static bool handle_failure(Visit *visit, int status, Reason reason)
         failing.judgement == JUDGEMENT_CHALLENGE || failing.judgement == JUDGEMENT_OURS;
     if (is_hidden || !proves_dead(visit)) {
         failing_write(crawl->db, visit->row->id, &failing);
-        if (is_watched(visit) && !visit->job->sitemap)
-            host_watch_note_failure(crawl->recrawl->watch, &visit->watched, &failing);
+        if (is_watched(visit) && !is_sitemap(visit))
+            host_watch_note_failure(visit->recrawl->watch, &visit->watched, &failing);
         keep_response(visit);
         plan_next_visit(visit);
         return false;
     }
-    crawl->links -= responses_forget(crawl->db, visit->row->id);
+    crawl->totals.links -= responses_forget(crawl->db, visit->row->id);
     log_change(visit, CHANGE_GONE);
     note_links_changed(visit);
     note_outcome(visit, true);
@@ -162,22 +168,22 @@ static void drop_earlier_failure(Visit *visit)
     plan_next_visit(visit);
 }
 
-void revisit_record_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,
+void revisit_record_refusal(Recrawl *recrawl, const Job *job, const UrlRow *row, Reason reason,
                             bool parked)
 {
-    Visit visit = begin_visit(crawl, job, row);
+    Visit visit = begin_visit(recrawl, job, row);
     const bool has_copy = judgement_is_real(visit.kept);
     if (!reason_is_failure(reason) && (!parked || !has_copy)) {
         /* A rule now keeps us away, which says nothing about the page. */
         keep_response(&visit);
-        visit.revisit.visited_at = crawl->now;
+        visit.revisit.visited_at = recrawl->crawl->now;
         plan_next_visit(&visit);
     } else if (has_copy) {
         if (handle_failure(&visit, 0, reason))
-            record_refusal(crawl, job, row, reason, false);
+            record_refusal(recrawl->crawl, job, row, reason, false);
     } else if (judgement_replaces(judgement_of(0, reason), visit.kept)) {
         drop_earlier_failure(&visit);
-        record_refusal(crawl, job, row, reason, false);
+        record_refusal(recrawl->crawl, job, row, reason, false);
     } else {
         keep_response(&visit);
         plan_next_visit(&visit);
@@ -192,12 +198,12 @@ typedef struct {
 } Look;
 
 /* Leaves the page's links in recrawl->links. */
-static Look look_at(Crawl *crawl, UrlId id)
+static Look look_at(Recrawl *recrawl, UrlId id)
 {
     Look look = {0};
-    look.content = responses_digest(crawl->db, id, &look.status);
-    GArray *links = crawl->recrawl->links;
-    link_list_read(crawl->db, id, links);
+    look.content = responses_digest(recrawl->crawl->db, id, &look.status);
+    GArray *links = recrawl->links;
+    link_list_read(recrawl->crawl->db, id, links);
     for (guint i = 0; i < links->len; i++) {
         const StoredLink *link = &g_array_index(links, StoredLink, i);
         const uint32_t facts[] = {link->target, link->kind, link->nofollow};
@@ -222,20 +228,20 @@ static bool looks_the_same(const Look *a, const Look *b)
 }
 
 /* A page that seemed to have moved may come back within the run, once a gate has set its cookie. */
-static void withdraw_change_if_back(Crawl *crawl, UrlId id)
+static void withdraw_change_if_back(Recrawl *recrawl, UrlId id)
 {
     g_autofree Look *before = NULL;
-    if (!g_hash_table_steal_extended(crawl->recrawl->moved, GUINT_TO_POINTER(id), NULL,
+    if (!g_hash_table_steal_extended(recrawl->moved, GUINT_TO_POINTER(id), NULL,
                                      (gpointer *)&before))
         return;
-    const Look now = look_at(crawl, id);
+    const Look now = look_at(recrawl, id);
     if (looks_the_same(before, &now))
-        changes_withdraw_last(crawl->db, id);
+        changes_withdraw_last(recrawl->crawl->db, id);
 }
 
-static void remember_move(Crawl *crawl, UrlId id, const Look *before)
+static void remember_move(Recrawl *recrawl, UrlId id, const Look *before)
 {
-    GHashTable *moved = crawl->recrawl->moved;
+    GHashTable *moved = recrawl->moved;
     if (g_hash_table_size(moved) >= MAX_MOVES)
         g_hash_table_remove_all(moved);
     g_hash_table_insert(moved, GUINT_TO_POINTER(id), g_memdup2(before, sizeof *before));
@@ -246,20 +252,20 @@ static void replace_response(Visit *visit, const Response *response, const Conte
     Crawl *crawl = visit->crawl;
     const UrlId id = visit->row->id;
     const StoredOutline old_outline = responses_outline(crawl->db, id);
-    const Look before = look_at(crawl, id);
-    const GArray *links = crawl->recrawl->links;
+    const Look before = look_at(visit->recrawl, id);
+    const GArray *links = visit->recrawl->links;
     anchors_recall(crawl->anchors, (const StoredLink *)(void *)links->data, links->len);
-    crawl->links -= responses_forget(crawl->db, id);
+    crawl->totals.links -= responses_forget(crawl->db, id);
     record_response(crawl, visit->job, visit->row, response, content);
 
-    const Look after = look_at(crawl, id);
+    const Look after = look_at(visit->recrawl, id);
     bool changed = !looks_the_same(&before, &after);
     if (changed) {
         const StoredOutline outline = responses_outline(crawl->db, id);
         changed = !noise_explains(&old_outline, &outline, response);
     }
     if (before.status / 100 == 2 && after.status / 100 == 3)
-        remember_move(crawl, id, &before);
+        remember_move(visit->recrawl, id, &before);
     if (changed)
         log_change(visit, kind_of_change(visit->kept, after.status));
     if (before.links != after.links || crawl->settings->check & CHECK_ASSETS)
@@ -267,19 +273,19 @@ static void replace_response(Visit *visit, const Response *response, const Conte
     note_outcome(visit, changed);
 }
 
-void revisit_note_first_response(Crawl *crawl, const Job *job, const UrlRow *row)
+void revisit_note_first_response(Recrawl *recrawl, const Job *job, const UrlRow *row)
 {
-    crawl->recrawl->last_response = crawl->now;
-    withdraw_change_if_back(crawl, row->id);
-    upkeep_note_links(crawl, row->id, false);
+    Crawl *crawl = recrawl->crawl;
+    recrawl->last_response = crawl->now;
+    withdraw_change_if_back(recrawl, row->id);
+    upkeep_note_links(recrawl, row->id, false);
     UrlRow now;
-    if (!crawl->setup.recrawl || !urls_get(crawl->urls, row->id, &now, NULL))
+    if (!recrawl->mode || !urls_get(crawl->urls, row->id, &now, NULL))
         return;
-    crawl->recrawl->links_changed = true;
-    Visit visit = begin_visit(crawl, job, &now);
-    const bool is_new =
-        row->id >= crawl->recrawl->first_new || changes_last_is_gone(crawl->db, row->id);
-    if (now.status / 100 == 2 && judgement_is_real(visit.kept) && !job->probe && is_new)
+    recrawl->links_changed = true;
+    Visit visit = begin_visit(recrawl, job, &now);
+    const bool is_new = row->id >= recrawl->first_new || changes_last_is_gone(crawl->db, row->id);
+    if (now.status / 100 == 2 && judgement_is_real(visit.kept) && !job->kind->is_probe && is_new)
         log_change(&visit, CHANGE_ADDED);
     visit.revisit.visited_at = crawl->now;
     plan_next_visit(&visit);
@@ -316,33 +322,34 @@ static void confirm_response(Visit *visit, const Response *response)
 /* True if the response is not to be recorded now. `content` may be read anew. */
 static bool holds_back(Visit *visit, const Response *response, Content *content)
 {
-    Crawl *crawl = visit->crawl;
     Turn turn;
-    if (!is_watched(visit) || crawl->setup.recrawl & RECRAWL_ACCEPTS_OUTAGES ||
-        !suspicion_falls_on(crawl, &visit->watched, visit->row, response, content, &turn)) {
+    if (!is_watched(visit) || visit->recrawl->mode & RECRAWL_ACCEPTS_OUTAGES ||
+        !suspicion_falls_on(visit->recrawl, &visit->watched, visit->row, response, content,
+                            &turn)) {
         note_fine(visit);
         return false;
     }
-    if (visit->job->sitemap)
+    if (is_sitemap(visit))
         turn.was = 0;
-    if (!host_watch_hold(crawl->recrawl->watch, &visit->watched, &turn, response))
+    if (!host_watch_hold(visit->recrawl->watch, &visit->watched, &turn, response))
         return false;
     keep_response(visit);
     plan_next_visit(visit);
     return true;
 }
 
-void revisit_record_response(Crawl *crawl, const Job *job, const UrlRow *row,
+void revisit_record_response(Recrawl *recrawl, const Job *job, const UrlRow *row,
                              const Response *response)
 {
-    crawl->recrawl->last_response = crawl->now;
-    Visit visit = begin_visit(crawl, job, row);
+    Crawl *crawl = recrawl->crawl;
+    recrawl->last_response = crawl->now;
+    Visit visit = begin_visit(recrawl, job, row);
     if (response->status == 304 && row->state == STATE_FETCHED) {
         confirm_response(&visit, response);
         return;
     }
     const MimeType type = mime_of_response(response);
-    Content content = content_read(crawl, response, &type, false);
+    Content content = parser_read(crawl->parser, response, &type, false);
     const Reason reason = content_reason(&content, response->status);
     /* A page that has outgrown --max-size is as whole as it will ever be. */
     const Judgement judgement =
@@ -359,40 +366,39 @@ void revisit_record_response(Crawl *crawl, const Job *job, const UrlRow *row,
 }
 
 /* Any other response to a sitemap drops no entry unless it is itself a whole sitemap. */
-bool revisit_hold_sitemap(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
+bool revisit_hold_sitemap(Recrawl *recrawl, const Job *job, const UrlRow *row,
+                          const Response *response)
 {
     const bool drops_entries = judgement_of(response->status, REASON_NONE) == JUDGEMENT_GONE ||
                                response_redirects(response);
-    if (!(row->flags & URL_DUE))
-        return false;
-    Visit visit = begin_visit(crawl, job, row);
+    Visit visit = begin_visit(recrawl, job, row);
     return drops_entries && holds_back(&visit, response, &(Content){0});
 }
 
-void revisit_release(Crawl *crawl, UrlId id, const Response *response)
+void revisit_release(Recrawl *recrawl, UrlId id, const Response *response)
 {
-    g_autoptr(Job) job = job_new(NULL, SPAN(""));
+    g_autoptr(Job) job = job_new(&page_kind, NULL, SPAN(""));
     UrlRow row;
-    if (!urls_get(crawl->urls, id, &row, job->url) || row.state != STATE_FETCHED ||
+    if (!urls_get(recrawl->crawl->urls, id, &row, job->url) || row.state != STATE_FETCHED ||
         url_row_is_waiting(&row))
         return;
     job_url_changed(job);
     job->id = id;
-    job->site = sites_get(crawl, job->request.url.host);
-    job->sitemap = row.flags & URL_SITEMAP;
-    if (job->sitemap) {
-        sitemaps_record_late(crawl, g_steal_pointer(&job), response);
+    job->host = host_cache_get(recrawl->crawl->hosts, job->request.url.host);
+    if (row.flags & URL_SITEMAP) {
+        job->kind = &sitemap_kind;
+        sitemaps_record_late(recrawl->crawl, g_steal_pointer(&job), response);
         return;
     }
-    Visit visit = begin_visit(crawl, job, &row);
+    Visit visit = begin_visit(recrawl, job, &row);
     replace_response(&visit, response, NULL);
 }
 
-void revisit_plan_sitemap(Crawl *crawl, const Job *job, const UrlRow *row)
+void revisit_plan_sitemap(Recrawl *recrawl, const Job *job, const UrlRow *row)
 {
-    if (crawl->recrawl->first_new == 0)
+    if (recrawl->first_new == 0)
         return;
-    Visit visit = begin_visit(crawl, job, row);
-    visit.revisit.visited_at = crawl->now;
+    Visit visit = begin_visit(recrawl, job, row);
+    visit.revisit.visited_at = recrawl->crawl->now;
     plan_next_visit(&visit);
 }

@@ -1,10 +1,10 @@
 /* What the files of recrawl/ share. */
 #pragma once
 
+#include "crawl/pipeline/state.h"
 #include "crawl/recrawl/host_watch.h"
 #include "crawl/recrawl/importance.h"
-#include "crawl/recrawl/upkeep.h"
-#include "crawl/sites.h"
+#include "crawl/recrawl/mode.h"
 #include "store/recrawl/revisits.h"
 
 typedef enum {
@@ -13,7 +13,12 @@ typedef enum {
     PHASE_PLANNING, /* giving every page its time */
 } Phase;
 
+typedef struct Recrawl Recrawl;
+typedef struct Upkeep Upkeep;
+
 struct Recrawl {
+    Crawl *crawl;
+    unsigned mode;      /* RECRAWL_DUE and its kin; 0 in a plain crawl */
     Usec horizon;       /* nothing that falls due later is visited in this run */
     UrlId first_new;    /* URLs from this id on were not known to the first crawl */
     Usec last_response; /* from any host: it shows that our own network works */
@@ -43,13 +48,6 @@ struct Recrawl {
     GString *url;
     GArray *links;
 };
-
-/* No host has anything to do now. */
-static inline bool is_lull(const Crawl *crawl)
-{
-    return crawl->activity.active_hosts == 0 && crawl->jobs.length == 0 &&
-           !sites_have_backlog(crawl);
-}
 
 static inline double to_days(Usec time)
 {

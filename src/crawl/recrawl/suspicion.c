@@ -27,7 +27,7 @@ static bool is_new_redirect(Db *db, const Url *url, const StoredOutline *copy,
            !leads_to_gate(db, url, &target);
 }
 
-static bool is_strange_page(Crawl *crawl, const WatchedVisit *visit, const StoredOutline *copy,
+static bool is_strange_page(Recrawl *recrawl, const WatchedVisit *visit, const StoredOutline *copy,
                             const Response *response, Content *content, Turn *turn)
 {
     if (content->page && content->page->text_digest == copy->text_digest)
@@ -38,24 +38,24 @@ static bool is_strange_page(Crawl *crawl, const WatchedVisit *visit, const Store
         turn->was = visit->id;
         return copy->type_digest != hash_fingerprint(span_of(type.essence));
     }
-    *content = content_read(crawl, response, &type, true);
+    *content = parser_read(recrawl->crawl->parser, response, &type, true);
     *turn = turn_to_page(visit->url, content->page);
     turn->was = copy->text_digest ? copy->text_digest : visit->id;
     const bool is_drastic =
         copy->text_digest == 0 || turn_is_drastic(copy, content->page, content->body.length);
     return (is_drastic && !visit->expects_change) ||
-           host_watch_is_echo(crawl->recrawl->watch, visit, turn);
+           host_watch_is_echo(recrawl->watch, visit, turn);
 }
 
-bool suspicion_falls_on(Crawl *crawl, const WatchedVisit *visit, const UrlRow *row,
+bool suspicion_falls_on(Recrawl *recrawl, const WatchedVisit *visit, const UrlRow *row,
                         const Response *response, Content *content, Turn *turn)
 {
-    const StoredOutline copy = responses_outline(crawl->db, visit->id);
+    const StoredOutline copy = responses_outline(recrawl->crawl->db, visit->id);
     if (response->status / 100 == 2)
-        return is_strange_page(crawl, visit, &copy, response, content, turn);
+        return is_strange_page(recrawl, visit, &copy, response, content, turn);
     bool is_new = false;
     if (response->status / 100 == 3) {
-        is_new = is_new_redirect(crawl->db, visit->url, &copy, response, turn) &&
+        is_new = is_new_redirect(recrawl->crawl->db, visit->url, &copy, response, turn) &&
                  (copy.redirect_digest || row->status != response->status);
     } else {
         *turn = turn_to_gone(response->status);

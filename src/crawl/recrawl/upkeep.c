@@ -1,6 +1,6 @@
 #include "crawl/recrawl/upkeep.h"
 
-#include "crawl/admit.h"
+#include "crawl/pipeline/admit.h"
 #include "crawl/recrawl/delisting.h"
 #include "crawl/recrawl/depths.h"
 #include "crawl/recrawl/state.h"
@@ -46,92 +46,94 @@ void upkeep_free(Upkeep *upkeep)
     g_free(upkeep);
 }
 
-void upkeep_flush(Crawl *crawl)
+void upkeep_flush(Recrawl *recrawl)
 {
-    const Upkeep *upkeep = crawl->recrawl->upkeep;
-    db_set_meta(crawl->db, META_DEPTHS_STALE, upkeep->depths_stale || upkeep->depths);
-    db_set_meta(crawl->db, META_LISTINGS_STALE, upkeep->listings_stale);
-    db_set_meta(crawl->db, META_REACH_STALE, upkeep->reach_stale);
+    const Upkeep *upkeep = recrawl->upkeep;
+    db_set_meta(recrawl->crawl->db, META_DEPTHS_STALE, upkeep->depths_stale || upkeep->depths);
+    db_set_meta(recrawl->crawl->db, META_LISTINGS_STALE, upkeep->listings_stale);
+    db_set_meta(recrawl->crawl->db, META_REACH_STALE, upkeep->reach_stale);
 }
 
 /* A pass that is under way may have missed even a first list, here and below. */
-void upkeep_note_links(Crawl *crawl, UrlId page, bool replaced)
+void upkeep_note_links(Recrawl *recrawl, UrlId page, bool replaced)
 {
-    Upkeep *upkeep = crawl->recrawl->upkeep;
+    Upkeep *upkeep = recrawl->upkeep;
     upkeep->depths_stale |= replaced || upkeep->depths;
     if (upkeep->reach)
         reach_note_links(upkeep->reach, page);
 }
 
-void upkeep_note_listing(Crawl *crawl, bool replaced)
+void upkeep_note_listing(Recrawl *recrawl, bool replaced)
 {
-    Upkeep *upkeep = crawl->recrawl->upkeep;
+    Upkeep *upkeep = recrawl->upkeep;
     g_clear_pointer(&upkeep->delisting, delisting_free);
     g_clear_pointer(&upkeep->reach, reach_free);
     /* A node of a cluster does not know what the others' sitemaps list. */
-    if (replaced && !upkeep->listings_stale && !crawl->node) {
+    if (replaced && !upkeep->listings_stale && !recrawl->crawl->mode.is_shared) {
         upkeep->listings_stale = true;
-        upkeep->listing_changed_at = crawl->now;
+        upkeep->listing_changed_at = recrawl->crawl->now;
     }
 }
 
-void upkeep_note_forbidden(Crawl *crawl, UrlId id)
+void upkeep_note_forbidden(Recrawl *recrawl, UrlId id)
 {
-    Upkeep *upkeep = crawl->recrawl->upkeep;
+    Upkeep *upkeep = recrawl->upkeep;
     upkeep->forbidden_left = MAX(upkeep->forbidden_left, id);
-    upkeep->forbidden_noted_at = crawl->now;
+    upkeep->forbidden_noted_at = recrawl->crawl->now;
 }
 
 /* A run that stays cannot count on a lull. Responses that are held back may yet change links. */
-static Usec time_in_a_lull(const Crawl *crawl, Usec earliest)
+static Usec time_in_a_lull(const Recrawl *recrawl, Usec earliest)
 {
-    const Recrawl *recrawl = crawl->recrawl;
-    const bool lull = crawl->activity.active_hosts == 0 && recrawl->phase == PHASE_READY &&
+    const bool lull = !crawl_has_active_hosts(recrawl->crawl) && recrawl->phase == PHASE_READY &&
                       host_watch_is_idle(recrawl->watch);
-    if (!(crawl->setup.recrawl & RECRAWL_FOREVER))
+    if (!(recrawl->mode & RECRAWL_FOREVER))
         return lull ? 0 : USEC_NEVER;
     return earliest + (lull ? 0 : MAX_WAIT_FOR_A_LULL);
 }
 
 /* The larger the crawl, the longer the rest between two passes. */
-static Usec depths_time(const Crawl *crawl)
+static Usec depths_time(const Recrawl *recrawl)
 {
-    const Upkeep *upkeep = crawl->recrawl->upkeep;
+    const Upkeep *upkeep = recrawl->upkeep;
     if (upkeep->depths)
         return 0;
     return upkeep->depths_stale
-               ? time_in_a_lull(crawl, upkeep->depths_done_at + MILLISECONDS(crawl->pages))
+               ? time_in_a_lull(recrawl,
+                                upkeep->depths_done_at + MILLISECONDS(recrawl->crawl->totals.pages))
                : USEC_NEVER;
 }
 
-static Usec delisting_time(const Crawl *crawl)
+static Usec delisting_time(const Recrawl *recrawl)
 {
-    const Upkeep *upkeep = crawl->recrawl->upkeep;
-    if (!upkeep->listings_stale || crawl->sitemaps.length > 0)
+    const Upkeep *upkeep = recrawl->upkeep;
+    if (!upkeep->listings_stale || recrawl->crawl->sitemaps.length > 0)
         return USEC_NEVER;
-    return upkeep->delisting ? 0 : time_in_a_lull(crawl, upkeep->listing_changed_at);
+    return upkeep->delisting ? 0 : time_in_a_lull(recrawl, upkeep->listing_changed_at);
 }
 
 /* A node of a cluster does not know the links of the others' pages. */
-static Usec reach_time(const Crawl *crawl)
+static Usec reach_time(const Recrawl *recrawl)
 {
-    const Upkeep *upkeep = crawl->recrawl->upkeep;
-    if (!upkeep->reach_stale || crawl->node || crawl->sitemaps.length > 0)
+    const Upkeep *upkeep = recrawl->upkeep;
+    if (!upkeep->reach_stale || recrawl->crawl->mode.is_shared ||
+        recrawl->crawl->sitemaps.length > 0)
         return USEC_NEVER;
-    const bool can_wait = crawl->setup.recrawl & RECRAWL_FOREVER;
+    const bool can_wait = recrawl->mode & RECRAWL_FOREVER;
     return can_wait || upkeep->reach_not_before == 0 ? upkeep->reach_not_before : USEC_NEVER;
 }
 
-static Usec forbidden_time(const Crawl *crawl)
+static Usec forbidden_time(const Recrawl *recrawl)
 {
-    const Upkeep *upkeep = crawl->recrawl->upkeep;
-    return upkeep->forbidden_left ? time_in_a_lull(crawl, upkeep->forbidden_noted_at) : USEC_NEVER;
+    const Upkeep *upkeep = recrawl->upkeep;
+    return upkeep->forbidden_left ? time_in_a_lull(recrawl, upkeep->forbidden_noted_at)
+                                  : USEC_NEVER;
 }
 
-Usec upkeep_time(const Crawl *crawl)
+Usec upkeep_time(const Recrawl *recrawl)
 {
-    return MIN(MIN(depths_time(crawl), delisting_time(crawl)),
-               MIN(reach_time(crawl), forbidden_time(crawl)));
+    return MIN(MIN(depths_time(recrawl), delisting_time(recrawl)),
+               MIN(reach_time(recrawl), forbidden_time(recrawl)));
 }
 
 static void end_pass(Crawl *crawl, Upkeep *upkeep)
@@ -141,10 +143,25 @@ static void end_pass(Crawl *crawl, Upkeep *upkeep)
     crawl_changed(crawl);
 }
 
-static void work_out_depths(Crawl *crawl, Upkeep *upkeep)
+/* Only a page that has moved past --max-depth goes; one that a lowered limit leaves outside stays.
+ * A page with no depth at all is left to reach.h, unless a sitemap or a list holds on to it. */
+static void withdraw_if_too_deep(const UrlRow *before, uint32_t depth, void *user)
 {
+    Recrawl *recrawl = user;
+    const int64_t limit = recrawl->crawl->settings->max_depth;
+    const bool is_named = before->flags & (URL_IN_SITEMAP | URL_LISTED | URL_STRAY);
+    const bool has_crossed =
+        before->depth <= limit && depth > limit && (depth != DEPTH_UNKNOWN || is_named);
+    if (recrawl->mode && has_crossed && before->state != STATE_SKIPPED &&
+        !(before->flags & URL_PROBED))
+        withdrawal_apply(recrawl, before->id, REASON_DEPTH);
+}
+
+static void work_out_depths(Recrawl *recrawl, Upkeep *upkeep)
+{
+    Crawl *crawl = recrawl->crawl;
     if (!upkeep->depths) {
-        upkeep->depths = depths_new(crawl);
+        upkeep->depths = depths_new(crawl, withdraw_if_too_deep, recrawl);
         upkeep->depths_stale = false;
     }
     if (depths_step(upkeep->depths, crawl))
@@ -154,26 +171,27 @@ static void work_out_depths(Crawl *crawl, Upkeep *upkeep)
     end_pass(crawl, upkeep);
 }
 
-static void delist(Crawl *crawl, Upkeep *upkeep)
+static void delist(Recrawl *recrawl, Upkeep *upkeep)
 {
     if (!upkeep->delisting)
-        upkeep->delisting = delisting_new(crawl);
-    if (delisting_step(upkeep->delisting, crawl))
+        upkeep->delisting = delisting_new(recrawl->crawl);
+    if (delisting_step(recrawl, upkeep->delisting))
         return;
     g_clear_pointer(&upkeep->delisting, delisting_free);
     upkeep->listings_stale = false;
-    end_pass(crawl, upkeep);
+    end_pass(recrawl->crawl, upkeep);
 }
 
-static void withdraw_the_unreached(Crawl *crawl, Upkeep *upkeep)
+static void withdraw_the_unreached(Recrawl *recrawl, Upkeep *upkeep)
 {
+    Crawl *crawl = recrawl->crawl;
     if (!upkeep->reach)
         upkeep->reach = reach_new(crawl->db, crawl->urls);
-    const ReachActions actions = withdrawal_actions(crawl);
-    const int64_t changes = crawl->changes;
+    const ReachActions actions = withdrawal_actions(recrawl);
+    const int64_t changes = crawl->transaction.changes;
     const bool goes_on = reach_step(upkeep->reach, &actions);
-    if (crawl->changes != changes)
-        admit_forget_seen(crawl);
+    if (crawl->transaction.changes != changes)
+        seen_set_reset(crawl->seen);
     if (goes_on)
         return;
     g_clear_pointer(&upkeep->reach, reach_free);
@@ -191,20 +209,21 @@ static void reconsider_forbidden(Crawl *crawl, Upkeep *upkeep)
         if (urls_get(crawl->urls, upkeep->forbidden_left--, &row, NULL) &&
             row.state == STATE_SKIPPED && row.reason == REASON_ROBOTS &&
             (!outages_read(crawl->db, row.host, &outage) || outage.is_confirmed))
-            admit_again(crawl, row.id);
+            admit_reconsider(crawl, row.id);
     }
 }
 
 /* A pass of reach.h that has begun goes on to its end, or a busy crawl would never finish one. */
-void upkeep_work(Crawl *crawl)
+void upkeep_work(Recrawl *recrawl)
 {
-    Upkeep *upkeep = crawl->recrawl->upkeep;
-    if (!upkeep->reach && depths_time(crawl) <= crawl->now)
-        work_out_depths(crawl, upkeep);
-    else if (!upkeep->reach && delisting_time(crawl) <= crawl->now)
-        delist(crawl, upkeep);
-    else if (reach_time(crawl) <= crawl->now)
-        withdraw_the_unreached(crawl, upkeep);
-    else if (forbidden_time(crawl) <= crawl->now)
+    Crawl *crawl = recrawl->crawl;
+    Upkeep *upkeep = recrawl->upkeep;
+    if (!upkeep->reach && depths_time(recrawl) <= crawl->now)
+        work_out_depths(recrawl, upkeep);
+    else if (!upkeep->reach && delisting_time(recrawl) <= crawl->now)
+        delist(recrawl, upkeep);
+    else if (reach_time(recrawl) <= crawl->now)
+        withdraw_the_unreached(recrawl, upkeep);
+    else if (forbidden_time(recrawl) <= crawl->now)
         reconsider_forbidden(crawl, upkeep);
 }

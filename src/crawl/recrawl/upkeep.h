@@ -4,23 +4,21 @@
  * kill. */
 #pragma once
 
-#include "crawl/core.h"
-
-typedef struct Upkeep Upkeep;
+#include "crawl/recrawl/state.h"
 
 Upkeep *upkeep_new(Db *db);
 void upkeep_free(Upkeep *upkeep);
-void upkeep_flush(Crawl *crawl);
+void upkeep_flush(Recrawl *recrawl);
 
 /* A page has links for the first time, or with `replaced`, others than it had. */
-void upkeep_note_links(Crawl *crawl, UrlId page, bool replaced);
+void upkeep_note_links(Recrawl *recrawl, UrlId page, bool replaced);
 
 /* The same for a sitemap's entries. */
-void upkeep_note_listing(Crawl *crawl, bool replaced);
+void upkeep_note_listing(Recrawl *recrawl, bool replaced);
 
 /* robots.txt forbade this URL, and may have changed. It is asked again in the next lull. */
-void upkeep_note_forbidden(Crawl *crawl, UrlId id);
+void upkeep_note_forbidden(Recrawl *recrawl, UrlId id);
 
 /* When upkeep_work() has something to do, or USEC_NEVER. */
-Usec upkeep_time(const Crawl *crawl);
-void upkeep_work(Crawl *crawl);
+Usec upkeep_time(const Recrawl *recrawl);
+void upkeep_work(Recrawl *recrawl);

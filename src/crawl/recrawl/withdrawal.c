@@ -1,9 +1,9 @@
 #include "crawl/recrawl/withdrawal.h"
 
-#include "crawl/admit.h"
-#include "crawl/queue.h"
+#include "crawl/pipeline/admit.h"
+#include "crawl/pipeline/rules.h"
 #include "crawl/recrawl/state.h"
-#include "crawl/rules.h"
+#include "crawl/recrawl/upkeep.h"
 #include "store/hosts.h"
 #include "store/recrawl/listings.h"
 
@@ -17,15 +17,15 @@ enum {
 typedef struct {
     UrlRow row;
     Url url;
-    Site *site;
+    Host *host;
 } Known;
 
-static bool load(Crawl *crawl, UrlId id, Known *known)
+static bool load(Recrawl *recrawl, UrlId id, Known *known)
 {
-    if (!urls_get(crawl->urls, id, &known->row, crawl->recrawl->url))
+    if (!urls_get(recrawl->crawl->urls, id, &known->row, recrawl->url))
         return false;
-    known->url = url_view(span_of_string(crawl->recrawl->url));
-    known->site = sites_get(crawl, known->url.host);
+    known->url = url_view(span_of_string(recrawl->url));
+    known->host = host_cache_get(recrawl->crawl->hosts, known->url.host);
     return true;
 }
 
@@ -35,82 +35,88 @@ static bool is_live_page(const UrlRow *row)
            row->reason != REASON_CHALLENGE && !(row->flags & (URL_PROBED | URL_SITEMAP));
 }
 
-void withdrawal_apply(Crawl *crawl, UrlId id, Reason reason)
+void withdrawal_apply(Recrawl *recrawl, UrlId id, Reason reason)
 {
+    Crawl *crawl = recrawl->crawl;
     Known known;
-    if (!load(crawl, id, &known) || known.row.reason == reason || queue_holds(crawl, id))
+    if (!load(recrawl, id, &known) || known.row.reason == reason ||
+        frontier_holds(crawl->frontier, id))
         return;
     if (is_live_page(&known.row))
         changes_add(crawl->db, id, crawl->now, CHANGE_GONE);
     if (url_row_is_waiting(&known.row))
-        queue_drop_head(&known.site->queue);
+        frontier_drop_head(&known.host->queue);
     revisits_forget(crawl->db, id);
     listings_forget(crawl->db, id);
     held_drop(crawl->db, id);
     admit_withdraw(crawl, id, reason);
     urls_note_change(crawl->urls);
-    crawl->recrawl->links_changed = true;
+    recrawl->links_changed = true;
     if (reason == REASON_UNLINKED)
         hosts_note_unlinked(crawl->db, known.row.host);
     else if (known.row.state == STATE_FETCHED) /* depths may have gone by its links */
-        upkeep_note_links(crawl, id, true);
+        upkeep_note_links(recrawl, id, true);
 }
 
 static Reason refusal_if_unfollowed(Crawl *crawl, const Known *known)
 {
     UrlRow unfollowed = known->row;
     unfollowed.flags &= ~(unsigned)URL_FOLLOWED;
-    return rules_judge(crawl, known->site, &known->url, &unfollowed).refusal;
+    return rules_judge(crawl, known->host, &known->url, &unfollowed).refusal;
 }
 
 static bool takes_unfollowed(UrlId id, void *user)
 {
+    Recrawl *recrawl = user;
     Known known;
-    return load(user, id, &known) && refusal_if_unfollowed(user, &known) != REASON_NOFOLLOW;
+    return load(recrawl, id, &known) &&
+           refusal_if_unfollowed(recrawl->crawl, &known) != REASON_NOFOLLOW;
 }
 
-static void unfollow(Crawl *crawl, UrlId id)
+static void unfollow(Recrawl *recrawl, UrlId id)
 {
     Known known;
-    if (!load(crawl, id, &known))
+    if (!load(recrawl, id, &known))
         return;
-    const Reason refusal = refusal_if_unfollowed(crawl, &known);
+    const Reason refusal = refusal_if_unfollowed(recrawl->crawl, &known);
     UrlRow after = known.row;
     after.flags &= ~(unsigned)URL_FOLLOWED;
-    admit_update(crawl, known.site, &known.row, &after);
+    admit_update(recrawl->crawl, known.host, &known.row, &after);
     if (refusal == REASON_NOFOLLOW)
-        withdrawal_apply(crawl, id, refusal);
+        withdrawal_apply(recrawl, id, refusal);
 }
 
 /* The flags are asked again, since a sitemap may have named the URL after its turn to be marked. */
 static void sweep(UrlId id, bool is_linked, void *user)
 {
-    Crawl *crawl = user;
+    Recrawl *recrawl = user;
+    Crawl *crawl = recrawl->crawl;
     UrlRow row;
     if (!urls_get(crawl->urls, id, &row, NULL) || row.flags & (URL_SITEMAP | NAMED_FLAGS) ||
         row.reason == REASON_UNLINKED)
         return;
     if (!is_linked)
-        withdrawal_apply(crawl, id, REASON_UNLINKED);
+        withdrawal_apply(recrawl, id, REASON_UNLINKED);
     else if (row.flags & URL_FOLLOWED)
-        unfollow(crawl, id);
+        unfollow(recrawl, id);
 }
 
 /* A start page that is briefly empty cuts off a whole site. Like an outage, that has to last. */
 static bool may_sweep(int64_t lost, int64_t fetched, void *user)
 {
-    const Crawl *crawl = user;
+    const Recrawl *recrawl = user;
+    const Crawl *crawl = recrawl->crawl;
     const Usec stored = withdrawal_put_off_until(crawl->db);
     const Usec until = stored ? stored : crawl->now + OUTAGE_CONFIRMED_AFTER;
     const bool waits = lost >= LEAST_MASS_LOSS && 10 * lost > 9 * fetched && crawl->now < until &&
-                       !(crawl->setup.recrawl & RECRAWL_ACCEPTS_OUTAGES);
+                       !(recrawl->mode & RECRAWL_ACCEPTS_OUTAGES);
     db_set_meta(crawl->db, META_SWEEP_PUT_OFF, waits ? until : 0);
     return !waits;
 }
 
-ReachActions withdrawal_actions(Crawl *crawl)
+ReachActions withdrawal_actions(Recrawl *recrawl)
 {
-    return (ReachActions){takes_unfollowed, may_sweep, sweep, crawl};
+    return (ReachActions){takes_unfollowed, may_sweep, sweep, recrawl};
 }
 
 Usec withdrawal_put_off_until(Db *db)

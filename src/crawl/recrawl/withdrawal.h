@@ -3,14 +3,13 @@
 #pragma once
 
 #include "crawl/recrawl/reach.h"
+#include "crawl/recrawl/state.h"
 
-#include "crawl/core.h"
-
-/* Drops the URL's outcome, and skips it for that reason. The caller owes admit_forget_seen(). */
-void withdrawal_apply(Crawl *crawl, UrlId id, Reason reason);
+/* Drops the URL's outcome, and skips it for that reason. The caller owes seen_set_reset(). */
+void withdrawal_apply(Recrawl *recrawl, UrlId id, Reason reason);
 
 /* What a pass of reach.h does to this crawl. */
-ReachActions withdrawal_actions(Crawl *crawl);
+ReachActions withdrawal_actions(Recrawl *recrawl);
 
 /* Until when the last sweep has been put off; 0 if it was not. */
 Usec withdrawal_put_off_until(Db *db);

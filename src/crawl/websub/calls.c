@@ -1,8 +1,7 @@
 #include "crawl/websub/calls.h"
 
 #include "base/log.h"
-#include "crawl/job.h"
-#include "crawl/sites.h"
+#include "crawl/pipeline/pacing.h"
 #include "web/fields.h"
 #include "web/websub.h"
 
@@ -16,6 +15,17 @@ enum {
     MAX_HOPS = 3,
     MAX_DOUBLINGS = 20
 };
+
+typedef struct {
+    Job job;
+    Subscriptions *all;
+    Subscription *subscription;
+} HubJob;
+
+static Subscription *subscription_of(const Job *job)
+{
+    return ((const HubJob *)job)->subscription;
+}
 
 HubHost *calls_host_of(Subscriptions *all, const char *hub)
 {
@@ -43,11 +53,10 @@ void calls_host_free(gpointer host)
     g_free(host);
 }
 
-static void schedule_host(Crawl *crawl, HubHost *host)
+static void schedule_host(Subscriptions *all, HubHost *host)
 {
     if (!host->busy && host->waiting.length > 0)
-        heap_set(&crawl->subscriptions->ready_hosts, &host->timer,
-                 MAX(host->rests_until, crawl->now));
+        heap_set(&all->ready_hosts, &host->timer, MAX(host->rests_until, all->crawl->now));
 }
 
 static void warn_once(const Subscription *subscription, const char *trouble)
@@ -60,39 +69,19 @@ static void warn_once(const Subscription *subscription, const char *trouble)
     subscription->host->has_warned = true;
 }
 
-void calls_queue(Crawl *crawl, Subscription *subscription)
+void calls_queue(Subscriptions *all, Subscription *subscription)
 {
     if (subscription->unverified_calls > 0)
         warn_once(subscription, "it has not called back; can it reach the URL of --websub?");
     subscription->calling = true;
     g_queue_push_tail(&subscription->host->waiting, subscription);
-    schedule_host(crawl, subscription->host);
+    schedule_host(all, subscription->host);
 }
 
-static void send_errand(Crawl *crawl, Job *errand)
+static void queue_request(Crawl *crawl, Job *job)
 {
-    g_queue_push_tail(&errand->site->errands, errand);
-    sites_wake(crawl, errand->site);
-}
-
-void calls_start(Crawl *crawl, HubHost *host)
-{
-    Subscription *subscription = g_queue_pop_head(&host->waiting);
-    host->busy = true;
-    subscription->renew_at = 0;
-    subscription->unverified_calls++;
-
-    g_autofree char *callback = g_strconcat(crawl->setup.websub, subscription->token.text, NULL);
-    Job *errand = job_new(sites_get(crawl, span_of(host->name)), span_of(subscription->hub));
-    errand->subscription = subscription;
-    errand->probe = true;
-    errand->request.form = websub_form(&(WebsubRequest){
-        .callback = callback,
-        .topic = subscription->topic,
-        .secret = subscription_secret(subscription),
-        .lease = subscription->is_leaving ? 0 : WANTED_LEASE,
-    });
-    send_errand(crawl, errand);
+    g_queue_push_tail(&job->host->auxiliary, job);
+    host_cache_wake(crawl->hosts, job->host);
 }
 
 static Usec doubled(Usec first, unsigned times)
@@ -101,72 +90,102 @@ static Usec doubled(Usec first, unsigned times)
 }
 
 /* The host rests for longer than its pace asks, so that its own pages get turns between calls. */
-static void end_call(Crawl *crawl, Job *errand, Usec rest)
+static void end_call(Crawl *crawl, Job *job, Usec rest)
 {
-    Subscription *subscription = errand->subscription;
+    Subscriptions *all = ((HubJob *)job)->all;
+    Subscription *subscription = subscription_of(job);
     HubHost *host = subscription->host;
-    const Usec interval = MAX(crawl->settings->delay, errand->site->pace.crawl_delay);
+    const Usec interval = pacing_interval(crawl, job->host);
     host->busy = false;
     host->rests_until = crawl->now + MAX(rest, 2 * interval);
-    schedule_host(crawl, host);
-    job_free(errand);
+    schedule_host(all, host);
+    job_free(job);
 
     /* A hub may verify or deny before it answers. */
     subscription->calling = false;
     if (subscription->denied)
         return;
     const Usec retry = crawl->now + doubled(FIRST_RETRY, subscription->unverified_calls - 1);
-    heap_set(&crawl->subscriptions->calls, &subscription->call_timer,
+    heap_set(&all->calls, &subscription->call_timer,
              subscription->renew_at ? subscription->renew_at : retry);
 }
 
-void calls_give_up(Crawl *crawl, Job *errand, Reason reason)
+static void give_up(Crawl *crawl, Job *job, Reason reason)
 {
-    warn_once(errand->subscription, reason_meaning(reason));
+    warn_once(subscription_of(job), reason_meaning(reason));
     /* A rule against one hub says nothing of the host's others, on other ports. */
-    HubHost *host = errand->subscription->host;
-    end_call(crawl, errand, reason_is_failure(reason) ? doubled(FIRST_REST, host->failures++) : 0);
+    HubHost *host = subscription_of(job)->host;
+    end_call(crawl, job, reason_is_failure(reason) ? doubled(FIRST_REST, host->failures++) : 0);
 }
 
 /* Never from https to http, which would show the secret to anyone on the way. */
-static bool follow_redirect(Crawl *crawl, Job *errand, const Response *response)
+static bool follow_redirect(Crawl *crawl, Job *job, const Response *response)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     Url target;
-    if ((response->status != 307 && response->status != 308) || ++errand->hops > MAX_HOPS ||
-        !fields_location(response, &errand->request.url, crawl->resolved, &target) ||
-        (errand->request.url.https && !target.https))
+    if ((response->status != 307 && response->status != 308) || ++job->hops > MAX_HOPS ||
+        !fields_location(response, &job->request.url, buffer, &target) ||
+        (job->request.url.https && !target.https))
         return false;
-    errand->site = sites_get(crawl, target.host);
-    g_string_assign(errand->url, target.text.data);
-    job_url_changed(errand);
-    send_errand(crawl, errand);
+    job->host = host_cache_get(crawl->hosts, target.host);
+    job_set_url(job, target.text);
+    queue_request(crawl, job);
     return true;
 }
 
-static Usec rest_after_trouble(Crawl *crawl, const Job *errand, const Response *response)
+static Usec rest_after_trouble(Crawl *crawl, const Job *job, const Response *response)
 {
-    const Usec retry_after = fields_retry_after(response, crawl->now);
-    if (retry_after >= 0) {
-        pace_troubled(&errand->site->pace, crawl->settings->delay, TROUBLE_PAUSES, retry_after,
-                      false, crawl->now);
-        sites_touch(crawl, errand->site);
-        crawl_commit_within(crawl, URGENT_COMMIT);
-    }
-    return doubled(FIRST_REST, errand->subscription->host->failures++);
+    pacing_obey_retry_after(crawl, job->host, response);
+    return doubled(FIRST_REST, subscription_of(job)->host->failures++);
 }
 
-void calls_settle(Crawl *crawl, Job *errand, const Response *response)
+static void handle_response(Crawl *crawl, Job *job, const Response *response)
 {
     const int status = response->status;
     if (status == 0) {
-        calls_give_up(crawl, errand, response->failure);
+        give_up(crawl, job, response->failure);
     } else if (status / 100 == 2) {
-        errand->subscription->host->failures = 0;
-        end_call(crawl, errand, 0);
-    } else if (!follow_redirect(crawl, errand, response)) {
+        subscription_of(job)->host->failures = 0;
+        end_call(crawl, job, 0);
+    } else if (!follow_redirect(crawl, job, response)) {
         g_autofree char *trouble = g_strdup_printf("it answered %d", status);
-        warn_once(errand->subscription, trouble);
+        warn_once(subscription_of(job), trouble);
         const bool is_unwell = retry_policy(status, REASON_NONE) != NULL;
-        end_call(crawl, errand, is_unwell ? rest_after_trouble(crawl, errand, response) : 0);
+        end_call(crawl, job, is_unwell ? rest_after_trouble(crawl, job, response) : 0);
     }
+}
+
+static size_t body_limit(G_GNUC_UNUSED const Crawl *crawl, G_GNUC_UNUSED const Response *response)
+{
+    return 0;
+}
+
+static const JobKind hub_kind = {
+    .size = sizeof(HubJob),
+    .is_probe = true,
+    .is_anonymous = true,
+    .body_limit = body_limit,
+    .handle_response = handle_response,
+    .give_up = give_up,
+};
+
+void calls_start(Subscriptions *all, HubHost *host)
+{
+    Subscription *subscription = g_queue_pop_head(&host->waiting);
+    host->busy = true;
+    subscription->renew_at = 0;
+    subscription->unverified_calls++;
+
+    g_autofree char *callback = g_strconcat(all->callback_prefix, subscription->token.text, NULL);
+    Job *job = job_new(&hub_kind, host_cache_get(all->crawl->hosts, span_of(host->name)),
+                       span_of(subscription->hub));
+    ((HubJob *)job)->all = all;
+    ((HubJob *)job)->subscription = subscription;
+    job->request.form = websub_form(&(WebsubRequest){
+        .callback = callback,
+        .topic = subscription->topic,
+        .secret = subscription_secret(subscription),
+        .lease = subscription->is_leaving ? 0 : WANTED_LEASE,
+    });
+    queue_request(all->crawl, job);
 }

@@ -1,5 +1,5 @@
-/* Subscription requests. Each is an errand of the hub's host, so it obeys that host's pace and the
- * rule on private addresses like any other request. */
+/* Subscription requests. Each is an auxiliary request at the hub's host, so it obeys that host's
+ * pace and the rule on private addresses like any other request. */
 #pragma once
 
 #include "crawl/websub/state.h"
@@ -10,11 +10,7 @@ void calls_leave_host(Subscriptions *all, HubHost *host);
 void calls_host_free(gpointer host);
 
 /* Puts it in line at its host. */
-void calls_queue(Crawl *crawl, Subscription *subscription);
+void calls_queue(Subscriptions *all, Subscription *subscription);
 
 /* Sends the first in line. */
-void calls_start(Crawl *crawl, HubHost *host);
-
-/* Both take the errand. */
-void calls_settle(Crawl *crawl, Job *errand, const Response *response);
-void calls_give_up(Crawl *crawl, Job *errand, Reason reason);
+void calls_start(Subscriptions *all, HubHost *host);

@@ -1,8 +1,8 @@
 #include "crawl/websub/discovery.h"
 
-#include "crawl/admit.h"
-#include "crawl/recrawl/planner.h"
-#include "crawl/rules.h"
+#include "crawl/pipeline/admit.h"
+#include "crawl/pipeline/extension.h"
+#include "crawl/pipeline/rules.h"
 #include "crawl/websub/subscriptions.h"
 #include "store/recrawl/hubs.h"
 #include "web/coding.h"
@@ -19,73 +19,84 @@ enum {
     MAX_UNREAD_FEEDS = 1000,
 };
 
-bool discovery_wants_body(const Crawl *crawl, const MimeType *type)
+typedef struct {
+    Crawl *crawl;
+    Subscriptions *subscriptions;
+} Discovery;
+
+static bool reads_type(const void *state, const MimeType *type)
 {
-    if (!crawl->subscriptions)
+    const Discovery *discovery = state;
+    if (!discovery->subscriptions)
         return false;
     g_autofree char *word = g_strconcat(" ", type->essence, " ", NULL);
     return strstr(FEED_TYPES, word) != NULL;
 }
 
-bool discovery_needs_body(Crawl *crawl, UrlId id)
+static bool needs_body(void *state, UrlId id)
 {
-    return crawl->subscriptions && hubs_is_unread_feed(crawl->db, FEED_TYPES, id);
+    Discovery *discovery = state;
+    return discovery->subscriptions && hubs_is_unread_feed(discovery->crawl->db, FEED_TYPES, id);
 }
 
-void discovery_queue_unread_feeds(Crawl *crawl)
+/* Earlier runs fetched these without reading them, or skipped them. */
+static void queue_unread_feeds(Discovery *discovery)
 {
-    g_autoptr(GPtrArray) feeds = hubs_unread_feeds(crawl->db, FEED_TYPES, MAX_UNREAD_FEEDS);
+    g_autoptr(GPtrArray) feeds =
+        hubs_unread_feeds(discovery->crawl->db, FEED_TYPES, MAX_UNREAD_FEEDS);
     for (guint i = 0; i < feeds->len; i++) {
         const Url url = url_view(span_of(feeds->pdata[i]));
-        crawl_make_due(crawl, crawl->now, &url);
+        recrawl_make_due(discovery->subscriptions->recrawl, &url);
     }
-    g_autoptr(GPtrArray) skipped = hubs_skipped_feeds(crawl->db, MAX_UNREAD_FEEDS);
+    g_autoptr(GPtrArray) skipped = hubs_skipped_feeds(discovery->crawl->db, MAX_UNREAD_FEEDS);
     for (guint i = 0; i < skipped->len; i++) {
         const Url url = url_view(span_of(skipped->pdata[i]));
-        admit(crawl, &url, &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_FOLLOWED | URL_VOUCHED});
+        admit(discovery->crawl, &url,
+              &(Arrival){.depth = DEPTH_UNKNOWN, .flags = URL_FOLLOWED | URL_VOUCHED});
     }
 }
 
-static char *resolve(Crawl *crawl, Span reference, const Url *base)
+static char *resolve(Span reference, const Url *base)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     Url url;
     const bool usable = span_trim(reference).length > 0 &&
-                        url_parse(reference, base, NULL, crawl->resolved, &url) &&
+                        url_parse(reference, base, NULL, buffer, &url) &&
                         url.text.length <= MAX_URL_LENGTH;
     return usable ? span_dup(url.text) : NULL;
 }
 
 /* False if the links name no hub. One that names no self is taken to mean the URL at hand. */
-static bool note_links(Crawl *crawl, const Job *job, HubLinks links, const Url *base)
+static bool note_links(Discovery *discovery, const Job *job, HubLinks links, const Url *base)
 {
-    g_autofree char *hub = resolve(crawl, links.hub, base);
+    g_autofree char *hub = resolve(links.hub, base);
     if (!hub)
         return false;
-    g_autofree char *self = resolve(crawl, links.self, base);
+    g_autofree char *self = resolve(links.self, base);
     const char *topic = self ? self : job->url->str;
-    hubs_write(crawl->db, job->id, hub, topic);
-    if (crawl->subscriptions)
-        subscriptions_add(crawl, hub, topic);
+    hubs_write(discovery->crawl->db, job->id, hub, topic);
+    if (discovery->subscriptions)
+        subscriptions_add(discovery->subscriptions, hub, topic);
     return true;
 }
 
-static bool note_header_links(Crawl *crawl, const Discovery *discovery)
+static bool note_header_links(Discovery *discovery, const RecordedPage *recorded)
 {
-    g_autofree char *hub = fields_link_target(discovery->response, SPAN("hub"));
+    g_autofree char *hub = fields_link_target(recorded->response, SPAN("hub"));
     if (!hub)
         return false;
-    g_autofree char *self = fields_link_target(discovery->response, SPAN("self"));
-    return note_links(crawl, discovery->job, (HubLinks){span_of(hub), span_of(self)},
-                      &discovery->job->request.url);
+    g_autofree char *self = fields_link_target(recorded->response, SPAN("self"));
+    return note_links(discovery, recorded->job, (HubLinks){span_of(hub), span_of(self)},
+                      &recorded->job->request.url);
 }
 
-static bool note_page_links(Crawl *crawl, const Job *job, const HtmlPage *page)
+static bool note_page_links(Discovery *discovery, const Job *job, const HtmlPage *page)
 {
     if (!page->hub_links.hub.data)
         return false;
-    g_autofree char *stated = resolve(crawl, page->base, &job->request.url);
+    g_autofree char *stated = resolve(page->base, &job->request.url);
     const Url base = stated ? url_view(span_of(stated)) : job->request.url;
-    return note_links(crawl, job, page->hub_links, &base);
+    return note_links(discovery, job, page->hub_links, &base);
 }
 
 typedef struct {
@@ -99,15 +110,16 @@ static void admit_entry(const SitemapEntry *entry, void *user)
 {
     Entries *entries = user;
     Crawl *crawl = entries->crawl;
+    g_autoptr(GString) buffer = g_string_new(NULL);
     Url url;
     if (entry->sitemap || ++entries->count > MAX_ENTRIES ||
-        !url_parse(entry->url, &entries->job->request.url, NULL, crawl->resolved, &url))
+        !url_parse(entry->url, &entries->job->request.url, NULL, buffer, &url))
         return;
     const Arrival arrival = {
         .depth = DEPTH_UNKNOWN, .parent = entries->job->id, .flags = URL_FOLLOWED};
     const UrlId id = seen_id(admit(crawl, &url, &arrival).seen);
     if (entry->modified)
-        planner_hint(crawl, id, &url, entry->modified);
+        extensions_date_url(crawl, id, &url, entry->modified);
 }
 
 static Reason admit_entries(Crawl *crawl, const Job *job, Span feed)
@@ -123,36 +135,56 @@ static void skip_entry(G_GNUC_UNUSED const SitemapEntry *entry, G_GNUC_UNUSED vo
 }
 
 /* The hub may come after the entries, so finding it is a pass of its own. */
-static bool note_feed_links(Crawl *crawl, const Job *job, Span feed)
+static bool note_feed_links(Discovery *discovery, const Job *job, Span feed)
 {
     g_autoptr(SitemapReader) reader = sitemap_reader_new(feed);
     sitemap_reader_read(reader, MAX_FEED_BYTES, skip_entry, NULL);
-    return note_links(crawl, job, sitemap_reader_hub_links(reader), &job->request.url);
+    return note_links(discovery, job, sitemap_reader_hub_links(reader), &job->request.url);
 }
 
-static Reason read_feed(Crawl *crawl, const Discovery *discovery, bool has_hub)
+static Reason read_feed(Discovery *discovery, const RecordedPage *recorded, bool has_hub)
 {
-    const Job *job = discovery->job;
+    const Job *job = recorded->job;
     Reason cut = REASON_NONE;
-    const Span feed = coding_decode(discovery->response, MAX_FEED_BYTES, crawl->body, &cut);
-    if (!has_hub && !note_feed_links(crawl, job, feed)) {
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    const Span feed = coding_decode(recorded->response, MAX_FEED_BYTES, buffer, &cut);
+    if (!has_hub && !note_feed_links(discovery, job, feed)) {
         /* What was lost on the way may have named one. */
-        if (!discovery->response->failure)
-            hubs_write(crawl->db, job->id, NULL, NULL);
+        if (!recorded->response->failure)
+            hubs_write(discovery->crawl->db, job->id, NULL, NULL);
         return REASON_NONE;
     }
-    const Reason entries_cut = discovery->nofollow ? REASON_NONE : admit_entries(crawl, job, feed);
+    const Reason entries_cut =
+        recorded->nofollow ? REASON_NONE : admit_entries(discovery->crawl, job, feed);
     return cut ? cut : entries_cut;
 }
 
-Reason discovery_read(Crawl *crawl, const Discovery *discovery)
+static Reason page_recorded(void *state, const RecordedPage *recorded)
 {
-    const Job *job = discovery->job;
-    const bool has_hub = note_header_links(crawl, discovery) ||
-                         (discovery->page && note_page_links(crawl, job, discovery->page));
-    if (discovery_wants_body(crawl, discovery->type))
-        return read_feed(crawl, discovery, has_hub);
-    if (!has_hub && discovery->row->flags & URL_DUE)
-        hubs_forget(crawl->db, job->id);
+    Discovery *discovery = state;
+    const Job *job = recorded->job;
+    const bool has_hub = note_header_links(discovery, recorded) ||
+                         (recorded->page && note_page_links(discovery, job, recorded->page));
+    if (reads_type(discovery, recorded->type))
+        return read_feed(discovery, recorded, has_hub);
+    if (!has_hub && recorded->row->flags & URL_DUE)
+        hubs_forget(discovery->crawl->db, job->id);
     return REASON_NONE;
+}
+
+void discovery_attach(Crawl *crawl, Subscriptions *subscriptions)
+{
+    static const Extension hooks = {
+        .free = g_free,
+        .needs_body = needs_body,
+        .reads_type = reads_type,
+        .page_recorded = page_recorded,
+    };
+    Discovery *discovery = g_new(Discovery, 1);
+    *discovery = (Discovery){crawl, subscriptions};
+    extension_attach(crawl, &hooks, discovery);
+    if (subscriptions) {
+        crawl->mode.follows_feeds = true;
+        queue_unread_feeds(discovery);
+    }
 }

@@ -2,7 +2,10 @@
  * subscribes anew, with new tokens and secrets. */
 #pragma once
 
-#include "crawl/core.h"
+#include "crawl/pipeline/state.h"
+#include "crawl/recrawl/recrawl.h"
+
+typedef struct Subscription Subscription;
 
 /* 128 random bits, in hex. */
 typedef struct {
@@ -48,7 +51,10 @@ static inline const char *subscription_secret(const Subscription *subscription)
     return g_str_has_prefix(subscription->hub, "https:") ? subscription->secret.text : NULL;
 }
 
-struct Subscriptions {
+typedef struct Subscriptions {
+    Crawl *crawl;
+    Recrawl *recrawl;
+    const char *callback_prefix;
     GHashTable *by_token; /* owns them */
     GHashTable *by_topic; /* a set, by hub and topic */
     GHashTable *hosts;
@@ -56,4 +62,4 @@ struct Subscriptions {
     Heap visits;
     Heap ready_hosts;
     bool has_overflowed;
-};
+} Subscriptions;

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "base/log.h"
-#include "crawl/admit.h"
+#include "crawl/pipeline/admit.h"
+#include "crawl/pipeline/extension.h"
 #include "crawl/websub/calls.h"
-#include "crawl/websub/discovery.h"
 #include "store/recrawl/hubs.h"
 
 #include <sys/random.h>
@@ -63,9 +63,8 @@ static bool has_room(Subscriptions *all)
     return false;
 }
 
-bool subscriptions_add(Crawl *crawl, const char *hub, const char *topic)
+bool subscriptions_add(Subscriptions *all, const char *hub, const char *topic)
 {
-    Subscriptions *all = crawl->subscriptions;
     if (g_hash_table_contains(all->by_topic,
                               &(Subscription){.hub = (char *)hub, .topic = (char *)topic}))
         return true;
@@ -81,36 +80,25 @@ bool subscriptions_add(Crawl *crawl, const char *hub, const char *topic)
     };
     g_hash_table_insert(all->by_token, subscription->token.text, subscription);
     g_hash_table_add(all->by_topic, subscription);
-    heap_set(&all->calls, &subscription->call_timer, crawl->now);
+    heap_set(&all->calls, &subscription->call_timer, all->crawl->now);
     return true;
 }
 
-static bool add_stored(const char *hub, const char *topic, void *crawl)
+static bool add_stored(const char *hub, const char *topic, void *all)
 {
-    return subscriptions_add(crawl, hub, topic);
+    return subscriptions_add(all, hub, topic);
 }
 
-void subscriptions_init(Crawl *crawl)
+static void subscriptions_free(void *state)
 {
-    if (!crawl->setup.websub)
-        return;
-    Subscriptions *all = crawl->subscriptions = g_new0(Subscriptions, 1);
-    all->by_token = g_hash_table_new_full(hash_string, g_str_equal, NULL, subscription_free);
-    all->by_topic = g_hash_table_new(hash_topic, have_same_topic);
-    all->hosts = g_hash_table_new_full(hash_string, g_str_equal, NULL, calls_host_free);
-    hubs_each(crawl->db, add_stored, crawl);
-    discovery_queue_unread_feeds(crawl);
-}
-
-void subscriptions_free(Subscriptions *subscriptions)
-{
-    heap_clear(&subscriptions->calls);
-    heap_clear(&subscriptions->visits);
-    heap_clear(&subscriptions->ready_hosts);
-    g_hash_table_unref(subscriptions->hosts);
-    g_hash_table_unref(subscriptions->by_topic);
-    g_hash_table_unref(subscriptions->by_token);
-    g_free(subscriptions);
+    Subscriptions *all = state;
+    heap_clear(&all->calls);
+    heap_clear(&all->visits);
+    heap_clear(&all->ready_hosts);
+    g_hash_table_unref(all->hosts);
+    g_hash_table_unref(all->by_topic);
+    g_hash_table_unref(all->by_token);
+    g_free(all);
 }
 
 /* Its callback then answers 410, which tells the hub. */
@@ -122,38 +110,38 @@ static void drop(Subscriptions *all, Subscription *subscription)
     g_hash_table_remove(all->by_token, subscription->token.text);
 }
 
-static void call_or_drop(Crawl *crawl, Subscription *subscription)
+static void call_or_drop(Subscriptions *all, Subscription *subscription)
 {
     g_autoptr(GPtrArray) pages =
-        hubs_pages_of(crawl->db, subscription->hub, subscription->topic, 1);
+        hubs_pages_of(all->crawl->db, subscription->hub, subscription->topic, 1);
     /* The hub is asked once to let go, and has until the call would be repeated to verify that. */
     const bool must_leave = subscription->was_verified && !subscription->is_leaving;
     if (pages->len == 0 && !must_leave) {
-        drop(crawl->subscriptions, subscription);
+        drop(all, subscription);
         return;
     }
     if (subscription->is_leaving)
         subscription->unverified_calls = 0;
     subscription->is_leaving = pages->len == 0;
-    calls_queue(crawl, subscription);
+    calls_queue(all, subscription);
 }
 
-/* An answer that is on its way may be older than the notice, and would end the visit. */
+/* A response that is on its way may be older than the notice, and would end the visit. */
 static bool is_being_fetched(Crawl *crawl, const GPtrArray *urls)
 {
     for (guint i = 0; i < urls->len; i++) {
         const Url url = url_view(span_of(urls->pdata[i]));
         UrlRow row;
-        if (admit_find(crawl, &url, &row) &&
-            g_hash_table_contains(crawl->held, GUINT_TO_POINTER(row.id)))
+        if (admit_find(crawl, &url, &row) && frontier_holds(crawl->frontier, row.id))
             return true;
     }
     return false;
 }
 
-static void visit(Crawl *crawl, Subscription *subscription)
+static void visit(Subscriptions *all, Subscription *subscription)
 {
-    Heap *visits = &crawl->subscriptions->visits;
+    Crawl *crawl = all->crawl;
+    Heap *visits = &all->visits;
     const Usec allowed = subscription->visits_paid_until - (VISITS_IN_A_BURST - 1) * VISIT_INTERVAL;
     if (allowed > crawl->now) {
         heap_set(visits, &subscription->visit_timer, allowed);
@@ -170,17 +158,17 @@ static void visit(Crawl *crawl, Subscription *subscription)
     }
     for (guint i = 0; i < urls->len; i++) {
         const Url url = url_view(span_of(urls->pdata[i]));
-        crawl_make_due(crawl, crawl->now, &url);
+        recrawl_make_due(all->recrawl, &url);
     }
     subscription->visits_paid_until =
         MAX(subscription->visits_paid_until, crawl->now) + VISIT_INTERVAL;
 }
 
-Usec subscriptions_time(const Subscriptions *subscriptions)
+static Usec subscriptions_time(const void *state)
 {
-    return MIN(
-        heap_first_key(&subscriptions->visits),
-        MIN(heap_first_key(&subscriptions->calls), heap_first_key(&subscriptions->ready_hosts)));
+    const Subscriptions *all = state;
+    return MIN(heap_first_key(&all->visits),
+               MIN(heap_first_key(&all->calls), heap_first_key(&all->ready_hosts)));
 }
 
 /* NULL if nothing is due. */
@@ -192,18 +180,40 @@ static HeapNode *take_due(Heap *heap, Usec now)
     return node;
 }
 
-void subscriptions_work(Crawl *crawl)
+static void subscriptions_work(void *state)
 {
-    Subscriptions *all = crawl->subscriptions;
+    Subscriptions *all = state;
+    Crawl *crawl = all->crawl;
     for (int step = 0; step < STEPS && subscriptions_time(all) <= crawl->now; step++) {
         HeapNode *node = take_due(&all->visits, crawl->now);
         if (node)
-            visit(crawl, HEAP_OWNER(node, Subscription, visit_timer));
+            visit(all, HEAP_OWNER(node, Subscription, visit_timer));
         node = take_due(&all->calls, crawl->now);
         if (node)
-            call_or_drop(crawl, HEAP_OWNER(node, Subscription, call_timer));
+            call_or_drop(all, HEAP_OWNER(node, Subscription, call_timer));
         node = take_due(&all->ready_hosts, crawl->now);
         if (node)
-            calls_start(crawl, HEAP_OWNER(node, HubHost, timer));
+            calls_start(all, HEAP_OWNER(node, HubHost, timer));
     }
+}
+
+Subscriptions *subscriptions_attach(Crawl *crawl, Recrawl *recrawl, const char *callback_prefix)
+{
+    static const Extension hooks = {
+        .free = subscriptions_free,
+        .work_time = subscriptions_time,
+        .work = subscriptions_work,
+    };
+    Subscriptions *all = g_new(Subscriptions, 1);
+    *all = (Subscriptions){
+        .crawl = crawl,
+        .recrawl = recrawl,
+        .callback_prefix = callback_prefix,
+        .by_token = g_hash_table_new_full(hash_string, g_str_equal, NULL, subscription_free),
+        .by_topic = g_hash_table_new(hash_topic, have_same_topic),
+        .hosts = g_hash_table_new_full(hash_string, g_str_equal, NULL, calls_host_free),
+    };
+    hubs_each(crawl->db, add_stored, all);
+    extension_attach(crawl, &hooks, all);
+    return all;
 }

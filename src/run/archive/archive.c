@@ -1,7 +1,9 @@
 #include "run/archive/archive.h"
 
+#include "crawl/pipeline/extension.h"
 #include "format/warc/cdxj.h"
 #include "run/archive/series.h"
+#include "store/recrawl/failing.h"
 
 struct Archive {
     Db *db;
@@ -48,9 +50,21 @@ void archive_close(Archive *archive)
     g_free(archive);
 }
 
-size_t archive_body_limit(const Archive *archive, const Response *response)
+/* The crawl wants no image and only the start of an error page, but the archive wants them all. */
+static size_t body_limit(const void *state, const Job *job, const Response *response, size_t wanted)
 {
+    const Archive *archive = state;
+    if (job->kind->is_probe || (wanted > 0 && response->status < 400))
+        return wanted;
     return response->status < 200 ? 0 : (size_t)archive->settings->max_size;
+}
+
+/* A 304 would leave the archive without the page, or refer to the error that stood in for it. */
+static bool needs_body(void *state, UrlId id)
+{
+    const Archive *archive = state;
+    Failing failing;
+    return !warc_copies_has(archive->db, id) || failing_read(archive->db, id, &failing);
 }
 
 static void take_copy(const WarcCopy *copy, void *user)
@@ -119,20 +133,35 @@ static bool rotate_if_full(const Archive *archive, GError **error)
            series_rotate(archive->series, error);
 }
 
-void archive_add(Archive *archive, UrlId id, const Request *request, const Response *response)
+static void add_exchange(void *state, const Job *job, const Response *response)
 {
+    Archive *archive = state;
+    if (!response->capture || job->kind->is_probe)
+        return;
     g_autoptr(GError) error = NULL;
     if (!db_has_failed(archive->db) && rotate_if_full(archive, &error)) {
-        add_records(archive, id, &request->url, response);
+        add_records(archive, job->id, &job->request.url, response);
         warc_file_drain(archive->series->file, &error);
     }
     if (error)
         db_fail_with(archive->db, error);
 }
 
-void archive_save(Archive *archive, bool last)
+static void save(void *state, bool last)
 {
+    Archive *archive = state;
     g_autoptr(GError) error = NULL;
     if (!db_has_failed(archive->db) && !series_save(archive->series, last, &error))
         db_fail_with(archive->db, error);
+}
+
+void archive_attach(Archive *archive, Crawl *crawl)
+{
+    static const Extension hooks = {
+        .before_commit = save,
+        .needs_body = needs_body,
+        .body_limit = body_limit,
+        .transfer_ended = add_exchange,
+    };
+    extension_attach(crawl, &hooks, archive);
 }

@@ -2,9 +2,7 @@
  * is ever committed as fetched without its record. */
 #pragma once
 
-#include "crawl/settings.h"
-#include "store/schema.h"
-#include "web/exchange.h"
+#include "crawl/setup.h"
 
 typedef struct Archive Archive;
 
@@ -16,11 +14,5 @@ bool archive_prepare(Db *db, const Settings *settings, bool starts_over, GError 
 Archive *archive_open(Db *db, const Settings *settings, GError **error);
 void archive_close(Archive *archive);
 
-/* How much to read of a body that only the archive wants. */
-size_t archive_body_limit(const Archive *archive, const Response *response);
-
-/* `id` is 0 for a URL that has no row. The response has a status and a capture. */
-void archive_add(Archive *archive, UrlId id, const Request *request, const Response *response);
-
-/* To call just before each commit. */
-void archive_save(Archive *archive, bool last);
+/* From now on it gets every response but those to probes. It must outlive the crawl. */
+void archive_attach(Archive *archive, Crawl *crawl);

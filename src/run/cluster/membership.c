@@ -42,6 +42,7 @@ struct Membership {
     char *sync_digest;
     json_t *shared;
     Crawl *crawl;
+    ClusterNode *node;
 
     Step step;
     bool is_waiting;
@@ -71,7 +72,7 @@ static void begin_again(Membership *membership, Usec when)
     membership->retry_at = when;
     if (membership->crawl) {
         membership->step = STEP_LOAD;
-        cluster_cut_off(membership->crawl, clock_now());
+        cluster_cut_off(membership->node, clock_now());
     }
 }
 
@@ -97,10 +98,10 @@ static void take_reply(Membership *membership, const json_t *reply, const RedisA
     } else if (membership->step == STEP_TRIAL) {
         membership->step = STEP_LOAD;
     } else if (membership->step == STEP_JOIN) {
-        cluster_joined(membership->crawl, clock_now(), reply);
+        cluster_joined(membership->node, clock_now(), reply);
         membership->step = STEP_SYNC;
     } else {
-        cluster_take_reply(membership->crawl, clock_now(), reply, answer->strings + 1,
+        cluster_take_reply(membership->node, clock_now(), reply, answer->strings + 1,
                            answer->count - 1);
     }
 }
@@ -163,9 +164,9 @@ static void call_script(Membership *membership, const char *command, const char 
                          span_of(fields)};
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(Span));
     g_array_append_vals(words, head, G_N_ELEMENTS(head));
-    for (guint i = 0; report->parcels && i < report->parcels->len; i++) {
-        const Span parcel = span_of(report->parcels->pdata[i]);
-        g_array_append_val(words, parcel);
+    for (guint i = 0; report->batches && i < report->batches->len; i++) {
+        const Span batch = span_of(report->batches->pdata[i]);
+        g_array_append_val(words, batch);
     }
     send_words(membership, (const Span *)(void *)words->data, words->len);
 }
@@ -186,9 +187,9 @@ static void send_next(Membership *membership, Usec now, bool has_more_seeds)
         g_autofree char *script = whole_script(sync_lua);
         send_words(membership, (const Span[]){SPAN("SCRIPT"), SPAN("LOAD"), span_of(script)}, 3);
     } else if (membership->step == STEP_JOIN) {
-        send_join(membership, cluster_join_request(membership->crawl));
+        send_join(membership, cluster_join_request(membership->node));
     } else {
-        g_auto(ClusterReport) report = cluster_report(membership->crawl, now, has_more_seeds);
+        g_auto(ClusterReport) report = cluster_report(membership->node, now, has_more_seeds);
         call_script(membership, "EVALSHA", membership->sync_digest, &report);
     }
 }
@@ -197,7 +198,7 @@ Usec membership_wake_time(const Membership *membership)
 {
     if (membership->is_waiting || membership->failure)
         return USEC_NEVER;
-    return membership->step == STEP_SYNC ? cluster_report_time(membership->crawl)
+    return membership->step == STEP_SYNC ? cluster_report_time(membership->node)
                                          : membership->retry_at;
 }
 
@@ -239,19 +240,20 @@ bool membership_apply(Membership *membership, Db *db, const GPtrArray *typed_see
     return check(membership, error);
 }
 
-void membership_begin(Membership *membership, Crawl *crawl, const char *db_path)
+void membership_begin(Membership *membership, Crawl *crawl, ClusterNode *node, const char *db_path)
 {
     g_autofree char *file = g_path_get_basename(db_path);
     g_autofree char *name = g_strconcat(g_get_host_name(), ":", file, NULL);
     g_free(membership->name);
     membership->name = log_printable(name);
     membership->crawl = crawl;
+    membership->node = node;
     membership->step = STEP_LOAD;
 }
 
 static bool can_go_on(const Membership *membership)
 {
-    return !cluster_has_ended(membership->crawl) && !membership->failure && !membership->problem;
+    return !cluster_has_ended(membership->node) && !membership->failure && !membership->problem;
 }
 
 void membership_leave(Membership *membership)
@@ -260,7 +262,7 @@ void membership_leave(Membership *membership)
     const Usec deadline = clock_now() + LEAVING_TIME;
     if (!can_go_on(membership))
         return;
-    cluster_leave(crawl, clock_now());
+    cluster_leave(membership->node, clock_now());
     for (Usec now = clock_now(); can_go_on(membership) && now < deadline; now = clock_now()) {
         if (now >= crawl_commit_time(crawl) && !crawl_commit(crawl, now, NULL))
             return;

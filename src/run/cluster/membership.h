@@ -2,6 +2,7 @@
  * any break. See crawl/cluster/cluster.h. */
 #pragma once
 
+#include "crawl/cluster/cluster.h"
 #include "crawl/crawl.h"
 
 struct event_base;
@@ -18,7 +19,7 @@ bool membership_apply(Membership *membership, Db *db, const GPtrArray *typed_see
                       GError **error);
 
 /* Borrows the crawl, until the membership is freed. */
-void membership_begin(Membership *membership, Crawl *crawl, const char *db_path);
+void membership_begin(Membership *membership, Crawl *crawl, ClusterNode *node, const char *db_path);
 
 /* Sends what is due. False if the cluster has rejected this node. */
 bool membership_work(Membership *membership, bool has_more_seeds, GError **error);

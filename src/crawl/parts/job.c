@@ -1,0 +1,26 @@
+#include "crawl/parts/job.h"
+
+Job *job_new(const JobKind *kind, Host *host, Span url)
+{
+    Job *job = g_malloc0(kind->size);
+    job->kind = kind;
+    job->host = host;
+    job->in_flight.data = job;
+    job->url = g_string_new(NULL);
+    job_set_url(job, url);
+    return job;
+}
+
+void job_free(Job *job)
+{
+    g_strfreev(job->request.headers);
+    g_free(job->request.form);
+    g_string_free(job->url, TRUE);
+    g_free(job);
+}
+
+void job_set_url(Job *job, Span url)
+{
+    g_string_append_len(g_string_truncate(job->url, 0), url.data, (gssize)url.length);
+    job_url_changed(job);
+}

@@ -1,0 +1,68 @@
+/* A request, from when it is planned until its response has been handled. */
+#pragma once
+
+#include "crawl/setup.h"
+#include "store/schema.h"
+#include "web/exchange.h"
+
+typedef struct Host Host;
+typedef struct Job Job;
+
+/* What a request is for. A page, a probe and a sitemap have a row in the url table, and wait in
+ * the frontier. An auxiliary request, such as one for robots.txt, has no row: it waits in
+ * Host.auxiliary, and goes before the host's URLs at the same pace. */
+typedef struct {
+    size_t size;   /* of a struct that begins with its Job and holds what else this kind needs */
+    bool is_probe; /* only the status is wanted */
+    bool is_anonymous; /* no cookie or secret is sent, and no cookie is kept */
+
+    /* How many bytes of the body are wanted, given the headers. */
+    size_t (*body_limit)(const Crawl *crawl, const Response *response);
+
+    /* This and the next two take the job. */
+    void (*handle_response)(Crawl *crawl, Job *job, const Response *response);
+
+    /* An auxiliary request cannot be sent, for that reason. */
+    void (*give_up)(Crawl *crawl, Job *job, Reason reason);
+
+    /* Drops an auxiliary request that will be made again when it is needed. NULL if it would not.
+     */
+    void (*cancel)(Job *job);
+} JobKind;
+
+struct Job {
+    Request request; /* first, so that a Request of ours is its Job */
+    const JobKind *kind;
+    GString *url;
+    Host *host; /* that the request goes to */
+    GList in_flight;
+    Usec started_at;
+    Usec sent_at; /* 0 until it has left */
+
+    /* For a URL with a row. */
+    UrlId id;
+    bool in_session;    /* see pipeline/sessions.h */
+    bool spends_budget; /* it would add one to the pages fetched */
+
+    /* For an auxiliary request, which follows redirects itself. */
+    unsigned hops;
+    Host *waiter; /* the host that cannot go on without it, or NULL */
+};
+
+/* The rest of the kind's struct is zeroed. */
+Job *job_new(const JobKind *kind, Host *host, Span url);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+void job_set_url(Job *job, Span url);
+
+/* Call once `job->url` has been written to directly. */
+static inline void job_url_changed(Job *job)
+{
+    job->request.url = url_view(span_of_string(job->url));
+}
+
+static inline Job *job_of(const Request *request)
+{
+    return (Job *)request;
+}
