@@ -34,6 +34,7 @@ EV_NEED([libevent_core >= 2.1], [libevent-dev])
 EV_NEED([libevent_extra >= 2.1], [libevent-dev])
 EV_NEED([libcares], [libc-ares-dev])
 EV_NEED([hiredis >= 0.14], [libhiredis-dev])
+EV_NEED([libarchive >= 3.4], [libarchive-dev])
 EV_NEED([jansson], [libjansson-dev])
 AC_CHECK_LIB([csv], [csv_init], [], [missing="$missing
   libcsv (Debian: libcsv-dev)"])

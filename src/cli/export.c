@@ -6,6 +6,7 @@
 #include "format/export/markdown.h"
 #include "format/export/sitemap.h"
 #include "format/export/table.h"
+#include "format/export/wacz.h"
 #include "store/db/snapshot.h"
 #include "store/graph/scores.h"
 #include "store/views/view_rows.h"
@@ -83,6 +84,8 @@ static bool check_request(const Args *args, const Request *request, GError **err
     if (format == &export_markdown &&
         (!request->path || !request->path[0] || g_str_equal(request->path, "-")))
         return error_usage(error, "markdown is a file for each page; name a folder with -o FOLDER");
+    if (format == &export_wacz && !request->path)
+        return error_usage(error, "wacz is a ZIP file; name it with -o FILE.wacz");
     if (request->node_path && format->node_file == NODE_FILE_NEVER)
         return error_usage(error, "--node-file: %s holds the nodes in its one file", format->name);
     if (format->reversed_hosts && request->graph.level == LEVEL_PAGE)
@@ -142,6 +145,17 @@ static bool export_contents(Db *db, const Request *request, GError **error)
         return false;
     log_info("Wrote %s page%s to %s, as markdown.", units_count(pages).text, plural(pages),
              request->path);
+    return true;
+}
+
+static bool export_archive(Db *db, const Request *request, GError **error)
+{
+    WaczTotals totals;
+    if (!wacz_export(db, request->path, &totals, error))
+        return false;
+    log_info("Wrote %s page%s in %s WARC file%s to %s, as wacz.", units_count(totals.pages).text,
+             plural(totals.pages), units_count(totals.files).text, plural(totals.files),
+             shown(request->path));
     return true;
 }
 
@@ -232,6 +246,8 @@ static int run_export(const Args *args, GError **error)
         done = export_graph(db, &request, error);
     else if (request.format == &export_markdown)
         done = export_contents(db, &request, error);
+    else if (request.format == &export_wacz)
+        done = export_archive(db, &request, error);
     else
         done = export_pages(db, &request, error);
     return done ? 0 : ERROR_FAILED;

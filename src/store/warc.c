@@ -90,3 +90,12 @@ void warc_copies_empty(Db *db)
 {
     db_run(db, "DELETE FROM warc_copy", DB_NO_ARGS);
 }
+
+DbRows *warc_pages_list(Db *db)
+{
+    return db_query(db,
+                    "SELECT url, strftime('%Y-%m-%dT%H:%M:%fZ', fetched_at / 1e6, 'unixepoch'),"
+                    " coalesce(title, url) FROM html_page CROSS JOIN response USING (id)"
+                    " ORDER BY depth IS NULL, depth, url",
+                    DB_NO_ARGS);
+}

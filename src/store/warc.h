@@ -45,3 +45,6 @@ bool warc_copies_read(Db *db, UrlId id, void (*on_copy)(const WarcCopy *copy, vo
 void warc_copies_write(Db *db, UrlId id, const WarcCopy *copy);
 void warc_copies_drop(Db *db, UrlId id);
 void warc_copies_empty(Db *db);
+
+/* The url, time and title of each live HTML page, seeds first. */
+DbRows *warc_pages_list(Db *db);

@@ -3,7 +3,7 @@
 const ExportFormat *const export_formats[] = {
     &export_csv,     &export_tsv,      &export_jsonl, &export_gexf,  &export_graphml,
     &export_dot,     &export_snap,     &export_mtx,   &export_neo4j, &export_commoncrawl,
-    &export_sitemap, &export_markdown, NULL,
+    &export_sitemap, &export_markdown, &export_wacz,  NULL,
 };
 
 /* The parts of "out/graph" ".csv" ".gz"; the last two may be empty. */

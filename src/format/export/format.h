@@ -17,7 +17,7 @@ struct ExportFormat {
     const char *name;
     const char *extensions[4]; /* that choose it; the list ends in NULL */
 
-    /* Absent from the sitemap and Markdown, which are no graphs and have their own entry points. */
+    /* Absent from the sitemap, Markdown and WACZ, which have their own entry points. */
     void (*write_graph)(const ExportFormat *format, GraphWalk *walk, Output *output);
     const RowSyntax *rows; /* if it can hold any table */
     bool reversed_hosts;   /* it is a format of hosts or domains, with their names reversed */
@@ -29,11 +29,11 @@ struct ExportFormat {
 
 extern const ExportFormat export_csv, export_tsv, export_jsonl, export_gexf, export_graphml,
     export_dot, export_snap, export_mtx, export_neo4j, export_commoncrawl, export_sitemap,
-    export_markdown;
+    export_markdown, export_wacz;
 
 /* The choices of --format, in the order of export_formats. */
 #define EXPORT_FORMAT_NAMES                                                                        \
-    "csv|tsv|jsonl|gexf|graphml|dot|snap|mtx|neo4j|commoncrawl|sitemap|markdown"
+    "csv|tsv|jsonl|gexf|graphml|dot|snap|mtx|neo4j|commoncrawl|sitemap|markdown|wacz"
 
 /* Ends in NULL. */
 extern const ExportFormat *const export_formats[];

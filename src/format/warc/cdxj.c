@@ -51,3 +51,27 @@ void cdxj_line(GString *out, const WarcExchange *exchange, const WarcReference *
     add_member(out, "filename", span_of(place->file_name));
     g_string_append_c(out, '}');
 }
+
+/* A quote inside a string is escaped, so the start of a member cannot stand in one. */
+static Span before_member(Span line, const char *start)
+{
+    const char *found =
+        line.length > 0 ? memmem(line.data, line.length, start, strlen(start)) : NULL;
+    return found ? span_slice(line, 0, (size_t)(found - line.data)) : line;
+}
+
+Span cdxj_url_of(Span line)
+{
+    Span rest = before_member(line, ", \"mime\": ");
+    span_cut(&rest, ' '); /* the key */
+    span_cut(&rest, ' '); /* the timestamp */
+    span_cut(&rest, ' '); /* {"url": */
+    return rest;
+}
+
+void cdxj_rename_file(GString *out, Span line, const char *file_name)
+{
+    append_span(out, before_member(line, ", \"filename\": "));
+    add_member(out, "filename", span_of(file_name));
+    append_span(out, SPAN("}\n"));
+}

@@ -113,7 +113,7 @@ WarcFile *warc_file_create(const char *path, GError **error)
     return claim_empty(file, error) ? g_steal_pointer(&file) : NULL;
 }
 
-static bool starts_with_id(const char *path, const WarcId *id)
+static bool start_holds(const char *path, const char *text)
 {
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
@@ -121,12 +121,17 @@ static bool starts_with_id(const char *path, const WarcId *id)
     char start[WARCINFO_BYTES_MAX];
     const ssize_t length = pread(fd, start, sizeof start, 0);
     close(fd);
-    return length > 0 && memmem(start, (size_t)length, id->text, strlen(id->text));
+    return length > 0 && memmem(start, (size_t)length, text, strlen(text));
+}
+
+bool warc_file_is_ours(const char *path)
+{
+    return start_holds(path, "\r\nsoftware: evcrawl/");
 }
 
 WarcFile *warc_file_reopen(const char *path, const WarcId *id, GError **error)
 {
-    if (!starts_with_id(path, id))
+    if (!start_holds(path, id->text))
         return NULL;
     const int fd = open(path, OPEN_FLAGS);
     if (fd < 0) {

@@ -13,6 +13,9 @@ bool warc_name_is_gzip(const char *path);
  * empty. */
 bool warc_name_is_free(const char *path);
 
+/* Whether it begins with a warcinfo record that evcrawl wrote. */
+bool warc_file_is_ours(const char *path);
+
 typedef struct {
     char *path;
     int fd;
