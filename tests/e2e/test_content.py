@@ -166,6 +166,23 @@ def test_search_and_near_duplicates_use_the_main_content(web, evcrawl):
     assert site.url("/1") in pairs and site.url("/2") in pairs
 
 
+def test_only_a_change_of_the_main_content_is_a_modification(web, evcrawl):
+    def version(n, link="/", **rest):
+        return article(f"Post {n}", f'<p>{prose(n)} <a href="{link}">More</a></p>', **rest)
+
+    site = web.site("site.test", {f"/{n}": version(n) for n in range(4)})
+    seeds = [site.url(f"/{n}") for n in range(4)]
+    evcrawl.crawl(*seeds, "--max-depth", 0)
+    evcrawl.run("recrawl", "--all", "--content")
+    assert len(contents(evcrawl.db)) == 4
+    site.routes["/1"] = version(1, year=2021, around='<a href="/0">Latest</a>')
+    site.routes["/2"] = article("Post 2", prose(7))
+    site.routes["/3"] = version(3, link="/0")
+    evcrawl.run("recrawl", "--all")
+    changes = evcrawl.db.query("SELECT url FROM changes WHERE change = 'modified' ORDER BY url")
+    assert changes == [(site.url("/2"),), (site.url("/3"),)]
+
+
 def test_the_model_still_fits_the_features_on_real_pages(web, evcrawl, test_data):
     """This fails if the features are changed and the model is not fitted again."""
     pages = {}

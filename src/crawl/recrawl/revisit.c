@@ -10,6 +10,7 @@
 #include "crawl/recrawl/suspicion.h"
 #include "crawl/recrawl/timetable.h"
 #include "crawl/recrawl/upkeep.h"
+#include "store/readers/page_content.h"
 #include "store/warc.h"
 
 /* A page is dead once it has failed this often, for this long, while other responses came in. */
@@ -195,12 +196,13 @@ typedef struct {
     int status;
     uint64_t content;
     uint64_t links;
+    uint64_t main_content; /* 0 unless it is kept */
 } Look;
 
 /* Leaves the page's links in recrawl->links. */
 static Look look_at(Recrawl *recrawl, UrlId id)
 {
-    Look look = {0};
+    Look look = {.main_content = page_content_digest(recrawl->crawl->db, id)};
     look.content = responses_digest(recrawl->crawl->db, id, &look.status);
     GArray *links = recrawl->links;
     link_list_read(recrawl->crawl->db, id, links);
@@ -222,8 +224,11 @@ static ChangeKind kind_of_change(Judgement before, int status)
     return status / 100 == 2 && !was_there ? CHANGE_ADDED : CHANGE_MODIFIED;
 }
 
+/* Where the main content is kept, a new date in the footer or link in the sidebar is no change. */
 static bool looks_the_same(const Look *a, const Look *b)
 {
+    if (a->main_content && b->main_content)
+        return a->status == b->status && a->main_content == b->main_content;
     return a->status == b->status && a->content == b->content && a->links == b->links;
 }
 
@@ -270,7 +275,8 @@ static void replace_response(Visit *visit, const Response *response, const Conte
         log_change(visit, kind_of_change(visit->kept, after.status));
     if (before.links != after.links || crawl->settings->check & CHECK_ASSETS)
         note_links_changed(visit);
-    note_outcome(visit, changed);
+    /* Links outside the main content lead to new pages too, so they count for the next visit. */
+    note_outcome(visit, changed || (after.main_content && before.links != after.links));
 }
 
 void revisit_note_first_response(Recrawl *recrawl, const Job *job, const UrlRow *row)
