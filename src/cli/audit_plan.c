@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/exit_status.h"
+#include "format/audit/places.h"
 #include "format/audit/writer.h"
 
 const Option audit_options[] = {
@@ -121,6 +122,8 @@ int audit_plan_run(const AuditPlan *plan, Db *db, GError **error)
     audit->ignored = audit_remove(audit, is_ignored, plan->ignore_files);
     if (plan->baseline)
         audit->known = audit_remove(audit, baseline_has, plan->baseline);
+    const bool shortens = plan->format == FORMAT_TEXT && !plan->shows_all;
+    audit_find_places(audit, db, !plan->shows_all, shortens ? AUDIT_TEXT_ENTRIES : G_MAXUINT);
 
     g_autoptr(GString) scratch = g_string_new(NULL);
     writers[plan->format](&(AuditWriter){plan->output, audit, plan->shows_all, scratch});

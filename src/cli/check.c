@@ -68,7 +68,9 @@ const Command command_check = {
     .summary = "For CI: crawl afresh with every on-site check, audit, and fail on errors.",
     .options = (const Option *const[]){audit_options, config_options, seed_options,
                                        crawl_setting_options, NULL},
-    .examples = "  # A preview on this machine, as annotations of GitHub Actions\n"
+    .examples = "  # A folder of built HTML, with no server\n"
+                "  evcrawl check ./public --base-url https://example.org/\n"
+                "  # A preview on this machine, as annotations of GitHub Actions\n"
                 "  evcrawl check --delay 0 --format github http://127.0.0.1:8000/\n"
                 "  # With outside links too, and keep the crawl\n"
                 "  evcrawl check --check external --db site.db https://example.org/\n",

@@ -21,6 +21,8 @@ const Option crawl_seed_options[] = {
 
 const Option crawl_setting_options[] = {
     OPTION_HEADING("What to fetch"),
+    {"base-url", "URL",
+     "The address at which a folder, given as the seed ./FOLDER, will be served.", 0},
     {"scope", "host|domain|prefix|any",
      "What to fetch: each seed's host and port, with or without www. (the default); its whole "
      "domain; what lies under its folder; or everything.",

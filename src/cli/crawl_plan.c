@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/crawl_options.h"
+#include "cli/folder_seed.h"
 #include "cli/option_changes.h"
 #include "format/input/cookie_file.h"
 #include "run/archive/archive.h"
@@ -30,6 +31,13 @@ static bool names_a_file(const char *text)
     return !starts_with_host && g_file_test(text, G_FILE_TEST_IS_REGULAR);
 }
 
+static bool read_typed_url(const CrawlPlan *plan, const char *text, GError **error)
+{
+    TypedUrl *seed = g_new0(TypedUrl, 1);
+    g_ptr_array_add(plan->typed_seeds, seed);
+    return url_parse_typed(span_of(text), seed, error);
+}
+
 static bool read_typed_seeds(CrawlPlan *plan, const Args *args, GError **error)
 {
     for (size_t i = 0; i < args->operand_count; i++) {
@@ -37,9 +45,8 @@ static bool read_typed_seeds(CrawlPlan *plan, const Args *args, GError **error)
         if (names_a_file(text))
             return error_usage(
                 error, "%s looks like a file: read it with -i, or begin a URL with https://", text);
-        TypedUrl *seed = g_new0(TypedUrl, 1);
-        g_ptr_array_add(plan->typed_seeds, seed);
-        if (!url_parse_typed(span_of(text), seed, error))
+        if (!(folder_seed_is_path(text) ? folder_seed_read(plan, text, error)
+                                        : read_typed_url(plan, text, error)))
             return false;
     }
     return true;
@@ -124,7 +131,7 @@ static bool check_seed_password(const CrawlPlan *plan, const Args *args, GError 
  */
 static bool choose_start(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError **error)
 {
-    const bool has_seeds = plan->typed_seeds->len > 0 || feed_has_seeds(plan->feed);
+    const bool has_seeds = plan->folder || plan->typed_seeds->len > 0 || feed_has_seeds(plan->feed);
     const bool fresh = args_has(args, "fresh");
     const bool has_crawl =
         plan->db && (db_meta(plan->db, META_STARTED_AT) != 0 || hosts_count(plan->db) > 0);
@@ -148,6 +155,8 @@ static bool merge_settings(CrawlPlan *plan, const GPtrArray *stored, const Args 
                            GError **error)
 {
     g_autoptr(GPtrArray) given = crawl_options_given(args);
+    if (plan->folder)
+        setting_list_add(given, "folder", plan->folder);
     g_autoptr(GPtrArray) merged = setting_list_merge(stored, given, error);
     plan->settings = merged ? settings_new(merged, error) : NULL;
     /* A limit that was stored for an earlier run must not end a service. */
@@ -181,7 +190,8 @@ static bool await_lists(CrawlPlan *plan, const Args *args, GError **error)
 {
     if (plan->db && args_has(args, "fresh"))
         return feed_await(plan->feed, error);
-    return plan->resumes || plan->typed_seeds->len > 0 || feed_await_first(plan->feed, error);
+    return plan->resumes || plan->folder || plan->typed_seeds->len > 0 ||
+           feed_await_first(plan->feed, error);
 }
 
 static bool apply_to_cluster(CrawlPlan *plan, const Args *args, GError **error)
@@ -207,7 +217,8 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
     if (!check_standard_input(args, error) || !read_typed_seeds(plan, args, error) ||
         !open_lists(plan, args, "input", error) || !open_lists(plan, args, "known-urls", error) ||
         !open_existing(plan, args_db(args), error) || !choose_start(plan, args, &stored, error) ||
-        !merge_settings(plan, stored, args, error) || !check_seeds(plan, args, error) ||
+        !merge_settings(plan, stored, args, error) ||
+        !folder_seed_check(plan, stored, args, error) || !check_seeds(plan, args, error) ||
         !load_cookies(plan, error) || !await_lists(plan, args, error))
         return false;
     plan->loop = loop_new(plan->settings, error);
@@ -219,6 +230,7 @@ void crawl_plan_clear(CrawlPlan *plan)
     g_clear_pointer(&plan->loop, loop_free);
     g_clear_pointer(&plan->cookies, cookie_jar_free);
     g_clear_pointer(&plan->settings, settings_free);
+    g_clear_pointer(&plan->folder, g_free);
     g_clear_pointer(&plan->feed, feed_free);
     g_clear_pointer(&plan->typed_seeds, g_ptr_array_unref);
     g_clear_pointer(&plan->db, db_close);

@@ -11,6 +11,7 @@ typedef struct {
     bool resumes;
     bool keeps_options; /* it builds on the stored ones */
     GPtrArray *typed_seeds;
+    char *folder; /* that was typed as a seed, as an absolute path; or NULL */
     Feed *feed;
     Settings *settings;
     CookieJar *cookies;

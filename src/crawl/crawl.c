@@ -197,6 +197,11 @@ const Request *crawl_next(Crawl *crawl, Usec now)
     return job ? &job->request : NULL;
 }
 
+bool crawl_is_on_disk(const Request *request)
+{
+    return job_of(request)->is_on_disk;
+}
+
 void crawl_sent(Crawl *crawl, Usec now, const Request *request)
 {
     crawl->now = now;

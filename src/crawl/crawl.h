@@ -30,6 +30,9 @@ bool crawl_is_out_of_budget(const Crawl *crawl);
 /* NULL if nothing may start yet. The request is valid until it is finished. */
 const Request *crawl_next(Crawl *crawl, Usec now);
 
+/* Whether the caller is to answer the request from Settings.folder, and not send it. */
+bool crawl_is_on_disk(const Request *request);
+
 /* The request has left, now that its connection is ready. Pacing counts from here. */
 void crawl_sent(Crawl *crawl, Usec now, const Request *request);
 

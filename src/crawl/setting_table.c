@@ -119,6 +119,18 @@ static bool read_sitemap(const char *value, void *field, GError **error)
     return true;
 }
 
+static bool read_base_url(const char *value, void *field, GError **error)
+{
+    g_auto(TypedUrl) typed = {0};
+    if (!url_parse_typed(span_of(value), &typed, error))
+        return false;
+    if (typed.credentials || strchr(typed.url, '?'))
+        return error_usage(error, "it may have no query and no password");
+    g_free(*(char **)field);
+    *(char **)field = g_strconcat(typed.url, g_str_has_suffix(typed.url, "/") ? "" : "/", NULL);
+    return true;
+}
+
 /* One name or several, as in "ref,from". A final star stands for any ending, as in "utm_*". */
 static bool read_parameter_names(const char *value, void *field, GError **error)
 {
@@ -196,6 +208,8 @@ static bool read_check(const char *value, void *field, GError **error)
 #define FIELD(name) offsetof(Settings, name)
 
 static const SettingKind kinds[] = {
+    {"folder", read_text, FIELD(folder), SETTING_RULE}, /* typed as a seed */
+    {"base-url", read_base_url, FIELD(base_url), SETTING_RULE},
     {"scope", read_scope, FIELD(scope), SETTING_RULE},
     {"include", read_regex, FIELD(includes), SETTING_RULE},
     {"exclude", read_regex, FIELD(excludes), SETTING_RULE},

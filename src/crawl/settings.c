@@ -147,6 +147,7 @@ static Settings *default_settings(GPtrArray *list)
     Settings *settings = g_new(Settings, 1);
     *settings = (Settings){
         .list = g_ptr_array_ref(list),
+        .base_url = g_strdup(FOLDER_DEFAULT_URL),
         .includes = regex_list_new(),
         .excludes = regex_list_new(),
         .not_traps = regex_list_new(),
@@ -188,6 +189,8 @@ Settings *settings_new(GPtrArray *list, GError **error)
     }
     if (settings->ip_delay < 0)
         settings->ip_delay = settings->delay / 10;
+    /* nofollow speaks to strangers, and a folder is the user's own. */
+    settings->follow_nofollow |= settings->folder != NULL;
     return g_steal_pointer(&settings);
 }
 
@@ -202,7 +205,17 @@ void settings_free(Settings *settings)
     g_ptr_array_unref(settings->extracts);
     g_ptr_array_unref(settings->headers);
     g_ptr_array_unref(settings->list);
+    g_free(settings->base_url);
     g_free(settings);
+}
+
+bool settings_is_in_folder(const Settings *settings, Span url)
+{
+    if (!settings->folder)
+        return false;
+    const Span base = span_of(settings->base_url);
+    const Span place = span_cut(&url, '?');
+    return span_has_prefix(place, base) || span_equal(place, span_slice(base, 0, base.length - 1));
 }
 
 const GRegex *settings_first_match(const GPtrArray *regexes, Span text)

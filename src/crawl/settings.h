@@ -7,6 +7,9 @@
 
 #define NO_LIMIT INT64_MAX
 
+/* Where a folder is taken to be served without --base-url. No host can have this name. */
+#define FOLDER_DEFAULT_URL "https://folder.invalid/"
+
 typedef struct {
     char *name;
     char *value;
@@ -51,6 +54,9 @@ enum {
 
 typedef struct {
     GPtrArray *list; /* which these were made from, and whose strings they borrow */
+
+    const char *folder; /* an absolute path, if the site is read from disk */
+    char *base_url;     /* where that is served; it ends in a slash */
 
     ScopeMode scope;
     GPtrArray *includes; /* of GRegex, like the next two */
@@ -102,6 +108,9 @@ typedef struct {
 Settings *settings_new(GPtrArray *list, GError **error);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* Whether the URL lies at or under the base URL of a folder, and so is read from disk. */
+bool settings_is_in_folder(const Settings *settings, Span url);
 
 /* The first of `regexes` that matches anywhere in `text`, or NULL. */
 const GRegex *settings_first_match(const GPtrArray *regexes, Span text);

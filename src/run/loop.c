@@ -9,6 +9,7 @@
 #include "run/archive/archive.h"
 #include "run/cluster/membership.h"
 #include "run/descriptors.h"
+#include "run/folder/folder_seeds.h"
 #include "run/heap_pages.h"
 #include "run/progress.h"
 #include "run/stall.h"
@@ -41,6 +42,7 @@ struct Loop {
     Uplink *uplink;
     Membership *membership; /* NULL without --cluster */
     Websub *websub;         /* NULL without --websub */
+    FolderServer *folder;   /* NULL unless the site is read from disk */
     size_t max_transfers;
     size_t transfers;
 
@@ -155,6 +157,11 @@ static bool connect_network(Loop *loop, GError **error)
         .captures = settings->warc != NULL,
     };
     const FetchCallbacks callbacks = {on_sent, on_headers, on_finished, loop, may_send};
+    if (settings->folder) {
+        loop->folder = folder_server_new(settings, &callbacks, error);
+        if (!loop->folder)
+            return false;
+    }
     loop->fetcher = fetcher_new(loop->base, &options, &callbacks, error);
     /* Where there is a proxy there may be no DNS at all, and the proxy is left to resolve. */
     if (loop->fetcher && !fetcher_has_proxy(loop->fetcher))
@@ -208,6 +215,7 @@ void loop_free(Loop *loop)
     /* The fetcher borrows the crawl's requests. */
     disconnect_network(loop);
     g_clear_pointer(&loop->crawl, crawl_free);
+    g_clear_pointer(&loop->folder, folder_server_free);
     g_clear_pointer(&loop->archive, archive_close);
     g_clear_pointer(&loop->signals, stop_signals_free);
     g_clear_pointer(&loop->timer, event_free);
@@ -251,7 +259,10 @@ static void start_requests(Loop *loop)
         if (!request)
             break;
         loop->transfers++;
-        fetcher_start(loop->fetcher, request);
+        if (crawl_is_on_disk(request))
+            folder_server_respond(loop->folder, request);
+        else
+            fetcher_start(loop->fetcher, request);
     }
     for (const char *name; (name = crawl_next_name(loop->crawl));) {
         if (crawl_name_was_typed(loop->crawl, name))
@@ -386,6 +397,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
     const Features features = features_start_crawl(&setup, start);
     loop->crawl = features.crawl;
     loop->node = features.node;
+    if (loop->folder)
+        folder_seeds_attach(loop->crawl, loop->folder);
     if (loop->archive)
         archive_attach(loop->archive, loop->crawl);
     if (loop->membership)

@@ -37,6 +37,13 @@ int64_t responses_forget(Db *db, UrlId id)
                      DB_ARGS(DB_INT(id)));
 }
 
+uint64_t responses_fingerprint(Db *db, Span url)
+{
+    return (uint64_t)db_scalar(
+        db, "SELECT fingerprint FROM url CROSS JOIN response USING (id) WHERE url = ?",
+        DB_ARGS(DB_SPAN(url)));
+}
+
 void responses_confirm(Db *db, UrlId id, Usec now)
 {
     db_run(db, "UPDATE OR FAIL response SET fetched_at = ? WHERE id = ?",

@@ -29,6 +29,9 @@ void responses_write(Db *db, UrlId id, const StoredResponse *stored);
 /* Removes the response, its links and what readers found in it; returns how many links it had. */
 int64_t responses_forget(Db *db, UrlId id);
 
+/* That of the whole page that is stored for a URL; 0 if there is none. */
+uint64_t responses_fingerprint(Db *db, Span url);
+
 /* A 304 says that the response still holds. */
 void responses_confirm(Db *db, UrlId id, Usec now);
 

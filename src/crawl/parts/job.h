@@ -42,6 +42,7 @@ struct Job {
     /* For a URL with a row. */
     UrlId id;
     bool in_session;    /* see pipeline/sessions.h */
+    bool is_on_disk;    /* it is read from the crawl's folder, so no host is troubled */
     bool spends_budget; /* it would add one to the pages fetched */
 
     /* For an auxiliary request, which follows redirects itself. */

@@ -77,6 +77,8 @@ static Clearance clear(Crawl *crawl, Job *job, const UrlRow *row)
     if (verdict.probe)
         job->kind = &probe_kind;
     Clearance clearance = {.refusal = verdict.refusal};
+    if (job->is_on_disk)
+        return clearance;
     if (!is_stopped(clearance) && !verdict.probe)
         clearance = clear_of_traps(crawl, job, row);
     if (!is_stopped(clearance))
@@ -127,13 +129,15 @@ static Job *try_url(Crawl *crawl, Host *host, UrlId id)
     }
     job_url_changed(job);
     job->id = id;
+    job->is_on_disk = settings_is_in_folder(crawl->settings, job->request.url.text);
     if (row.flags & URL_SITEMAP)
         job->kind = &sitemap_kind;
 
     const Clearance clearance = clear(crawl, job, &row);
     if (clearance.refusal)
         refuse(crawl, job, &row, clearance);
-    if (is_stopped(clearance) || !pacing_may_start(crawl, host, &job->request.addresses))
+    if (is_stopped(clearance) ||
+        !(job->is_on_disk || pacing_may_start(crawl, host, &job->request.addresses)))
         return NULL;
     return start_url(crawl, g_steal_pointer(&job), &row);
 }

@@ -49,9 +49,17 @@ static bool is_outside_link(const Case *c)
                                          !(row->flags & (URL_IN_SITEMAP | URL_LISTED | URL_STRAY)));
 }
 
+/* A folder's crawl stays off the network without --check external. */
+static bool is_kept_offline(const Case *c)
+{
+    const Settings *settings = c->settings;
+    return settings->folder && !(settings->check & CHECK_EXTERNAL) &&
+           !settings_is_in_folder(settings, c->url->text);
+}
+
 static bool is_to_be_probed(const Case *c)
 {
-    if (c->in_scope && is_followed(c))
+    if ((c->in_scope && is_followed(c)) || is_kept_offline(c))
         return false;
     return (c->settings->check & CHECK_ASSETS && c->row->flags & URL_ASSET) ||
            (c->settings->check & CHECK_EXTERNAL && is_outside_link(c));
@@ -180,6 +188,7 @@ static const Rule page_rules[] = {
 
 /* A sitemap may lie on any host; its entries answer to the scope. */
 static const Rule sitemap_rules[] = {
+    {is_kept_offline, REASON_SCOPE},
     {is_too_long, REASON_LONG_URL},
     {is_unsafe, REASON_UNSAFE},
     {is_nested_too_deep, REASON_DEPTH},

@@ -107,6 +107,8 @@ static inline bool crawl_is_users_host(const Crawl *crawl, const Host *host)
 
 static inline bool crawl_is_in_scope(const Crawl *crawl, Host *host, const Url *url)
 {
+    if (crawl->settings->folder)
+        return settings_is_in_folder(crawl->settings, url->text);
     return scope_contains(crawl->db, crawl->settings->scope, &host->scope,
                           scope_rule_for(host->name, host->domain, url), url->path);
 }

@@ -72,7 +72,8 @@ static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Respo
         return true;
     }
     const RetryPolicy *policy = retry_policy(response->status, response->failure);
-    pacing_note_response(crawl, job->host, row, response, policy);
+    if (!job->is_on_disk)
+        pacing_note_response(crawl, job->host, row, response, policy);
     /* Some servers meet any unknown path, such as /sitemap.xml, with an error or with silence. */
     if (row->flags & URL_GUESSED)
         return false;

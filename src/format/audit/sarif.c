@@ -1,12 +1,9 @@
 /* The audit as SARIF 2.1.0: a result for each entry, and a notification for each check that is
  * partial or not run. SARIF's levels have the names of our severities. */
+#include "format/audit/places.h"
 #include "format/audit/writer.h"
 
 #include <inttypes.h>
-
-enum {
-    MAX_RELATED = 20 /* further pages of a folded entry */
-};
 
 /* A browser leaves characters such as | and [ in a URL, where RFC 3986 wants them escaped. Brackets
  * stay around an IPv6 address. */
@@ -61,7 +58,7 @@ static void put_result(const AuditWriter *writer, size_t rule_index, const Audit
     put_message(writer, ",\"message\":", message);
     output_text(writer->output, ",\"locations\":[");
     put_location(writer, first, 0);
-    for (guint i = 1; i < MIN(entry->pages, 1 + MAX_RELATED); i++) {
+    for (guint i = 1; i < MIN(entry->pages, AUDIT_PLACED_PAGES); i++) {
         output_text(writer->output, i == 1 ? "],\"relatedLocations\":[" : ",");
         put_location(writer, &first[i], i);
     }

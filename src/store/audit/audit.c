@@ -18,16 +18,19 @@ CheckState audit_check_state(const AuditCheck *check)
     return check->findings->len > 0 ? CHECK_FAILED : check->coverage;
 }
 
-/* The audit's one copy of a column's text. */
-static const char *keep_text(const Audit *audit, DbRows *rows, int column)
+const char *audit_keep_text(const Audit *audit, const char *text)
 {
-    const char *text = db_text(rows, column).data;
     char *kept = text ? g_hash_table_lookup(audit->texts, text) : NULL;
     if (text && !kept) {
         kept = g_strdup(text);
         g_hash_table_add(audit->texts, kept);
     }
     return kept;
+}
+
+static const char *keep_text(const Audit *audit, DbRows *rows, int column)
+{
+    return audit_keep_text(audit, db_text(rows, column).data);
 }
 
 static CheckState state_named(const char *name)

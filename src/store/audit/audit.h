@@ -46,6 +46,9 @@ Audit *audit_run(Db *db, GPtrArray *rules);
 void audit_free(Audit *audit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Audit, audit_free)
 
+/* The audit's one copy of a text, or NULL for NULL. */
+const char *audit_keep_text(const Audit *audit, const char *text);
+
 CheckState audit_check_state(const AuditCheck *check);
 const char *check_state_name(CheckState state);
 

@@ -28,8 +28,8 @@ const AuditRule audit_sitemap_rules[] = {
         .severity = SEVERITY_WARNING,
         .needs = NEEDS_PAGES | NEEDS_LISTING,
         .title = "Orphan pages",
-        .advice = "A sitemap or a list names these, but no path of links from a seed leads to "
-                  "them. Link to each, or take it off the list.",
+        .advice = "A sitemap, a list or the folder has these, but no path of links from a seed "
+                  "leads to them. Link to each, or take it out.",
         /* In a crawl that a limit stopped, the link is likely on a page that was not fetched. */
         .query = "SELECT url, NULL, NULL FROM orphans WHERE NOT EXISTS (SELECT 1 FROM tally"
                  " WHERE count > 0 AND (state = $STATE_QUEUED OR reason IN ('budget', 'depth')))",
