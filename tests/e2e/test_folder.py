@@ -110,7 +110,7 @@ def test_the_network_is_used_only_for_external_checks(web, evcrawl):
     evcrawl.run("check", *seed, "--db", "crawl.db")
     assert site.requests == []
     evcrawl.run("check", *seed, "--check", "external")
-    assert sorted(site.asked()) == ["/blog", "/logo.png", "/robots.txt"]
+    assert sorted(site.asked()) == ["/blog", "/logo.png", "/map.xml", "/robots.txt"]
 
 
 def test_findings_have_their_file_and_line(evcrawl):
@@ -143,7 +143,9 @@ def test_a_stopped_crawl_resumes_from_the_folder(evcrawl):
     crawl(evcrawl, "--max-pages", "1")
     evcrawl.run("crawl", "--forget", "max-pages")
     assert statuses(evcrawl) == {"": 200, "a.html": 200, "b.html": 200}
-    assert "another folder or address" in evcrawl.run("crawl", "--forget", "folder", status=2).stderr
+    assert (
+        "another folder or address" in evcrawl.run("crawl", "--forget", "folder", status=2).stderr
+    )
 
 
 @pytest.mark.parametrize(
