@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from report_data import tables_of
 
 from harness import html, in_turn, page, redirect, status, text
 
@@ -179,12 +180,13 @@ def test_every_broken_target_of_the_sqlite_manual(evcrawl, nginx):
     assert len(absent) > 400
     found = evcrawl.db.query("SELECT source, target, anchor FROM broken_links")
     assert sorted(found) == sorted(link for link in links if link[1] in absent)
-    report = evcrawl.run("report", "--json").json()
-    assert {row[0] for row in report["faults"]["broken"]["rows"]} == absent
-    counted = "SELECT target, final_status, count(DISTINCT source) FROM broken_links GROUP BY 1"
-    assert [tuple(row[:3]) for row in report["faults"]["broken"]["rows"]] == evcrawl.db.query(
-        counted + " ORDER BY 3 DESC, 1"
-    )
+    rows = tables_of(evcrawl.run("report", "--json").json())["broken-link"]["rows"]
+    reported = {
+        (source, target)
+        for pages, target, _ in rows
+        for source in (pages["urls"] if isinstance(pages, dict) else [pages])
+    }
+    assert reported == {link[:2] for link in found}
     assert f"broken links: {len(found):,}\n" in said
 
 

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from report_data import tables_of
 
 from harness import html, page, raw, redirect, status, text
 
@@ -317,7 +318,7 @@ def test_copies_that_name_one_canonical_are_no_fault(web, evcrawl, head, headers
     site = web.site("site.test", {"/": page("/a", "/a/longer")}, default=copy)
     evcrawl.crawl(site.url())
     assert bool(findings(evcrawl, site, "duplicate-page")) == is_fault
-    assert bool(evcrawl.run("report", "--json").json()["faults"]["copies"]["total"]) == is_fault
+    assert ("duplicate-page" in tables_of(evcrawl.run("report", "--json").json())) == is_fault
 
 
 @pytest.mark.parametrize("head, sets", [("", 1), (canonical("/a"), 0)])
@@ -325,7 +326,7 @@ def test_near_copies_that_name_one_canonical_are_no_fault(web, evcrawl, head, se
     words = " ".join(f"word{number}" for number in range(2000))
     routes = {"/a": page(head=head, body=words), "/b": page(head=head, body=words + " more")}
     evcrawl.crawl(web.site("site.test", {"/": page(*routes), **routes}).url(), "--text")
-    assert evcrawl.run("report", "--json").json()["faults"]["similar"]["total"] == sets
+    assert tables_of(evcrawl.run("report", "--json").json())["similar"]["total"] == sets
 
 
 def test_the_exported_sitemap_lists_one_of_each_set_of_copies(web, evcrawl):

@@ -5,9 +5,10 @@ requests in test_serve.py."""
 import json
 
 import pytest
+from report_data import tables_of
 from search_sites import crawl_site, filler, found, hits
 
-from harness import page, status
+from harness import page, redirect, status
 
 CAPPED = {"plain": True, "under": ["prlimit", f"--as={400 << 20}", "--cpu=10"]}
 
@@ -78,43 +79,48 @@ def test_a_table_has_1000_rows_and_the_top_200(web, evcrawl, serve, count):
     evcrawl.crawl(site.url("/step0"), "--not-trap", ".", "--host-connections", 8, plain=True)
     report = report_of(evcrawl)
     links_out = serve().get("/api/page", url=site.url("/step4")).json()["links_out"]
-    for table in [report["faults"]["deep"], links_out]:
-        assert (len(table["rows"]), table["total"]) == (1000, count)
+    assert (len(links_out["rows"]), links_out["total"]) == (1000, count)
+    assert len(tables_of(report)["deep-page"]["rows"]) == count
     top = report["measures"]["top_pages"]
     assert (len(top["rows"]), top["total"]) == (200, count + 5)
 
 
-def test_a_table_stops_past_200_kib_and_a_text_at_2000_bytes(web, evcrawl):
+def test_a_table_stops_past_200_kib_and_a_text_at_2000_bytes(web, evcrawl, serve):
     anchors = ["x" * 2000, "x" * 1999 + "é", *["y" * 2000] * 118]
     body = "".join(f'<a href="/{n:03}">{anchor}</a>' for n, anchor in enumerate(anchors))
     site = web.site("site.test", {"/": page(body=body)}, default=status(404))
     evcrawl.crawl(site.url(), "--not-trap", ".")
-    broken = report_of(evcrawl)["faults"]["broken"]
-    assert [row[3][0][1] for row in broken["rows"][:2]] == ["x" * 2000, "x" * 1999 + "…"]
+    links = serve().get("/api/page", url=site.url()).json()["links_out"]
+    assert [row[1] for row in links["rows"][:2]] == ["x" * 2000, "x" * 1999 + "…"]
     sizes = [
         len(json.dumps(row, separators=(",", ":"), ensure_ascii=False).encode())
-        for row in broken["rows"]
+        for row in links["rows"]
     ]
-    assert sum(sizes[:-1]) < 200 << 10 <= sum(sizes) and broken["total"] == 120
+    assert sum(sizes[:-1]) < 200 << 10 <= sum(sizes) and links["total"] == 120
 
 
-def test_a_row_has_five_examples_and_fail_on_names_ten_faults(web, evcrawl):
+def test_fail_on_names_ten_faults(web, evcrawl):
     """Missing page m has links from m pages, which repeat their title."""
     routes = {f"/{n}": page(*(f"/gone{m}" for m in range(n, 12)), title="T") for n in range(1, 12)}
     site = web.site("site.test", {"/": page(*routes), **routes}, default=status(404))
     said = evcrawl.crawl(site.url(), "--fail-on", "broken", status=3, **CAPPED).stderr
     assert said.count("(404) on") == 10 and "/gone1 " not in said and "and more:" in said
     assert f"{site.url('/gone11')} (404) on {site.url('/1')} and 10 more" in said
-    faults = report_of(evcrawl)["faults"]
-    counts = [(row[2], len(row[3])) for row in faults["broken"]["rows"]]
-    assert counts == [(pages, min(pages, 5)) for pages in range(11, 0, -1)]
-    assert [(row[1], len(row[2])) for row in faults["titles"]["rows"]] == [(11, 5)]
 
     del routes["/1"]
     site.routes["/"] = page(*routes)
     site.routes["/2"] = page("/gone2")
     said = evcrawl.crawl("--fresh", site.url(), "--fail-on", "broken", status=3).stderr
     assert said.count("(404) on") == 10 and "and more:" not in said
+
+
+@pytest.mark.parametrize("count", [20, 21])
+def test_a_faulty_url_names_20_pages_that_link_to_it(web, evcrawl, count):
+    routes = {f"/{n}": page("/loop", title=str(n)) for n in range(count)}
+    site = web.site("site.test", {"/": page(*routes), "/loop": redirect("/loop"), **routes})
+    evcrawl.crawl(site.url(), "--not-trap", ".")
+    ((_, linkers),) = tables_of(report_of(evcrawl))["redirect-loop"]["rows"]
+    assert (len(linkers["urls"]), linkers["total"]) == (20, count)
 
 
 def deepest(folder):

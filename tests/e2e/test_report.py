@@ -6,6 +6,8 @@ import re
 import shlex
 import subprocess
 
+from report_data import tables_of
+
 from harness import hang, page, redirect, status
 from harness.program import program_path
 
@@ -41,12 +43,18 @@ def test_the_report_agrees_with_the_crawl(web, evcrawl):
     assert evcrawl.db.path.read_bytes() == before
 
     url = site.url
-    assert {name: table["rows"] for name, table in report["faults"].items() if table["total"]} == {
-        "broken": [[url("/a/gone"), 404, 2, [[url("/"), "link"], [url("/a/"), "link"]]]],
-        "chains": [[url("/old"), 2, url("/"), 200]],
-        "untitled": [[url("/ab?q=1/2")]],
-        "copies": [[2, [[url("/a/x")], [url("/a/xy")]]]],
+    tables = tables_of(report)
+
+    def pages(*paths):
+        return {"urls": [url(path) for path in paths], "total": len(paths)}
+
+    expected = {
+        "broken-link": [[pages("/", "/a/"), url("/a/gone"), '404; link text "link"']],
+        "redirect-chain": [[url("/old"), url("/"), "2 redirects", pages("/")]],
+        "title-missing": [[url("/ab?q=1/2")]],
+        "duplicate-page": [[url("/a/xy"), url("/a/x"), pages("/")]],
     }
+    assert {name: tables[name]["rows"] for name in expected} == expected
     assert report["totals"]["outcomes"]["rows"] == [[200, 5], [302, 2], [404, 1]]
     assert report["totals"]["depths"]["rows"] == [[0, 1], [1, 4]]
     assert report["totals"]["uncrawled"]["rows"] == [["scope", 1]]
@@ -65,7 +73,7 @@ def test_the_report_agrees_with_the_crawl(web, evcrawl):
     measures = report["measures"]
     assert measures["findings"]["bowtie"] == evcrawl.run("analyze", "--json").json()["bowtie"]
     single = evcrawl.db.column("SELECT url FROM scores WHERE indegree = 1")
-    assert sorted(measures["single_link"]["rows"]) == [[page, url("/")] for page in sorted(single)]
+    assert sorted(tables["single-link"]["rows"]) == [[page, url("/")] for page in sorted(single)]
     assert measures["top_pages"]["rows"][0][:2] == [url("/"), "Home"]
 
 
@@ -75,7 +83,7 @@ def test_a_list_has_its_failed_seeds_and_a_map_of_hosts(web, evcrawl):
     # The guess of https fails for the bare name, which is no fault of the site's.
     evcrawl.crawl("-i", "-", input=f"{a.url()}\nb.test:{web.port}\nhttp://dead.test/\n")
     report = report_of(evcrawl)
-    assert report["faults"]["seeds"]["rows"] == [["http://dead.test/", "dns"]]
+    assert tables_of(report)["broken-url"]["rows"] == [["http://dead.test/", "dns; a seed"]]
     assert report["totals"]["seeds"]["rows"][0][:2] == [a.url(), 3]
     names = [host["name"] for host in report["host_map"]["hosts"]]
     assert [[names[end] for end in edge] for edge in report["host_map"]["edges"]] == [
@@ -85,21 +93,21 @@ def test_a_list_has_its_failed_seeds_and_a_map_of_hosts(web, evcrawl):
 
 def test_a_cut_table_names_a_command_that_gives_every_row(web, evcrawl, tmp_path):
     site = web.site("site.test", default=status(404))
-    anchors = "".join(f'<a href="/{n}">{"&lt;" * 3000}</a>' for n in range(200))
+    anchors = "".join(f'<a href="/{n}">{"x" * 3000}</a>' for n in range(1000))
     site.routes["/"] = page(body=anchors)
     evcrawl.crawl(site.url(), "--not-trap", ".", "--db", "my crawl.db")
     report = report_of(evcrawl, "--db", "my crawl.db")
-    broken = report["faults"]["broken"]
-    assert 0 < len(broken["rows"]) < broken["total"] == 200
-    assert len(evcrawl.run("report", "--db", "my crawl.db").output) < 400_000
+    broken = tables_of(report)["broken-link"]
+    assert 0 < len(broken["rows"]) < broken["total"] == 1000
+    assert 1_400_000 < sum(len(cell) for row in broken["rows"] for cell in row) < 1_500_000
 
     def lines_from(command):
         command = re.sub("^evcrawl", str(program_path(plain=True)), command)
         shell = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, check=True)
         return shell.stdout.splitlines()
 
-    assert len(lines_from(broken["rest"])) == 1 + 200
-    for table in [*report["faults"].values(), *report["totals"].values()]:
+    assert sum(b"(404" in line for line in lines_from(broken["rest"])) == 1000
+    for table in report["totals"].values():
         assert table["rest"] is None or len(lines_from(table["rest"])) >= table["total"]
 
 
@@ -111,10 +119,10 @@ def test_nearly_identical_pages_are_listed_only_with_their_text(web, evcrawl):
     routes = {"/a": page(body=one), "/b": page(body=one + " more"), "/c": page(body=other)}
     site = web.site("site.test", {"/": page(*routes), **routes})
     evcrawl.crawl(site.url())
-    assert "similar" not in report_of(evcrawl)["faults"]
+    assert "similar" not in tables_of(report_of(evcrawl))
     evcrawl.crawl("--fresh", "--text")
-    similar = report_of(evcrawl)["faults"]["similar"]
-    assert similar["rows"] == [[2, [[site.url("/a")], [site.url("/b")]]]]
+    similar = tables_of(report_of(evcrawl))["similar"]
+    assert similar["rows"] == [[{"urls": [site.url("/a"), site.url("/b")], "total": 2}]]
     assert site.url("/b") in evcrawl.run(*shlex.split(similar["rest"])[1:]).stdout
 
 
@@ -144,3 +152,39 @@ def test_errors_name_their_cause(web, evcrawl):
     evcrawl.crawl(web.site().url())
     assert "is a database" in evcrawl.run("report", "-o", "crawl.db", status=2).stderr
     assert "cannot write" in evcrawl.run("report", "-o", "/dev/full", status=1).stderr
+    for name in ["x.csv", "X.XLSX", "x.tsv.gz"]:
+        assert "export --table findings" in evcrawl.run("report", "-o", name, status=2).stderr
+        assert not (evcrawl.folder / name).exists()
+    assert "--json" in evcrawl.run("report", "-o", "x.json", status=2).stderr
+    assert "--baseline" in evcrawl.run("report", "--baseline", "none.db", status=1).stderr
+    assert "--baseline" in evcrawl.run("report", "--map", "a=b", status=2).stderr
+
+
+def test_a_baseline_shows_what_is_new_and_what_is_gone(web, evcrawl):
+    old = web.site("old.test", {"/": page("/stays", "/mended")}, default=status(404))
+    new = web.site("new.test", {"/": page("/stays", "/fresh")}, default=status(404))
+    evcrawl.crawl(old.url(), "--db", "old.db")
+    evcrawl.crawl(new.url())
+    options = ["--baseline", "old.db", "--map", f"{old.url()}={new.url()}"]
+    report = report_of(evcrawl, *options)
+
+    def targets(part):
+        return sorted(row[1] for row in tables_of(report, part)["broken-link"]["rows"])
+
+    assert targets("new") == [new.url("/fresh")]
+    assert targets("gone") == [old.url("/mended")]
+    assert targets(None) == [new.url("/fresh"), new.url("/stays")]
+    assert "may still be there" not in evcrawl.run("report", *options).stdout
+    evcrawl.crawl("--fresh", new.url(), "--max-pages", 1)
+    assert "may still be there" in evcrawl.run("report", *options).stdout
+
+
+def test_each_host_has_its_own_row_and_no_url_loses_its_host(web, evcrawl):
+    routes = {f"/{n}": page(title="Twin", body=str(n)) for n in range(9)}
+    a = web.site("a.test", {"/": page(*routes, title="A"), **routes})
+    twins = {f"/{n}": page(title="Twin", body=f"b{n}") for n in range(2)}
+    b = web.site("b.test", {"/": page(*twins, title="B"), **twins})
+    evcrawl.crawl(a.url(), b.url(), "--not-trap", ".")
+    rows = tables_of(report_of(evcrawl))["title-repeated"]["rows"]
+    assert [row[0]["urls"] for row in rows] == [[*map(a.url, routes)], [*map(b.url, twins)]]
+    assert f">{a.url('/1')}</a>" in evcrawl.run("report").stdout

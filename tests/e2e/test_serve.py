@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
+from report_data import tables_of
 from search_sites import as_if_crawling, stalled, workers
 
 from harness import page, status, text
@@ -115,13 +116,13 @@ def test_search_changes_nothing_and_leaves_no_snapshot_open(site, evcrawl, serve
 def test_it_follows_a_crawl_that_is_started_over(site, web, evcrawl, serve, removed):
     served = serve()
     evcrawl.crawl("--add", site.url("/more"))  # the server's connection makes this leave a WAL
-    assert served.get("/api/report").json()["faults"]["broken"]["total"] == 1
+    assert tables_of(served.get("/api/report").json())["broken-link"]["total"] == 1
     assert served.get("/api/search", q="heron").json()["matches"] == 1
     if removed:
         evcrawl.db.path.unlink()
     other = web.site("other.test", {"/": page(title="Egret")})
     evcrawl.crawl(other.url(), "--fresh")
-    assert served.get("/api/report").json()["faults"]["broken"]["total"] == 0
+    assert "broken-link" not in tables_of(served.get("/api/report").json())
     assert [served.get("/api/search", q=q).json()["matches"] for q in ("heron", "egret")] == [0, 1]
     assert evcrawl.db.value("PRAGMA integrity_check") == "ok"
 

@@ -71,8 +71,8 @@ class Browser:
         return self.driver.find_element("css selector", selector)
 
     def press(self, scope: str, label: str) -> None:
-        """Clicks the button or link within `scope` whose text starts with `label`."""
-        path = f".//*[self::button or self::a][starts-with(., '{label}')]"
+        """Clicks the button, link or heading within `scope` whose text starts with `label`."""
+        path = f".//*[self::button or self::a or self::h3][starts-with(., '{label}')]"
         element = self.find(scope).find_element("xpath", path)
         self.run("arguments[0].scrollIntoView({block: 'center'})", element)
         element.click()
@@ -83,7 +83,7 @@ class Browser:
 
     def rows(self, scope: str) -> list[list[str]]:
         """The cells that the table within `scope` now shows."""
-        script = """return [...document.querySelectorAll(arguments[0] + ' tbody tr')]
+        script = """return [...document.querySelectorAll(arguments[0] + ' tbody tr:not(.off)')]
             .map(row => [...row.cells].map(cell => cell.textContent))"""
         return list(self.run(script, scope))
 

@@ -19,5 +19,8 @@ typedef struct {
  * by page, those with most faults first. */
 GArray *audit_entries(const AuditCheck *check, bool folds);
 
+/* The same, but even two pages with one target or detail, such as a title, share an entry. */
+GArray *audit_entries_grouped(const AuditCheck *check);
+
 /* One line: "Broken links: https://example.org/gone (404) on https://example.org/". */
 char *audit_entry_message(const AuditRule *rule, const AuditEntry *entry);

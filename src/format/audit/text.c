@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/units.h"
+#include "format/audit/worst_pages.h"
 
 enum {
     MAX_ENTRIES = 20, /* of one rule */
@@ -105,60 +106,9 @@ static void put_check(const AuditWriter *writer, const AuditCheck *check)
     output_char(writer->output, '\n');
 }
 
-typedef struct {
-    const char *page;
-    size_t faults[SEVERITY_COUNT];
-} PageFaults;
-
-/* Leaves out a template's faults, which editing one page would not mend. */
-static void add_page_faults(GHashTable *pages, const AuditCheck *check)
-{
-    g_autoptr(GArray) entries = audit_entries(check, true);
-    for (guint i = 0; i < entries->len; i++) {
-        const AuditEntry *entry = &g_array_index(entries, AuditEntry, i);
-        if (entry->pages > 1)
-            continue;
-        PageFaults *page = g_hash_table_lookup(pages, entry->findings->url);
-        if (!page) {
-            page = g_memdup2(&(PageFaults){.page = page_of(entry->findings)}, sizeof *page);
-            g_hash_table_insert(pages, (gpointer)entry->findings->url, page);
-        }
-        page->faults[check->rule->severity]++;
-    }
-}
-
-static int worst_first(gconstpointer first, gconstpointer second)
-{
-    const PageFaults *a = first;
-    const PageFaults *b = second;
-    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
-        if (a->faults[severity] != b->faults[severity])
-            return a->faults[severity] > b->faults[severity] ? -1 : 1;
-    return strcmp(a->page, b->page);
-}
-
-/* Of PageFaults: the pages with more than one error or warning, the worst first. */
-static GArray *find_worst_pages(const Audit *audit)
-{
-    g_autoptr(GHashTable) pages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (size_t i = 0; i < audit->check_count; i++)
-        if (audit->checks[i].rule->severity != SEVERITY_NOTE && !audit->checks[i].rule->is_of_url)
-            add_page_faults(pages, &audit->checks[i]);
-    GArray *worst = g_array_new(FALSE, FALSE, sizeof(PageFaults));
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, pages);
-    for (gpointer value = NULL; g_hash_table_iter_next(&each, NULL, &value);) {
-        const PageFaults *page = value;
-        if (page->faults[SEVERITY_ERROR] + page->faults[SEVERITY_WARNING] > 1)
-            g_array_append_val(worst, *page);
-    }
-    g_array_sort(worst, worst_first);
-    return worst;
-}
-
 static void put_worst_pages(const AuditWriter *writer)
 {
-    g_autoptr(GArray) worst = find_worst_pages(writer->audit);
+    g_autoptr(GArray) worst = audit_worst_pages(writer->audit, 2);
     if (worst->len == 0)
         return;
     put_line(writer, "Pages with most to mend:");
@@ -166,8 +116,8 @@ static void put_worst_pages(const AuditWriter *writer)
         const PageFaults *page = &g_array_index(worst, PageFaults, i);
         const size_t errors = page->faults[SEVERITY_ERROR];
         const size_t warnings = page->faults[SEVERITY_WARNING];
-        put_line(writer, "  %s: %zu error%s, %zu warning%s", page->page, errors, plural(errors),
-                 warnings, plural(warnings));
+        put_line(writer, "  %s: %zu error%s, %zu warning%s", page_of(page->finding), errors,
+                 plural(errors), warnings, plural(warnings));
     }
     output_char(writer->output, '\n');
 }

@@ -1,6 +1,8 @@
 #include "format/browser/document.h"
 
 #include "base/span.h"
+#include "format/browser/markup.h"
+#include "format/browser/report_html.h"
 
 static const unsigned char frame[] = {
 #include "format/browser/assets/document.html.inc"
@@ -94,10 +96,13 @@ static GString *fill_in(const char *form, const Blank *blanks)
     return html;
 }
 
-GString *document_html(const char *view, const json_t *data, DocumentPlace place)
+static GString *frame_document(const char *view, const char *title, const char *body,
+                               const json_t *data, DocumentPlace place)
 {
     g_autoptr(GString) json = document_json(data);
     const Blank blanks[] = {
+        {"TITLE", title},
+        {"BODY", body},
         {"POLICY", document_policy(place)},
         {"STYLE", (const char *)style},
         {"MENU", place == DOCUMENT_SERVED ? (const char *)menu : ""},
@@ -108,4 +113,22 @@ GString *document_html(const char *view, const json_t *data, DocumentPlace place
         {0},
     };
     return fill_in((const char *)frame, blanks);
+}
+
+/* The findings are in the HTML, so the script gets no second copy of them. */
+static GString *report_document(const json_t *report, DocumentPlace place)
+{
+    g_autoptr(GString) title = g_string_new(NULL);
+    markup_text(&(Markup){.out = title}, "", json_text_at(report, "title"), " · Crawl report");
+    g_autoptr(GString) body = report_html(report);
+    json_auto_t *charts = json_copy((json_t *)report);
+    json_object_del(charts, "checks");
+    json_object_del(charts, "observations");
+    return frame_document("report", title->str, body->str, charts, place);
+}
+
+GString *document_html(const char *view, const json_t *data, DocumentPlace place)
+{
+    return g_str_equal(view, "report") ? report_document(data, place)
+                                       : frame_document(view, "evcrawl", "", data, place);
 }

@@ -1,6 +1,6 @@
 /* Every page that evcrawl shows in a browser is one document: a style sheet, a script, and JSON
- * that the script draws. Crawled text is only ever in that JSON, and the script never makes markup
- * of it. The sources are in assets/. */
+ * that the script draws. The script never makes markup of crawled text. Only the report also has a
+ * body of plain HTML, where markup.h escapes that text. The sources are in assets/. */
 #pragma once
 
 #include <glib.h>

@@ -1,19 +1,19 @@
 #include "format/browser/report.h"
 
 #include "base/log.h"
-#include "format/browser/checks.h"
+#include "base/units.h"
 #include "format/browser/folders.h"
 #include "format/browser/host_map.h"
+#include "format/browser/markup.h"
 #include "format/browser/measures.h"
 #include "format/browser/table.h"
-#include "store/anchors.h"
-#include "store/audit/broken_targets.h"
 #include "store/audit/indexable.h"
 #include "store/search/near_duplicates.h"
 #include "web/reason.h"
 
 enum {
-    MAX_PERIODS = 60
+    MAX_PERIODS = 60,
+    MAX_SIMILAR = 100 /* pages that are named of one set */
 };
 
 static json_t *tables_json(Db *db, const ReportQuery *queries)
@@ -26,11 +26,10 @@ static json_t *tables_json(Db *db, const ReportQuery *queries)
 
 static json_t *cluster_cells(Db *db, const GArray *ids)
 {
-    json_t *examples = json_array();
-    for (guint i = 0; i < MIN(ids->len, REPORT_QUERY_EXAMPLES); i++)
-        json_array_append_new(examples,
-                              json_pack("[o]", table_url(db, g_array_index(ids, UrlId, i))));
-    return json_pack("[io]", (int)ids->len, examples);
+    json_t *urls = json_array();
+    for (guint i = 0; i < MIN(ids->len, MAX_SIMILAR); i++)
+        json_array_append_new(urls, table_url(db, g_array_index(ids, UrlId, i)));
+    return json_pack("[o]", table_page_list(urls, ids->len));
 }
 
 /* NULL if the crawl kept no text to compare. */
@@ -39,46 +38,77 @@ static json_t *similar_pages_json(Db *db)
     g_auto(NearDuplicates) found = near_duplicates_find(db);
     if (!found.has_text)
         return NULL;
-    Table *table = table_new((const char *const[]){"pages", "examples", NULL});
+    Table *table = table_new((const char *const[]){"pages", NULL});
     for (guint i = 0; i < found.clusters->len; i++)
         if (!indexable_is_one_page(db, found.clusters->pdata[i]) && table_wants_row(table))
             table_add(table, cluster_cells(db, found.clusters->pdata[i]));
     return table_finish(table, db, "search --near-duplicates");
 }
 
-static json_t *broken_cells(Db *db, const BrokenTarget *target)
+/* Takes over `table`, which may be NULL. */
+static void add_observation(json_t *list, const char *name, const char *title, const char *advice,
+                            json_t *table)
 {
-    json_t *examples = json_array();
-    for (uint32_t i = 0; i < MIN(target->pages, BROKEN_EXAMPLES); i++) {
-        g_autofree char *anchor = anchors_text(db, target->examples[i].anchor_id);
-        json_array_append_new(examples, json_pack("[oo]", table_url(db, target->examples[i].source),
-                                                  table_text(span_of(anchor ? anchor : ""))));
+    if (table)
+        json_array_append_new(list, json_pack("{ss ss ss ss sI so}", "rule", name, "severity",
+                                              "note", "title", title, "advice", advice, "findings",
+                                              json_count_at(table, "total"), "table", table));
+}
+
+/* These come from the text and the graph, and are shown like the rules of the audit. */
+static json_t *observations_json(Db *db, json_t *measures)
+{
+    json_t *list = json_array();
+    add_observation(list, "similar", "Sets of nearly identical pages",
+                    "Apart from what their whole site repeats, these have almost the same text.",
+                    similar_pages_json(db));
+    add_observation(list, "single-link", "Pages linked from only one other",
+                    "If that one link goes, nothing leads to them.",
+                    json_incref(json_object_get(measures, "single_link")));
+    json_object_del(measures, "single_link");
+    return list;
+}
+
+/* "example.org/docs and 2 more seeds". */
+static json_t *title_json(const json_t *totals)
+{
+    const json_t *row =
+        json_array_get(json_object_get(json_object_get(totals, "seeds"), "rows"), 0);
+    const char *url = json_string_value(json_array_get(row, 0));
+    if (!url)
+        return json_string("A graph without seeds");
+    const char *name = strstr(url, "://") ? strstr(url, "://") + strlen("://") : url;
+    const int length = (int)strlen(name) - g_str_has_suffix(name, "/");
+    const json_int_t others = json_integer_value(json_array_get(row, 1)) - 1;
+    return others == 0 ? json_sprintf("%.*s", length, name)
+                       : json_sprintf("%.*s and %s more seed%s", length, name,
+                                      units_count(others).text, others == 1 ? "" : "s");
+}
+
+/* The origin with most of the pages, such as "https://example.org"; null if there is none. */
+static json_t *home_json(const json_t *folders)
+{
+    const json_t *origins = json_object_get(folders, "children");
+    for (size_t i = 0; i < json_array_size(origins); i++) {
+        const json_t *origin = json_array_get(origins, i);
+        const char *name = json_text_at(origin, "name");
+        if (2 * json_count_at(origin, "pages") > json_count_at(folders, "pages") &&
+            g_str_has_prefix(name, "http") && g_str_has_suffix(name, "/"))
+            return json_stringn(name, strlen(name) - 1);
     }
-    return json_pack("[ooio]", table_url(db, target->id),
-                     target->status ? json_integer(target->status) : json_string(target->reason),
-                     (int)target->pages, examples);
+    return json_null();
 }
 
-static json_t *broken_targets_json(Db *db)
+/* Among several hosts, a path alone would not show whose it is; so there is then no home. */
+static void add_maps(Db *db, json_t *report)
 {
-    log_step("finding broken links");
-    g_autoptr(GArray) targets = broken_targets_find(db);
-    Table *table = table_new((const char *const[]){"url", "outcome", "pages", "examples", NULL});
-    for (guint i = 0; i < targets->len; i++)
-        if (table_wants_row(table))
-            table_add(table, broken_cells(db, &g_array_index(targets, BrokenTarget, i)));
-    return table_finish(table, db, "export --table broken_links");
-}
-
-static json_t *faults_json(Db *db)
-{
-    log_step("looking for faults");
-    json_t *faults = tables_json(db, report_query_faults);
-    json_object_set_new(faults, "broken", broken_targets_json(db));
-    json_t *similar = similar_pages_json(db);
-    if (similar)
-        json_object_set_new(faults, "similar", similar);
-    return faults;
+    log_step("drawing the map");
+    json_t *folders = folders_json(db);
+    json_object_set_new(report, "folders", folders);
+    if (report_query_has_several_hosts(db))
+        json_object_set_new(report, "host_map", host_map_json(db));
+    else
+        json_object_set_new(report, "home", home_json(folders));
 }
 
 static Usec period_for(Usec span)
@@ -110,21 +140,21 @@ json_t *report_reasons_json(void)
     return meanings;
 }
 
-json_t *report_json(Db *db, json_t *status, Usec now)
+json_t *report_json(Db *db, json_t *status, const ReportBaseline *baseline, Usec now)
 {
     json_t *report =
         json_pack("{so sI so}", "status", status, "made_ms", (json_int_t)(now / MILLISECONDS(1)),
                   "meanings", report_reasons_json());
-    json_object_set_new(report, "checks", checks_json(db));
-    json_object_set_new(report, "faults", faults_json(db));
+    json_object_set_new(report, "checks", checks_json(db, baseline));
     log_step("counting pages");
-    json_object_set_new(report, "totals", tables_json(db, report_query_totals));
+    json_t *totals = tables_json(db, report_query_totals);
+    json_object_set_new(report, "title", title_json(totals));
+    json_object_set_new(report, "totals", totals);
     json_object_set_new(report, "timeline", timeline_json(db));
-    log_step("drawing the map");
-    json_object_set_new(report, "folders", folders_json(db));
-    if (report_query_has_several_hosts(db))
-        json_object_set_new(report, "host_map", host_map_json(db));
-    json_object_set_new(report, "measures", measures_json(db));
+    add_maps(db, report);
+    json_t *measures = measures_json(db);
+    json_object_set_new(report, "observations", observations_json(db, measures));
+    json_object_set_new(report, "measures", measures);
     log_progress_end();
     return report;
 }

@@ -45,13 +45,23 @@ static char *command_for(Db *db, const char *rest)
     return g_strdup_printf("evcrawl %s --db %s", rest, file);
 }
 
-json_t *table_finish(Table *table, Db *db, const char *rest)
+json_t *table_pack(json_t *columns, json_t *rows, int64_t total, Db *db, const char *rest)
 {
     g_autofree char *command = rest ? command_for(db, rest) : NULL;
-    json_t *json = json_pack("{so so sI ss?}", "columns", table->columns, "rows", table->rows,
-                             "total", (json_int_t)table->total, "rest", command);
+    return json_pack("{so so sI ss?}", "columns", columns, "rows", rows, "total", (json_int_t)total,
+                     "rest", command);
+}
+
+json_t *table_finish(Table *table, Db *db, const char *rest)
+{
+    json_t *json = table_pack(table->columns, table->rows, table->total, db, rest);
     g_free(table);
     return json;
+}
+
+json_t *table_page_list(json_t *urls, size_t total)
+{
+    return json_pack("{so sI}", "urls", urls, "total", (json_int_t)total);
 }
 
 json_t *table_text(Span text)
@@ -61,6 +71,8 @@ json_t *table_text(Span text)
     size_t length = MIN(text.length, MAX_TEXT_BYTES);
     while (length > 0 && length < text.length && (text.data[length] & 0xC0) == 0x80)
         length--;
+    if (length == text.length && g_utf8_validate_len(text.data, length, NULL))
+        return json_stringn_nocheck(text.data, length);
     g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)length);
     return json_sprintf("%s%s", valid, length < text.length ? "…" : "");
 }
@@ -71,23 +83,7 @@ json_t *table_url(Db *db, UrlId id)
     return table_text(span_of(url));
 }
 
-static json_t *examples_json(Span text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
-    json_t *examples = json_loads(valid, JSON_ALLOW_NUL, NULL);
-    for (size_t i = 0; i < json_array_size(examples); i++) {
-        json_t *example = json_array_get(examples, i);
-        for (size_t j = 0; j < json_array_size(example); j++) {
-            const json_t *whole = json_array_get(example, j);
-            json_array_set_new(
-                example, j,
-                table_text((Span){json_string_value(whole), json_string_length(whole)}));
-        }
-    }
-    return examples ? examples : json_array();
-}
-
-static json_t *cell_json(const char *column, DbValue value)
+static json_t *cell_json(DbValue value)
 {
     switch (value.type) {
     case SQLITE_NULL:
@@ -97,8 +93,7 @@ static json_t *cell_json(const char *column, DbValue value)
     case SQLITE_FLOAT:
         return json_real(value.real);
     default:
-        return g_str_equal(column, "examples") ? examples_json(value.bytes)
-                                               : table_text(value.bytes);
+        return table_text(value.bytes);
     }
 }
 
@@ -112,7 +107,7 @@ json_t *table_of_query(Db *db, const ReportQuery *query, int64_t number)
             continue;
         json_t *cells = json_array();
         for (int column = 0; columns[column]; column++)
-            json_array_append_new(cells, cell_json(columns[column], view_cell(rows, column)));
+            json_array_append_new(cells, cell_json(view_cell(rows, column)));
         table_add(table, cells);
     }
     if (query->count && table->total == REPORT_QUERY_ROWS)

@@ -7,6 +7,8 @@
 
 #include <jansson.h>
 
+#define TABLE_EXAMPLES 5 /* pages of a list that are shown at first */
+
 typedef struct Table Table;
 
 /* `columns` ends in NULL. */
@@ -23,6 +25,12 @@ json_t *table_finish(Table *table, Db *db, const char *rest);
 
 /* All of the above, for the rows of a query. `number` is as in report_query_rows(). */
 json_t *table_of_query(Db *db, const ReportQuery *query, int64_t number);
+
+/* A table whose rows the caller has limited. Takes over the two arrays. */
+json_t *table_pack(json_t *columns, json_t *rows, int64_t total, Db *db, const char *rest);
+
+/* A cell that names some, or all, of `total` pages. Takes over the array `urls`. */
+json_t *table_page_list(json_t *urls, size_t total);
 
 /* A clipped string, whatever bytes the text holds; null if it is absent. */
 json_t *table_text(Span text);

@@ -136,7 +136,7 @@ static json_t *report_view(Views *views, G_GNUC_UNUSED const json_t *params,
     const Status status = status_read(db);
     forget_if_outdated(views, &status);
     if (!views->report)
-        views->report = report_json(db, status_json(db, &status), clock_now());
+        views->report = report_json(db, status_json(db, &status), NULL, clock_now());
     return json_incref(views->report);
 }
 

@@ -1,13 +1,5 @@
 #include "store/audit/report_query.h"
 
-/* Numbers each row of `rows` within its group, so that EXAMPLES can keep the first few. */
-#define PLACED(group, order, rows)                                                                 \
-    "(SELECT *, row_number() OVER (PARTITION BY " group " ORDER BY " order ") AS place"            \
-    " FROM " rows ")"
-#define EXAMPLES(columns)                                                                          \
-    "json_group_array(json_array(" columns                                                         \
-    ")) FILTER (WHERE place <= " G_STRINGIFY(REPORT_QUERY_EXAMPLES) ") AS examples"
-
 #define FIRST_ROWS " LIMIT " G_STRINGIFY(REPORT_QUERY_ROWS)
 
 #define FAILED_GUESS "(u.state = $STATE_FAILED AND +u.id IN (SELECT id FROM guessed_seed))"
@@ -18,61 +10,6 @@
     " AND NOT " FAILED_GUESS
 
 /* clang-format off */
-const ReportQuery report_query_faults[] = {
-    {"seeds",
-     "SELECT u.url, coalesce(f.final_status, f.reason) AS outcome"
-     " FROM failure f CROSS JOIN url u ON u.id = f.id"
-     " WHERE u.flags & $URL_SEED AND " TRIED_PAGE " ORDER BY u.id",
-     "SELECT url, status, reason FROM pages"
-     " WHERE depth = 0 AND (state = 'failed' OR status >= 400)", NULL},
-    {"loops",
-     "SELECT start AS url FROM redirect_chains WHERE is_loop ORDER BY start",
-     "export --table redirect_chains", NULL},
-    {"canonicals",
-     "SELECT url, canonical, problem, coalesce(status, reason) AS outcome FROM canonical_faults"
-     " ORDER BY problem, url",
-     "export --table canonical_faults", NULL},
-    {"sitemap",
-     "SELECT url, problem, coalesce(status, reason) AS outcome FROM sitemap_faults"
-     " ORDER BY problem, url",
-     "export --table sitemap_faults", NULL},
-    {"chains",
-     "SELECT start AS url, hops, final, coalesce(final_status, reason) AS outcome"
-     " FROM redirect_chains WHERE NOT is_loop AND hops > 1 ORDER BY hops DESC, start",
-     "export --table redirect_chains", NULL},
-    {"orphans",
-     "SELECT url, title FROM orphans ORDER BY url",
-     "export --table orphans", NULL},
-    {"untitled",
-     "SELECT url FROM title_faults WHERE problem = 'missing' ORDER BY url",
-     "export --table title_faults", NULL},
-    {"titles",
-     "SELECT title, count(*) AS pages, " EXAMPLES("url")
-     " FROM " PLACED("title", "url", "title_faults WHERE problem = 'repeated'")
-     " GROUP BY title ORDER BY 2 DESC, title",
-     "export --table title_faults", NULL},
-    {"copies",
-     "SELECT count(*) AS pages, " EXAMPLES("url") " FROM "
-     PLACED("original", "id != original, url", "identical_page")
-     " GROUP BY original ORDER BY pages DESC, examples",
-     "SELECT url, duplicate_of FROM pages WHERE duplicate_of IS NOT NULL", NULL},
-    {"deep",
-     "SELECT url, depth, title FROM live_page WHERE depth > 4 ORDER BY depth DESC, id" FIRST_ROWS,
-     "SELECT url, depth FROM pages WHERE depth > 4 AND status / 100 = 2",
-     "SELECT count(*) FROM live_page WHERE depth > 4"},
-    {"refused",
-     "SELECT u.url, a.status AS outcome FROM response a CROSS JOIN url u ON u.id = a.id"
-     " WHERE a.status IN (401, 403, 407, 429, 503) OR a.status > 599 ORDER BY a.status, u.url",
-     "SELECT url, status FROM pages WHERE status IN (401, 403, 407, 429, 503) OR status > 599",
-     NULL},
-    {"cut",
-     "SELECT url, reason AS outcome FROM url"
-     " WHERE state = $STATE_FETCHED AND reason IN ('truncated', 'coding', 'parser')"
-     " AND flags & $URL_SITEMAP = 0 ORDER BY url",
-     "SELECT url, reason FROM pages WHERE reason IN ('truncated', 'coding', 'parser')", NULL},
-    {0},
-};
-
 const ReportQuery report_query_totals[] = {
     {"outcomes",
      "SELECT iif(state = $STATE_FETCHED, status, reason) AS outcome, sum(count) AS urls FROM tally"

@@ -1,12 +1,10 @@
 /* The SQL queries behind the report and the view of a single page. Each gives rows with
- * named columns, the most important first. A column called "examples" holds a JSON array of at most
- * REPORT_QUERY_EXAMPLES arrays, each a URL and perhaps a text. */
+ * named columns, the most important first. */
 #pragma once
 
 #include "store/db/db.h"
 #include "store/schema.h"
 
-#define REPORT_QUERY_EXAMPLES 5
 #define REPORT_QUERY_ROWS 1000 /* nobody is shown more */
 
 typedef struct {
@@ -19,8 +17,7 @@ typedef struct {
     const char *count;
 } ReportQuery;
 
-/* What may need fixing, and what the charts show. Each list ends in an empty entry. */
-extern const ReportQuery report_query_faults[];
+/* What the charts show. The list ends in an empty entry. */
 extern const ReportQuery report_query_totals[];
 
 /* Each of these takes one number: the microseconds in a period, or a UrlId. */

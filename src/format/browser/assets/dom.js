@@ -128,7 +128,8 @@ function addressOf(path, parameters) {
  */
 function urlElement(url, text, href) {
     const shown = briefUrl(text);
-    const attributes = {class: 'url', dir: 'ltr', ...(shown !== text && {title: url})};
+    const attributes =
+        {class: 'url', dir: 'ltr', 'data-url': url, ...(shown !== text && {title: url})};
     return href ? html('a', {...attributes, href, rel: 'noreferrer'}, shown)
                 : html('span', attributes, shown);
 }

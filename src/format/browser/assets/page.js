@@ -62,7 +62,7 @@ function linksInSection(links) {
         `${addressOf('/page', {url: askedFor('url'), offset})}#in`;
     return section(
         'in', `Linked from ${counted(links.total, 'page')}`,
-        html('div', {class: 'card'}, tableView(links.table, 'links in'),
+        html('div', {class: 'card'}, tableView(links.table, 'links-in'),
              isPart &&
                  note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
              isPart && pagerLinks(address, stretch, end < links.total)),
@@ -81,6 +81,6 @@ function pageView(data) {
                   clickPath(data))),
         linksInSection(data.links_in),
         section('out', `${counted(data.links_out.total, 'link')} out`,
-                html('div', {class: 'card'}, tableView(data.links_out, 'links out'))),
+                html('div', {class: 'card'}, tableView(data.links_out, 'links-out'))),
     ];
 }

@@ -1,4 +1,4 @@
-// The report. See report.c for its data.
+// The report's charts, below the findings of report_html.c. See report.c for their data.
 
 /** @typedef {{value: number, exact: boolean, low: number, high: number}} Estimate */
 /** @typedef {{histogram: [number, number][], mean: number, max: number, power_law: {exponent: number, margin: number, from: number} | null}} Degrees */
@@ -15,14 +15,12 @@
 /**
  * @typedef {object} CrawlReport
  * @property {Progress} status
- * @property {number} made_ms
- * @property {Checks} checks
- * @property {Record<string, Table>} faults
+ * @property {string | null} [home]
  * @property {Record<string, Table>} totals
  * @property {Table & {period_ms: number}} timeline
  * @property {Folder} folders
  * @property {HostMap} [host_map]
- * @property {{findings: Findings, top_pages: Table, single_link: Table}} measures
+ * @property {{findings: Findings, top_pages: Table}} measures
  */
 
 /** The depth that stands for all greater ones too, in store/audit/report_query.c. */
@@ -30,35 +28,6 @@ const LAST_DEPTH = 30;
 
 /** Up to here, degrees are plain columns: logarithmic axes would be nearly empty. */
 const FEW_DEGREES = 30;
-
-/** @param {CrawlReport} report */
-function reportHeading({status, totals: {seeds}, made_ms: made}) {
-    const [url, count] = seeds.rows[0];
-    const first = url ? briefUrl(url.replace(/^https?:\/\/|\/$/g, '')) : 'A graph without seeds';
-    const title = count > 1 ? `${first} and ${counted(count - 1, 'more seed')}` : first;
-    const caveat = status.state === 'finished' ? '' : ' These are the results so far.';
-    return pageHeading('Crawl report', title,
-                       note(`Made ${formatMoment(made)}. The crawl is ${status.state}.${caveat}`));
-}
-
-/** @param {CrawlReport} report */
-function reportFigures({status, checks, faults, measures}) {
-    const state = checks.rules.find(({rule}) => rule === 'broken-link')?.state;
-    const broken = faults.broken.total;
-    return figureRow([
-        ['Live pages', formatCount(measures.findings.nodes)],
-        [
-            'Broken targets', broken === 0 && state === 'not-run' ? 'not run' : formatCount(broken),
-            broken > 0           ? 'bad'
-            : state === 'passed' ? 'good'
-                                 : ''
-        ],
-        ['Not crawled', formatCount(status.queued + status.skipped)],
-        ['Links', formatCount(status.links)],
-        ['Hosts', formatCount(status.hosts)],
-        ['Downloaded', formatSize(status.bytes)],
-    ]);
-}
 
 /** @param {Table} depths */
 function depthCard({rows}) {
@@ -83,7 +52,7 @@ function pagesSection({totals, measures}) {
     return section(
         'pages', 'Pages', grid(card('URLs by status', outcomes), depthCard(totals.depths)),
         card('Top pages', note('By PageRank, with the number of pages that link in and out.'),
-             tableView(measures.top_pages, 'top pages')));
+             tableView(measures.top_pages, 'top-pages')));
 }
 
 /** @param {CrawlReport} report */
@@ -187,12 +156,9 @@ function timeSection({timeline: {rows, period_ms: period}, totals}) {
 
 /** @param {CrawlReport} report */
 function reportView(report) {
-    const {children: origins, pages} = report.folders;
-    const home = origins.find(origin => 2 * origin.pages > pages)?.name ?? '';
-    homeOrigin = /^https?:\/\/.*\/$/.test(home) ? home.slice(0, -1) : '';
-
+    homeOrigin = report.home ?? '';
+    improveFindings();
     const sections = [
-        faultSection(report.checks, {...report.faults, single_link: report.measures.single_link}),
         pagesSection(report),
         mapSection(report),
         graphSection(report.measures.findings),
@@ -200,9 +166,9 @@ function reportView(report) {
     ];
     if (report.status.recrawl)
         sections.push(changesSection(report.status.recrawl, report.totals.changes));
-    const links = sections.map(({id}) => html('a', {href: `#${id}`}, id));
-    return [
-        reportHeading(report), reportFigures(report),
-        html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links), ...sections
-    ];
+    const links = [...document.querySelectorAll('section'), ...sections].map(
+        ({id}) => html('a', {href: `#${id}`}, id));
+    document.querySelector('.figures')
+        ?.after(html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links));
+    return sections;
 }
