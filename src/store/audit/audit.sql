@@ -179,7 +179,8 @@ SELECT id, url, host, status, coalesce(title, '') AS title FROM live_page p
 WHERE content_type IN ('text/html', 'application/xhtml+xml') AND NOT noindex
   AND (SELECT canonical FROM link_list WHERE id = p.id) IS NULL;
 
--- A copy's title is no repeat. That test is dear, so it is kept for the titles that stand twice.
+-- A copy's title is no repeat, nor with --check seo is a translation's. Those tests are dear, so
+-- they are kept for the titles that stand twice.
 CREATE VIEW title_faults AS
 WITH twice AS (
          SELECT host, title, '[' || group_concat(id) || ']' AS ids FROM indexable_page
@@ -189,7 +190,8 @@ WITH twice AS (
          SELECT title, count(*) AS pages, '[' || group_concat(j.value) || ']' AS ids
          FROM twice CROSS JOIN json_each(ids) j
          WHERE (SELECT duplicate_of FROM pages WHERE id = j.value) IS NULL
-         GROUP BY host, title HAVING pages > 1
+         GROUP BY host, title, (SELECT lower(edition) FROM page_detail WHERE id = j.value)
+         HAVING pages > 1
      )
 SELECT url, 'missing' AS problem, title, NULL AS pages FROM indexable_page WHERE title = ''
 UNION ALL

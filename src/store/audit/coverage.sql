@@ -140,12 +140,32 @@ WITH counted (needs, urls, wording) AS (
 )
 SELECT needs, printf(wording, urls) AS why FROM counted WHERE urls > 0;
 
+-- The checks whose page reader was off, for the whole crawl or for the pages fetched first.
+CREATE VIEW reader_gap (needs, is_total, why) AS
+WITH reader (name, needs, absence) AS (VALUES
+    ('assets', $NEEDS_ASSETS, 'Images, scripts and styles were not asked for'),
+    ('fragments', $NEEDS_FRAGMENTS, 'Links to anchors were not checked'),
+    ('seo', $NEEDS_SEO, 'The markup and headers of pages were not checked')
+),
+counted AS (
+    SELECT *, iif((SELECT names FROM asked_check) LIKE '%,' || name || ',%',
+                  (SELECT count(*) FROM html_page p WHERE NOT EXISTS (
+                       SELECT 1 FROM page_readers
+                       WHERE id = p.id AND instr(' ' || names, ' ' || r.name || ' '))),
+                  NULL) AS unread
+    FROM reader r LIMIT -1
+)
+SELECT needs, 1, printf('%s. Add --check %s.', absence, name) FROM counted WHERE unread IS NULL
+UNION ALL
+SELECT needs, 0,
+       printf('Pages read without --check %s: %,d. Run evcrawl recrawl --all.', name, unread)
+FROM counted WHERE unread > 0;
+
 -- Each cause that keeps the crawl from meeting some of the NEEDS_ of rule.h. It is total if the
 -- rules with such a need had nothing at all to look at.
 CREATE VIEW gap (needs, is_total, why) AS
-WITH has (assets, sitemap, list) AS (
-    SELECT (SELECT names FROM asked_check) LIKE '%,assets,%',
-           iif(EXISTS (SELECT 1 FROM sitemaps WHERE status / 100 = 2),
+WITH has (sitemap, list) AS (
+    SELECT iif(EXISTS (SELECT 1 FROM sitemaps WHERE status / 100 = 2),
                EXISTS (SELECT 1 FROM url WHERE flags & $URL_IN_SITEMAP), 0),
            EXISTS (SELECT 1 FROM seed_list WHERE known_urls)
     LIMIT -1
@@ -154,15 +174,11 @@ SELECT needs, 0, why FROM response_gap
 UNION ALL
 SELECT needs, 0, why FROM skipped_gap
 UNION ALL
-SELECT $NEEDS_ASSETS, 1, 'Images, scripts and styles were not asked for. Add --check assets.'
-FROM has WHERE NOT assets
+SELECT needs, is_total, why FROM reader_gap
 UNION ALL
-SELECT $NEEDS_ASSETS, 0,
-       printf('Pages read without --check assets: %,d. Run evcrawl recrawl --all.', pages)
-FROM (SELECT count(*) AS pages FROM html_page p
-      WHERE (SELECT assets FROM has) AND NOT EXISTS (
-          SELECT 1 FROM page_readers WHERE id = p.id AND ' ' || names LIKE '% assets %'))
-WHERE pages > 0
+SELECT $NEEDS_SERVER, 1, 'A folder has no headers, certificate or timing. Crawl the live site.'
+WHERE EXISTS (SELECT 1 FROM setting WHERE name = 'folder')
+  AND (SELECT names FROM asked_check) LIKE '%,seo,%'
 UNION ALL
 SELECT $NEEDS_SITEMAP | iif(list, 0, $NEEDS_LISTING), 1,
        'No sitemap was read. Name one with --sitemap.'

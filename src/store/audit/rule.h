@@ -22,6 +22,7 @@ enum {
     NEEDS_LISTING = 1 << 5,   /* it read a sitemap or a list of known URLs */
     NEEDS_FRAGMENTS = 1 << 6, /* --check fragments */
     NEEDS_SEO = 1 << 7,       /* --check seo */
+    NEEDS_SERVER = 1 << 8,    /* its responses came from a server, not from a folder */
 };
 
 typedef struct {
@@ -50,6 +51,12 @@ typedef struct {
 extern const AuditRule audit_link_rules[];
 extern const AuditRule audit_sitemap_rules[];
 extern const AuditRule audit_page_rules[];
+extern const AuditRule audit_fragment_rules[];
+extern const AuditRule audit_snippet_rules[];
+extern const AuditRule audit_markup_rules[];
+extern const AuditRule audit_indexing_rules[];
+extern const AuditRule audit_hreflang_rules[];
+extern const AuditRule audit_delivery_rules[];
 
 /* All rules: the errors, then the warnings, then the notes. Ends in NULL. */
 const AuditRule *const *audit_rules(void);

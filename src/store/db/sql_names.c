@@ -6,6 +6,7 @@
 #include "store/schema.h"
 #include "web/judgement.h"
 #include "web/link.h"
+#include "web/on_page/facts.h"
 
 #define NAMED(constant)                                                                            \
     {                                                                                              \
@@ -77,6 +78,18 @@ static const struct {
     NAMED(NEEDS_LISTING),
     NAMED(NEEDS_FRAGMENTS),
     NAMED(NEEDS_SEO),
+    NAMED(NEEDS_SERVER),
+    NAMED(FLAW_NO_ALT),
+    NAMED(FLAW_EMPTY_LINK),
+    NAMED(FLAW_EMPTY_HEADING),
+    NAMED(FLAW_MIXED_CONTENT),
+    NAMED(FLAW_INSECURE_FORM),
+    NAMED(FLAW_INSECURE_PASSWORD),
+    NAMED(FLAW_NOFOLLOW_LINK),
+    NAMED(FLAW_CANONICAL_IN_BODY),
+    NAMED(FLAW_OTHER_CANONICAL),
+    NAMED(FLAW_BAD_LANGUAGE),
+    NAMED(FLAW_BAD_HREFLANG),
 };
 /* clang-format on */
 
