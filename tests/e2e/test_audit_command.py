@@ -195,13 +195,15 @@ def test_a_bad_ignore_file_is_refused_before_the_crawl(site, evcrawl, text, caus
 
 
 def test_a_baseline_counts_only_new_faults_even_at_another_address(web, crawled, evcrawl):
+    check(evcrawl, crawled.url(), "--db", "crawl.db", status=3)
+    known = evcrawl.db.value("SELECT count(*) FROM findings")
     check(evcrawl, crawled.url(), "--baseline", "crawl.db")
     routes = {**crawled.routes, "/gone": status(410), "/3": page("/gone", title="Page 3")}
     preview = web.site("preview.test", routes, default=status(404))
     options = ["--json", "--baseline", "crawl.db", "--map", f"{crawled.url()}={preview.url()}"]
     result = check(evcrawl, preview.url(), *options, status=3)
     assert found(result, preview) == [("broken-link", "/3", "/gone", 1)]
-    assert result.json()["summary"]["in_baseline"] == 16
+    assert result.json()["summary"]["in_baseline"] == known > 16
     assert "--baseline" in evcrawl.run("audit", "--baseline", "absent.db", status=1).stderr
 
 
