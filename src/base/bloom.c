@@ -3,7 +3,7 @@
 #include <glib.h>
 
 /* 16 MiB: with ten million keys, one question in a hundred is a false hit. */
-#define WORDS ((size_t)1 << 21)
+#define DEFAULT_WORDS ((size_t)1 << 21)
 
 enum {
     BITS_A_KEY = 4
@@ -14,19 +14,20 @@ static uint64_t bits_of(uint64_t key)
     uint64_t bits = 0;
     for (int i = 1; i <= BITS_A_KEY; i++)
         bits |= UINT64_C(1) << (key >> (64 - 6 * i) & 63);
-    return bits;
+    return GUINT64_TO_LE(bits);
 }
 
 void bloom_add(Bloom *bloom, uint64_t key)
 {
     if (!bloom->words)
-        bloom->words = g_new0(uint64_t, WORDS);
-    bloom->words[key % WORDS] |= bits_of(key);
+        *bloom = (Bloom){g_new0(uint64_t, DEFAULT_WORDS), DEFAULT_WORDS};
+    bloom->words[key & (bloom->word_count - 1)] |= bits_of(key);
 }
 
 bool bloom_may_hold(const Bloom *bloom, uint64_t key)
 {
-    return bloom->words && (bloom->words[key % WORDS] & bits_of(key)) == bits_of(key);
+    const uint64_t bits = bits_of(key);
+    return bloom->words && (bloom->words[key & (bloom->word_count - 1)] & bits) == bits;
 }
 
 void bloom_clear(Bloom *bloom)

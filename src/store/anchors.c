@@ -16,6 +16,7 @@ struct AnchorTable {
     Memo known;
     uint64_t seed;
     AnchorId last_id;
+    bool may_lack_last;   /* the row of `last_id` may have been dropped */
     bool *used;           /* during a census, by id */
     AnchorId census_left; /* the ids up to this one have yet to be judged */
 };
@@ -24,7 +25,7 @@ AnchorTable *anchors_open(Db *db)
 {
     AnchorTable *anchors = g_new0(AnchorTable, 1);
     anchors->db = db;
-    anchors->new_rows = db_batch_new(db, "INSERT OR FAIL INTO anchor VALUES ", 3);
+    anchors->new_rows = db_batch_new(db, "INSERT OR FAIL INTO anchor (anchor, rel) VALUES ", 2);
     memo_init(&anchors->known, ANCHOR_MEMO_SLOTS);
     anchors->seed = hash_secret();
     anchors->last_id = (AnchorId)db_scalar(db, "SELECT max(id) FROM anchor", DB_NO_ARGS);
@@ -44,14 +45,20 @@ void anchors_flush(AnchorTable *anchors)
     db_batch_flush(anchors->new_rows);
 }
 
+/* SQLite gives a row the id after the highest by itself, which spares it a search. */
 static AnchorId add_anchor(AnchorTable *anchors, Span anchor, Span rel)
 {
     if (anchors->last_id == SCHEMA_MAX_ID)
         db_fail(anchors->db, "it holds 268 million anchors, the most that one file can");
     anchors->last_id++;
-    db_batch_add(anchors->new_rows,
-                 DB_ARGS(DB_INT(anchors->last_id), DB_SPAN(anchor.data ? anchor : SPAN("")),
-                         DB_SPAN(rel.data ? rel : SPAN(""))));
+    const DbValue anchor_value = DB_SPAN(anchor.data ? anchor : SPAN(""));
+    const DbValue rel_value = DB_SPAN(rel.data ? rel : SPAN(""));
+    if (anchors->may_lack_last)
+        db_run(anchors->db, "INSERT OR FAIL INTO anchor VALUES (?, ?, ?)",
+               DB_ARGS(DB_INT(anchors->last_id), anchor_value, rel_value));
+    else
+        db_batch_add(anchors->new_rows, DB_ARGS(anchor_value, rel_value));
+    anchors->may_lack_last = false;
     return anchors->last_id;
 }
 
@@ -124,6 +131,7 @@ void anchors_count_used(AnchorTable *anchors, const StoredLink *links, size_t co
 bool anchors_drop_some_unused(AnchorTable *anchors)
 {
     db_batch_flush(anchors->new_rows);
+    anchors->may_lack_last = true;
     for (int step = 0; step < ANCHORS_PER_DROP && anchors->census_left > 0;
          step++, anchors->census_left--)
         if (!anchors->used[anchors->census_left])

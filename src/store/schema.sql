@@ -46,7 +46,7 @@ CREATE INDEX host_set_aside ON host (id) WHERE reason IS NOT NULL;
 -- page may link to the same URL.
 CREATE TABLE url (
     id INTEGER PRIMARY KEY,
-    url TEXT NOT NULL UNIQUE,
+    url TEXT NOT NULL,
     host INTEGER NOT NULL,
     state INTEGER NOT NULL,
     reason TEXT,
@@ -55,9 +55,18 @@ CREATE TABLE url (
     flags INTEGER NOT NULL DEFAULT 0,
     hops INTEGER NOT NULL DEFAULT 0, -- redirects, or sitemap indexes, that it took to get here
     attempts INTEGER NOT NULL DEFAULT 0,
-    rank REAL              -- its place in the host's queue, which it keeps while a budget holds it
+    rank REAL,             -- its place in the host's queue, which it keeps while a budget holds it
+    generation INTEGER NOT NULL DEFAULT 0 -- see url_index.h
 );
+CREATE UNIQUE INDEX url_by_text ON url (generation, url);
 CREATE INDEX url_queue ON url (host, rank) WHERE rank IS NOT NULL AND state != $STATE_SKIPPED;
+
+-- A Bloom filter of the URLs of each full generation.
+CREATE TABLE url_filter (
+    generation INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
+    bits BLOB NOT NULL
+);
 
 -- The latest response to each fetched URL.
 CREATE TABLE response (

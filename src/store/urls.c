@@ -2,11 +2,17 @@
 
 #include "store/db/batch.h"
 #include "store/tally.h"
+#include "store/url_index.h"
 
 #define ROW_QUERY                                                                                  \
     "SELECT id, host, state, reason, depth, parent, flags, hops, attempts, rank, url,"             \
     " iif(state = $STATE_FETCHED, (SELECT status FROM response WHERE response.id = url.id), 0)"    \
     " FROM url "
+
+/* Rows are never deleted, so SQLite gives each the next id by itself, which spares it a search. */
+#define INSERT_HEAD                                                                                \
+    "INSERT OR FAIL INTO url (generation, url, host, state, reason, depth, parent, flags, hops,"   \
+    " attempts, rank) VALUES "
 
 enum {
     COLUMNS = 11,
@@ -16,6 +22,7 @@ enum {
 struct UrlTable {
     Db *db;
     DbBatch *new_rows;
+    UrlIndex *index;
     TallyChanges *tally;
     UrlId last_id;
     bool changed;
@@ -29,7 +36,8 @@ UrlTable *urls_open(Db *db)
 {
     UrlTable *urls = g_new0(UrlTable, 1);
     urls->db = db;
-    urls->new_rows = db_batch_new(db, "INSERT OR FAIL INTO url VALUES ", COLUMNS);
+    urls->new_rows = db_batch_new(db, INSERT_HEAD, COLUMNS);
+    urls->index = url_index_new(db);
     urls->tally = tally_changes_new();
     urls->last_id = (UrlId)db_scalar(db, "SELECT max(id) FROM url", DB_NO_ARGS);
     return urls;
@@ -38,6 +46,7 @@ UrlTable *urls_open(Db *db)
 void urls_close(UrlTable *urls)
 {
     db_batch_free(urls->new_rows);
+    url_index_free(urls->index);
     tally_changes_free(urls->tally);
     g_free(urls);
 }
@@ -78,8 +87,13 @@ void urls_add(UrlTable *urls, Span key, UrlRow *row)
     if (urls->last_id == SCHEMA_MAX_ID)
         db_fail(urls->db, "it holds 268 million URLs, the most that one file can");
     row->id = ++urls->last_id;
+    const unsigned generation = url_generation(row->id);
+    if (generation != url_generation(row->id - 1)) {
+        db_batch_flush(urls->new_rows);
+        url_index_seal(urls->index, generation - 1);
+    }
     db_batch_add(urls->new_rows,
-                 DB_ARGS(DB_INT(row->id), DB_SPAN(key), DB_INT(row->host), DB_INT(row->state),
+                 DB_ARGS(DB_INT(generation), DB_SPAN(key), DB_INT(row->host), DB_INT(row->state),
                          DB_TEXT(reason_name(row->reason)), depth_value(row),
                          DB_INT_OR_NULL(row->parent), DB_INT(row->flags), DB_INT(row->hops),
                          DB_INT(row->attempts), rank_value(row)));
@@ -87,8 +101,9 @@ void urls_add(UrlTable *urls, Span key, UrlRow *row)
     urls->changed = true;
 }
 
-static bool read_row(Db *db, DbRows *rows, UrlRow *row, GString *url)
+static bool read_row(Db *db, UrlId id, UrlRow *row, GString *url)
 {
+    g_autoptr(DbRows) rows = db_query(db, ROW_QUERY "WHERE id = ?", DB_ARGS(DB_INT(id)));
     if (!db_next(db, rows))
         return false;
     *row = (UrlRow){
@@ -127,8 +142,8 @@ static void keep_if_waiting(UrlTable *urls, const UrlRow *row)
 
 bool urls_find(UrlTable *urls, Span key, UrlRow *row)
 {
-    g_autoptr(DbRows) rows = db_query(urls->db, ROW_QUERY "WHERE url = ?", DB_ARGS(DB_SPAN(key)));
-    return read_row(urls->db, rows, row, NULL);
+    const UrlId id = url_index_find(urls->index, key, urls->last_id);
+    return id && read_row(urls->db, id, row, NULL);
 }
 
 bool urls_get(UrlTable *urls, UrlId id, UrlRow *row, GString *url)
@@ -138,8 +153,7 @@ bool urls_get(UrlTable *urls, UrlId id, UrlRow *row, GString *url)
         return true;
     }
     db_batch_flush(urls->new_rows);
-    g_autoptr(DbRows) rows = db_query(urls->db, ROW_QUERY "WHERE id = ?", DB_ARGS(DB_INT(id)));
-    if (!read_row(urls->db, rows, row, url))
+    if (!read_row(urls->db, id, row, url))
         return false;
     keep_if_waiting(urls, row);
     return true;

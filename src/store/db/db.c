@@ -7,6 +7,7 @@
 #include "store/db/db_file.h"
 #include "store/db/migrate.h"
 #include "store/db/sql_names.h"
+#include "store/db/statistics.h"
 #include "store/schema.h"
 
 #define PAGE_SIZE_BYTES 8192
@@ -104,8 +105,11 @@ DbRows *db_query(Db *db, const char *sql, const DbValue *values, size_t count)
             return NULL;
         g_hash_table_insert(db->statements, (gpointer)sql, statement);
     }
-    for (size_t i = 0; i < count; i++)
-        succeeded(db, bind_value(statement, (int)i + 1, &values[i]));
+    for (size_t i = 0; i < count; i++) {
+        const int code = bind_value(statement, (int)i + 1, &values[i]);
+        if (code != SQLITE_OK)
+            succeeded(db, code);
+    }
     return statement;
 }
 
@@ -197,6 +201,7 @@ static void create_schema(Db *db)
     db_script(db, (const char *)schema_sql);
     g_autofree char *views_of_rules = rule_views_sql();
     db_script(db, views_of_rules);
+    statistics_write(db);
 }
 
 /* db_file.c has checked the file's header, but the write-ahead log may hold a newer one. */

@@ -1,6 +1,7 @@
 #include "store/db/migrate.h"
 
 #include "base/log.h"
+#include "store/db/statistics.h"
 #include "store/schema.h"
 
 /* Everything that format 1 created, under today's names. Whatever else a file holds is its user's,
@@ -129,6 +130,7 @@ bool migrate(Db *db, Db *model, GError **error)
     db_script(db, (const char *)format_1_sql);
     run_step(db, drop_old_tables);
     run_step(db, create_the_rest);
+    statistics_write(db);
     db_script(db, "PRAGMA main.user_version = " G_STRINGIFY(SCHEMA_VERSION));
     db_script(db, "COMMIT; DETACH model; PRAGMA legacy_alter_table = OFF");
     log_progress_end();

@@ -1,5 +1,7 @@
 #include "store/graph/graph_nodes.h"
 
+#include "store/url_index.h"
+
 /* One past the greatest id that `sql` finds. */
 static size_t id_limit(Db *db, const char *sql)
 {
@@ -85,7 +87,7 @@ static uint32_t add_node(GraphNodes *nodes, uint32_t row)
 
 static void number_pages(GraphNodes *nodes)
 {
-    g_autoptr(DbRows) rows = db_query(nodes->db, "SELECT id FROM url ORDER BY url", DB_NO_ARGS);
+    g_autoptr(DbRows) rows = url_index_query_sorted(nodes->db, "SELECT id FROM sorted");
     while (db_next(nodes->db, rows)) {
         const UrlId id = graph_nodes_url_column(nodes, rows, 0);
         if (graph_nodes_has_url(nodes, id))

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/sort.h"
 #include "store/graph/graph_nodes.h"
+#include "store/url_index.h"
 
 struct GraphSource {
     Db *db;
@@ -105,7 +106,7 @@ Span graph_source_name_in_order(GraphSource *source, uint32_t node)
         return graph_source_name(source, node);
     if (!source->urls || node < source->next_node) {
         db_rows_end(source->urls);
-        source->urls = db_query(source->db, "SELECT id, url FROM url ORDER BY url", DB_NO_ARGS);
+        source->urls = url_index_query_sorted(source->db, "SELECT id, url FROM sorted");
     }
     source->next_node = node + 1;
     while (db_next(source->db, source->urls))

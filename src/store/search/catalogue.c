@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "store/search/fts.h"
 #include "store/search/inlinks.h"
+#include "store/url_index.h"
 #include "web/text/page_name.h"
 
 #include <math.h>
@@ -111,7 +112,7 @@ static CatalogueTotals with_means(CatalogueTotals totals)
 static GArray *places_by_url(Db *db)
 {
     GArray *places = g_array_new(FALSE, TRUE, sizeof(uint32_t));
-    g_autoptr(DbRows) rows = db_query(db, "SELECT id FROM url ORDER BY url", DB_NO_ARGS);
+    g_autoptr(DbRows) rows = url_index_query_sorted(db, "SELECT id FROM sorted");
     for (uint32_t place = 0; db_next(db, rows); place++) {
         const UrlId id = (UrlId)db_int(rows, 0) & SCHEMA_MAX_ID;
         g_array_set_size(places, MAX(places->len, id + 1));

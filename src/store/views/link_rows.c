@@ -1,11 +1,11 @@
 #include "store/views/link_rows.h"
 
+#include "store/url_index.h"
+
 DbRows *link_rows_pages(Db *db)
 {
-    return db_query(db,
-                    "SELECT u.url, l.target_bits, l.links"
-                    " FROM url u CROSS JOIN link_list l ON l.id = u.id ORDER BY u.url",
-                    DB_NO_ARGS);
+    return url_index_query_sorted(db, "SELECT u.url, l.target_bits, l.links"
+                                      " FROM sorted u CROSS JOIN link_list l ON l.id = u.id");
 }
 
 DbRows *link_rows_urls(Db *db)

@@ -1,5 +1,7 @@
 #include "store/views/view_rows.h"
 
+#include "store/url_index.h"
+
 struct ViewRows {
     Db *db;
     GStrv columns;
@@ -53,7 +55,10 @@ ViewRows *view_rows_open(Db *db, const char *view)
     db_script(db, "PRAGMA cache_size = -10240");
     rows->columns = columns_of(db, view);
     rows->column_count = (int)g_strv_length(rows->columns);
-    rows->query = db_query(db, sorted_query(view, rows->columns), DB_NO_ARGS);
+    rows->query =
+        g_str_equal(view, "pages")
+            ? url_index_query_sorted(db, "SELECT p.* FROM sorted s CROSS JOIN pages p USING (id)")
+            : db_query(db, sorted_query(view, rows->columns), DB_NO_ARGS);
     rows->cells = g_new(DbValue, rows->column_count);
     return rows;
 }
