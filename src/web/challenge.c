@@ -125,14 +125,22 @@ static bool contains(Span text, Span part)
     return memmem(text.data, text.length, part.data, part.length) != NULL;
 }
 
+/* g_ascii_tolower() would be a call for each byte. */
+static char lower_case(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 static void add_text(Glance *glance, Span text)
 {
-    for (size_t i = 0; i < text.length && glance->text_length < MAX_TEXT; i++) {
+    size_t length = glance->text_length;
+    for (size_t i = 0; i < text.length && length < MAX_TEXT; i++) {
         if (!g_ascii_isspace(text.data[i]))
-            glance->text[glance->text_length++] = g_ascii_tolower(text.data[i]);
-        else if (glance->text_length > 0 && glance->text[glance->text_length - 1] != ' ')
-            glance->text[glance->text_length++] = ' ';
+            glance->text[length++] = lower_case(text.data[i]);
+        else if (length > 0 && glance->text[length - 1] != ' ')
+            glance->text[length++] = ' ';
     }
+    glance->text_length = length;
 }
 
 static Span name_of_tag(Span tag)
@@ -141,6 +149,13 @@ static Span name_of_tag(Span tag)
     while (length < tag.length && g_ascii_isalnum(tag.data[length]))
         length++;
     return span_slice(tag, 0, length);
+}
+
+/* The length and the first letter rule out nearly all names. */
+static inline bool is_named(Span name, Span lower)
+{
+    return name.length == lower.length && lower_case(name.data[0]) == lower.data[0] &&
+           span_equal_nocase(name, lower);
 }
 
 /* Removes from `rest`, and returns, all that comes before the end tag of that name. */
@@ -161,21 +176,23 @@ static Span take_raw_text(Span *rest, Span name)
 static void note_tag(Glance *glance, Span tag, Span *rest)
 {
     const Span name = name_of_tag(tag);
-    if (span_equal_nocase(name, SPAN("a"))) {
+    if (name.length == 0)
+        return;
+    if (is_named(name, SPAN("a"))) {
         glance->links++;
-    } else if (span_equal_nocase(name, SPAN("title"))) {
+    } else if (is_named(name, SPAN("title"))) {
         const Span title = span_trim(take_raw_text(rest, name));
         glance->title = glance->title.data ? glance->title : title;
-    } else if (span_equal_nocase(name, SPAN("style"))) {
+    } else if (is_named(name, SPAN("style"))) {
         take_raw_text(rest, name);
-    } else if (span_equal_nocase(name, SPAN("script"))) {
+    } else if (is_named(name, SPAN("script"))) {
         take_raw_text(rest, name);
         glance->can_be_passed = true;
-    } else if (span_equal_nocase(name, SPAN("form")) || span_equal_nocase(name, SPAN("iframe")) ||
-               (span_equal_nocase(name, SPAN("meta")) && contains(tag, SPAN("efresh")))) {
+    } else if (is_named(name, SPAN("form")) || is_named(name, SPAN("iframe")) ||
+               (is_named(name, SPAN("meta")) && contains(tag, SPAN("efresh")))) {
         glance->can_be_passed = true;
-    } else if (span_equal_nocase(name, SPAN("textarea")) || span_equal_nocase(name, SPAN("pre")) ||
-               (span_equal_nocase(name, SPAN("input")) &&
+    } else if (is_named(name, SPAN("textarea")) || is_named(name, SPAN("pre")) ||
+               (is_named(name, SPAN("input")) &&
                 (contains(tag, SPAN("password")) || contains(tag, SPAN("email"))))) {
         glance->has_own_matter = true;
     }
