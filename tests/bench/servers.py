@@ -89,15 +89,20 @@ class WebServer:
         self._daemon.stop()
 
 
-def serve_names(bench: Bench, hosts: Sequence[str] = ()) -> None:
-    """Gives each of `hosts` an address of its own, and every other name under .test one to share.
+def serve_names(
+    bench: Bench, hosts: Sequence[str] = (), addresses: Sequence[ipaddress.IPv4Address] = ()
+) -> None:
+    """Gives each of `hosts` its one of `addresses`, or else an address of its own. Names under
+    gone.test do not exist, and all others under .test share one address.
     All tools find the server through resolv.conf, of which this namespace has its own."""
     table, settings = bench.folder / "hosts.txt", bench.folder / "resolv.conf"
-    table.write_text("".join(f"{FIRST_HOST_ADDRESS + i} {host}\n" for i, host in enumerate(hosts)))
+    addresses = addresses or [FIRST_HOST_ADDRESS + i for i in range(len(hosts))]
+    table.write_text("".join(f"{address} {host}\n" for address, host in zip(addresses, hosts)))
     settings.write_text("nameserver 127.0.0.1\n")
     subprocess.run(["mount", "--bind", settings, "/etc/resolv.conf"], check=True)
     bench.cleanup.callback(subprocess.check_call, ["umount", "/etc/resolv.conf"])
     options = "--no-daemon --conf-file=/dev/null --no-resolv --no-hosts --local-ttl=3600"
     names = [f"--addn-hosts={table}", "--local=/test/", "--address=/test/127.0.0.1"]
+    names.append("--address=/gone.test/")
     daemon = Daemon(["dnsmasq", *options.split(), *names], 53, bench.folder / "dnsmasq.log")
     bench.cleanup.callback(daemon.stop)
