@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "base/units.h"
 #include "cli/graph_options.h"
+#include "format/backlog.h"
 #include "format/export/format.h"
 #include "format/export/markdown.h"
 #include "format/export/sitemap.h"
@@ -231,26 +232,31 @@ static bool export_graph(Db *db, const Request *request, GError **error)
     return true;
 }
 
+static bool export_snapshot(const char *path, const Request *request, GError **error)
+{
+    g_autoptr(Db) db = snapshot_open(path, error);
+    if (!db)
+        return false;
+    backlogs_begin(db);
+    if (request->view)
+        return export_view(db, request, error);
+    if (request->format->write_graph)
+        return export_graph(db, request, error);
+    if (request->format == &export_markdown)
+        return export_contents(db, request, error);
+    if (request->format == &export_wacz)
+        return export_archive(db, request, error);
+    return export_pages(db, request, error);
+}
+
 static int run_export(const Args *args, GError **error)
 {
     const Request request = read_request(args);
     if (!check_request(args, &request, error))
         return ERROR_USAGE;
-    g_autoptr(Db) db = snapshot_open(args_db(args), error);
-    if (!db)
-        return ERROR_FAILED;
-    bool done = false;
-    if (request.view)
-        done = export_view(db, &request, error);
-    else if (request.format->write_graph)
-        done = export_graph(db, &request, error);
-    else if (request.format == &export_markdown)
-        done = export_contents(db, &request, error);
-    else if (request.format == &export_wacz)
-        done = export_archive(db, &request, error);
-    else
-        done = export_pages(db, &request, error);
-    return done ? 0 : ERROR_FAILED;
+    const bool is_read = export_snapshot(args_db(args), &request, error);
+    const bool is_written = backlogs_end(is_read ? error : NULL);
+    return is_read && is_written ? 0 : ERROR_FAILED;
 }
 
 const Command command_export = {

@@ -108,7 +108,8 @@ static bool list_near_duplicates(const Args *args, SearchStyle style, GError **e
         return false;
     g_auto(NearDuplicates) found = near_duplicates_find(db);
     log_progress_end();
-    if (!db_check(db, error))
+    /* The snapshot ends here, since the output may wait for a pager. */
+    if (!db_commit(db, error))
         return false;
     if (!found.has_text)
         return error_failed(error, "%s holds no text to compare; crawl with --text or --content",

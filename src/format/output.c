@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "format/backlog.h"
 #include "store/db/db_file.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ struct OutputSink {
     int fd;     /* ours to close; -1 once finished */
     gzFile gzip;
     AtomicFile *atomic;
+    Backlog *backlog;
     bool terminal;
     int failure; /* the errno of the first write that failed */
     char *buffer;
@@ -95,8 +97,10 @@ static bool open_sink(OutputSink *sink, const char *path, const char *database, 
     if (sink->fd < 0)
         return report(sink, errno, error);
     sink->terminal = isatty(sink->fd);
-    if (!path || !output_is_gzip_name(path))
+    if (!path || !output_is_gzip_name(path)) {
+        sink->backlog = backlog_open(sink->fd, sink->name);
         return true;
+    }
     /* zlib closes the descriptor that it is given, and ours must still be synced after that. */
     sink->gzip = gzdopen(fcntl(sink->fd, F_DUPFD_CLOEXEC, 0), "wb");
     return sink->gzip || report(sink, errno, error);
@@ -132,8 +136,23 @@ static void note_failure(OutputSink *sink)
         sink->failure = errno != 0 ? errno : EIO;
 }
 
+static void write_through_backlog(OutputSink *sink, Span bytes)
+{
+    if (sink->failure != 0 || backlog_write(sink->backlog, bytes))
+        return;
+    note_failure(sink);
+    if (backlog_is_holding(sink->backlog)) {
+        g_free(sink->name);
+        sink->name = g_strdup_printf("a temporary file in %s", g_get_tmp_dir());
+    }
+}
+
 static void write_plain(OutputSink *sink, Span bytes)
 {
+    if (sink->backlog) {
+        write_through_backlog(sink, bytes);
+        return;
+    }
     while (bytes.length > 0 && sink->failure == 0) {
         const ssize_t written = write(sink->fd, bytes.data, bytes.length);
         if (written >= 0)
@@ -205,6 +224,7 @@ bool output_finish(Output *output, GError **error)
     OutputSink *sink = output->sink;
     if (sink->fd >= 0) {
         flush(output);
+        g_clear_pointer(&sink->backlog, backlog_close);
         if (sink->gzip && gzclose(g_steal_pointer(&sink->gzip)) != Z_OK)
             note_failure(sink);
         if (sink->atomic && fsync(sink->fd) != 0)
@@ -234,6 +254,7 @@ void output_free(Output *output)
         gzclose(sink->gzip);
     if (sink->fd >= 0)
         close(sink->fd);
+    g_clear_pointer(&sink->backlog, backlog_close);
     g_clear_pointer(&sink->atomic, atomic_file_free);
     g_free(sink->buffer);
     g_free(sink->name);

@@ -4,12 +4,15 @@ import gzip
 import os
 import pty
 import signal
+import socket
 import sqlite3
 import stat
 import subprocess
 from contextlib import closing
 
 import pytest
+
+from harness import hang
 
 
 @pytest.fixture
@@ -179,3 +182,21 @@ def test_a_corrupt_file_gives_an_error_and_no_export(graph, evcrawl):
         file.write(b"\xff" * (size // 2))
     assert "malformed" in evcrawl.run("export", "-o", "graph.csv", status=1).stderr
     assert files(evcrawl) == set()
+
+
+@pytest.mark.parametrize("kind", ["pipe", "socket"])
+def test_a_stalled_reader_beside_a_crawl_lets_the_log_be_emptied(graph, web, evcrawl, kind):
+    site = web.site("site.test", {"/": hang()})
+    crawl = evcrawl.start_crawl(site.url(), "--add", "--timeout", "1h")
+    crawl.wait_until(lambda: "/" in site.asked())
+    whole = evcrawl.run("export").output
+    reading, writing = os.pipe() if kind == "pipe" else (s.detach() for s in socket.socketpair())
+    export = evcrawl.start("export", stdout=writing)
+    os.close(writing)
+    with open(reading, "rb") as stream, closing(sqlite3.connect(evcrawl.db.path)) as database:
+        first = stream.readline()
+        export.wait_until(lambda: "Wrote" in export.stderr, "the end of the snapshot")
+        crawl.stop()
+        assert database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
+        assert export.is_alive() and first + stream.read() == whole
+    export.wait()
