@@ -62,6 +62,8 @@ typedef struct {
     Usec wait;              /* from sending the request to the first byte of the answer */
     Usec duration;          /* of the whole transfer */
     const Capture *capture; /* if the fetcher was asked for it, and there is a status */
+    /* The body's HTML, if the parser's process has read it: see run/parser/hard_pages.h. */
+    const struct HtmlPage *page;
 } Response;
 
 #define RESPONSE_PADDING 64
