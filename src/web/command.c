@@ -33,7 +33,8 @@ static const char delete_words[] = " del trash ";
 static const char changing_verbs[] =
     " accept activate addtobasket addtocart addtowishlist approve assign ban cancel confirm decline"
     " demote deny disable disconnect dismiss downvote enable follow impersonate kick like loginas"
-    " markasread markread mute promote publish regenerate reject reopen resend reset restore revert"
+    " markallread markasread markread mute promote publish regenerate reject reopen resend reset"
+    " restore revert"
     " rollback subscribe suspend toggle unapprove unarchive unassign unban unblock undelete undo"
     " unfavorite unflag unfollow unhide uninstall unlike unlink unlock unmute unpin unpublish unset"
     " unspam unstar untrash unwatch upvote vote wipe"

@@ -207,3 +207,54 @@ TEST(politeness, rules_too_many_for_memory_still_hold)
     g_assert_cmpuint(rig_count(rig, "/yes"), ==, 80);
     g_assert_cmpuint(rig_count(rig, "/no"), ==, 0);
 }
+
+/* The robots.txt of parkedN.test leads through park.test to www.park.test. With `rig->user` set,
+ * each leads to a URL of its own. */
+static Reply parks_domains(Rig *rig, const Url *url)
+{
+    if (span_equal(url->host, SPAN("park.test")))
+        return (Reply){.status = 301, .location = "http://www.park.test/robots.txt"};
+    if (span_equal(url->host, SPAN("www.park.test")))
+        return (Reply){.status = 200, .body = "User-agent: *\nDisallow: /\n"};
+    if (!span_has_prefix(url->host, SPAN("parked")))
+        return (Reply){.status = is_robots(url) ? 404 : 200};
+    const char *own = rig_text(rig, "http://park.test/for/%.*s", SPAN_ARGS(url->host));
+    return (Reply){.status = 302, .location = rig->user ? own : "http://park.test/robots.txt"};
+}
+
+static void add_listed_hosts(Rig *rig, const char *prefix, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const TypedUrl seed = {.url = (char *)rig_text(rig, "http://%s%d.test/", prefix, i)};
+        crawl_add_listed_seed(rig->crawl, rig->now, &seed);
+    }
+}
+
+TEST(politeness, parked_domains_share_the_robots_txt_that_they_redirect_to)
+{
+    g_autoptr(Rig) rig = rig_new(parks_domains, "http://live.test/");
+    rig_start(rig, "");
+    add_listed_hosts(rig, "parked", 500);
+    g_assert_true(rig_run_until(rig, RIG_START + SECONDS(10)));
+    rig_stop(rig);
+    g_assert_cmpuint(rig_count(rig, "park.test"), ==, 2);
+    g_assert_cmpstr(rig_query(rig, "SELECT count(*) FROM pages WHERE reason = 'robots'"), ==,
+                    "500");
+}
+
+TEST(politeness, hosts_that_wait_on_another_host_leave_their_places_to_others)
+{
+    g_autoptr(Rig) rig = rig_new(parks_domains, "http://live.test/");
+    rig->user = rig;
+    rig_start(rig, "");
+    add_listed_hosts(rig, "parked", 500);
+    g_assert_false(rig_run_until(rig, RIG_START + SECONDS(10)));
+    g_assert_cmpint(crawl_activity(rig->crawl)->active_hosts, <=, 2);
+
+    g_assert_true(rig_run_until(rig, RIG_START + SECONDS(510)));
+    rig_stop(rig);
+    g_assert_cmpuint(rig_count(rig, "//park.test"), ==, 500);
+    g_assert_cmpuint(rig_count(rig, "www.park.test"), ==, 1);
+    g_assert_cmpstr(rig_query(rig, "SELECT count(*) FROM pages WHERE reason = 'robots'"), ==,
+                    "500");
+}

@@ -1,5 +1,6 @@
 #include "crawl/parts/robots_cache.h"
 
+#include "base/hash.h"
 #include "frontier/pace.h"
 #include "store/hosts.h"
 
@@ -8,26 +9,43 @@
 
 #define RULES_LIFETIME DAYS(1)
 #define FAILURE_LIFETIME HOURS(1)
+#define SHARED_LIFETIME HOURS(1)
 
 /* Past this total, rules that are not small are read from the database at each use. */
 #define MAX_MEMORY ((size_t)32 << 20)
 #define SMALL_RULES 1024
 
+/* When the shared files reach either limit, all are dropped. */
+#define MAX_SHARED_FILES 4096
+#define MAX_SHARED_BYTES ((size_t)8 << 20)
+
 struct RobotsCache {
     Db *db;
     size_t size; /* of all rules in memory */
     Usec expired_before;
+    GHashTable *shared; /* by URL */
+    size_t shared_size;
 };
+
+static void shared_free(gpointer pointer)
+{
+    SharedRobots *shared = pointer;
+    g_free(shared->location);
+    g_clear_pointer(&shared->file, g_bytes_unref);
+    g_free(shared);
+}
 
 RobotsCache *robots_cache_new(Db *db)
 {
     RobotsCache *cache = g_new(RobotsCache, 1);
-    *cache = (RobotsCache){.db = db};
+    *cache = (RobotsCache){
+        .db = db, .shared = g_hash_table_new_full(hash_string, g_str_equal, g_free, shared_free)};
     return cache;
 }
 
 void robots_cache_free(RobotsCache *cache)
 {
+    g_hash_table_unref(cache->shared);
     g_free(cache);
 }
 
@@ -127,4 +145,27 @@ Usec robots_cache_longest_delay(const OriginList *origins)
     for (const GSList *node = origins->first; node; node = node->next)
         longest = MAX(longest, ((const Origin *)node->data)->crawl_delay);
     return longest;
+}
+
+const SharedRobots *robots_cache_find_shared(const RobotsCache *cache, const char *url, Usec now)
+{
+    const SharedRobots *shared = g_hash_table_lookup(cache->shared, url);
+    return shared && now < shared->expires ? shared : NULL;
+}
+
+void robots_cache_share(RobotsCache *cache, const char *url, Span location, Span file, Usec now)
+{
+    if (g_hash_table_size(cache->shared) >= MAX_SHARED_FILES ||
+        cache->shared_size >= MAX_SHARED_BYTES) {
+        g_hash_table_remove_all(cache->shared);
+        cache->shared_size = 0;
+    }
+    SharedRobots *shared = g_new(SharedRobots, 1);
+    *shared = (SharedRobots){
+        .location = span_dup(location),
+        .file = file.data ? g_bytes_new(file.data, file.length) : NULL,
+        .expires = now + SHARED_LIFETIME,
+    };
+    cache->shared_size += strlen(url) + location.length + file.length;
+    g_hash_table_insert(cache->shared, g_strdup(url), shared);
 }

@@ -20,7 +20,10 @@ typedef struct {
     Reason failure;      /* why it is unreachable */
     const char *doubt;   /* of that failure, as in Response */
     Usec expires;
-    bool pending; /* a request for it is under way; the requester sets this */
+
+    /* The requester sets these. */
+    bool pending;           /* a request for it is under way */
+    bool pending_elsewhere; /* and a redirect has taken that to another host */
 } Origin;
 
 /* The origins of one host. Zeroed, it is empty. */
@@ -51,3 +54,17 @@ void robots_cache_store_failure(Origin *origin, Reason failure, const char *doub
 void robots_cache_trim(Origin *origin);
 
 Usec robots_cache_longest_delay(const OriginList *origins);
+
+/* What a URL gave that robots.txt redirects to from other hosts. Thousands of parked domains may
+ * all lead to https://parking.example/robots.txt, which is then fetched once and not for each. */
+typedef struct {
+    char *location; /* if it redirects further */
+    GBytes *file;   /* NULL if there is none, which allows everything */
+    Usec expires;
+} SharedRobots;
+
+/* NULL if it is not known. The result lasts until the next call of robots_cache_share(). */
+const SharedRobots *robots_cache_find_shared(const RobotsCache *cache, const char *url, Usec now);
+
+/* `location` and `file` may be absent. */
+void robots_cache_share(RobotsCache *cache, const char *url, Span location, Span file, Usec now);

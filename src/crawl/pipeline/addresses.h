@@ -5,8 +5,9 @@
 
 /* The outcome of one check on the way to a request. Zeroed, the request may go on. */
 typedef struct {
-    bool wait;           /* the host will be woken when the outcome is known */
-    Reason refusal;      /* or why it may not be made */
+    bool wait; /* the host will be woken when the outcome is known */
+    bool waits_on_other_host;
+    Reason refusal;      /* why it may not be made */
     bool is_unreachable; /* the refusal is only for want of a response */
     const char *doubt;   /* of a refusal that is a failure, as in Response */
 } Clearance;

@@ -28,7 +28,8 @@ typedef struct {
 
 static void end_request(Job *job)
 {
-    ((RobotsJob *)job)->origin->pending = false;
+    Origin *origin = ((RobotsJob *)job)->origin;
+    origin->pending = origin->pending_elsewhere = false;
     job->waiter->pins--;
     job_free(job);
 }
@@ -126,22 +127,85 @@ static void complete(Crawl *crawl, RobotsJob *fetch, Span file)
     end_request(job);
 }
 
-/* A redirect that leads nowhere, or to an unsafe link, leaves the file unavailable, which allows
- * everything. */
-static void follow_redirect(Crawl *crawl, RobotsJob *fetch, const Response *response)
+/* False if the redirect leads nowhere, or to an unsafe link. */
+static bool move_to(Crawl *crawl, RobotsJob *fetch, const Url *target)
 {
     Job *job = &fetch->job;
+    if (++job->hops > MAX_HOPS ||
+        (crawl->has_secrets && unsafe_hazards(target) & ~(unsigned)HAZARD_RANDOM_VALUE))
+        return false;
+    job->host = host_cache_get(crawl->hosts, target->host);
+    job_set_url(job, target->text);
+    fetch->is_https_guess = false;
+    fetch->origin->pending_elsewhere = job->host != job->waiter;
+    return true;
+}
+
+static Span span_of_file(GBytes *file)
+{
+    if (!file)
+        return (Span){0};
+    return g_bytes_get_size(file) > 0 ? (Span){g_bytes_get_data(file, NULL), g_bytes_get_size(file)}
+                                      : SPAN("");
+}
+
+/* Goes on by what other hosts' requests have already fetched, as far as that leads. */
+static void go_on(Crawl *crawl, RobotsJob *fetch)
+{
+    Job *job = &fetch->job;
+    while (fetch->origin->pending_elsewhere) {
+        const SharedRobots *shared =
+            robots_cache_find_shared(crawl->robots, job->url->str, crawl->now);
+        if (!shared)
+            break;
+        const Url target = url_view(span_of(shared->location ? shared->location : job->url->str));
+        if (!shared->location || !move_to(crawl, fetch, &target)) {
+            complete(crawl, fetch, span_of_file(shared->file));
+            return;
+        }
+    }
+    queue_request(crawl, job);
+}
+
+/* Passes the outcome of a request that came from another host on to those that wait in line for the
+ * same URL, and keeps it for later ones. */
+static void share_outcome(Crawl *crawl, const RobotsJob *fetch, Span location, Span file)
+{
+    const Job *job = &fetch->job;
+    if (!fetch->origin->pending_elsewhere)
+        return;
+    robots_cache_share(crawl->robots, job->url->str, location, file, crawl->now);
+    GQueue *line = &job->host->auxiliary;
+    for (guint left = line->length; left > 0; left--) {
+        Job *other = g_queue_pop_head(line);
+        if (other->kind == job->kind && other->waiter != job->host &&
+            g_string_equal(other->url, job->url))
+            go_on(crawl, (RobotsJob *)other);
+        else
+            g_queue_push_tail(line, other);
+    }
+}
+
+static void share_and_complete(Crawl *crawl, RobotsJob *fetch, Span file)
+{
+    share_outcome(crawl, fetch, (Span){0}, file);
+    complete(crawl, fetch, file);
+}
+
+/* A redirect that cannot be followed leaves the file unavailable, which allows everything. One that
+ * sets a cookie or leads back may be a gate's, and holds only for this request. */
+static void follow_redirect(Crawl *crawl, RobotsJob *fetch, const Response *response)
+{
     g_autoptr(GString) buffer = g_string_new(NULL);
     Url target;
-    if (++job->hops > MAX_HOPS || !fields_location(response, &job->request.url, buffer, &target) ||
-        (crawl->has_secrets && unsafe_hazards(&target) & ~(unsigned)HAZARD_RANDOM_VALUE)) {
+    const bool has_target = fields_location(response, &fetch->job.request.url, buffer, &target);
+    if (has_target && !response_field(response, SPAN("set-cookie")).data &&
+        !span_equal(target.host, span_of(fetch->job.waiter->name)))
+        share_outcome(crawl, fetch, target.text, (Span){0});
+    if (has_target && move_to(crawl, fetch, &target))
+        go_on(crawl, fetch);
+    else
         complete(crawl, fetch, (Span){0});
-        return;
-    }
-    job->host = host_cache_get(crawl->hosts, target.host);
-    fetch->is_https_guess = false;
-    job_set_url(job, target.text);
-    queue_request(crawl, job);
 }
 
 static void retry_or_fail(Crawl *crawl, RobotsJob *fetch, const Response *response, int status,
@@ -176,7 +240,7 @@ static void read_file(Crawl *crawl, RobotsJob *fetch, const Response *response)
         retry_or_fail(crawl, fetch, response, 0, failure);
         return;
     }
-    complete(crawl, fetch, file.data ? file : SPAN(""));
+    share_and_complete(crawl, fetch, file.data ? file : SPAN(""));
 }
 
 static void handle_response(Crawl *crawl, Job *job, const Response *response)
@@ -190,7 +254,7 @@ static void handle_response(Crawl *crawl, Job *job, const Response *response)
     else if (retry_policy(status, response->failure))
         retry_or_fail(crawl, fetch, response, status, response->failure);
     else if (status / 100 == 4)
-        complete(crawl, fetch, (Span){0});
+        share_and_complete(crawl, fetch, (Span){0});
     else
         give_up(crawl, job, REASON_ROBOTS);
 }
@@ -238,7 +302,7 @@ Clearance robots_request_clear(Crawl *crawl, const Job *job, const UrlRow *row)
     if (!origin->pending && (crawl->now >= origin->expires || lacks_sitemaps))
         request_file(crawl, origin, job, row);
     if (origin->pending)
-        return (Clearance){.wait = true};
+        return (Clearance){.wait = true, .waits_on_other_host = origin->pending_elsewhere};
 
     Reason refusal = origin->failure;
     if (origin->robots && !robots_allows(origin->robots, url_target(url)))
