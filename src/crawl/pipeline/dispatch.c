@@ -119,6 +119,14 @@ static Job *start_url(Crawl *crawl, Job *job, const UrlRow *row)
     return job;
 }
 
+/* A parked domain may stand in line for hours at the host that its robots.txt redirects to. It
+ * gives up its place among the active hosts meanwhile, and is woken when the file has come. */
+static void step_aside(Crawl *crawl, Host *host)
+{
+    if (host->queue.held == 0 && host->in_flight == 0 && g_queue_is_empty(&host->auxiliary))
+        host_cache_set_state(crawl->hosts, host, HOST_IDLE);
+}
+
 static Job *try_url(Crawl *crawl, Host *host, UrlId id)
 {
     g_autoptr(Job) job = job_new(&page_kind, host, SPAN(""));
@@ -136,6 +144,8 @@ static Job *try_url(Crawl *crawl, Host *host, UrlId id)
     const Clearance clearance = clear(crawl, job, &row);
     if (clearance.refusal)
         refuse(crawl, job, &row, clearance);
+    if (clearance.waits_on_other_host)
+        step_aside(crawl, host);
     if (is_stopped(clearance) ||
         !(job->is_on_disk || pacing_may_start(crawl, host, &job->request.addresses)))
         return NULL;
