@@ -47,6 +47,10 @@ static int run(const Args *typed, GError **error)
         error_set(error, ERROR_USAGE, "name the site, as in 'evcrawl check https://example.org/'");
         return ERROR_USAGE;
     }
+    if (args_has(typed, "stream")) {
+        error_set(error, ERROR_USAGE, "--stream is for 'evcrawl crawl': check prints its audit");
+        return ERROR_USAGE;
+    }
     g_autoptr(Args) args = crawl_args(typed);
     g_auto(AuditPlan) audit = {0};
     g_auto(CrawlPlan) crawl = {0};

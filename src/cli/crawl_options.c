@@ -70,7 +70,11 @@ const Option crawl_setting_options[] = {
      "Keep each page's main content, as text and as Markdown: see evcrawl-content(7).", 0},
     {"extract", "NAME=SELECTOR[@ATTRIBUTE]",
      "Keep the text, or that attribute, of each match of a CSS selector. Repeatable.", 0},
-    {"warc", "FILE", "Also archive every response in this WARC file, such as site.warc.gz.", 0},
+    {"stream", NULL, "Print each page as a line of JSON, once it is saved.", 0},
+    {"warc", "FILE",
+     "Archive the pages, with their images, scripts and styles, in this WARC file, such as "
+     "site.warc.gz.",
+     0},
     {"warc-size", "SIZE", "Begin the next WARC file after this much. Default: 1G.", 0},
     OPTION_HEADING("Logging in"),
     {"cookies", "FILE", "Start with the cookies of a Netscape cookies.txt. Never stored.", 0},

@@ -12,6 +12,7 @@
 #include "crawl/pipeline/seeds.h"
 #include "crawl/pipeline/sitemaps.h"
 #include "crawl/pipeline/transfers.h"
+#include "crawl/pipeline/url_request.h"
 #include "store/search/cache.h"
 #include "store/search/texts.h"
 
@@ -211,7 +212,8 @@ void crawl_sent(Crawl *crawl, Usec now, const Request *request)
 size_t crawl_body_limit(const Crawl *crawl, const Request *request, const Response *response)
 {
     const Job *job = job_of(request);
-    return extensions_body_limit(crawl, job, response, job->kind->body_limit(crawl, response));
+    return extensions_body_limit(crawl, job, response,
+                                 url_request_body_limit(crawl, job, response));
 }
 
 void crawl_finish(Crawl *crawl, Usec now, const Request *request, const Response *response)

@@ -246,7 +246,8 @@ static const SettingKind kinds[] = {
     {"text", read_switch, FIELD(text), 0},
     {"content", read_switch, FIELD(content), 0},
     {"extract", read_extract, FIELD(extracts), 0},
-    {"warc", read_text, FIELD(warc), 0},
+    {"stream", read_switch, FIELD(stream), 0},
+    {"warc", read_text, FIELD(warc), SETTING_RULE},
     {"warc-size", read_file_size, FIELD(warc_size), 0},
     {"parser", read_parser, FIELD(gumbo_only), 0},
 };

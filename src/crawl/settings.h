@@ -98,6 +98,7 @@ typedef struct {
     bool text;
     bool content;
     GPtrArray *extracts; /* of ExtractField */
+    bool stream;
     bool gumbo_only;
 
     const char *warc; /* an absolute path */
@@ -114,6 +115,12 @@ bool settings_is_in_folder(const Settings *settings, Span url);
 
 /* The first of `regexes` that matches anywhere in `text`, or NULL. */
 const GRegex *settings_first_match(const GPtrArray *regexes, Span text);
+
+/* Whether the images, scripts and styles of pages are looked for. */
+static inline bool settings_want_requisites(const Settings *settings)
+{
+    return settings->check & CHECK_ASSETS || settings->warc;
+}
 
 /* Whether links can bring in subdomains without end, which then share their trap patterns. */
 static inline bool settings_join_subdomains(const Settings *settings)

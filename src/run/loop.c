@@ -14,6 +14,7 @@
 #include "run/progress.h"
 #include "run/stall.h"
 #include "run/stop_signals.h"
+#include "run/stream.h"
 #include "run/websub.h"
 #include "store/hosts.h"
 
@@ -50,6 +51,7 @@ struct Loop {
     ClusterNode *node; /* NULL without --cluster */
     Db *db;
     Archive *archive; /* NULL without --warc */
+    Stream *stream;   /* NULL without --stream */
     Feed *feed;
     bool feed_is_waiting;
     Usec deadline;
@@ -208,15 +210,21 @@ bool loop_listen_to_hubs(Loop *loop, const char *url, const char *place, GError 
     return loop->websub != NULL;
 }
 
-void loop_free(Loop *loop)
+static void disconnect_all(Loop *loop)
 {
     g_clear_pointer(&loop->websub, websub_free);
     g_clear_pointer(&loop->membership, membership_free);
     /* The fetcher borrows the crawl's requests. */
     disconnect_network(loop);
+}
+
+void loop_free(Loop *loop)
+{
+    disconnect_all(loop);
     g_clear_pointer(&loop->crawl, crawl_free);
     g_clear_pointer(&loop->folder, folder_server_free);
     g_clear_pointer(&loop->archive, archive_close);
+    g_clear_pointer(&loop->stream, stream_free);
     g_clear_pointer(&loop->signals, stop_signals_free);
     g_clear_pointer(&loop->timer, event_free);
     g_clear_pointer(&loop->base, event_base_free);
@@ -250,10 +258,16 @@ static bool read_seeds(Loop *loop, Usec now, GError **error)
     return true;
 }
 
+static bool may_start_requests(const Loop *loop)
+{
+    return loop->transfers < loop->max_transfers &&
+           !(loop->stream && stream_is_behind(loop->stream));
+}
+
 static void start_requests(Loop *loop)
 {
     const Usec first = clock_now();
-    for (Usec now = first; loop->transfers < loop->max_transfers && now - first < TURN_SLICE;
+    for (Usec now = first; may_start_requests(loop) && now - first < TURN_SLICE;
          now = clock_now()) {
         const Request *request = crawl_next(loop->crawl, now);
         if (!request)
@@ -278,15 +292,20 @@ static bool commit_if_due(Loop *loop, GError **error)
     if (now < crawl_commit_time(loop->crawl))
         return db_check(loop->db, error);
     feed_save(loop->feed, loop->db);
-    return crawl_commit(loop->crawl, now, error);
+    if (loop->stream)
+        stream_before_commit(loop->stream);
+    if (!crawl_commit(loop->crawl, now, error))
+        return false;
+    if (loop->stream)
+        stream_after_commit(loop->stream);
+    return true;
 }
 
 static Usec wake_time(const Loop *loop, Usec now)
 {
-    if (can_read_seeds(loop, now))
+    if (can_read_seeds(loop, now) || (loop->stream && stream_has_work(loop->stream)))
         return now;
-    const Usec work =
-        loop->transfers < loop->max_transfers ? crawl_wake_time(loop->crawl) : USEC_NEVER;
+    const Usec work = may_start_requests(loop) ? crawl_wake_time(loop->crawl) : USEC_NEVER;
     const bool busy = crawl_activity(loop->crawl)->active_hosts > 0;
     const Usec chore =
         MIN(crawl_commit_time(loop->crawl), now + (busy ? PROGRESS_INTERVAL : LONGEST_SLEEP));
@@ -355,7 +374,7 @@ static bool turn_until_over(Loop *loop, GError **error)
         crawl_work(loop->crawl, start);
         if (start < loop->deadline && !stop_signals_caught(loop->signals))
             start_requests(loop);
-        if (!commit_if_due(loop, error))
+        if (!commit_if_due(loop, error) || (loop->stream && !stream_work(loop->stream, error)))
             return false;
         if (loop->membership && !membership_work(loop->membership, wants_seeds(loop), error))
             return false;
@@ -378,6 +397,15 @@ static void leave_cluster(Loop *loop)
     membership_leave(loop->membership);
 }
 
+/* The stream waits in the event loop, where nothing may call the stopped crawl any more. */
+static bool finish_stream(Loop *loop, GError **error)
+{
+    if (!loop->stream)
+        return true;
+    disconnect_all(loop);
+    return stream_finish(loop->stream, loop->signals, error);
+}
+
 bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError **error)
 {
     const Usec start = clock_now();
@@ -386,6 +414,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
     setup.websub = loop->websub ? websub_callback_prefix(loop->websub) : NULL;
     loop->db = setup.core.db;
     loop->feed = feed;
+    if (loop->settings->stream)
+        loop->stream = stream_new(loop->base, loop->db, loop->settings);
     loop->never_ends = setup.recrawl & RECRAWL_FOREVER;
     if (loop->settings->warc) {
         loop->archive = archive_open(loop->db, loop->settings, error);
@@ -418,10 +448,12 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
         leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);
 
+    const bool is_whole = ran && saved && finish_stream(loop, error);
+
     end->out_of_time = loop->out_of_time;
     end->signal = stop_signals_caught(loop->signals);
     end->requests = crawl_activity(loop->crawl)->run_requests;
     end->hosts_left_to_proxy = crawl_hosts_left_to_proxy(loop->crawl);
     end->duration = clock_now() - start;
-    return ran && saved;
+    return is_whole;
 }

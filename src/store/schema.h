@@ -32,7 +32,8 @@ enum {
     URL_VOUCHED = 1 << 6,    /* a real page or a list names it, so it is no trap */
     URL_BARE = 1 << 7,       /* a seed without a scheme: if https fails, try http */
     URL_PARKED = 1 << 8,     /* given up because its server was down: a resume tries it again */
-    URL_PROBED = 1 << 9,     /* asked only for its status, by --check */
+    URL_PROBED = 1 << 9,     /* asked for by --check or as a requisite, and not as a page */
+    URL_REQUISITE = 1 << 10, /* an asset that a page needs in order to be shown, unlike a feed */
     URL_REVISITED = 1 << 11, /* a redirect led back to it with a cookie, so it was asked again */
     URL_NO_HEAD = 1 << 12,   /* its server refused HEAD */
     URL_UNSAFE = 1 << 13,    /* the anchor of a link to it is a command */

@@ -64,21 +64,43 @@ bool warc_copies_has(Db *db, UrlId id)
     return db_scalar(db, "SELECT 1 FROM warc_copy WHERE id = ?", DB_ARGS(DB_INT(id))) != 0;
 }
 
-bool warc_copies_read(Db *db, UrlId id, void (*on_copy)(const WarcCopy *copy, void *user),
-                      void *user)
+static bool read_copy(Db *db, DbRows *rows, WarcCopyFn *on_copy, void *user)
 {
-    g_autoptr(DbRows) rows = db_query(db, "SELECT record, date, digest FROM warc_copy WHERE id = ?",
-                                      DB_ARGS(DB_INT(id)));
     if (!db_next(db, rows))
         return false;
-    on_copy(&(WarcCopy){db_string(rows, 0), db_string(rows, 1), db_string(rows, 2)}, user);
+    const WarcCopy copy = {db_string(rows, 0), db_string(rows, 1), db_string(rows, 2),
+                           db_text(rows, 3).data};
+    on_copy(&copy, user);
     return true;
+}
+
+bool warc_copies_read(Db *db, UrlId id, WarcCopyFn *on_copy, void *user)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db, "SELECT record, date, digest, url FROM warc_copy WHERE id = ?", DB_ARGS(DB_INT(id)));
+    return read_copy(db, rows, on_copy, user);
 }
 
 void warc_copies_write(Db *db, UrlId id, const WarcCopy *copy)
 {
-    db_run(db, "REPLACE INTO warc_copy VALUES (?, ?, ?, ?)",
-           DB_ARGS(DB_INT(id), DB_TEXT(copy->record), DB_TEXT(copy->date), DB_TEXT(copy->digest)));
+    db_run(db, "REPLACE INTO warc_copy VALUES (?, ?, ?, ?, ?)",
+           DB_ARGS(DB_INT(id), DB_TEXT(copy->record), DB_TEXT(copy->date), DB_TEXT(copy->digest),
+                   DB_TEXT(copy->url)));
+}
+
+bool warc_bodies_read(Db *db, const char *digest, const char *form, WarcCopyFn *on_copy, void *user)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db, "SELECT record, date, digest, url FROM warc_body WHERE digest = ? AND form = ?",
+        DB_ARGS(DB_TEXT(digest), DB_TEXT(form)));
+    return read_copy(db, rows, on_copy, user);
+}
+
+void warc_bodies_write(Db *db, const char *form, const WarcCopy *copy)
+{
+    db_run(db, "REPLACE INTO warc_body VALUES (?, ?, ?, ?, ?)",
+           DB_ARGS(DB_TEXT(copy->digest), DB_TEXT(form), DB_TEXT(copy->record), DB_TEXT(copy->date),
+                   DB_TEXT(copy->url)));
 }
 
 void warc_copies_drop(Db *db, UrlId id)
@@ -89,6 +111,7 @@ void warc_copies_drop(Db *db, UrlId id)
 void warc_copies_empty(Db *db)
 {
     db_run(db, "DELETE FROM warc_copy", DB_NO_ARGS);
+    db_run(db, "DELETE FROM warc_body", DB_NO_ARGS);
 }
 
 DbRows *warc_pages_list(Db *db)

@@ -35,15 +35,24 @@ typedef struct {
     const char *record;
     const char *date;
     const char *digest;
+    const char *url; /* NULL if it is the URL that the copy is kept for */
 } WarcCopy;
+
+typedef void WarcCopyFn(const WarcCopy *copy, void *user);
 
 bool warc_copies_has(Db *db, UrlId id);
 
 /* False if there is none, and then `on_copy` is not called. */
-bool warc_copies_read(Db *db, UrlId id, void (*on_copy)(const WarcCopy *copy, void *user),
-                      void *user);
+bool warc_copies_read(Db *db, UrlId id, WarcCopyFn *on_copy, void *user);
 void warc_copies_write(Db *db, UrlId id, const WarcCopy *copy);
 void warc_copies_drop(Db *db, UrlId id);
+
+/* Likewise for a body, by its digest and form. */
+bool warc_bodies_read(Db *db, const char *digest, const char *form, WarcCopyFn *on_copy,
+                      void *user);
+void warc_bodies_write(Db *db, const char *form, const WarcCopy *copy);
+
+/* Forgets the bodies too. */
 void warc_copies_empty(Db *db);
 
 /* The url, time and title of each live HTML page, seeds first. */

@@ -17,5 +17,16 @@ CREATE TABLE warc_copy (
     id INTEGER PRIMARY KEY,          -- of the url
     record TEXT NOT NULL,
     date TEXT NOT NULL,
-    digest TEXT NOT NULL
+    digest TEXT NOT NULL,
+    url TEXT                         -- of the record, if it has the same body under another URL
 );
+
+-- The first record of each body that came whole with status 200, for a repeat to refer to.
+CREATE TABLE warc_body (
+    digest TEXT NOT NULL,
+    form TEXT NOT NULL,              -- its Content-Type and Content-Encoding
+    record TEXT NOT NULL,
+    date TEXT NOT NULL,
+    url TEXT NOT NULL,
+    PRIMARY KEY (digest, form)
+) WITHOUT ROWID;

@@ -12,7 +12,7 @@ import time
 import pytest
 
 from harness import Reply, endless, hang, html, in_turn, page, raw, redirect, status, text
-from harness.warc import by_url, index_lines, read_warc
+from harness.warc import by_url, index_lines, read_warc, replayed
 
 NAME = "site.warc.gz"
 NOISE = random.Random(1).randbytes(300_000)
@@ -144,7 +144,7 @@ def test_a_304_refers_to_the_record_that_holds_the_page(web, evcrawl, tmp_path):
     records = [r for r in read_warc(tmp_path / NAME)[1:] if r.url == site.url()]
     first, second, *revisits = records[::2]
     assert (first.body, second.body) == (b"one", b"two")
-    assert [(record.type, record.status) for record in revisits] == [("revisit", 304)] * 2
+    assert [(record.type, record.block) for record in revisits] == [("revisit", b"")] * 2
     assert 'If-None-Match: "2"' in records[-1].head
     for fields in (record.fields for record in revisits):
         assert fields["WARC-Profile"].endswith("/warc/1.1/revisits/server-not-modified")
@@ -152,6 +152,21 @@ def test_a_304_refers_to_the_record_that_holds_the_page(web, evcrawl, tmp_path):
         assert fields["WARC-Refers-To-Date"] == second.fields["WARC-Date"]
         assert fields["WARC-Refers-To-Target-URI"] == site.url()
         assert fields["WARC-Payload-Digest"] == second.fields["WARC-Payload-Digest"]
+
+
+def test_a_body_seen_before_is_stored_once(web, evcrawl):
+    routes = {"/a": with_etag("same", '"a"'), "/b": with_etag("same", '"b"'), "/c": text("same")}
+    site = web.site("site.test", {"/": page(*routes), **routes})
+    evcrawl.crawl(site.url(), "--warc", NAME)
+    repeat = by_url(read_warc(evcrawl.folder / NAME), "revisit")[site.url("/b")]
+    assert repeat.fields["WARC-Profile"].endswith("/identical-payload-digest")
+    assert (repeat.status, repeat.body) == (200, b"") and 'ETag: "b"' in repeat.head
+
+    evcrawl.run("recrawl", "--all")
+    records = read_warc(evcrawl.folder / NAME)
+    assert [r.url for r in records if r.body == b"same"] == [site.url("/a"), site.url("/c")]
+    assert by_url(records, "revisit")[site.url("/b")].block == b""
+    assert [replayed(records)[site.url(path)] for path in routes] == [(200, b"same")] * 3
 
 
 def test_a_page_that_the_archive_lacks_is_fetched_in_full(web, evcrawl, tmp_path):
@@ -195,7 +210,7 @@ def test_warcio_finds_the_same_records(web, evcrawl):
             key, timestamp, text = line.split(" ", 2)
             entry = {name: str(value) for name, value in json.loads(text).items()}
             digest = entry["digest"].removeprefix("sha1:")
-            facts = (entry[name] for name in ("url", "status", "length", "filename"))
+            facts = (entry.get(name) for name in ("url", "status", "length", "filename"))
             found[entry["offset"]] = (key, timestamp[:14], digest, *facts)
         return found
 

@@ -94,7 +94,8 @@ def _check_index(path: Path, records: list[Record]) -> None:
         record = answers.pop(int(entry["offset"]))
         assert timestamp == re.sub(r"\D", "", record.fields["WARC-Date"])[:14]
         assert (entry["url"], entry["filename"]) == (record.url, path.name)
-        assert (int(entry["length"]), int(entry["status"])) == (record.length, record.status)
+        assert int(entry["length"]) == record.length
+        assert entry.get("status") == (str(record.status) if record.block else None)
         assert entry["digest"] == record.fields["WARC-Payload-Digest"]
     assert not answers, "the index lacks records"
 
@@ -115,6 +116,21 @@ def read_warc(*paths: Path) -> list[Record]:
         everything += [info, *records]
     assert len({record.fields["WARC-Record-ID"] for record in everything}) == len(everything)
     return everything
+
+
+def replayed(records: list[Record]) -> dict[str, tuple[int, bytes]]:
+    """The latest status and body of each URL, with revisit records resolved as a replay does."""
+    by_id = {record.fields["WARC-Record-ID"]: record for record in records}
+    shown = {}
+    for record in (r for r in records if r.type in ("response", "revisit")):
+        original = by_id[record.fields.get("WARC-Refers-To", record.fields["WARC-Record-ID"])]
+        assert original.type == "response"
+        if record is not original:
+            assert record.fields["WARC-Refers-To-Target-URI"] == original.url
+            assert record.fields["WARC-Refers-To-Date"] == original.fields["WARC-Date"]
+            assert record.fields["WARC-Payload-Digest"] == digest(original.body)
+        shown[record.url] = ((record if record.block else original).status, original.body)
+    return shown
 
 
 def by_url(records: list[Record], kind: str = "response") -> dict[str, Record]:

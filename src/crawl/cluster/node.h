@@ -29,7 +29,7 @@ typedef enum {
 /* The flags that another node can use. The rest describe an outcome in this file. */
 #define SHARED_FLAGS                                                                               \
     ((unsigned)(URL_SITEMAP | URL_SEED | URL_FOLLOWED | URL_IN_SITEMAP | URL_LISTED | URL_ASSET |  \
-                URL_VOUCHED | URL_BARE | URL_UNSAFE))
+                URL_REQUISITE | URL_VOUCHED | URL_BARE | URL_UNSAFE))
 
 typedef struct {
     NoteKind kind;

@@ -12,8 +12,9 @@ typedef struct Job Job;
  * the frontier. An auxiliary request, such as one for robots.txt, has no row: it waits in
  * Host.auxiliary, and goes before the host's URLs at the same pace. */
 typedef struct {
-    size_t size;   /* of a struct that begins with its Job and holds what else this kind needs */
-    bool is_probe; /* only the status is wanted */
+    size_t size;      /* of a struct that begins with its Job and holds what else this kind needs */
+    bool is_probe;    /* only the status is wanted */
+    bool is_download; /* a probe whose body is wanted after all: a requisite of a page */
     bool is_anonymous; /* no cookie or secret is sent, and no cookie is kept */
 
     /* How many bytes of the body are wanted, given the headers. */

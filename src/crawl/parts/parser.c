@@ -77,7 +77,7 @@ static const HtmlPage *read_page(Parser *parser, const MimeType *type, Span body
     HtmlOptions options = {
         .charset = type->charset,
         .gumbo_only = settings->gumbo_only,
-        .assets = settings->check & CHECK_ASSETS,
+        .assets = settings_want_requisites(settings),
         .text = wants_text,
     };
     readers_ask(parser->readers, &options);

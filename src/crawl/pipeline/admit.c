@@ -66,9 +66,10 @@ static void reconsider(Crawl *crawl, Entry *entry, double cash)
     if (entry->row.state != STATE_SKIPPED && !probed)
         return;
     const Verdict verdict = rules_judge(crawl, entry->host, &entry->url, &entry->row);
+    const bool lacks_body = verdict.download && !(entry->before.flags & URL_REQUISITE);
     if (!probed)
         apply_refusal(crawl, entry, verdict.refusal, cash);
-    else if (!verdict.refusal && !verdict.probe)
+    else if (!verdict.refusal && (!verdict.probe || lacks_body))
         requeue(crawl, entry, REASON_NONE);
 }
 

@@ -170,11 +170,14 @@ static bool is_resource(const Run *run, const Link *link)
 
 static unsigned flags_of(const Run *run, const Link *link, bool nofollow)
 {
+    const bool is_shown =
+        link->kind == LINK_ASSET || (link->kind == LINK_FRAME && run->crawl->settings->warc);
+    const unsigned flags = is_shown ? URL_ASSET | URL_REQUISITE : 0;
     if (is_resource(run, link))
-        return URL_ASSET;
+        return flags | URL_ASSET;
     if (nofollow)
-        return 0;
-    return URL_FOLLOWED | (run->vouching == VOUCHES_FOR_ALL ? URL_VOUCHED : 0);
+        return flags;
+    return flags | URL_FOLLOWED | (run->vouching == VOUCHES_FOR_ALL ? URL_VOUCHED : 0);
 }
 
 static void add_link(Run *run, const Keyed *keys)
@@ -234,13 +237,25 @@ static double cash_per_link(const Crawl *crawl, const UrlRow *row, size_t link_c
     return MAX(cash / (double)MAX(link_count, 1), G_MINDOUBLE);
 }
 
+static Reason add_body_links(Run *run, const Link *links, size_t count)
+{
+    const size_t kept = MIN(count, MAX_BASE_BYTES_A_PAGE / run->base.text.length);
+    add_links(run, links, kept);
+    return kept < count ? REASON_TRUNCATED : REASON_NONE;
+}
+
+static Reason add_resources(Run *run, const ResourceList *list)
+{
+    if (!list)
+        return REASON_NONE;
+    return add_body_links(run, (const Link *)(void *)list->links->data, list->links->len);
+}
+
 static Reason add_page_links(Run *run, const HtmlPage *page)
 {
     const Url base = html_base_url(page, &run->base, run->recorder->base);
     set_base(run, &base, page->charset);
-    const size_t count = MIN(page->link_count, MAX_BASE_BYTES_A_PAGE / base.text.length);
-    add_links(run, page->links, count);
-    return count < page->link_count ? REASON_TRUNCATED : REASON_NONE;
+    return add_body_links(run, page->links, page->link_count);
 }
 
 Reason links_record(Crawl *crawl, const LinkSource *source)
@@ -258,14 +273,16 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
             !settings->ignore_robots || !crawl_is_users_host(crawl, source->job->host),
         .cash = cash_per_link(crawl, source->row, source->page ? source->page->link_count : 1),
         .uses_memo = !crawl->has_secrets,
-        .vouching = traps_vouching(crawl->traps),
+        .vouching = source->resources ? VOUCHES_FOR_NONE : traps_vouching(crawl->traps),
     };
     ranker_begin_page(&crawl->ranker);
     if (source->page)
         normalizer_note_page(crawl->normalizer, run.referrer.url, source->page);
     set_base(&run, &source->job->request.url, NULL);
-    fields_links(source->response, add_header_link, &run);
-    const Reason cut = source->page ? add_page_links(&run, source->page) : REASON_NONE;
+    if (!source->job->kind->is_probe)
+        fields_links(source->response, add_header_link, &run);
+    const Reason cut =
+        source->page ? add_page_links(&run, source->page) : add_resources(&run, source->resources);
     store_links(crawl, source->row->id, (const StoredLink *)(void *)run.recorder->links->data,
                 run.stored);
     return cut;
@@ -274,7 +291,7 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
 /* The target stands in for the source, so it has the source's claim to be fetched. */
 static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row)
 {
-    const unsigned claims = URL_FOLLOWED | URL_ASSET;
+    const unsigned claims = URL_FOLLOWED | URL_ASSET | URL_REQUISITE;
     Arrival arrival = {
         .depth = row->depth,
         .parent = row->id,

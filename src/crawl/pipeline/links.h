@@ -3,6 +3,7 @@
 
 #include "crawl/pipeline/admit.h"
 #include "crawl/traps/traps.h"
+#include "web/resources/list.h"
 
 /* The buffers that pages share. */
 LinkRecorder *link_recorder_new(void);
@@ -12,11 +13,13 @@ typedef struct {
     const Job *job;
     const UrlRow *row;
     const Response *response;
-    const HtmlPage *page; /* NULL if the body is not one */
-    bool nofollow;        /* the whole response says so */
+    const HtmlPage *page;          /* NULL if the body is not one */
+    bool nofollow;                 /* the whole response says so */
+    const ResourceList *resources; /* of a stylesheet or a manifest; otherwise NULL */
 } LinkSource;
 
-/* The links of the headers, then those of the page. REASON_TRUNCATED if some are left out. */
+/* The links of the headers, unless it is a probe, then those of the body. REASON_TRUNCATED if some
+ * are left out. */
 Reason links_record(Crawl *crawl, const LinkSource *source);
 
 /* Records Location as a link. Returns its URL's id, or 0 if it names none. */

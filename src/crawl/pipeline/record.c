@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "crawl/pipeline/extension.h"
 #include "crawl/pipeline/links.h"
+#include "crawl/pipeline/requisites.h"
 #include "crawl/pipeline/seeds.h"
 #include "store/responses.h"
 
@@ -132,6 +133,8 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
     }
     const HtmlPage *with_all_links =
         content.page ? run_readers(crawl, job, response, &content) : NULL;
+    g_autoptr(ResourceList) resources =
+        content.page ? NULL : requisites_find(crawl, job, row, response, &content.cut);
     stored->header_directives = record_header_directives(response);
     const Directives directives = all_directives(stored->header_directives, content.page);
     describe_content(&content, stored);
@@ -140,11 +143,28 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
 
     if (content.page)
         traps_read_page(crawl->traps, content.page, directives.noindex);
-    const LinkSource source = {job, row, response, with_all_links, directives.nofollow};
+    const LinkSource source = {job, row, response, with_all_links, directives.nofollow, resources};
     mark_cut(crawl, job, response->status, links_record(crawl, &source));
     traps_end_visit(crawl->traps);
     const RecordedPage recorded = {job, row, response, type, content.page, directives.nofollow};
     mark_cut(crawl, job, response->status, extensions_read_page(crawl, &recorded));
+}
+
+/* For a probe, an error or a redirect. Only a stylesheet or a manifest has links in its body. */
+static void record_other(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response,
+                         StoredResponse *stored)
+{
+    Content content = {.is_challenge = parser_finds_challenge(crawl->parser, response)};
+    const bool has_body = job->kind->is_download && !content.is_challenge;
+    g_autoptr(ResourceList) resources =
+        has_body ? requisites_find(crawl, job, row, response, &content.cut) : NULL;
+    record_status(crawl, job, row, &content, stored);
+    if (resources) {
+        const LinkSource source = {job, row, response, .resources = resources};
+        mark_cut(crawl, job, response->status, links_record(crawl, &source));
+    } else if (response_redirects(response) && !content.is_challenge) {
+        stored->redirect = links_record_redirect(crawl, job, row, response);
+    }
 }
 
 static bool has_cookies_for(Crawl *crawl, const Url *url)
@@ -188,14 +208,10 @@ void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Resp
         .etag = validator(response, SPAN("etag")),
         .last_modified = validator(response, SPAN("last-modified")),
     };
-    if (status / 100 == 2 && !job->kind->is_probe) {
+    if (status / 100 == 2 && !job->kind->is_probe)
         record_success(crawl, job, row, response, &type, content, &stored);
-    } else {
-        const bool is_challenge = parser_finds_challenge(crawl->parser, response);
-        record_status(crawl, job, row, &(Content){.is_challenge = is_challenge}, &stored);
-        if (response_redirects(response) && !is_challenge)
-            stored.redirect = links_record_redirect(crawl, job, row, response);
-    }
+    else
+        record_other(crawl, job, row, response, &stored);
     responses_write(crawl->db, row->id, &stored);
     if (stored.redirect && row->hops > 0 && response_field(response, SPAN("set-cookie")).data)
         pursue_redirect(crawl, job, row, row->parent); /* the page that the gate turned away */

@@ -1,6 +1,7 @@
 #include "crawl/pipeline/rules.h"
 
 #include "crawl/pipeline/extension.h"
+#include "web/resources/resource.h"
 #include "web/unsafe.h"
 
 enum {
@@ -57,11 +58,25 @@ static bool is_kept_offline(const Case *c)
            !settings_is_in_folder(settings, c->url->text);
 }
 
+static bool is_for_the_archive(const Case *c)
+{
+    return c->settings->warc && c->row->flags & URL_REQUISITE;
+}
+
+/* Other requisites get a HEAD first, and URL_NO_HEAD if that shows a stylesheet. */
+static bool is_to_be_downloaded(const Case *c)
+{
+    return is_for_the_archive(c) ||
+           (c->row->flags & URL_REQUISITE &&
+            (c->row->flags & URL_NO_HEAD || resource_seems_to_name_others(c->url)));
+}
+
 static bool is_to_be_probed(const Case *c)
 {
     if ((c->in_scope && is_followed(c)) || is_kept_offline(c))
         return false;
-    return (c->settings->check & CHECK_ASSETS && c->row->flags & URL_ASSET) ||
+    return is_for_the_archive(c) ||
+           (c->settings->check & CHECK_ASSETS && c->row->flags & URL_ASSET) ||
            (c->settings->check & CHECK_EXTERNAL && is_outside_link(c));
 }
 
@@ -198,6 +213,14 @@ static const Rule sitemap_rules[] = {
     {0},
 };
 
+static Verdict apply(const Rule *rules, const Case *c)
+{
+    for (const Rule *rule = rules; rule->applies; rule++)
+        if (rule->applies(c))
+            return (Verdict){.refusal = rule->reason};
+    return (Verdict){.probe = c->probe, .download = c->probe && is_to_be_downloaded(c)};
+}
+
 Verdict rules_judge(Crawl *crawl, Host *host, const Url *url, const UrlRow *row)
 {
     Case c = {.crawl = crawl, .settings = crawl->settings, .host = host, .url = url, .row = row};
@@ -206,10 +229,13 @@ Verdict rules_judge(Crawl *crawl, Host *host, const Url *url, const UrlRow *row)
         c.in_scope = is_seed(&c) || crawl_is_in_scope(crawl, host, url);
         c.probe = is_to_be_probed(&c);
     }
-    for (const Rule *rule = sitemap ? sitemap_rules : page_rules; rule->applies; rule++)
-        if (rule->applies(&c))
-            return (Verdict){.refusal = rule->reason};
-    return (Verdict){.probe = c.probe};
+    const Verdict verdict = apply(sitemap ? sitemap_rules : page_rules, &c);
+    if (!verdict.refusal || c.probe || !is_for_the_archive(&c))
+        return verdict;
+    /* In <a href=big.jpg><img src=big.jpg></a>, the link may lie beyond --max-depth, and the
+     * archive needs the image all the same. */
+    c.probe = true;
+    return apply(page_rules, &c);
 }
 
 bool rules_are_out_of_budget(const Crawl *crawl)

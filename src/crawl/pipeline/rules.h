@@ -16,6 +16,7 @@
 typedef struct {
     Reason refusal; /* or REASON_NONE */
     bool probe;     /* it is only to be asked for its status */
+    bool download;  /* a probe whose body is wanted too, for the archive or for what it names */
 } Verdict;
 
 Verdict rules_judge(Crawl *crawl, Host *host, const Url *url, const UrlRow *row);

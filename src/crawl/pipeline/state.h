@@ -73,6 +73,7 @@ struct Crawl {
     GHashTable *session_urls; /* of sessions.c */
     GQueue sitemaps;          /* of sitemaps.c */
     unsigned moves_reported;  /* of seeds.c */
+    int64_t nested_links;     /* of requisites.c */
     GArray *extensions;       /* of extension.c */
 };
 

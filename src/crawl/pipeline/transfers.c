@@ -2,6 +2,7 @@
 
 #include "crawl/pipeline/extension.h"
 #include "crawl/pipeline/pacing.h"
+#include "crawl/pipeline/url_request.h"
 
 /* Servers close idle connections after about this long anyway. */
 #define KEEP_ALIVE SECONDS(30)
@@ -56,6 +57,7 @@ void transfers_start(Crawl *crawl, Job *job)
 {
     Host *host = job->host;
     const Usec interval = pacing_interval(crawl, host);
+    url_request_choose_method(crawl, job);
     g_strfreev(job->request.headers);
     job->request.headers = headers_for(crawl, job);
     job->request.is_probe = job->kind->is_probe;
@@ -118,7 +120,7 @@ static Response without_unwanted_body(const Crawl *crawl, const Job *job, const 
 {
     Response seen = *response;
     const bool has_any = response->status && (response->body.length > 0 || response->failure);
-    if (has_any && job->kind->body_limit(crawl, response) == 0) {
+    if (has_any && url_request_body_limit(crawl, job, response) == 0) {
         seen.body = span_slice(seen.body, seen.body.length, seen.body.length);
         seen.failure = REASON_NONE;
         seen.detail = NULL;

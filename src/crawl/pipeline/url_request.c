@@ -4,6 +4,7 @@
 #include "crawl/pipeline/extension.h"
 #include "crawl/pipeline/pacing.h"
 #include "crawl/pipeline/record.h"
+#include "crawl/pipeline/requisites.h"
 #include "crawl/pipeline/rules.h"
 #include "crawl/pipeline/sessions.h"
 #include "crawl/pipeline/sitemaps.h"
@@ -29,6 +30,24 @@ static size_t sitemap_body_limit(G_GNUC_UNUSED const Crawl *crawl, const Respons
     return response->status / 100 == 2 ? SITEMAP_MAX_SIZE : 0;
 }
 
+size_t url_request_body_limit(const Crawl *crawl, const Job *job, const Response *response)
+{
+    const bool may_name_others = job->kind == &page_kind || job->kind->is_download;
+    if (may_name_others && requisites_are_named_by(crawl, &job->request.url, response))
+        return (size_t)crawl->settings->max_size;
+    return job->kind->body_limit(crawl, response);
+}
+
+void url_request_choose_method(Crawl *crawl, Job *job)
+{
+    UrlRow row;
+    if (job->kind != &probe_kind || !urls_get(crawl->urls, job->id, &row, NULL) ||
+        !rules_judge(crawl, job->host, &job->request.url, &row).download)
+        return;
+    job->kind = &download_kind;
+    job->request.head = false;
+}
+
 static void try_again(Crawl *crawl, const Job *job, const UrlRow *row, const UrlRow *after,
                       Usec wait)
 {
@@ -46,27 +65,36 @@ static bool head_was_refused(const Job *job, const Response *response)
     return job->request.head && status != 429 && status != 503 && (status >= 400 || garbled);
 }
 
-/* While a probe of /logo.svg was in flight, an <a> link may have made it a page of the crawl. */
-static bool has_become_a_page(Crawl *crawl, const Job *job, const UrlRow *row)
+/* A stylesheet need not have a telling name: /load.php?modules=site is one. */
+static bool head_shows_stylesheet(const Crawl *crawl, const Job *job, const UrlRow *row,
+                                  const Response *response)
+{
+    return job->request.head && row->flags & URL_REQUISITE &&
+           requisites_are_named_by(crawl, &job->request.url, response);
+}
+
+/* While a probe of /logo.svg was in flight, an <a> link may have made it a page of the crawl, or
+ * an <img> a requisite. */
+static bool needs_more_now(Crawl *crawl, const Job *job, const UrlRow *row)
 {
     if (!job->kind->is_probe)
         return false;
     const Verdict verdict = rules_judge(crawl, job->host, &job->request.url, row);
-    return !verdict.refusal && !verdict.probe;
+    return !verdict.refusal && (!verdict.probe || (verdict.download && !job->kind->is_download));
 }
 
 /* A connection that broke in mid-body may do better a second time. */
 static bool was_broken_off(const Crawl *crawl, const Job *job, const Response *response)
 {
     return response->failure == REASON_TRUNCATED && response->status < 400 &&
-           response->body.length < job->kind->body_limit(crawl, response);
+           response->body.length < url_request_body_limit(crawl, job, response);
 }
 
 /* True if the URL goes back into its queue. */
 static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Response *response)
 {
     UrlRow after = *row;
-    if (head_was_refused(job, response)) {
+    if (head_was_refused(job, response) || head_shows_stylesheet(crawl, job, row, response)) {
         after.flags |= URL_NO_HEAD;
         try_again(crawl, job, row, &after, 0);
         return true;
@@ -82,7 +110,7 @@ static bool retries(Crawl *crawl, const Job *job, const UrlRow *row, const Respo
         try_again(crawl, job, row, &after, retry_wait(after.attempts));
         return true;
     }
-    if (!has_become_a_page(crawl, job, row))
+    if (!needs_more_now(crawl, job, row))
         return false;
     frontier_retry(&job->host->queue, job->id, crawl->now);
     return true;
@@ -147,6 +175,14 @@ const JobKind page_kind = {
 const JobKind probe_kind = {
     .size = sizeof(Job),
     .is_probe = true,
+    .body_limit = probe_body_limit,
+    .handle_response = handle_page,
+};
+
+const JobKind download_kind = {
+    .size = sizeof(Job),
+    .is_probe = true,
+    .is_download = true,
     .body_limit = probe_body_limit,
     .handle_response = handle_page,
 };

@@ -273,7 +273,7 @@ static void replace_response(Visit *visit, const Response *response, const Conte
         remember_move(visit->recrawl, id, &before);
     if (changed)
         log_change(visit, kind_of_change(visit->kept, after.status));
-    if (before.links != after.links || crawl->settings->check & CHECK_ASSETS)
+    if (before.links != after.links || settings_want_requisites(crawl->settings))
         note_links_changed(visit);
     /* Links outside the main content lead to new pages too, so they count for the next visit. */
     note_outcome(visit, changed || (after.main_content && before.links != after.links));

@@ -43,8 +43,9 @@ void cdxj_line(GString *out, const WarcExchange *exchange, const WarcReference *
 
     const MimeType type = mime_of_response(exchange->response);
     const char *stated = type.essence[0] ? type.essence : "unk";
-    add_member(out, "mime", span_of(exchange->unchanged ? "warc/revisit" : stated));
-    add_number(out, "status", exchange->response->status);
+    add_member(out, "mime", span_of(exchange->original ? "warc/revisit" : stated));
+    if (!warc_is_confirmation(exchange))
+        add_number(out, "status", exchange->response->status);
     add_member(out, "digest", span_of(record->payload.text));
     add_number(out, "length", place->length);
     add_number(out, "offset", place->offset);

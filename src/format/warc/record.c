@@ -10,6 +10,7 @@
 #include <time.h>
 
 #define PROFILE_NOT_MODIFIED "http://netpreserve.org/warc/1.1/revisits/server-not-modified"
+#define PROFILE_IDENTICAL "http://netpreserve.org/warc/1.1/revisits/identical-payload-digest"
 
 enum {
     LEVEL_STORING = 0,
@@ -76,6 +77,11 @@ void warc_encoder_free(WarcEncoder *encoder)
     g_string_free(encoder->record, true);
     g_string_free(encoder->head, true);
     g_free(encoder);
+}
+
+WarcDigest warc_encoder_digest(WarcEncoder *encoder, Span body)
+{
+    return warc_digest(encoder->hasher, body, SPAN(""));
 }
 
 /* An absent value leaves the field out. */
@@ -160,10 +166,11 @@ static void add_exchange_fields(GString *record, const WarcExchange *exchange)
 
 static void add_revisit_fields(GString *record, const WarcExchange *exchange)
 {
-    add_field(record, "WARC-Profile", PROFILE_NOT_MODIFIED);
-    add_field(record, "WARC-Refers-To", exchange->unchanged->id.text);
-    add_span(record, "WARC-Refers-To-Target-URI", exchange->url->text);
-    add_field(record, "WARC-Refers-To-Date", exchange->unchanged->date.text);
+    add_field(record, "WARC-Profile",
+              warc_is_confirmation(exchange) ? PROFILE_NOT_MODIFIED : PROFILE_IDENTICAL);
+    add_field(record, "WARC-Refers-To", exchange->original->id.text);
+    add_span(record, "WARC-Refers-To-Target-URI", exchange->original_url);
+    add_field(record, "WARC-Refers-To-Date", exchange->original->date.text);
 }
 
 /* NULL if the body is whole. */
@@ -185,22 +192,24 @@ static bool is_worth_deflating(Span body)
 WarcReference warc_encode_response(WarcEncoder *encoder, const WarcExchange *exchange, GString *out)
 {
     const Response *response = exchange->response;
-    const Span body = response->body;
+    const Span body = exchange->original ? SPAN("") : response->body;
     const WarcReference made = {
         .id = warc_id_new(),
         .date = warc_date(exchange->date),
-        .payload = exchange->unchanged ? exchange->unchanged->payload
-                                       : warc_digest(encoder->hasher, body, SPAN("")),
+        .payload = exchange->payload,
     };
     GString *record = encoder->record;
-    begin_record(encoder, exchange->unchanged ? "revisit" : "response", &made.id, &made.date);
+    begin_record(encoder, exchange->original ? "revisit" : "response", &made.id, &made.date);
     add_exchange_fields(record, exchange);
-    if (exchange->unchanged)
+    if (exchange->original)
         add_revisit_fields(record, exchange);
     add_field(record, "WARC-Truncated", truncation_of(response));
     add_field(record, "WARC-Payload-Digest", made.payload.text);
-    add_field(record, "Content-Type", "application/http; msgtype=response");
-    warc_head_of_response(encoder->head, response);
+    /* Replay tools take the head of a revisit if it has one, and a 304 would show as empty. */
+    if (!warc_is_confirmation(exchange)) {
+        add_field(record, "Content-Type", "application/http; msgtype=response");
+        warc_head_of_response(encoder->head, response);
+    }
     end_record(encoder, body, is_worth_deflating(body) ? encoder->fast : encoder->storing, out);
     return made;
 }

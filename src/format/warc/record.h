@@ -26,15 +26,26 @@ typedef struct {
     const Response *response; /* with its capture */
     Usec date;
     const WarcId *warcinfo;
-    const WarcReference *unchanged; /* for a 304, the earlier record that it confirms; otherwise
-                                     * NULL */
+    WarcDigest payload; /* of the body, or of the one that a 304 confirms */
+
+    /* The earlier record that holds that body, and its URL. NULL if there is none. */
+    const WarcReference *original;
+    Span original_url;
 } WarcExchange;
+
+/* Whether it is a 304 that confirms an earlier record. */
+static inline bool warc_is_confirmation(const WarcExchange *exchange)
+{
+    return exchange->original && exchange->response->status == 304;
+}
 
 typedef struct WarcEncoder WarcEncoder;
 
 /* Borrows `secret_lines`, the "Name: value" lines that no request record may hold. */
 WarcEncoder *warc_encoder_new(bool gzip, const GPtrArray *secret_lines);
 void warc_encoder_free(WarcEncoder *encoder);
+
+WarcDigest warc_encoder_digest(WarcEncoder *encoder, Span body);
 
 /* Each of the following appends one record to `out`. */
 
@@ -43,7 +54,7 @@ void warc_encoder_free(WarcEncoder *encoder);
 void warc_encode_info(WarcEncoder *encoder, const WarcId *id, const WarcId *run, Usec date,
                       GString *out);
 
-/* A response record or, with `unchanged`, a revisit record. */
+/* A response record or, with an `original`, a revisit record. */
 WarcReference warc_encode_response(WarcEncoder *encoder, const WarcExchange *exchange,
                                    GString *out);
 

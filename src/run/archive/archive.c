@@ -11,6 +11,7 @@ struct Archive {
     WarcEncoder *encoder;
     Series *series;
     GString *line;
+    GString *original_url;
 };
 
 bool archive_prepare(Db *db, const Settings *settings, bool starts_over, GError **error)
@@ -34,6 +35,7 @@ Archive *archive_open(Db *db, const Settings *settings, GError **error)
         .settings = settings,
         .encoder = warc_encoder_new(warc_name_is_gzip(settings->warc), settings->headers),
         .line = g_string_new(NULL),
+        .original_url = g_string_new(NULL),
     };
     archive->series = series_open(db, settings->warc, archive->encoder, error);
     if (archive->series)
@@ -47,14 +49,20 @@ void archive_close(Archive *archive)
     g_clear_pointer(&archive->series, series_close);
     warc_encoder_free(archive->encoder);
     g_string_free(archive->line, true);
+    g_string_free(archive->original_url, true);
     g_free(archive);
+}
+
+static bool is_archived(const Job *job)
+{
+    return !job->kind->is_probe || job->kind->is_download;
 }
 
 /* The crawl wants no image and only the start of an error page, but the archive wants them all. */
 static size_t body_limit(const void *state, const Job *job, const Response *response, size_t wanted)
 {
     const Archive *archive = state;
-    if (job->kind->is_probe || (wanted > 0 && response->status < 400))
+    if (!is_archived(job) || (wanted > 0 && response->status < 400))
         return wanted;
     return response->status < 200 ? 0 : (size_t)archive->settings->max_size;
 }
@@ -67,12 +75,49 @@ static bool needs_body(void *state, UrlId id)
     return !warc_copies_has(archive->db, id) || failing_read(archive->db, id, &failing);
 }
 
+/* An earlier response record that holds the body of this exchange. */
+typedef struct {
+    WarcReference record;
+    GString *url; /* empty for the exchange's own */
+} Original;
+
 static void take_copy(const WarcCopy *copy, void *user)
 {
-    WarcReference *reference = user;
-    g_strlcpy(reference->id.text, copy->record, sizeof reference->id.text);
-    g_strlcpy(reference->date.text, copy->date, sizeof reference->date.text);
-    g_strlcpy(reference->payload.text, copy->digest, sizeof reference->payload.text);
+    Original *original = user;
+    WarcReference *record = &original->record;
+    g_strlcpy(record->id.text, copy->record, sizeof record->id.text);
+    g_strlcpy(record->date.text, copy->date, sizeof record->date.text);
+    g_strlcpy(record->payload.text, copy->digest, sizeof record->payload.text);
+    g_string_assign(original->url, copy->url ? copy->url : "");
+}
+
+/* NULL for a body that is never shared between records. The revisit record of a later 304 gets its
+ * head from the original, so that must have the same status, type and coding. */
+static char *form_of(const Response *response)
+{
+    if (response->status != 200 || response->failure || response->body.length == 0)
+        return NULL;
+    g_autofree char *type = span_dup(response_field(response, SPAN("content-type")));
+    g_autofree char *coding = span_dup(response_field(response, SPAN("content-encoding")));
+    g_autofree char *form = g_strjoin("|", type ? type : "", coding ? coding : "", NULL);
+    return g_utf8_make_valid(form, -1);
+}
+
+/* Sets the exchange's payload and, if the archive has that already, its original. */
+static void find_original(const Archive *archive, UrlId id, const char *form,
+                          WarcExchange *exchange, Original *original)
+{
+    const Response *response = exchange->response;
+    exchange->payload = warc_encoder_digest(archive->encoder, response->body);
+    const bool is_found =
+        form ? warc_bodies_read(archive->db, exchange->payload.text, form, take_copy, original)
+             : response->status == 304 && warc_copies_read(archive->db, id, take_copy, original);
+    if (!is_found)
+        return;
+    exchange->payload = original->record.payload;
+    exchange->original = &original->record;
+    exchange->original_url =
+        original->url->len > 0 ? span_of_string(original->url) : exchange->url->text;
 }
 
 /* Whether a later 304 could refer to this record. A page without such a record is revisited without
@@ -85,13 +130,20 @@ static bool is_good_copy(const Response *response)
            (!response->failure || response->capture->over_limit);
 }
 
-static void note_copy(Db *db, UrlId id, const Response *response, const WarcReference *record)
+/* Notes which record holds the body, for later revisit records. */
+static void note_copy(Db *db, UrlId id, const char *form, const WarcExchange *exchange,
+                      const WarcReference *written)
 {
-    if (is_good_copy(response))
-        warc_copies_write(db, id,
-                          &(WarcCopy){record->id.text, record->date.text, record->payload.text});
-    else
+    const WarcReference *record = exchange->original ? exchange->original : written;
+    WarcCopy copy = {record->id.text, record->date.text, record->payload.text,
+                     exchange->original ? exchange->original_url.data : NULL};
+    if (id && is_good_copy(exchange->response))
+        warc_copies_write(db, id, &copy);
+    else if (id)
         warc_copies_drop(db, id);
+    copy.url = exchange->url->text.data;
+    if (form && !exchange->original)
+        warc_bodies_write(db, form, &copy);
 }
 
 static void index_record(Archive *archive, const WarcExchange *exchange,
@@ -106,25 +158,25 @@ static void index_record(Archive *archive, const WarcExchange *exchange,
 
 static void add_records(Archive *archive, UrlId id, const Url *url, const Response *response)
 {
-    WarcReference copy;
-    const bool unchanged =
-        response->status == 304 && warc_copies_read(archive->db, id, take_copy, &copy);
-    const WarcExchange exchange = {
+    WarcExchange exchange = {
         .url = url,
         .response = response,
         /* Records need the calendar's time, from which the crawl's monotonic clock drifts over
          * months. */
         .date = g_get_real_time() - (clock_now() - response->capture->sent_at),
         .warcinfo = &archive->series->warcinfo,
-        .unchanged = unchanged ? &copy : NULL,
     };
+    g_autofree char *form = form_of(response);
+    Original original = {.url = archive->original_url};
+    find_original(archive, id, form, &exchange, &original);
+
     WarcFile *file = archive->series->file;
     const int64_t offset = warc_file_length(file);
     const WarcReference record = warc_encode_response(archive->encoder, &exchange, file->pending);
     index_record(archive, &exchange, &record, offset);
     warc_encode_request(archive->encoder, &exchange, &record, file->pending);
-    if (id && !unchanged)
-        note_copy(archive->db, id, response, &record);
+    if (!warc_is_confirmation(&exchange))
+        note_copy(archive->db, id, form, &exchange, &record);
 }
 
 static bool rotate_if_full(const Archive *archive, GError **error)
@@ -136,7 +188,7 @@ static bool rotate_if_full(const Archive *archive, GError **error)
 static void add_exchange(void *state, const Job *job, const Response *response)
 {
     Archive *archive = state;
-    if (!response->capture || job->kind->is_probe)
+    if (!response->capture || !is_archived(job))
         return;
     g_autoptr(GError) error = NULL;
     if (!db_has_failed(archive->db) && rotate_if_full(archive, &error)) {

@@ -10,8 +10,8 @@
 
 /* These may differ between nodes, because they concern the machine and not the crawl. */
 static const char *const own_settings[] = {
-    "cluster", "connections", "max-time",  "dns-server", "cacert",       "proxy",
-    "parser",  "warc",        "warc-size", "budget",     "max-interval", NULL,
+    "cluster", "connections", "max-time", "dns-server",   "cacert", "proxy", "parser",
+    "warc",    "warc-size",   "budget",   "max-interval", "stream", NULL,
 };
 
 /* A repeatable option's values are joined. */

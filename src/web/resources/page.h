@@ -1,0 +1,8 @@
+/* The resources that a page names in less plain ways than src, srcset and <link href>, which the
+ * HTML parser reports itself: in CSS, for lazy loading, for social cards, and in SVG. */
+#pragma once
+
+#include "web/html/document.h"
+#include "web/resources/list.h"
+
+void page_find_resources(const Document *document, ResourceList *list);
