@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([evcrawl], [0.1.0])
+AC_INIT([evcrawl], [0.2.0])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
