@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "crawl/cluster/cluster.h"
+#include "crawl/read_ahead.h"
 #include "net/dns.h"
 #include "net/fetch.h"
 #include "net/timer.h"
@@ -11,6 +12,7 @@
 #include "run/descriptors.h"
 #include "run/folder/folder_seeds.h"
 #include "run/heap_pages.h"
+#include "run/parser/hard_pages.h"
 #include "run/progress.h"
 #include "run/stall.h"
 #include "run/stop_signals.h"
@@ -48,6 +50,7 @@ struct Loop {
     size_t transfers;
 
     Crawl *crawl;
+    HardPages *hard_pages;
     ClusterNode *node; /* NULL without --cluster */
     Db *db;
     Archive *archive; /* NULL without --warc */
@@ -88,11 +91,27 @@ static void on_finished(const Request *request, const Response *response, void *
     const Usec now = clock_now();
     loop->transfers--;
     stall_note_response(&loop->stall, now, response, loop->transfers == 0);
-    crawl_finish(loop->crawl, now, request, response);
+    Response read = *response;
+    if (crawl_read_ahead(loop->crawl, request, &read))
+        crawl_finish(loop->crawl, now, request, &read);
+    else
+        hard_pages_add(loop->hard_pages, request, response);
     if (loop->slice_end == 0)
         loop->slice_end = now + TURN_SLICE;
-    else if (now >= loop->slice_end)
+    if (clock_now() >= loop->slice_end)
         event_base_loopbreak(loop->base);
+}
+
+static HtmlTask task_for_hard_page(const Response *response, void *user)
+{
+    const Loop *loop = user;
+    return crawl_reading_task(loop->crawl, response);
+}
+
+static void on_hard_page_read(const Request *request, const Response *response, void *user)
+{
+    const Loop *loop = user;
+    crawl_finish(loop->crawl, clock_now(), request, response);
 }
 
 static void on_resolved(const char *name, const Resolution *resolution, void *user)
@@ -174,6 +193,7 @@ static bool connect_network(Loop *loop, GError **error)
 
 static void disconnect_network(Loop *loop)
 {
+    g_clear_pointer(&loop->hard_pages, hard_pages_free);
     g_clear_pointer(&loop->fetcher, fetcher_free);
     g_clear_pointer(&loop->uplink, uplink_free);
     g_clear_pointer(&loop->resolver, resolver_free);
@@ -260,7 +280,7 @@ static bool read_seeds(Loop *loop, Usec now, GError **error)
 
 static bool may_start_requests(const Loop *loop)
 {
-    return loop->transfers < loop->max_transfers &&
+    return loop->transfers < loop->max_transfers && !hard_pages_are_backed_up(loop->hard_pages) &&
            !(loop->stream && stream_is_behind(loop->stream));
 }
 
@@ -426,6 +446,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
     uplink_recall(loop->uplink, &reached_before);
     const Features features = features_start_crawl(&setup, start);
     loop->crawl = features.crawl;
+    loop->hard_pages = hard_pages_new(
+        loop->base, loop->db, &(HardPageCallbacks){task_for_hard_page, on_hard_page_read, loop});
     loop->node = features.node;
     if (loop->folder)
         folder_seeds_attach(loop->crawl, loop->folder);

@@ -121,8 +121,11 @@ int main(int argc, char **argv)
     if (!g_option_context_parse(context, &argc, &argv, &error))
         fail(error);
 
-    const HtmlOptions options = {
-        .gumbo_only = gumbo, .text = text, .document = tree, .assets = assets};
+    const HtmlOptions options = {.effort = HTML_USE_GUMBO,
+                                 .gumbo_only = gumbo,
+                                 .text = text,
+                                 .document = tree,
+                                 .assets = assets};
     g_autoptr(GPtrArray) files = load_listed_files();
     g_autoptr(HtmlReader) reader = html_reader_new();
     Totals best = run_round(reader, files, &options);

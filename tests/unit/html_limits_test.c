@@ -1,6 +1,7 @@
 /* Pages that break gumbo or reach a limit. Each must cost that page only. */
 #include "unit.h"
 
+#include "run/parser/child.h"
 #include "web/html/bound.h"
 #include "web/html/bytes.h"
 #include "web/html/html.h"
@@ -27,29 +28,74 @@ static const HtmlPage *read_page(HtmlReader *reader, GString *page, bool gumbo_o
     return html_read(reader, bytes_padded(page), &options);
 }
 
-/* Both links around `middle` are found, and the next page is read as usual. Returns the cut. */
-static Reason read_between_links(GString *middle, bool gumbo_only)
-{
-    g_autoptr(HtmlReader) reader = html_reader_new();
-    g_autoptr(GString) page = g_string_new(NULL);
-    g_string_printf(page, "<a href=/first></a>%s<a href=/last>end</a>", middle->str);
-    const HtmlPage *found = read_page(reader, page, gumbo_only);
-    const Reason cut = found->cut;
-    g_assert_cmpuint(found->link_count, ==, 2);
-    assert_span(found->links[0].href, "/first");
-    assert_span(found->links[1].href, "/last");
-    assert_span(found->links[1].anchor, "end");
+typedef void CheckFn(const HtmlPage *page);
 
-    found = read_page(reader, g_string_assign(page, "<p><a href=/x>a<p>b"), gumbo_only);
-    g_assert_cmpint(found->cut, ==, REASON_NONE);
-    g_assert_cmpuint(found->link_count, ==, 2);
-    return cut;
+typedef struct {
+    CheckFn *check;
+    bool is_done;
+    bool has_died;
+} Outcome;
+
+static void on_done(const HtmlPage *page, void *user)
+{
+    Outcome *outcome = user;
+    outcome->is_done = true;
+    outcome->has_died = !page;
+    if (page)
+        outcome->check(page);
 }
 
-static void assert_breaks_gumbo(GString *middle)
+/* Returns whether the child survived gumbo, in which case its reading has been checked. */
+static bool read_in_child(GString *page, HtmlOptions options, CheckFn *check)
 {
-    g_assert_cmpint(read_between_links(middle, true), ==, REASON_PARSER);
-    read_between_links(middle, false);
+    struct event_base *base = event_base_new();
+    Outcome outcome = {.check = check};
+    ParserChild *child = parser_child_start(base, on_done, &outcome);
+    options.gumbo_only = true;
+    parser_child_ask(child, &(HtmlTask){span_of_string(page), options});
+    event_base_dispatch(base);
+    parser_child_free(child);
+    event_base_free(base);
+    g_assert_true(outcome.is_done);
+    return !outcome.has_died;
+}
+
+static void check_both_links(const HtmlPage *page)
+{
+    g_assert_cmpuint(page->link_count, ==, 2);
+    assert_span(page->links[0].href, "/first");
+    assert_span(page->links[1].href, "/last");
+    assert_span(page->links[1].anchor, "end");
+}
+
+static void put_between_links(GString *page)
+{
+    g_string_append(g_string_prepend(page, "<a href=/first></a>"), "<a href=/last>end</a>");
+}
+
+/* Puts two links around `page`. The skimmer alone must find them, and then read another page. */
+static void assert_skimmer_finds_links(GString *page)
+{
+    g_autoptr(HtmlReader) reader = html_reader_new();
+    put_between_links(page);
+    check_both_links(read_page(reader, page, false));
+
+    g_autoptr(GString) next = g_string_new("<p><a href=/x>a<p>b");
+    const HtmlPage *found = read_page(reader, next, false);
+    g_assert_cmpint(found->cut, ==, REASON_NONE);
+    g_assert_cmpuint(found->link_count, ==, 2);
+}
+
+static void assert_breaks_gumbo(GString *page)
+{
+    assert_skimmer_finds_links(page);
+    g_assert_false(read_in_child(page, (HtmlOptions){0}, check_both_links));
+}
+
+static void assert_gumbo_reads(GString *page)
+{
+    assert_skimmer_finds_links(page);
+    g_assert_true(read_in_child(page, (HtmlOptions){0}, check_both_links));
 }
 
 TEST(html_limits, failed_assertions)
@@ -78,16 +124,15 @@ TEST(html_limits, quadratic_time)
 TEST(html_limits, a_page_has_one_allowance_of_time)
 {
     g_assert_cmpint(bound_time_for(0), ==, MILLISECONDS(250));
-    g_assert_cmpint(bound_time_for(17000000), ==, MILLISECONDS(1950));
-    g_assert_cmpint(bound_time_for(512 * MEBIBYTE), ==, SECONDS(2));
+    g_assert_cmpint(bound_time_for(17000000), ==, MILLISECONDS(4500));
+    g_assert_cmpint(bound_time_for(512 * MEBIBYTE), ==, SECONDS(5));
 
     Arena arena = {0};
-    Usec left = MILLISECONDS(50);
-    g_assert_nonnull(bound_parse(&arena, SPAN("<p>"), &left));
+    Usec left = SECONDS(2);
     g_autoptr(GString) page = g_string_new(NULL);
-    repeat(page, "<div>", 100000);
-    g_assert_null(bound_parse(&arena, span_of_string(page), &left));
-    g_assert_null(bound_parse(&arena, SPAN("<p>"), &left));
+    repeat(page, "<p>x", 200000);
+    g_assert_nonnull(bound_parse(&arena, span_of_string(page), &left));
+    g_assert_cmpint(left, <, SECONDS(2));
     arena_clear(&arena);
 }
 
@@ -103,20 +148,45 @@ TEST(html_limits, deep_nesting)
 {
     g_autoptr(GString) page = g_string_new(NULL);
     repeat(page, "<span>", 300000);
-    g_assert_cmpint(read_between_links(page, false), ==, REASON_NONE);
+    assert_gumbo_reads(page);
+
     /* A frameset makes gumbo destroy the body, by recursion. */
-    repeat(page, "<span>", 300000);
+    repeat(g_string_truncate(page, 0), "<span>", 600000);
+    g_string_append(page, "<frameset><frame src=/f>");
+    g_assert_false(read_in_child(page, (HtmlOptions){0}, check_both_links));
     g_autoptr(HtmlReader) reader = html_reader_new();
-    const HtmlPage *found =
-        read_page(reader, g_string_append(page, "<frameset><frame src=/f>"), true);
-    g_assert_cmpuint(found->link_count, ==, 1);
+    g_assert_cmpuint(read_page(reader, page, false)->link_count, ==, 1);
 }
 
 TEST(html_limits, many_unknown_references)
 {
     g_autoptr(GString) page = g_string_new(NULL);
     repeat(page, "&name#;", 20000);
-    g_assert_cmpint(read_between_links(page, false), ==, REASON_NONE);
+    assert_gumbo_reads(page);
+}
+
+TEST(html_limits, a_brief_reading_gives_up_on_what_would_take_long)
+{
+    static const struct {
+        const char *piece;
+        size_t times;
+        bool document;
+    } pages[] = {
+        {"<table><svg><desc><![CDATA[x]]>y", 1, false},
+        {"xxxxxxxx", 1000000, false},
+        {"<p>x", 300000, false},
+        {"&lt", 400000, false},
+        {"<i a b c d e f g h></i>", 50000, true},
+    };
+    g_autoptr(HtmlReader) reader = html_reader_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
+        g_autoptr(GString) page = g_string_new(NULL);
+        const HtmlOptions options = {.effort = HTML_BE_BRIEF, .document = pages[i].document};
+        repeat(page, pages[i].piece, pages[i].times / 10);
+        g_assert_nonnull(html_read(reader, bytes_padded(page), &options));
+        repeat(page, pages[i].piece, pages[i].times);
+        g_assert_null(html_read(reader, bytes_padded(page), &options));
+    }
 }
 
 TEST(html_limits, long_phrases_are_cut_at_a_character)
@@ -166,6 +236,11 @@ static bool address_space_can_be_capped(void)
 #endif
 }
 
+static void check_long_prose(const HtmlPage *page)
+{
+    g_assert_cmpuint(page->prose.length, ==, 48 * MEBIBYTE);
+}
+
 TEST(html_limits, largest_pages_in_a_gigabyte)
 {
     if (!address_space_can_be_capped()) {
@@ -182,15 +257,12 @@ TEST(html_limits, largest_pages_in_a_gigabyte)
     const char *row = "<tr class=odd><td>12</td><td><b>Name</b></td><td>3.5 kB</td></tr>\n";
     g_autoptr(GString) page = g_string_new("<table>");
     repeat(page, row, 16 * MEBIBYTE / strlen(row));
-    g_assert_cmpint(read_between_links(g_string_append(page, "</table>"), true), ==, REASON_NONE);
+    assert_gumbo_reads(g_string_append(page, "</table>"));
 
     /* Each of these bytes decodes to three. */
-    g_autoptr(HtmlReader) reader = html_reader_new();
     repeat(g_string_assign(page, "<p>"), "\x80\x80\x80\x80", 4 * MEBIBYTE);
-    const HtmlOptions with_text = {.gumbo_only = true, .text = true};
-    g_assert_cmpuint(html_read(reader, bytes_padded(page), &with_text)->prose.length, ==,
-                     48 * MEBIBYTE);
+    g_assert_true(read_in_child(page, (HtmlOptions){.text = true}, check_long_prose));
 
     repeat(g_string_assign(page, ""), "<p>x", 4 * MEBIBYTE);
-    g_assert_cmpint(read_between_links(page, true), ==, REASON_PARSER);
+    assert_breaks_gumbo(page);
 }

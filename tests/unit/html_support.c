@@ -1,6 +1,7 @@
 #include "html_support.h"
 
 #include "web/exchange.h"
+#include "web/html/packing.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -93,6 +94,18 @@ static char *describe_page(const HtmlPage *page, const HtmlOptions *options)
     return g_string_free(facts, FALSE);
 }
 
+/* Every page of every test also makes the journey from the parser's process. */
+static void assert_packing_keeps(const HtmlPage *page, const HtmlOptions *options,
+                                 const char *facts)
+{
+    g_autoptr(GString) packed = g_string_new(NULL);
+    html_pack(page, packed);
+    const HtmlPage *unpacked = html_unpack(packed);
+    g_autofree char *after = describe_page(unpacked, options);
+    g_assert_cmpstr(after, ==, facts);
+    g_assert_true(!page->title.data || unpacked->title.data != page->title.data);
+}
+
 /* After one, gumbo may lose the next attribute: in <a x x y xy> it takes y for a second xy. */
 static bool repeats_a_bare_attribute(const Document *document)
 {
@@ -125,7 +138,9 @@ static char *read_and_describe(HtmlReader *reader, Span body, const HtmlOptions 
     const HtmlPage *page = html_read(reader, (Span){copy, body.length}, options);
     *outcome = (Outcome){page->skimmed, page->corrects_gumbo,
                          options->document && repeats_a_bare_attribute(page->document)};
-    return describe_page(page, options);
+    char *facts = describe_page(page, options);
+    assert_packing_keeps(page, options, facts);
+    return facts;
 }
 
 char *html_describe(HtmlReader *reader, Span body, const HtmlOptions *options, bool *skimmed)
@@ -166,7 +181,7 @@ bool html_assert_parsers_agree(HtmlReader *reader, Span body, HtmlOptions option
     }
     options.gumbo_only = true;
     g_autofree char *by_gumbo = html_describe(reader, body, &options, NULL);
-    if (strcmp(by_skimmer, by_gumbo) == 0 || strstr(by_gumbo, "\ncut parser\n"))
+    if (strcmp(by_skimmer, by_gumbo) == 0)
         return true;
     fputs("the parsers disagree on\n", stderr);
     fwrite(body.data, 1, MIN(body.length, 2000), stderr);

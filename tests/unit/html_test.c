@@ -9,6 +9,7 @@ static void check_span(Span body, HtmlOptions options, const char *expected)
 {
     g_autoptr(HtmlReader) reader = html_reader_new();
     for (int gumbo_only = 0; gumbo_only <= 1; gumbo_only++) {
+        options.effort = HTML_USE_GUMBO;
         options.gumbo_only = gumbo_only;
         g_autofree char *facts = html_describe(reader, body, &options, NULL);
         g_autoptr(GString) found = g_string_new(g_strchomp(strchr(facts, '\n') + 1));

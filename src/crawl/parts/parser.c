@@ -8,12 +8,13 @@ struct Parser {
     const Readers *readers;
     HtmlReader *html;
     GString *body;
+    Content ahead; /* the body and page of the latest parser_read_ahead() */
 };
 
 Parser *parser_new(const Settings *settings, const Readers *readers)
 {
     Parser *parser = g_new(Parser, 1);
-    *parser = (Parser){settings, readers, html_reader_new(), g_string_new(NULL)};
+    *parser = (Parser){settings, readers, html_reader_new(), g_string_new(NULL), {.page = NULL}};
     return parser;
 }
 
@@ -24,44 +25,24 @@ void parser_free(Parser *parser)
     g_free(parser);
 }
 
-typedef const HtmlPage *ReadFn(HtmlReader *reader, Span body, HtmlOptions options);
-
-static const HtmlPage *read_html(HtmlReader *reader, Span body, HtmlOptions options)
+static bool is_xhtml(const MimeType *type)
 {
-    return html_read(reader, body, &options);
+    return g_str_equal(type->essence, "application/xhtml+xml");
 }
 
-static const HtmlPage *read_xhtml(HtmlReader *reader, Span body, HtmlOptions options)
+static bool is_untyped(const MimeType *type)
 {
-    options.xhtml = true;
-    return html_read(reader, body, &options);
-}
-
-static const HtmlPage *read_untyped(HtmlReader *reader, Span body, HtmlOptions options)
-{
-    return mime_sniffs_as_html(body) ? html_read(reader, body, &options) : NULL;
-}
-
-static const struct {
-    const char *type;
-    ReadFn *read;
-} handlers[] = {
-    {"text/html", read_html},
-    {"application/xhtml+xml", read_xhtml},
-    {"", read_untyped},
-};
-
-static ReadFn *handler_for(const MimeType *type)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
-        if (g_str_equal(handlers[i].type, type->essence))
-            return handlers[i].read;
-    return NULL;
+    return type->essence[0] == '\0';
 }
 
 bool parser_reads_type(const MimeType *type)
 {
-    return handler_for(type) != NULL;
+    return g_str_equal(type->essence, "text/html") || is_xhtml(type) || is_untyped(type);
+}
+
+static bool is_page(const MimeType *type, Span body)
+{
+    return is_untyped(type) ? mime_sniffs_as_html(body) : parser_reads_type(type);
 }
 
 size_t parser_error_body_limit(const Response *response)
@@ -71,17 +52,57 @@ size_t parser_error_body_limit(const Response *response)
     return is_small && parser_reads_type(&type) ? CHALLENGE_MAX_ERROR_BODY : 0;
 }
 
-static const HtmlPage *read_page(Parser *parser, const MimeType *type, Span body, bool wants_text)
+static HtmlOptions options_for(const Parser *parser, const MimeType *type, bool wants_text)
 {
     const Settings *settings = parser->settings;
     HtmlOptions options = {
         .charset = type->charset,
-        .gumbo_only = settings->gumbo_only,
+        .xhtml = is_xhtml(type),
         .assets = settings_want_requisites(settings),
         .text = wants_text,
     };
     readers_ask(parser->readers, &options);
-    return handler_for(type)(parser->html, body, options);
+    return options;
+}
+
+static Content decode(Parser *parser, const Response *response, const MimeType *type)
+{
+    const size_t limit = (size_t)parser->settings->max_size;
+    Content content = {0};
+    if (parser_reads_type(type))
+        content.body = coding_decode(response, limit, parser->body, &content.cut);
+    return content;
+}
+
+bool parser_read_ahead(Parser *parser, Response *response)
+{
+    const MimeType type = mime_of_response(response);
+    parser->ahead = decode(parser, response, &type);
+    if (!is_page(&type, parser->ahead.body))
+        return true;
+    HtmlOptions options = options_for(parser, &type, false);
+    options.effort = HTML_BE_BRIEF;
+    if (!parser->settings->gumbo_only)
+        response->page = parser->ahead.page = html_read(parser->html, parser->ahead.body, &options);
+    return response->page != NULL;
+}
+
+/* It is not yet known whether the trap rules will want the text, so that is always asked for. */
+HtmlTask parser_task(Parser *parser, const Response *response)
+{
+    const MimeType type = mime_of_response(response);
+    HtmlTask task = {decode(parser, response, &type).body, options_for(parser, &type, true)};
+    task.options.gumbo_only = parser->settings->gumbo_only;
+    return task;
+}
+
+static const HtmlPage *read_page(Parser *parser, const Response *response, const MimeType *type,
+                                 Span body, bool wants_text)
+{
+    if (response->page && (response->page->text.data || !wants_text))
+        return response->page;
+    const HtmlOptions options = options_for(parser, type, wants_text);
+    return html_read(parser->html, body, &options);
 }
 
 bool parser_finds_challenge(Parser *parser, const Response *response)
@@ -98,13 +119,12 @@ Content parser_read(Parser *parser, const Response *response, const MimeType *ty
     if (response->status / 100 != 2)
         return (Content){.is_challenge = parser_finds_challenge(parser, response)};
     const size_t limit = (size_t)parser->settings->max_size;
-    Content content = {0};
-    if (parser_reads_type(type))
-        content.body = coding_decode(response, limit, parser->body, &content.cut);
+    const bool is_decoded = response->page && response->page == parser->ahead.page;
+    Content content = is_decoded ? parser->ahead : decode(parser, response, type);
     if (challenge_detect(response, content.body))
         return (Content){.is_challenge = true};
-    if (parser_reads_type(type))
-        content.page = read_page(parser, type, content.body, wants_text);
+    if (is_page(type, content.body))
+        content.page = read_page(parser, response, type, content.body, wants_text);
     if (response->failure)
         content.cut = response->failure;
     content.is_cut_by_us = !content.cut || MAX(response->body.length, content.body.length) >= limit;

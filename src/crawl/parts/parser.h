@@ -1,5 +1,4 @@
-/* Decodes the body of a response, and parses it if it is a page. Content types are rows of one
- * table. */
+/* Decodes the body of a response, and parses it if it is a page. */
 #pragma once
 
 #include "crawl/readers/readers.h"
@@ -27,6 +26,10 @@ size_t parser_error_body_limit(const Response *response);
 
 /* For a response that is not read as a page: an error, a redirect, or one to a probe. */
 bool parser_finds_challenge(Parser *parser, const Response *response);
+
+/* These two are for a 2xx: see crawl/read_ahead.h. */
+bool parser_read_ahead(Parser *parser, Response *response);
+HtmlTask parser_task(Parser *parser, const Response *response);
 
 /* Only a 2xx gives a body or a page. The result is valid until the next call. */
 Content parser_read(Parser *parser, const Response *response, const MimeType *type,

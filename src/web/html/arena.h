@@ -1,5 +1,5 @@
-/* The memory that gumbo parses in: one mapping, so that a parse can be abandoned at any moment and
- * nothing is left to free. Taking and giving back call no library. */
+/* The memory that gumbo parses in: one mapping of a fixed size. That bounds the memory, and spares
+ * us gumbo's way of freeing a tree, whose recursion overflows the stack on a deep one. */
 #pragma once
 
 #include <stdbool.h>

@@ -31,7 +31,7 @@ static inline void *take(Builder *builder, size_t size)
     return memory;
 }
 
-void builder_start(Builder *builder)
+void builder_start(Builder *builder, size_t most_parts)
 {
     if (builder->blocks->len == 0)
         add_block(builder, BLOCK_SIZE);
@@ -39,6 +39,7 @@ void builder_start(Builder *builder)
     builder->free = builder->blocks->pdata[0];
     builder->room = BLOCK_SIZE;
     builder->parts = 0;
+    builder->most_parts = most_parts;
     builder->root = builder_element(builder, TAG_HTML, NAMESPACE_HTML, tag_name(TAG_HTML));
 }
 

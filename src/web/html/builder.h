@@ -9,6 +9,7 @@ typedef struct {
     char *free;
     size_t room;
     size_t parts; /* nodes and attributes */
+    size_t most_parts;
     Node *root;
 } Builder;
 
@@ -16,12 +17,12 @@ void builder_init(Builder *builder);
 void builder_clear(Builder *builder);
 
 /* Ends the life of the last tree, and starts one with an empty html element. */
-void builder_start(Builder *builder);
+void builder_start(Builder *builder, size_t most_parts);
 
 /* A parser stops when it sees this. */
 static inline bool builder_is_full(const Builder *builder)
 {
-    return builder->parts > DOCUMENT_MAX_PARTS;
+    return builder->parts > builder->most_parts;
 }
 
 /* These copies are padded (see bytes.h). */

@@ -184,8 +184,7 @@ static bool open_node(Extractor *extractor, const Node *element)
     if (element->space == NAMESPACE_HTML && !extractor_wants(&extractor->options, element->tag) &&
         !node_attribute(element, SPAN("role")).data)
         return false;
-    Attributes attributes;
-    attributes.present = 0;
+    Attributes attributes = {0};
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         const NodeAttribute *attribute = &element->attributes[i];
         if (attribute->name.length > 0)

@@ -13,6 +13,7 @@ struct Skimmer {
     const char *text;     /* all before it has been read */
     const uint16_t *mark; /* the next '<' */
     Transcript *transcript;
+    ptrdiff_t tokens_left; /* that may be read in full */
 
     /* The contexts in which scan() may not take a start tag, given `options`. */
     uint32_t conflicts[TAG_COUNT];

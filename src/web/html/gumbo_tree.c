@@ -104,15 +104,13 @@ static void copy_tree(Builder *builder, const GumboElement *root)
     }
 }
 
-bool gumbo_tree_build(Arena *arena, Span utf8, Usec *time_left, Builder *builder, bool *quirks)
+bool gumbo_tree_build(Arena *arena, Span utf8, Usec *time_left, Builder *builder)
 {
     g_autoptr(GString) escaped = g_string_new(NULL);
     const GumboOutput *output = bound_parse(arena, escaping_apply(utf8, escaped), time_left);
     arena_trim(arena);
-    if (output) {
-        copy_tree(builder, &output->root->v.element);
-        *quirks = output->document->v.document.doc_type_quirks_mode == GUMBO_DOCTYPE_QUIRKS;
-    }
+    copy_tree(builder, &output->root->v.element);
+    const bool quirks = output->document->v.document.doc_type_quirks_mode == GUMBO_DOCTYPE_QUIRKS;
     arena_close(arena);
-    return output != NULL;
+    return quirks;
 }

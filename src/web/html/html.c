@@ -8,6 +8,13 @@
 #include "web/html/visible_text.h"
 #include "web/html/xhtml.h"
 
+/* Limits of HTML_BE_BRIEF; skimmer.c has more. With a tree, every string is decoded, so that the
+ * worst page of a given length takes twice as long. */
+#define BRIEF_LENGTH ((size_t)6 << 20)
+#define BRIEF_LENGTH_WITH_TREE ((size_t)3 << 20)
+#define BRIEF_PARTS 400000
+#define BRIEF_REFERENCES 300000
+
 struct HtmlReader {
     Extractor *extractor;
     Skimmer *skimmer;
@@ -74,6 +81,17 @@ static Source prepare(HtmlReader *reader, Span body, const Charset *charset, boo
     return source;
 }
 
+static bool wants_tree(const HtmlOptions *options)
+{
+    return options->document || options->text;
+}
+
+static bool is_too_long(size_t length, const HtmlOptions *options, bool is_dear)
+{
+    return options->effort == HTML_BE_BRIEF &&
+           length > (is_dear ? BRIEF_LENGTH_WITH_TREE : BRIEF_LENGTH);
+}
+
 /* Fills in the page from the tree that either parser has built. */
 static void read_tree(HtmlReader *reader, Source source, const HtmlOptions *options, bool quirks)
 {
@@ -83,7 +101,7 @@ static void read_tree(HtmlReader *reader, Source source, const HtmlOptions *opti
     extractor_finish(reader->extractor, page);
     if (builder_is_full(&reader->builder))
         page->cut = REASON_TRUNCATED;
-    if (options->document || options->text) {
+    if (wants_tree(options)) {
         reader->document = builder_finish(&reader->builder, quirks);
         page->document = &reader->document;
     }
@@ -98,6 +116,7 @@ static void read_tree(HtmlReader *reader, Source source, const HtmlOptions *opti
 static Certainty skim(HtmlReader *reader, Source source, const HtmlOptions *options, bool builds,
                       bool regardless)
 {
+    const bool is_brief = options->effort == HTML_BE_BRIEF;
     const SkimJob job = {
         .source = source.bytes,
         .decoder = {source.charset, &reader->references},
@@ -105,10 +124,10 @@ static Certainty skim(HtmlReader *reader, Source source, const HtmlOptions *opti
         .builder = builds ? &reader->builder : NULL,
         .regardless = regardless,
     };
-    references_start_page(&reader->references);
+    references_start_page(&reader->references, is_brief ? BRIEF_REFERENCES : SIZE_MAX);
     extractor_start(reader->extractor, options, job.decoder, source.bytes.length);
     if (builds)
-        builder_start(&reader->builder);
+        builder_start(&reader->builder, is_brief ? BRIEF_PARTS : DOCUMENT_MAX_PARTS);
     const SkimResult result = skimmer_read(reader->skimmer, &job);
     if (result.certainty != SKIM_EXACT && !regardless)
         return result.certainty;
@@ -121,35 +140,40 @@ static Certainty skim(HtmlReader *reader, Source source, const HtmlOptions *opti
     return reader->references.unsure ? SKIM_NEEDS_GUMBO : result.certainty;
 }
 
-static bool read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions *options)
+static void read_with_gumbo(HtmlReader *reader, Source source, const HtmlOptions *options)
 {
     g_autoptr(GString) utf8 = g_string_sized_new(source.bytes.length);
     charset_decode(source.charset, source.bytes, utf8);
-    builder_start(&reader->builder);
-    bool quirks = false;
-    if (!gumbo_tree_build(&reader->arena, span_of_string(utf8), &reader->gumbo_time_left,
-                          &reader->builder, &quirks))
-        return false;
+    builder_start(&reader->builder, DOCUMENT_MAX_PARTS);
+    const bool quirks = gumbo_tree_build(&reader->arena, span_of_string(utf8),
+                                         &reader->gumbo_time_left, &reader->builder);
     read_tree(reader, source, options, quirks);
-    return true;
 }
 
-/* Tries each way of reading, from the quickest, until one is exact. */
-static void read_as(HtmlReader *reader, Span body, const Charset *charset,
+/* Tries each way of reading, from the quickest, until one is exact. False if it has given up. */
+static bool read_as(HtmlReader *reader, Span body, const Charset *charset,
                     const HtmlOptions *options)
 {
+    /* A page that must first be converted gets the lower limit too. */
+    if (is_too_long(body.length, options, options->xhtml || !charset_keeps_ascii(charset)))
+        return false;
     const Source source = prepare(reader, body, charset, options->xhtml);
-    const bool wants_tree = options->document || options->text;
     Certainty certainty = SKIM_NEEDS_GUMBO;
     if (!options->gumbo_only)
-        certainty = wants_tree ? SKIM_NEEDS_TREE : skim(reader, source, options, false, false);
-    if (certainty == SKIM_NEEDS_TREE)
+        certainty =
+            wants_tree(options) ? SKIM_NEEDS_TREE : skim(reader, source, options, false, false);
+    if (certainty == SKIM_NEEDS_TREE && !is_too_long(body.length, options, true))
         certainty = skim(reader, source, options, true, false);
-    if (certainty != SKIM_EXACT && !read_with_gumbo(reader, source, options)) {
-        skim(reader, source, options, wants_tree, true);
+    if (certainty != SKIM_EXACT && options->effort == HTML_BE_BRIEF)
+        return false;
+    if (certainty != SKIM_EXACT && (options->effort == HTML_USE_GUMBO || options->gumbo_only)) {
+        read_with_gumbo(reader, source, options);
+    } else if (certainty != SKIM_EXACT) {
+        skim(reader, source, options, wants_tree(options), true);
         reader->page.cut = REASON_PARSER;
     }
     reader->page.charset = charset;
+    return true;
 }
 
 const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *options)
@@ -162,13 +186,13 @@ const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *opti
     reader->gumbo_time_left = bound_time_for(body.length);
 
     extractor_assume_charset(reader->extractor, encoding.tentative ? encoding.charset : NULL);
-    read_as(reader, body, encoding.charset, options);
+    if (!read_as(reader, body, encoding.charset, options))
+        return NULL;
     const Charset *declared = extractor_overruling_charset(reader->extractor);
-    if (declared) {
-        extractor_assume_charset(reader->extractor, NULL);
-        read_as(reader, body, declared, options);
-    }
-    return &reader->page;
+    if (!declared)
+        return &reader->page;
+    extractor_assume_charset(reader->extractor, NULL);
+    return read_as(reader, body, declared, options) ? &reader->page : NULL;
 }
 
 Url html_base_url(const HtmlPage *page, const Url *url, GString *buffer)

@@ -19,19 +19,38 @@
 /* A base element whose URL is longer is ignored. */
 #define HTML_MAX_BASE 8192
 
+/* What to do with a page that the skimmer cannot read exactly. */
+typedef enum {
+    /* Read it in source order, and mark it with REASON_PARSER. */
+    HTML_GUESS,
+    /* Give up, as also on a page so large or dense that it would hold up the event loop. */
+    HTML_BE_BRIEF,
+    /* Run gumbo, which a hostile page can make end the process: see bound.h. */
+    HTML_USE_GUMBO,
+} HtmlEffort;
+
 typedef struct {
+    HtmlEffort effort;
     const Charset *charset; /* from the Content-Type; NULL if it states none */
     bool xhtml;             /* served as application/xhtml+xml */
-    bool gumbo_only;        /* turns the skimmer off */
+    bool gumbo_only;        /* turns the skimmer off, so HTML_GUESS too runs gumbo */
     bool assets;            /* also report images, scripts and styles */
     bool text;              /* also collect the visible text */
     bool document;          /* also build the tree */
     bool lines;             /* and give its elements their lines */
 } HtmlOptions;
 
-/* All text is valid UTF-8 without NUL; but for URLs, its ASCII white space is collapsed. A link's
- * anchor and rel may be empty, but are never absent. */
+/* The arguments of html_read(), for a page that another process is to read. */
 typedef struct {
+    Span body;
+    HtmlOptions options;
+} HtmlTask;
+
+/* All text is valid UTF-8 without NUL; but for URLs, its ASCII white space is collapsed. A link's
+ * anchor and rel may be empty, but are never absent.
+ *
+ * A new pointer or Span, here or in Link, must be added to packing.c. */
+typedef struct HtmlPage {
     const Link *links; /* in document order */
     size_t link_count;
     Span title; /* absent if the page has none */
@@ -43,7 +62,7 @@ typedef struct {
     /* Equal for pages with the same title and visible text, white space in the text aside,
      * whichever parser read them. Always set. */
     uint64_t text_digest;
-    uint64_t body_digest; /* the same without the title */
+    uint64_t body_digest;   /* the same without the title */
     uint64_t images_digest; /* of the file names of its images, in order */
     /* With HtmlOptions.text: the visible text, and the part of it that is outside links and in
      * REGION_CONTENT. */
@@ -74,7 +93,7 @@ void html_reader_free(HtmlReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HtmlReader, html_reader_free)
 
 /* RESPONSE_PADDING readable bytes, of any value, must follow `body`. The page may point into
- * `body`, and is valid until the next call. Never fails. */
+ * `body`, and is valid until the next call. NULL only with HTML_BE_BRIEF. */
 const HtmlPage *html_read(HtmlReader *reader, Span body, const HtmlOptions *options);
 
 /* What the links of a page at `url` are relative to: its base element if that is a usable URL,

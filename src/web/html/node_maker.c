@@ -117,7 +117,7 @@ void node_maker_add_attributes(NodeMaker *maker, Node *element, const TagToken *
 {
     if (maker->counted && element->line == 0)
         element->line = line_at(maker, token->name.data);
-    const size_t count = MIN(maker->attributes.count, DOCUMENT_MAX_PARTS);
+    const size_t count = MIN(maker->attributes.count, maker->builder->most_parts);
     if (count == 0)
         return;
     NodeAttribute *attributes = builder_add_attributes(maker->builder, element, count);

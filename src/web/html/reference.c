@@ -30,11 +30,12 @@ void references_clear(References *references)
     g_string_free(references->scratch, TRUE);
 }
 
-void references_start_page(References *references)
+void references_start_page(References *references, size_t most)
 {
     if (g_hash_table_size(references->cache) > MAX_CACHED)
         g_hash_table_remove_all(references->cache);
     references->lookups = 0;
+    references->left = most;
     references->unsure = false;
 }
 
@@ -134,6 +135,12 @@ Span references_read(References *references, const char **at, const char *end, b
         {"&nbsp;", 6, {"\xC2\xA0", 2}}, {"&lt;", 4, {"<", 1}},    {"&gt;", 4, {">", 1}},
         {"&amp;", 5, {"&", 1}},         {"&quot;", 6, {"\"", 1}},
     };
+    if (G_UNLIKELY(references->left == 0)) {
+        references->unsure = true;
+        *at = end;
+        return SPAN("");
+    }
+    references->left--;
     const uint64_t word = word_at(*at);
     const size_t available = (size_t)(end - *at);
 #pragma GCC unroll 5

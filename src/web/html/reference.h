@@ -9,12 +9,14 @@ typedef struct {
     GHashTable *cache; /* from such a tiny page to its decoded text */
     GString *scratch;
     size_t lookups; /* the cache's misses on this page */
+    size_t left;    /* how many more may be read */
     bool unsure;    /* this page has a reference that gumbo might read differently */
 } References;
 
 void references_init(References *references);
 void references_clear(References *references);
-void references_start_page(References *references);
+/* After `most` references the page is unsure, and the rest of each string is skipped. */
+void references_start_page(References *references, size_t most);
 
 /* Reads from the '&' at `*at`, which is padded (see bytes.h), and moves past what it has read.
  * Returns that as UTF-8, valid until the next call: at most twice as many bytes. */

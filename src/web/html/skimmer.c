@@ -7,6 +7,10 @@
 /* doctype.c runs gumbo on the doctype in this process, so its length must be bounded. */
 #define MAX_DOCTYPE 1024
 
+/* The limits of HTML_BE_BRIEF. Each stands for about 20 ms. */
+#define BRIEF_TOKENS 200000
+#define BRIEF_STEPS 8000000
+
 static void list_conflicts(Skimmer *skimmer, const HtmlOptions *options)
 {
     for (Tag tag = 0; tag < TAG_COUNT; tag++)
@@ -196,6 +200,8 @@ static inline bool starts_token(const Skimmer *skimmer, const char *open)
 /* Reads the text before `open`, and the token that starts there, if one does. */
 static void read_token(Skimmer *skimmer, const char *open)
 {
+    if (--skimmer->tokens_left < 0)
+        stack_doubt(&skimmer->nesting.stack);
     if (!starts_token(skimmer, open))
         return;
     read_text(skimmer, open);
@@ -273,9 +279,10 @@ static void build(Skimmer *skimmer, const SkimJob *job)
     while ((at = bytes_find(at, skimmer->end, '<')) < skimmer->end) {
         if (!pops_innermost(skimmer, at))
             read_token(skimmer, at);
-        if (skimmer->maker.unsure)
+        const bool is_full = builder_is_full(job->builder);
+        if (skimmer->maker.unsure || (is_full && job->options->effort == HTML_BE_BRIEF))
             stack_doubt(&skimmer->nesting.stack);
-        if (gives_up(skimmer, job) || builder_is_full(job->builder))
+        if (gives_up(skimmer, job) || is_full)
             skimmer->text = skimmer->end;
         at = MAX(at + 1, skimmer->text);
     }
@@ -293,6 +300,10 @@ SkimResult skimmer_read(Skimmer *skimmer, const SkimJob *job)
     node_maker_start_page(&skimmer->maker, job->builder, job->decoder,
                           job->options->lines ? job->source.data : NULL);
     nesting_start_page(nesting, job->source, job->builder ? &skimmer->maker : NULL);
+    const bool is_brief = job->options->effort == HTML_BE_BRIEF;
+    skimmer->tokens_left = is_brief ? BRIEF_TOKENS : PTRDIFF_MAX;
+    if (is_brief)
+        nesting->stack.steps = MIN(nesting->stack.steps, BRIEF_STEPS);
     if (job->builder)
         build(skimmer, job);
     else

@@ -288,6 +288,9 @@ static bool start_in_select(Nesting *nesting, Tag tag, const TagToken *token)
             stack_pop(stack);
     } else if (can_end_select(tag)) {
         stack_doubt(stack);
+        /* The guess is that it does. A tr pushed here would have no table around it. */
+        stack_close(stack, stack_find(stack, TAG_SELECT, 0));
+        return tag != TAG_SELECT && !tag_is(tag, IS_TABULAR) && insert(nesting, tag, token);
     } else if (tag != TAG_SCRIPT && stack->certainty == SKIM_EXACT) {
         if (tag == TAG_HTML)
             nesting_add_attributes(nesting, tag, token);

@@ -1,0 +1,103 @@
+#include "run/parser/hard_pages.h"
+
+#include "net/timer.h"
+#include "run/parser/backlog.h"
+#include "run/parser/child.h"
+
+#define MAX_HELD_BYTES ((size_t)256 << 20)
+/* A child keeps the crawler's memory as it was at the fork, so an idle one is soon ended. */
+#define IDLE_TIME SECONDS(2)
+
+struct HardPages {
+    struct event_base *base;
+    HardPageCallbacks callbacks;
+    Backlog *backlog;
+    ParserChild *child; /* or NULL */
+    struct event *timer;
+    unsigned deaths; /* of children, on the first page */
+};
+
+static void deliver_first(HardPages *pages, const HtmlPage *page)
+{
+    const Request *request = NULL;
+    Response *response = backlog_first(pages->backlog, &request);
+    response->page = page;
+    pages->callbacks.ready(request, response, pages->callbacks.user);
+    backlog_drop_first(pages->backlog);
+    pages->deaths = 0;
+    timer_set(pages->timer, backlog_count(pages->backlog) > 0 ? 0 : IDLE_TIME, 0);
+}
+
+static void on_done(const HtmlPage *page, void *user)
+{
+    HardPages *pages = user;
+    if (page) {
+        deliver_first(pages, page);
+        return;
+    }
+    g_clear_pointer(&pages->child, parser_child_free);
+    pages->deaths++;
+    timer_set(pages->timer, 0, 0);
+}
+
+/* A page that has killed one child goes to the next without gumbo. If that dies too, or none can be
+ * started, the skimmer reads it here. */
+static void read_first(HardPages *pages)
+{
+    const Request *request = NULL;
+    const Response *response = backlog_first(pages->backlog, &request);
+    HtmlTask task = pages->callbacks.task(response, pages->callbacks.user);
+    if (!pages->child && pages->deaths < 2)
+        pages->child = parser_child_start(pages->base, on_done, pages);
+    task.options.effort = pages->child && pages->deaths == 0 ? HTML_USE_GUMBO : HTML_GUESS;
+    task.options.gumbo_only &= task.options.effort == HTML_USE_GUMBO;
+    if (pages->child) {
+        parser_child_ask(pages->child, &task);
+        return;
+    }
+    /* The page may point into the body, which `ready` may overwrite. */
+    g_autoptr(GString) body = g_string_new_len(task.body.data, (gssize)task.body.length);
+    g_autoptr(HtmlReader) reader = html_reader_new();
+    deliver_first(pages, html_read(reader, bytes_padded(body), &task.options));
+}
+
+static void on_timer(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events, void *user)
+{
+    HardPages *pages = user;
+    if (backlog_count(pages->backlog) > 0)
+        read_first(pages);
+    else
+        g_clear_pointer(&pages->child, parser_child_free);
+}
+
+HardPages *hard_pages_new(struct event_base *base, Db *db, const HardPageCallbacks *callbacks)
+{
+    HardPages *pages = g_new(HardPages, 1);
+    *pages = (HardPages){
+        .base = base,
+        .callbacks = *callbacks,
+        .backlog = backlog_new(db),
+        .timer = evtimer_new(base, on_timer, pages),
+    };
+    return pages;
+}
+
+void hard_pages_free(HardPages *pages)
+{
+    g_clear_pointer(&pages->child, parser_child_free);
+    event_free(pages->timer);
+    backlog_free(pages->backlog);
+    g_free(pages);
+}
+
+void hard_pages_add(HardPages *pages, const Request *request, const Response *response)
+{
+    backlog_add(pages->backlog, request, response);
+    if (backlog_count(pages->backlog) == 1)
+        timer_set(pages->timer, 0, 0);
+}
+
+bool hard_pages_are_backed_up(const HardPages *pages)
+{
+    return backlog_bytes(pages->backlog) > MAX_HELD_BYTES;
+}
