@@ -1,5 +1,7 @@
 #include "crawl/features.h"
 
+#include "crawl/certificates.h"
+#include "crawl/soft_404.h"
 #include "crawl/websub/discovery.h"
 #include "crawl/websub/subscriptions.h"
 
@@ -11,6 +13,8 @@ Features features_start_crawl(const FeatureSetup *setup, Usec now)
     if (setup->websub)
         features.subscriptions = subscriptions_attach(crawl, features.recrawl, setup->websub);
     discovery_attach(crawl, features.subscriptions);
+    soft_404_attach(crawl);
+    certificates_attach(crawl);
     crawl_start(crawl);
     return features;
 }

@@ -129,6 +129,8 @@ static bool decide_on_body(Transfer *transfer)
         return false;
     Response response = {.body = body_padded(&transfer->body), .wait = attempt->wait};
     header_block_show(&transfer->headers, &response);
+    if (transfer->request->url.https)
+        attempt->certificate = trust_certificate_term(transfer->easy.handle);
     if (attempt->socket_family)
         server_clocks_note(&shared->server_clocks, &response);
     const size_t limit =
@@ -292,6 +294,7 @@ Response transfer_response(Transfer *transfer)
         .body = body_padded(&transfer->body),
         .wait = transfer->attempt.wait,
         .duration = transfer->attempt.ended_at - transfer->attempt.started_at,
+        .certificate = transfer->attempt.certificate,
     };
     const Failure failure = failure_of(transfer);
     if (failure.has_response) {

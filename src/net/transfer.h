@@ -48,6 +48,7 @@ typedef struct {
     Usec started_at;
     Usec sent_at; /* 0 until the request has left */
     Usec wait;
+    CertificateTerm certificate;
     Usec time_left;    /* while paused */
     int socket_family; /* of the last socket it opened; 0 if none */
     int socket_errno;

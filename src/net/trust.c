@@ -109,3 +109,22 @@ void trust_apply(Verifier *verifier, CURL *handle)
     curl_easy_setopt(handle, CURLOPT_SSL_CTX_FUNCTION, on_context);
     curl_easy_setopt(handle, CURLOPT_SSL_CTX_DATA, verifier);
 }
+
+static Usec time_of(const ASN1_TIME *time)
+{
+    struct tm parts;
+    return ASN1_TIME_to_tm(time, &parts) ? SECONDS(timegm(&parts)) : 0;
+}
+
+CertificateTerm trust_certificate_term(CURL *handle)
+{
+    struct curl_tlssessioninfo *session = NULL;
+    if (curl_easy_getinfo(handle, CURLINFO_TLS_SSL_PTR, &session) != CURLE_OK ||
+        session->backend != CURLSSLBACKEND_OPENSSL || !session->internals)
+        return (CertificateTerm){0};
+    const X509 *certificate = SSL_get0_peer_certificate(session->internals);
+    if (!certificate)
+        return (CertificateTerm){0};
+    return (CertificateTerm){time_of(X509_get0_notBefore(certificate)),
+                             time_of(X509_get0_notAfter(certificate))};
+}

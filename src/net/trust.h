@@ -2,6 +2,8 @@
  * itself, libcurl loads them again for each connection whenever a folder of them is set. */
 #pragma once
 
+#include "web/exchange.h"
+
 #include <curl/curl.h>
 #include <glib.h>
 
@@ -22,3 +24,7 @@ typedef struct {
 
 /* The handle and its connections borrow `verifier`, for servers and for an HTTPS proxy. */
 void trust_apply(Verifier *verifier, CURL *handle);
+
+/* Of the handle's server; all zero if it is not known. Only for a callback of libcurl, while the
+ * handle has its connection. */
+CertificateTerm trust_certificate_term(CURL *handle);

@@ -40,6 +40,12 @@ typedef struct {
     bool over_limit;  /* the body is cut because it passed its limit */
 } Capture;
 
+/* When a server's certificate is valid, in time since 1970. */
+typedef struct {
+    Usec start;
+    Usec end;
+} CertificateTerm;
+
 typedef struct {
     /* The final status, once all its headers have arrived; otherwise 0. */
     int status;
@@ -62,6 +68,8 @@ typedef struct {
     Usec wait;              /* from sending the request to the first byte of the answer */
     Usec duration;          /* of the whole transfer */
     const Capture *capture; /* if the fetcher was asked for it, and there is a status */
+    /* All zero without TLS or without a status. */
+    CertificateTerm certificate;
     /* The body's HTML, if the parser's process has read it: see run/parser/hard_pages.h. */
     const struct HtmlPage *page;
 } Response;

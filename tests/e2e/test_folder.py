@@ -109,6 +109,8 @@ def test_the_network_is_used_only_for_external_checks(web, evcrawl):
     seed = ["./public", "--base-url", site.url("/docs"), "--allow-private", "--delay", "0"]
     evcrawl.run("check", *seed, "--db", "crawl.db")
     assert site.requests == []
+    states = dict(evcrawl.db.query("SELECT rule, state FROM checks"))
+    assert states["broken-asset"] == "partial"
     evcrawl.run("check", *seed, "--check", "external")
     assert sorted(site.asked()) == ["/blog", "/logo.png", "/map.xml", "/robots.txt"]
 
@@ -125,6 +127,7 @@ def test_findings_have_their_file_and_line(evcrawl):
         ("public/sub/alone.html", 3, "lost.html"),
     ]
     assert places(result, "broken-asset") == [("public/index.html", 5, "big.png")]
+    assert places(result, "malformed-link") == [("public/index.html", 6, "http://")]
     annotations = evcrawl.run("audit", "--format", "github").stdout
     assert "::error file=public/sub/alone.html,line=3,title=broken-link::" in annotations
 

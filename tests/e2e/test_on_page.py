@@ -63,7 +63,10 @@ CASES = {
     "title-repeated": ({"title": "A twin's title"}, {"title": "A twin's title", "lang": "de"}),
     "description-missing": ({"description": " "}, {"description": "", "head": canonical("/")}),
     "description-repeated": ({"description": SAME}, {"description": SAME, "lang": "de"}),
-    "description-several": ({"head": meta("Description", "b")}, {"head": meta("og:description", 1)}),
+    "description-several": (
+        {"head": meta("Description", "b")},
+        {"head": meta("og:description", 1)},
+    ),
     "description-long": ({"description": "é" * 161}, {"description": "é" * 160}),
     "description-short": ({"description": "a" * 49}, {"description": "a" * 50}),
     "structured-data-invalid": ({"head": json_ld('{"a": 1,}')}, {"head": json_ld('[{"a": 1}]')}),
@@ -71,20 +74,26 @@ CASES = {
     "open-graph-incomplete": ({"graph": {**GRAPH, "image": "/i"}}, {"graph": {**GRAPH, "x": ""}}),
     "h1-missing": ({"h1": "<h2>Sub</h2>"}, {"h1": f"<h1><img alt=Logo src=/i {SIZE}></h1>"}),
     "h1-several": ({"body": "<h1>Again</h1>"}, {"body": "<template><h1>Again</h1></template>"}),
-    "heading-skipped": ({"body": "<h3>c</h3>"}, {"body": "<h2>b</h2><h3>c</h3><h4>d</h4><h2>b</h2>"}),
+    "heading-skipped": (
+        {"body": "<h3>c</h3>"},
+        {"body": "<h2>b</h2><h3>c</h3><h4>d</h4><h2>b</h2>"},
+    ),
     "heading-empty": ({"body": "<h2> </h2>"}, {"body": "<h2 aria-label=Menu></h2>"}),
     "alt-missing": (
         {"body": f"<img src=/i {SIZE}>"},
         {"body": f'<img src=/i alt="" {SIZE}><img src=/i width=1 height=1>'},
     ),
-    "image-size-missing": ({"body": "<img src=/i alt=a width=9>"}, {"body": "<img src=data:, alt>"}),
+    "image-size-missing": (
+        {"body": "<img src=/i alt=a width=9>"},
+        {"body": "<img src=data:, alt>"},
+    ),
     "heavy-image": (
         {"body": f"<img src=/large.png alt {SIZE}>"},
         {"body": f"<img src=/small.png alt {SIZE}>"},
     ),
     "empty-anchor": (
         {"body": '<a href="/"><i class=icon></i></a>'},
-        {"body": '<a href="/"><svg><title>Home</title></svg></a><a id=x></a><a href=/ title=Up></a>'},
+        {"body": '<a href="/"><svg><title>Home</title></svg></a><a id=x></a><a href=/ title=Up>'},
     ),
     "lang-missing": ({"lang": ""}, {"lang": "fil"}),
     "lang-invalid": ({"lang": "en_US"}, {"lang": "DE-ch-1996"}),
@@ -113,7 +122,11 @@ CASES = {
     "link-to-redirect": ({"body": "<a href=/moved>a</a>"}, {"body": "<a href=/login>a</a>"}),
     "hreflang-invalid": (
         {"head": hreflangs(en_UK="/hreflang-invalid")},
-        {"head": hreflangs(**dict.fromkeys(["en-gb", "zh-Hant-TW", "es-419", "x-default"], "near"))},
+        {
+            "head": hreflangs(
+                **dict.fromkeys(["en-gb", "zh-Hant-TW", "es-419", "x-default"], "near")
+            )
+        },
     ),
     "hreflang-bad-target": (
         {"head": hreflangs(en="/hreflang-bad-target", de="/gone", fr="/moved", it="/noindex-page")},
@@ -176,7 +189,7 @@ def test_each_rule_finds_its_page_and_spares_the_near_miss(web, evcrawl, authori
     listed += ["/noindex-page/near", "/noindex-conflict/near"]
     site.routes["/map.txt"] = text("\n".join(site.url(path) for path in listed))
     options = ["--cacert", authority.certificate, "--sitemap", site.url("/map.txt")]
-    evcrawl.crawl(site.url(), "--check", "seo,assets", "--exclude", "b\\.test", *options)
+    evcrawl.crawl(site.url(), "--check", "seo,assets", "--exclude", "//[ab]\\.test", *options)
     assert found(evcrawl, site) == {
         **{rule: {f"/{rule}"} for rule in CASES},
         "title-repeated": {"/title-repeated", "/twin"},
@@ -208,6 +221,23 @@ def test_rules_on_a_whole_host(web, evcrawl, authority):
         "hsts-missing": {lax},
         "noindex-start": {hidden},
     }
+
+
+def test_a_certificate_is_near_its_end_by_its_days_and_its_term(web, evcrawl, authority):
+    hosts = ["13-days-left.test", "15-days-left.test", "short-lived.test"]
+    urls = [web.site(host, {"/": page()}, tls=True).url() for host in hosts]
+    options = ["--cacert", authority.certificate, "--check", "seo"]
+    evcrawl.crawl(*urls, *options, "--db", "part.db")
+    evcrawl.crawl(web.site("other.test").url(), "--db", "other.db")
+    evcrawl.run("merge", "other.db", "part.db", "--db", "crawl.db")
+    assert found(evcrawl)["certificate-expiring"] == {urls[0]}
+    days = "SELECT round(julianday(ends_at) - julianday(seen_at)) FROM certificates ORDER BY url"
+    assert evcrawl.db.column(days) == [13, 15, 2]
+
+    outside = web.site("site.test", {"/": page(urls[0])})
+    evcrawl.crawl(outside.url(), *options, "--check", "external", "--fresh")
+    assert evcrawl.db.column(days) == [13]
+    assert "certificate-expiring" not in found(evcrawl)
 
 
 def test_without_the_check_no_rule_runs_and_each_says_so(web, evcrawl):

@@ -17,6 +17,11 @@ from cryptography.x509.oid import NameOID
 
 PEM = serialization.Encoding.PEM
 
+# The start and the end of a certificate, in days from now.
+Term = tuple[int, int]
+SHORT_TERM: Term = (-2, 2)
+TERMS: dict[str, Term] = {"13-days-left.test": (-77, 13), "15-days-left.test": (-75, 15)}
+
 
 class Authority:
     """`certificate` is the file to give to --cacert."""
@@ -27,7 +32,7 @@ class Authority:
         self._name = _name("evcrawl test " + ("intermediate" if parent else "authority"))
         self.certificate = folder / "authority.pem"
         constraints = x509.BasicConstraints(ca=True, path_length=0 if parent else 1)
-        signed = (parent or self)._sign(self._name, self._key, constraints, days_left=2)
+        signed = (parent or self)._sign(self._name, self._key, constraints, SHORT_TERM)
         self.certificate.write_bytes(signed)
 
     def intermediate(self) -> Authority:
@@ -39,8 +44,9 @@ class Authority:
         key = ec.generate_private_key(ec.SECP256R1())
         names = x509.SubjectAlternativeName([_alternative_name(host) for host in hosts])
         path = self._folder / f"{x509.random_serial_number():x}.pem"
+        term = (-2, -1) if expired else TERMS.get(hosts[0], SHORT_TERM)
         path.write_bytes(
-            self._sign(_name("evcrawl test server"), key, names, days_left=-1 if expired else 2)
+            self._sign(_name("evcrawl test server"), key, names, term)
             + key.private_bytes(
                 PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
             )
@@ -69,7 +75,7 @@ class Authority:
         subject: x509.Name,
         key: ec.EllipticCurvePrivateKey,
         extension: x509.ExtensionType,
-        days_left: int,
+        term: Term,
     ) -> bytes:
         now = datetime.datetime.now(datetime.timezone.utc)
         return (
@@ -78,8 +84,8 @@ class Authority:
             .issuer_name(self._name)
             .public_key(key.public_key())
             .serial_number(x509.random_serial_number())
-            .not_valid_before(now - datetime.timedelta(days=2))
-            .not_valid_after(now + datetime.timedelta(days=days_left))
+            .not_valid_before(now + datetime.timedelta(days=term[0]))
+            .not_valid_after(now + datetime.timedelta(days=term[1]))
             .add_extension(extension, critical=True)
             .sign(self._key, hashes.SHA256())
             .public_bytes(PEM)

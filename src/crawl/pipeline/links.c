@@ -4,11 +4,14 @@
 #include "crawl/pipeline/rules.h"
 #include "crawl/pipeline/scope_growth.h"
 #include "store/link_list.h"
+#include "store/readers/link_faults.h"
 #include "web/fields.h"
 #include "web/unsafe.h"
 
 /* Each link may repeat the base, so a small page could otherwise make gigabytes of URLs. */
 #define MAX_BASE_BYTES_A_PAGE ((size_t)64 << 20)
+
+#define MAX_BAD_HREFS_A_PAGE 1000
 
 struct LinkRecorder {
     GString *base;
@@ -64,6 +67,7 @@ typedef struct {
     Vouching vouching;
     uint64_t seeds[NEED_KINDS];
     size_t stored; /* in recorder->links */
+    size_t bad_hrefs;
 } Run;
 
 /* A link with its keys in the memos. Those are made for a batch of links before any is looked up,
@@ -115,13 +119,24 @@ static bool can_be_remembered(Span reference)
            (base_need(reference) != NEEDS_FOLDER || !memchr(reference.data, ':', reference.length));
 }
 
+static void note_unusable(Run *run, Span href)
+{
+    const HrefFault fault = unusable_link_fault(href);
+    if (fault == HREF_HARMLESS || run->bad_hrefs++ >= MAX_BAD_HREFS_A_PAGE)
+        return;
+    page_bad_href_write(run->crawl->db, run->source->row->id, span_trim(href), fault);
+    crawl_changed(run->crawl);
+}
+
 /* 0 if the reference is no http or https URL. */
 static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
 {
     Crawl *crawl = run->crawl;
     Url target;
-    if (!url_parse(link->href, &run->base, run->charset, run->recorder->target, &target))
+    if (!url_parse(link->href, &run->base, run->charset, run->recorder->target, &target)) {
+        note_unusable(run, link->href);
         return 0;
+    }
     target = admit_normalize(crawl, &run->referrer, &target);
     if (traits_grows(&run->source->job->request.url, &target))
         arrival.flags_if_new |= URL_GROWN;

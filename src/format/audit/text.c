@@ -1,5 +1,6 @@
 /* The audit for people: what was not seen, the findings by rule and by page, the pages with most to
  * mend, and the state of the other checks. */
+#include "format/audit/places.h"
 #include "format/audit/writer.h"
 
 #include "base/log.h"
@@ -7,7 +8,6 @@
 #include "format/audit/worst_pages.h"
 
 enum {
-    MAX_ENTRIES = 20, /* of one rule */
     MAX_EXAMPLES = 5, /* pages of a folded entry */
     MAX_WORST_PAGES = 10,
     WIDTH = 100,
@@ -61,8 +61,13 @@ static void put_folded(const AuditWriter *writer, const AuditEntry *entry)
     g_autofree char *what = describe(entry->findings);
     put_line(writer, "  On %s pages, so likely in a shared template%s%s",
              units_count(entry->pages).text, *what ? ": " : "", what);
-    for (guint i = 0; i < MIN(entry->pages, MAX_EXAMPLES); i++)
-        put_line(writer, "    %s", page_of(&entry->findings[i]));
+    for (guint i = 0; i < MIN(entry->pages, MAX_EXAMPLES); i++) {
+        const AuditFinding *finding = &entry->findings[i];
+        if (finding->line)
+            put_line(writer, "    %s, line %u", finding->file, finding->line);
+        else
+            put_line(writer, "    %s", page_of(finding));
+    }
     if (entry->pages > MAX_EXAMPLES)
         put_line(writer, "    and %s more", units_count(entry->pages - MAX_EXAMPLES).text);
 }
@@ -90,7 +95,7 @@ static void put_check(const AuditWriter *writer, const AuditCheck *check)
              units_count(check->findings->len).text);
     put_paragraph(writer, rule->advice);
     g_autoptr(GArray) entries = audit_entries(check, !writer->shows_all);
-    const guint shown = writer->shows_all ? entries->len : MIN(entries->len, MAX_ENTRIES);
+    const guint shown = writer->shows_all ? entries->len : MIN(entries->len, AUDIT_TEXT_ENTRIES);
     for (guint i = 0; i < shown; i++) {
         const AuditEntry *entry = &g_array_index(entries, AuditEntry, i);
         if (entry->pages > 1)

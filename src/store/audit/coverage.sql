@@ -84,7 +84,10 @@ WITH wording (reason, what, remedy) AS (VALUES
     ('private', 'at private addresses', 'Add --allow-private.'),
     ('elsewhere', 'left to other nodes', 'Join all parts with evcrawl merge.')
 )
-SELECT CASE WHEN t.reason IN ('scope', 'exclude', 'resource') THEN $NEEDS_TARGETS
+SELECT CASE WHEN t.reason = 'scope' AND EXISTS (SELECT 1 FROM setting WHERE name = 'folder')
+                 AND EXISTS (SELECT 1 FROM url WHERE reason = 'scope' AND flags & $URL_ASSET)
+                THEN $NEEDS_TARGETS | $NEEDS_ASSETS
+            WHEN t.reason IN ('scope', 'exclude', 'resource') THEN $NEEDS_TARGETS
             WHEN t.reason NOT IN ('robots', 'private') THEN $NEEDS_PAGES
             WHEN EXISTS (SELECT 1 FROM url u WHERE u.reason = t.reason
                          AND (depth = 0 OR (SELECT pages FROM host WHERE id = u.host) > 0))
@@ -168,11 +171,26 @@ WITH has (sitemap, list) AS (
     SELECT iif(EXISTS (SELECT 1 FROM sitemaps WHERE status / 100 = 2),
                EXISTS (SELECT 1 FROM url WHERE flags & $URL_IN_SITEMAP), 0),
            EXISTS (SELECT 1 FROM seed_list WHERE known_urls)
+           OR EXISTS (SELECT 1 FROM setting WHERE name = 'folder')
     LIMIT -1
 )
 SELECT needs, 0, why FROM response_gap
 UNION ALL
 SELECT needs, 0, why FROM skipped_gap
+UNION ALL
+SELECT $NEEDS_HREFS, 0, 'Release 0.1.0 kept no links that are no URLs. Crawl again with --fresh.'
+FROM meta WHERE key = 'lacks_bad_hrefs'
+UNION ALL
+SELECT $NEEDS_ABSENT, 1, 'Soft 404s were not looked for. Add --check seo.'
+FROM asked_check WHERE names NOT LIKE '%,seo,%'
+UNION ALL
+SELECT $NEEDS_ABSENT, 0,
+       printf('Hosts that gave no verdict on a URL that cannot exist, or forbid asking: %,d.', hosts)
+FROM (SELECT count(DISTINCT host) AS hosts FROM html_page
+      WHERE (SELECT names FROM asked_check) LIKE '%,seo,%'
+        AND NOT EXISTS (SELECT 1 FROM setting WHERE name = 'folder')
+        AND host NOT IN (SELECT host FROM page_absent_sibling CROSS JOIN url USING (id)))
+WHERE hosts > 0
 UNION ALL
 SELECT needs, is_total, why FROM reader_gap
 UNION ALL

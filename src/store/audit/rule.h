@@ -23,6 +23,8 @@ enum {
     NEEDS_FRAGMENTS = 1 << 6, /* --check fragments */
     NEEDS_SEO = 1 << 7,       /* --check seo */
     NEEDS_SERVER = 1 << 8,    /* its responses came from a server, not from a folder */
+    NEEDS_HREFS = 1 << 14,    /* it noted the links that are no URLs, as release 0.1.0 did not */
+    NEEDS_ABSENT = 1 << 15,   /* it asked each host for a URL that cannot exist */
 };
 
 typedef struct {
@@ -49,6 +51,7 @@ typedef struct {
 
 /* The tables of rules/, each ending in an empty row. */
 extern const AuditRule audit_link_rules[];
+extern const AuditRule audit_link_fault_rules[];
 extern const AuditRule audit_sitemap_rules[];
 extern const AuditRule audit_page_rules[];
 extern const AuditRule audit_fragment_rules[];

@@ -26,3 +26,6 @@ DELETE FROM pattern WHERE cut = 0;
 UPDATE pattern SET barren = 0;
 DELETE FROM pattern_text;
 UPDATE url SET flags = flags & ~1024 WHERE flags & 1024;
+
+-- Format 1 dropped the links that are no URLs, so the audit cannot say that there are none.
+INSERT INTO meta SELECT 'lacks_bad_hrefs', 1 WHERE EXISTS (SELECT 1 FROM response);

@@ -7,6 +7,7 @@
 #include "web/judgement.h"
 #include "web/link.h"
 #include "web/on_page/facts.h"
+#include "web/unusable_link.h"
 
 #define NAMED(constant)                                                                            \
     {                                                                                              \
@@ -70,6 +71,10 @@ static const struct {
     NAMED(PAGE_SHELL),
     NAMED(PAGE_NOFOLLOW),
     NAMED(PAGE_FORWARDS),
+    NAMED(HREF_MALFORMED),
+    NAMED(HREF_LOCAL),
+    NAMED(NEEDS_HREFS),
+    NAMED(NEEDS_ABSENT),
     NAMED(NEEDS_PAGES),
     NAMED(NEEDS_TARGETS),
     NAMED(NEEDS_ENTRIES),

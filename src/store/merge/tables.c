@@ -55,6 +55,9 @@ static const Copy copies[] = {
     {"SELECT origin, fetched_at, rules FROM robots",
      "INSERT INTO robots VALUES (?1, ?2, ?3)"
      " ON CONFLICT DO UPDATE SET fetched_at = ?2, rules = ?3 WHERE ?2 > fetched_at"},
+    {"SELECT origin, host, starts_at, ends_at, seen_at FROM certificate",
+     "INSERT INTO certificate VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE"
+     " SET starts_at = ?3, ends_at = ?4, seen_at = ?5 WHERE ?5 > seen_at"},
     /* Inputs may have counted the same pages, so their counts cannot be added. */
     {"SELECT pattern, pages, indexable, unindexable, barren, postponed, cut, sampled FROM pattern",
      "INSERT INTO pattern VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE"
@@ -67,7 +70,7 @@ static const Copy copies[] = {
      "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2"},
     /* After a kill, 'running' is what keeps the next run from asking any host too soon. */
     {"SELECT key, value FROM meta WHERE key IN ('" META_SEED_PASSWORD "', '" META_LAST_START "',"
-     " 'running', 'unrecorded_until', 'budget_spent_until')",
+     " 'running', 'unrecorded_until', 'budget_spent_until', 'lacks_bad_hrefs')",
      "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"},
 };
 

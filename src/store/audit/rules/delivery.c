@@ -30,6 +30,19 @@ const AuditRule audit_delivery_rules[] = {
         .query = "SELECT url, target, detail FROM flaw WHERE kind = $FLAW_INSECURE_PASSWORD",
     },
     {
+        .name = "certificate-expiring",
+        .severity = SEVERITY_WARNING,
+        .needs = NEEDS_PAGES | NEEDS_SEO | NEEDS_SERVER,
+        .title = "Certificates near their end",
+        .advice = "These had under 14 days left, and under a quarter of their term. Browsers will "
+                  "soon refuse the site: renew each, and find out why that did not happen by itself.",
+        /* Some certificates are issued for only six days, and are renewed halfway through. */
+        .query = "SELECT origin || '/', NULL, 'ends on ' || date(ends_at / 1e6, 'unixepoch')"
+                 " FROM certificate c WHERE (SELECT pages FROM host WHERE name = c.host) > 0"
+                 " AND ends_at - seen_at < min(14 * 86400e6, (ends_at - starts_at) / 4)",
+        .is_of_url = true,
+    },
+    {
         .name = "hsts-missing",
         .severity = SEVERITY_NOTE,
         .needs = NEEDS_PAGES | NEEDS_SEO | NEEDS_SERVER,
