@@ -33,7 +33,9 @@ static bool find_depths(Crawl *crawl, GError **error)
     return db_check(crawl->db, error);
 }
 
-/* What robots.txt or an address refused stays refused: the rules alone would queue it again. */
+/* Whether the union of the inputs may overturn a skipped URL's reason. A trap's cut falls if any
+ * input vouched for the URL. A refusal by robots.txt or for a private address stays, though
+ * rules.c, which knows neither, would queue the URL again. */
 static bool depends_on_other_rows(const UrlRow *row)
 {
     return row->reason == REASON_TRAP ? row->flags & URL_VOUCHED

@@ -58,8 +58,8 @@ static void note_wait(Pace *pace, Usec wait)
 
 void pace_forgive(Pace *pace)
 {
-    pace->ailing_count = 0;
-    pace->ailing_weight = 0;
+    pace->failed_urls = 0;
+    pace->failure_weight = 0;
 }
 
 void pace_responded(Pace *pace, Usec delay, Usec wait, Usec now)
@@ -92,17 +92,17 @@ void pace_troubled(Pace *pace, Usec delay, Trouble trouble, Usec retry_after, bo
     pace->penalty = CLAMP(pace->penalty * 2, step, 16 * step);
     rest(pace, delay, now);
 
-    if (first_try && pace->ailing_count++ == 0)
-        pace->ailing_since = now;
+    if (first_try && pace->failed_urls++ == 0)
+        pace->failing_since = now;
     if (first_try)
-        pace->ailing_weight += trouble == TROUBLE_SLOWS ? 1 : OUTAGE_WEIGHT;
+        pace->failure_weight += trouble == TROUBLE_SLOWS ? 1 : OUTAGE_WEIGHT;
     if (trouble == TROUBLE_PAUSES)
-        pace_pause(pace, retry_after >= 0 ? retry_after : retry_wait(pace->ailing_count), now);
+        pace_pause(pace, retry_after >= 0 ? retry_after : retry_wait(pace->failed_urls), now);
 }
 
 bool pace_is_dead(const Pace *pace, Usec now)
 {
-    const Usec failing_for = now - pace->ailing_since;
-    return (pace->ailing_weight >= 6 * OUTAGE_WEIGHT && failing_for >= SECONDS(20)) ||
-           (pace->ailing_weight >= 3 * OUTAGE_WEIGHT && failing_for >= MINUTES(3));
+    const Usec failing_for = now - pace->failing_since;
+    return (pace->failure_weight >= 6 * OUTAGE_WEIGHT && failing_for >= SECONDS(20)) ||
+           (pace->failure_weight >= 3 * OUTAGE_WEIGHT && failing_for >= MINUTES(3));
 }

@@ -18,9 +18,9 @@ typedef struct {
     Usec penalty;    /* the part of the slowdown that comes from errors */
     Usec usual_wait; /* its usual time to first byte; 0 before the first page */
     Usec recent_wait;
-    unsigned ailing_count; /* how many different URLs in a row have failed */
-    unsigned ailing_weight;
-    Usec ailing_since;
+    unsigned failed_urls; /* how many different URLs in a row have failed */
+    unsigned failure_weight;
+    Usec failing_since;
 } Pace;
 
 /* `delay` is --delay, here and below. */

@@ -9,12 +9,12 @@
 #include <hiredis/async.h>
 
 /* hiredis 0.14 has no time-outs of its own. This one covers connecting too. */
-#define ANSWER_TIMEOUT SECONDS(5)
+#define REPLY_TIMEOUT SECONDS(5)
 
 struct Redis {
     struct event_base *base;
     const RedisUrl *url;
-    RedisAnswerFn *answered;
+    RedisResultFn *on_result;
     void *user;
 
     Resolver *resolver; /* NULL if the host is an address */
@@ -29,13 +29,13 @@ struct Redis {
     char *problem; /* for the timer to report; it fails the running command, or else the next */
 };
 
-static void answer(Redis *redis, const RedisAnswer *result)
+static void finish_command(Redis *redis, const RedisResult *result)
 {
     if (!redis->is_waiting)
         return;
     redis->is_waiting = false;
     event_del(redis->timer);
-    redis->answered(result, redis->user);
+    redis->on_result(result, redis->user);
 }
 
 /* The server may come back at another address. */
@@ -46,7 +46,7 @@ static void report_loss(Redis *redis, const char *problem)
         redis->is_resolving = true;
         resolver_search(redis->resolver, redis->url->host);
     }
-    answer(redis, &(RedisAnswer){.outcome = REDIS_UNAVAILABLE, .problem = problem});
+    finish_command(redis, &(RedisResult){.outcome = REDIS_UNAVAILABLE, .problem = problem});
 }
 
 static void on_resolved(G_GNUC_UNUSED const char *name, const Resolution *resolution, void *user)
@@ -110,8 +110,9 @@ static bool is_passing(const char *error)
 static void report_error(Redis *redis, const char *error, const char *problem)
 {
     redis->must_close = true;
-    answer(redis, &(RedisAnswer){.outcome = is_passing(error) ? REDIS_UNAVAILABLE : REDIS_REFUSED,
-                                 .problem = problem});
+    finish_command(redis,
+                   &(RedisResult){.outcome = is_passing(error) ? REDIS_UNAVAILABLE : REDIS_REFUSED,
+                                  .problem = problem});
 }
 
 /* Redis's own message is not shown: for an unknown command it quotes the arguments, and so the
@@ -146,7 +147,7 @@ static void on_reply(redisAsyncContext *context, void *pointer, G_GNUC_UNUSED vo
     g_autofree Span *strings = g_new(Span, count);
     for (size_t i = 0; i < count; i++)
         strings[i] = string_of(is_array ? reply->element[i] : reply);
-    answer(redis, &(RedisAnswer){.strings = strings, .count = count});
+    finish_command(redis, &(RedisResult){.strings = strings, .count = count});
 }
 
 static void send_words(Redis *redis, redisCallbackFn *callback, const Span *words, size_t count)
@@ -201,7 +202,7 @@ void redis_send(Redis *redis, const Span *words, size_t count)
     const bool is_open = redis->context || (!redis->problem && open_connection(redis));
     if (is_open)
         send_words(redis, on_reply, words, count);
-    timer_set(redis->timer, is_open ? ANSWER_TIMEOUT : 0, 0);
+    timer_set(redis->timer, is_open ? REPLY_TIMEOUT : 0, 0);
 }
 
 static bool find_server(Redis *redis, const char *dns_server, GError **error)
@@ -218,10 +219,10 @@ static bool find_server(Redis *redis, const char *dns_server, GError **error)
 }
 
 Redis *redis_new(struct event_base *base, const RedisUrl *url, const char *dns_server,
-                 RedisAnswerFn *answered, void *user, GError **error)
+                 RedisResultFn *on_result, void *user, GError **error)
 {
     Redis *redis = g_new(Redis, 1);
-    *redis = (Redis){.base = base, .url = url, .answered = answered, .user = user};
+    *redis = (Redis){.base = base, .url = url, .on_result = on_result, .user = user};
     redis->timer = evtimer_new(base, on_timeout, redis);
     if (!find_server(redis, dns_server, error))
         g_clear_pointer(&redis, redis_free);

@@ -9,7 +9,7 @@
 struct event_base;
 
 typedef enum {
-    REDIS_ANSWERED,
+    REDIS_REPLIED,
     REDIS_UNAVAILABLE, /* for now, as far as can be told. The command may or may not have run. */
     REDIS_REFUSED,     /* a wrong password, or another error that waiting does not mend */
 } RedisOutcome;
@@ -19,17 +19,17 @@ typedef struct {
     const char *problem; /* never holds the password */
     const Span *strings; /* of a string reply, or of an array of strings */
     size_t count;
-} RedisAnswer;
+} RedisResult;
 
 /* Called once for each command, never from within redis_send(), which it must not call either. */
-typedef void RedisAnswerFn(const RedisAnswer *answer, void *user);
+typedef void RedisResultFn(const RedisResult *result, void *user);
 
 typedef struct Redis Redis;
 
 /* Borrows `url`. Waits for the first look-up of its host; later ones do not block. `dns_server` is
  * as for net/dns.h. */
 Redis *redis_new(struct event_base *base, const RedisUrl *url, const char *dns_server,
-                 RedisAnswerFn *answered, void *user, GError **error);
+                 RedisResultFn *on_result, void *user, GError **error);
 
 /* Abandons a running command, without a callback. */
 void redis_free(Redis *redis);

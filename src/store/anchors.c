@@ -45,7 +45,8 @@ void anchors_flush(AnchorTable *anchors)
     db_batch_flush(anchors->new_rows);
 }
 
-/* SQLite gives a row the id after the highest by itself, which spares it a search. */
+/* Leaves the id to SQLite where it can, since appending a row is quicker than seeking a given
+ * id. */
 static AnchorId add_anchor(AnchorTable *anchors, Span anchor, Span rel)
 {
     if (anchors->last_id == SCHEMA_MAX_ID)

@@ -36,11 +36,12 @@ bool hosts_start_over(Db *db, Usec now, GError **error);
 
 int64_t hosts_count(Db *db);
 
-/* Nothing leads to one of its URLs any more. If that goes for all, it is not counted or shown. */
+/* Call when one of the host's URLs has become "unlinked". A host that has no others is then left
+ * out of the counts and views. */
 void hosts_note_unlinked(Db *db, HostId id);
 bool hosts_any_with_pages(Db *db, int64_t least);
 
-/* Those of a few hosts that pages were fetched from. */
+/* The stored addresses of a few hosts that pages were fetched from. */
 AddressList hosts_some_addresses(Db *db);
 
 typedef void SetAsideFn(const char *name, Reason reason, int64_t queued, void *user);

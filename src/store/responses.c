@@ -90,7 +90,7 @@ StoredOutline responses_outline(Db *db, UrlId id)
     };
 }
 
-/* '@' is the character after '?'. */
+/* `place` with any query sorts below place + "@", since '@' follows '?' in ASCII. */
 bool responses_know_gate(Db *db, Span place)
 {
     return db_scalar(db,

@@ -1,4 +1,5 @@
-/* The scope_rule table: what each seed brings into scope. crawl/scope.c gives it its meaning. */
+/* The scope_rule table: what each seed brings into scope. crawl/parts/scope.c gives it its
+ * meaning. */
 #pragma once
 
 #include "store/db/db.h"

@@ -1,4 +1,4 @@
-/* See session_params.sql. */
+/* What each host means by an ambiguous parameter such as sid: see session_params.sql. */
 #pragma once
 
 #include "store/db/db.h"

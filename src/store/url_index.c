@@ -15,8 +15,9 @@ enum {
 
 #define FILTER_BYTES (FILTER_WORDS * sizeof(uint64_t))
 
-/* One without a filter is always searched. That is the newest, and also generation 0 of a file that
- * was upgraded or imported, which holds all the rows of that time however many they are. */
+/* A generation without a filter is always searched. The newest has none yet. Neither has generation
+ * 0 of a file that was upgraded or imported, which holds all the rows of that time, however
+ * many. */
 typedef struct {
     Bloom filter;
     bool has_filter;

@@ -150,7 +150,7 @@ static StreamState read_zstd(ZSTD_DCtx *decoder, Span *input, GString *output, s
 
 static StreamState undo_zstd(Span input, size_t limit, GString *output)
 {
-    /* Kept, like the inflater. */
+    /* One decoder serves the whole process, which spares each body its allocations. */
     static ZSTD_DCtx *decoder;
     if (!decoder)
         decoder = ZSTD_createDCtx();

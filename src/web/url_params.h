@@ -34,5 +34,5 @@ typedef struct {
     Span value; /* absent if there is no such parameter */
 } AmbiguousId;
 
-/* The first in a URL or a reference. */
+/* The first ambiguous id in a URL or a reference. Its value is absent if there is none. */
 AmbiguousId url_ambiguous_id(Span reference);

@@ -46,8 +46,8 @@ void cluster_cut_off(ClusterNode *node, Usec now);
 /* Whether the node knows its share and may fetch. */
 bool cluster_is_ready(const ClusterNode *node, Usec now);
 
-/* Asked at the last moment, since a lease can end while a request connects or the process is
- * stopped. */
+/* Whether this node still owns the request's host. It is asked just before the request is sent,
+ * since a lease can end while the request connects or the process is suspended. */
 bool cluster_may_send(const ClusterNode *node, Usec now, const Request *request);
 
 /* The transfers have been abandoned. After a commit, the next reports hand everything over. */

@@ -13,10 +13,11 @@
 
 #define ADDRESS_TURN MILLISECONDS(200)
 #define HOST_TURN SECONDS(5)
-/* A host that stood in line would have come by now. */
+/* Added to --ip-delay. If no host has used the lease by then, none was waiting for its address. */
 #define LINE_SLACK MILLISECONDS(10)
 #define UNUSED_FOR SECONDS(30)
-/* For this long after it was last asked for a lease, a node listens closely for more. */
+/* For this long after another node asked for a lease, this one reports more often, so as to hand
+ * leases over sooner. */
 #define ATTENTION SECONDS(1)
 
 enum {
@@ -198,7 +199,8 @@ static void mark_unsent_requests(ClusterNode *node)
     }
 }
 
-/* The next holder of a host does not know what it has asked for, so that is waited out here. */
+/* Whether the lease can be given back. The next holder of a host does not know its Crawl-delay or
+ * Retry-After, so this node waits those out first. */
 static bool is_quiet(Crawl *crawl, const Lease *lease)
 {
     if (!host_of(lease))
@@ -207,7 +209,8 @@ static bool is_quiet(Crawl *crawl, const Lease *lease)
     return host->in_flight == 0 && pace_due(&host->pace, crawl->settings->delay) <= crawl->now;
 }
 
-/* An owner that does not lend its host in this time has been asked to stay away from it. */
+/* If a host's owner has not lent it in this time, the host must have asked for a long pause. It is
+ * then set aside here too. */
 static void stop_waiting_if_hopeless(ClusterNode *node, Lease *lease)
 {
     Crawl *crawl = node->crawl;
@@ -296,7 +299,9 @@ static void take(ClusterNode *node, Lease *lease)
     wake_waiting(crawl, lease);
 }
 
-/* One that is free here is this node's all the same: as a host's owner, or from before a break. */
+/* Another node wants the lease. Redis may name this node as the holder of one that is LEASE_FREE
+ * here, because it owns the host or held the lease before a lost connection. That must be given
+ * back too. */
 static void note_asked(ClusterNode *node, Lease *lease)
 {
     if (lease->state == LEASE_FREE)

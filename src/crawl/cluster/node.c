@@ -1,4 +1,4 @@
-/* A node's life, and its responses to the core's questions. */
+/* Attaches a node to the crawl, and tells the core which hosts it may fetch from. */
 #include "crawl/cluster/node.h"
 
 #include "base/hash.h"
@@ -22,7 +22,8 @@ static int64_t random_id(void)
     return (int64_t)g_random_int_range(1, 1 << 12) << 32 | g_random_int();
 }
 
-/* What the file learns from now on, no log hears of. */
+/* For a run without --cluster on a file that was a node's. No log hears of what it fetches, so if
+ * it joins again it must send all its rows (rebuild.c). */
 static void stand_alone(Db *db, NodeRecord *record)
 {
     if (record->phase == CLUSTER_NONE)
@@ -49,7 +50,8 @@ static void node_free(void *state)
     g_free(node);
 }
 
-/* A commit that fails ends the run, so what is flushed counts as committed. */
+/* Batches may be sent only once they are committed. They count as such from here on, which is safe
+ * because a commit that fails ends the run. */
 static void before_commit(void *state, G_GNUC_UNUSED bool is_last)
 {
     ClusterNode *node = state;
@@ -91,7 +93,8 @@ static void work(void *state)
         review_slice(node);
     rebuild_work(node);
     ownership_watch_overruns(node);
-    /* Where a node has nothing else to do, the crawl moves only as fast as notes do. */
+    /* Notes are sent only after a commit. If this node or the others are idle, the whole crawl
+     * waits for them, so the commit comes early. */
     if (node->has_notes && (node->others_are_idle || !crawl_has_active_hosts(node->crawl)))
         crawl_commit_within(node->crawl, MILLISECONDS(50));
 }

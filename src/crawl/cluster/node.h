@@ -80,9 +80,9 @@ struct ClusterNode {
     Usec joined_at;
     Usec reported_at;
     Usec lease_ends; /* 0 while it must not fetch */
-    bool is_placed;  /* a reply since the join has said what it holds */
+    bool is_placed;  /* Redis has named its partitions since it last joined */
     bool is_behind;  /* its logs have more to read */
-    bool is_loading; /* and it must not fetch until it has */
+    bool is_loading; /* it is catching up on a partition's log, and must not fetch yet */
     bool is_leaving;
     bool has_ended;
     bool others_are_idle;

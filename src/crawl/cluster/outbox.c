@@ -3,7 +3,8 @@
 #include "base/hash.h"
 #include "crawl/cluster/node.h"
 
-/* News beyond this go to the outbox before the commit, and a report takes about this much. */
+/* Notes beyond this size are written to the outbox table before the commit, and one report carries
+ * about this much. */
 #define BATCH_SIZE ((size_t)256 << 10)
 
 static void append_number(GString *text, int64_t number)
@@ -91,7 +92,8 @@ void outbox_fill_report(ClusterNode *node, ClusterReport *report)
     json_object_set_new(report->fields, "sent", json_integer(node->sending));
 }
 
-/* What was given up while its server was down is worth another node's try. */
+/* NOTE_URL leaves the URL open to the host's next owner. That includes a URL that was given up
+ * while its server was down. */
 static NoteKind kind_for(const UrlRow *row)
 {
     if (row->state == STATE_QUEUED || row->flags & URL_PARKED)
@@ -103,8 +105,9 @@ static NoteKind kind_for(const UrlRow *row)
     return settled ? NOTE_SETTLED : NOTE_URL;
 }
 
-/* Other refusals can be overturned by what another node knows of the URL. These can only be
- * overturned here, and are told then. */
+/* Whether a skipped URL is kept from the other nodes. One that was skipped as too deep, say, is
+ * sent, since its owner may know a shorter path. Nothing that they know would change these reasons;
+ * if this node later changes its mind, it sends the URL then. */
 static bool stays_here(const UrlRow *row)
 {
     return row->reason == REASON_SCOPE || reason_is_trap(row->reason) ||
@@ -129,7 +132,8 @@ void outbox_tell_nearer(ClusterNode *node, Span url, const UrlRow *row)
     outbox_add(node, COMMON_LOG, &note);
 }
 
-/* What a note about a URL does to that URL's row is in its log already. */
+/* Whether a row is changing because of a note that is being applied. The log has that change
+ * already, so it is not sent back. A scope rule is different: the URLs that it lets in are news. */
 static bool is_echo(const ClusterNode *node)
 {
     return node->hearing && node->hearing != NOTE_SCOPE;

@@ -81,7 +81,8 @@ void cluster_joined(ClusterNode *node, Usec now, const json_t *reply)
     node->is_placed = false;
     node->reported_at = 0;
     leases_lose_all(node->leases);
-    /* The next report covers the traces of a loss, so the file must know of it by then. */
+    /* If Redis has lost notes, the next report removes the evidence. The need to rebuild is
+     * committed first, so that a kill cannot forget it. */
     node->must_commit = true;
     crawl_commit_within(node->crawl, 0);
 }
@@ -104,7 +105,9 @@ Usec cluster_report_time(const ClusterNode *node)
     return node->reported_at + (node->lease_ends && is_waiting ? QUICK_INTERVAL : REPORT_INTERVAL);
 }
 
-/* Gives back what it will not need soon, before saying so, and asks for what it lacks. */
+/* --max-pages is shared out as allowances. The node keeps enough for about four reports at its
+ * present rate, and asks for what it lacks. It lowers its own allowance before Redis hears of that,
+ * so the sum never exceeds the budget. */
 static void report_budget(ClusterNode *node, json_t *fields)
 {
     Crawl *crawl = node->crawl;

@@ -13,8 +13,8 @@ enum {
 };
 
 typedef struct {
-    uint64_t refusal;  /* the outcome without the cookies */
-    uint64_t kind;     /* the refusal together with the cookies' names */
+    uint64_t refusal;  /* outcome_of() the response without the cookies */
+    uint64_t kind;     /* see kind_of() */
     CookieTrust least; /* COOKIE_NEEDED for a last request as a first-time visitor */
     bool has_preference;
     bool is_loop;
@@ -108,7 +108,8 @@ static void count_vain_trial(CookieGates *gates, uint64_t key)
     memo_put(&gates->vain_trials, key, vain_trials(gates, key) + 1);
 }
 
-/* Refusals are of one kind if they are alike, in the same top folder, and met the same cookies. */
+/* Trials that change nothing are limited for each kind of refusal. Refusals are of one kind if they
+ * have the same outcome, lie in the same top folder, and would be tried with the same cookies. */
 static uint64_t kind_of(const GateVisit *visit, uint64_t refusal, uint64_t names_hash)
 {
     Span rest = span_slice(visit->url->path, 1, visit->url->path.length);
@@ -135,8 +136,9 @@ static bool widen(CookieGates *gates, const GateVisit *visit, Trial *trial)
     return false;
 }
 
-/* For a response that differs from the refusal. With lang=de, a redirect to /de/ in place of /en/
- * has opened nothing, and an error may be the cookies' own doing. */
+/* Whether the cookies have opened the page, given that they changed the response. Not if it became
+ * an error, which the cookies may have caused. Nor if a preference such as lang=de has only turned
+ * a redirect to /en/ into one to /de/. */
 static bool has_opened(const Trial *trial, int status)
 {
     if (status / 100 == 2 || status == 304)
@@ -162,7 +164,8 @@ static bool judge_trial(CookieGates *gates, const GateVisit *visit, Trial *trial
     return true;
 }
 
-/* A redirect that an ordinary link leads to, such as /language/de, is no gate. */
+/* How far the cookies that this response sets are trusted. A redirect that an ordinary link leads
+ * to, such as /language/de, is no gate: its cookie is a preference. */
 static CookieTrust trust_of(const GateVisit *visit, bool interstitial)
 {
     if (visit->is_login && !interstitial && !is_loop(visit) && visit->response->status < 400)

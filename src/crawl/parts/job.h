@@ -20,7 +20,7 @@ typedef struct {
     /* How many bytes of the body are wanted, given the headers. */
     size_t (*body_limit)(const Crawl *crawl, const Response *response);
 
-    /* This and the next two take the job. */
+    /* This function and the next two take ownership of the job. */
     void (*handle_response)(Crawl *crawl, Job *job, const Response *response);
 
     /* An auxiliary request cannot be sent, for that reason. */
@@ -46,7 +46,7 @@ struct Job {
     bool is_on_disk;    /* it is read from the crawl's folder, so no host is troubled */
     bool spends_budget; /* it would add one to the pages fetched */
 
-    /* For an auxiliary request, which follows redirects itself. */
+    /* For an auxiliary request only. It follows its redirects itself, and `hops` counts them. */
     unsigned hops;
     Host *waiter; /* the host that cannot go on without it, or NULL */
 };

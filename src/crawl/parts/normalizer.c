@@ -51,7 +51,8 @@ static ParamMeaning meaning_of(Normalizer *normalizer, Span host, Span name)
     return (ParamMeaning)meaning;
 }
 
-/* Evidence of content outweighs that of a session, since it is the side that loses nothing. */
+/* Once a parameter is known to name content, it stays so. Keeping a session id costs some requests,
+ * while dropping a content id loses pages. */
 static void learn(Normalizer *normalizer, Span host, Span name, ParamMeaning meaning)
 {
     if (meaning <= meaning_of(normalizer, host, name))

@@ -28,5 +28,5 @@ typedef struct {
  */
 bool normalizer_strip(Normalizer *normalizer, Referrer *referrer, const Url *url, Url *stripped);
 
-/* To be told of each page, since the same text under two ids shows them to be sessions'. */
+/* Call for each page. If /a?sid=1 and /a?sid=2 have the same text, sid names a session. */
 void normalizer_note_page(Normalizer *normalizer, const Url *url, const HtmlPage *page);

@@ -111,7 +111,8 @@ bool robots_cache_load(Origin *origin, Usec now)
         return false;
     take_rules(origin, robots_parse(span_of(text), ROBOTS_TOKEN, NULL, NULL), text,
                MIN(fetched_at, now));
-    /* Under a very long Crawl-delay, that request would be the only one of the run. */
+    /* A recrawl fetches robots.txt again first. Not under a very long Crawl-delay, where that would
+     * be the run's only request. */
     if (fetched_at < origin->cache->expired_before && origin->crawl_delay <= PACE_PATIENCE)
         origin->expires = 0;
     return true;

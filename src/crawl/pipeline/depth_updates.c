@@ -48,7 +48,8 @@ static Usec work_time(const void *state)
     return can_wait ? updates->rests_until : 0;
 }
 
-/* A redirect that was fetched earlier has since been given as a seed. */
+/* A URL that was known to redirect has since been given as a seed, so the scope must now follow
+ * that redirect. */
 static void follow_late_seed(Crawl *crawl, Span source, UrlId target_id)
 {
     g_autoptr(GString) text = g_string_new(NULL);

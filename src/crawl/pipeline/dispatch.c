@@ -161,7 +161,7 @@ static Job *try_host(Crawl *crawl, Host *host)
         return try_auxiliary_request(crawl, host);
 
     const NextUrl next =
-        frontier_peek(crawl->frontier, &host->queue, host->pace.ailing_count > 0, crawl->now);
+        frontier_peek(crawl->frontier, &host->queue, host->pace.failed_urls > 0, crawl->now);
     if (next.id)
         return try_url(crawl, host, next.id);
     host->is_starved = true;

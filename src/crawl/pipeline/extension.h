@@ -31,7 +31,8 @@ typedef struct {
     void (*url_added)(void *state, const Host *host, Span url, const UrlRow *row);
     void (*url_changed)(void *state, const Host *host, const UrlRow *before, const UrlRow *after);
     void (*scope_grew)(void *state, const ScopeRule *rule);
-    void (*pace_changed)(void *state, const Host *host); /* or may have */
+    /* Called after each response, changed or not. */
+    void (*pace_changed)(void *state, const Host *host);
 
     /* It may hold requests back: all of them, by the budget, by URL or by host. If may_start() says
      * no, the extension wakes the host later. */

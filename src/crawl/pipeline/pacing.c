@@ -114,7 +114,7 @@ void pacing_note_response(Crawl *crawl, Host *host, const UrlRow *row, const Res
                   retry_after, row->attempts == 0, crawl->now);
     if (host->pace.not_before > crawl->now)
         save_pause(crawl, host);
-    if (host->pace.ailing_count % 2 == 0 && host->pace.ailing_count > 0)
+    if (host->pace.failed_urls % 2 == 0 && host->pace.failed_urls > 0)
         try_far_end_of_queue(crawl, host);
     if (pace_is_dead(&host->pace, crawl->now)) {
         pace_forgive(&host->pace);

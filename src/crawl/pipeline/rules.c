@@ -39,8 +39,9 @@ static bool is_followed(const Case *c)
            (c->settings->ignore_robots && crawl_is_users_host(c->crawl, c->host));
 }
 
-/* A visitor can click a nofollow link like any other, so it is checked, to the end of its
- * redirects. A sitemap's stray entry for another host is no link. */
+/* Whether --check external asks for the URL. It does for the target of a nofollow link, which a
+ * visitor can click like any other, and for that target's redirects. It does not for a URL that
+ * only a sitemap or a list names. */
 static bool is_outside_link(const Case *c)
 {
     const UrlRow *row = c->row;
@@ -107,8 +108,9 @@ static bool sends_credentials(const Case *c)
     return cookies || command_line_seeds_trust(crawl->seeds, c->host->name, c->url);
 }
 
-/* Where the user's credentials do not go, only a link that is its own authority can act, such as
- * /unsubscribe?token=. A seed's redirects may pass a sign-on service and end in an administration
+/* Which hazards make this URL unsafe. Where the user's credentials are not sent, a link can act
+ * only by a token of its own, as /unsubscribe?token=x does, or by naming an action. The same narrow
+ * test holds for a seed's redirects: they may pass a sign-on service and end in an administration
  * area, since that is the page the user asked for. */
 static unsigned hazards_that_count(const Case *c)
 {

@@ -34,7 +34,8 @@ static bool read_redirect(Crawl *crawl, const Job *job, const Response *response
     return true;
 }
 
-/* False if Location adds nothing to its target, or adds a command. */
+/* Keeps Location as it was spelled, session id included, for the URL's next request. False if
+ * normalizing dropped nothing from it, or if it is too long or names an action such as logout. */
 static bool remember_spelling(Crawl *crawl, UrlId id, const Redirect *redirect)
 {
     const Url *spelled = &redirect->spelled;
@@ -65,7 +66,8 @@ static bool tries_cookies(Crawl *crawl, const Job *job, const UrlRow *row, const
     return cookie_gates_ask_again(crawl->gates, &visit);
 }
 
-/* The id may also come from a gate that the page sent us to. */
+/* True if the job's own URL is to be asked for again with an id. If /doc led to /gate, and this is
+ * /gate leading to /doc;jsessionid=1, /doc is queued again instead. */
 static bool tries_session_id(Crawl *crawl, const Job *job, const Redirect *redirect)
 {
     if (redirect->leads_back && remember_spelling(crawl, redirect->row.id, redirect))

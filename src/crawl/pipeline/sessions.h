@@ -1,4 +1,4 @@
-/* Pages that response only within a session. One that wants a cookie is left to
+/* Pages that are served only within a session. One that wants a cookie is left to
  * parts/cookie_gates.h.
  *
  * A site that keeps its sessions in URLs redirects /doc to /doc;jsessionid=1. Since the id is no

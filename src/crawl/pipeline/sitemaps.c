@@ -31,8 +31,8 @@ typedef struct {
     Usec read_again_at; /* 0 for the usual time */
 } Reading;
 
-/* A sitemap that was only guessed, or that an index or a redirect led to, may be named directly
- * later, and then outlives them. */
+/* Notes that a sitemap is now named more directly: by robots.txt, say, after it was guessed or
+ * found in an index. With fewer hops it stays in the crawl even if that index drops it. */
 static void note_naming(Crawl *crawl, UrlId id, unsigned hops)
 {
     UrlRow row;
@@ -46,7 +46,8 @@ static void note_naming(Crawl *crawl, UrlId id, unsigned hops)
     admit_reconsider(crawl, id);
 }
 
-/* Entries that it listed as strays may now be its own. */
+/* The sitemap may now speak for another host (parts/sitemap_rights.h). It is read again, so that
+ * its entries on that host count as listed. */
 static void read_with_more_rights(Crawl *crawl, UrlId id)
 {
     for (const GList *node = crawl->sitemaps.head; node; node = node->next) {
@@ -100,7 +101,8 @@ static bool holds_id(const GArray *ids, UrlId id)
     return false;
 }
 
-/* With one hop it is no longer a root, so the next delisting drops it unless an index lists it. */
+/* A sitemap that no robots.txt names any more is given one hop, as if an index had led to it.
+ * recrawl/delisting.c then drops it, unless an index does list it. */
 void sitemaps_drop_unnamed(Crawl *crawl, const char *origin, const GArray *named)
 {
     g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(UrlId));
@@ -189,8 +191,9 @@ static bool is_no_sitemap(const Reading *reading)
            !sitemap_reader_has_root(reading->reader);
 }
 
-/* What was cut short or refused, or is no sitemap, says nothing of the entries that it did not
- * show. Nor does a redirect, so its target takes them over until it has been read. */
+/* Replaces the sitemap's stored entries only if it was read whole, or is gone. After a cut, an
+ * error or a maintenance page the old entries stay, and any new ones join them. After a redirect
+ * the target takes them over until it has been read. */
 static void store_entries(Crawl *crawl, const Reading *reading)
 {
     Db *db = crawl->db;

@@ -72,7 +72,7 @@ struct Crawl {
     DepthUpdates *depth_updates;
     GHashTable *session_urls; /* of sessions.c */
     GQueue sitemaps;          /* of sitemaps.c */
-    unsigned moves_reported;  /* of seeds.c */
+    unsigned moves_reported;  /* of scope_growth.c */
     int64_t nested_links;     /* of requisites.c */
     GArray *extensions;       /* of extension.c */
 };

@@ -130,7 +130,7 @@ static bool is_final(Crawl *crawl, Job *job, const Response *response, UrlRow *r
 static void record_failure(Crawl *crawl, const Job *job, const UrlRow *row,
                            const Response *response)
 {
-    const bool host_is_failing = job->host->pace.ailing_count > 1;
+    const bool host_is_failing = job->host->pace.failed_urls > 1;
     doubts_write(crawl->db, job->id, response->doubt);
     if (!extensions_take_refusal(crawl, job, row, response->failure, host_is_failing))
         record_refusal(crawl, job, row, response->failure, host_is_failing);

@@ -33,14 +33,14 @@ typedef struct {
     int64_t held;
     int64_t streak;          /* of the latest visits, how many in a row were not fine */
     Turn failure;            /* the latest */
-    uint64_t last_signature; /* these two are of the latest mild change */
+    uint64_t last_signature; /* with the next, the Turn last seen by host_watch_is_echo() */
     uint64_t last_was;
 
-    UrlId witnesses[WITNESSES]; /* 0 once heard */
+    UrlId witnesses[WITNESSES]; /* each becomes 0 when its visit is over */
     int64_t called;
     int64_t heard;
-    int64_t candidates;    /* the pages that they stand for */
-    int64_t turned_before; /* these two as they were when the witnesses were called */
+    int64_t candidates;    /* the pages that the witnesses were picked from */
+    int64_t turned_before; /* with the next, the Evidence before the witnesses */
     int64_t troubled_before;
 } Window;
 
@@ -150,7 +150,8 @@ static bool meets_known_outage(Db *db, const WatchedVisit *visit, const Turn *tu
             failing_read(db, visit->id, &failing));
 }
 
-/* Failures and refusals are never confirmed: they have nothing to put in a copy's place. */
+/* An outage of failures or refusals (signature 0) is never confirmed: unlike a 404 or a new page, a
+ * timeout gives nothing to store in place of the copy. */
 static void see_outage(Db *db, HostId host, Outage *outage, Usec now)
 {
     outage->seen_at = now;

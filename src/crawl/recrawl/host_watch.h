@@ -2,13 +2,15 @@
  *
  * One 404 may be a deleted page, or the first sign that the whole site is down; only the host's
  * other pages can tell. So a response that would wipe out a good copy is held
- * (store/recrawl/held.h) until the host's visits are over. If most of its pages have turned alike,
- * that is an outage, and the copies stay. If too few were visited to know, some more are called as
- * witnesses. Otherwise the held responses are released, and recorded as any others.
+ * (store/recrawl/held.h) until the host's visits are over. If most of its pages have changed in the
+ * same way (see turn.h), that is an outage, and the copies stay. If too few were visited to know,
+ * up to five more are picked at random and visited: these are the "witnesses". Otherwise the held
+ * responses are released, and recorded as any others.
  *
  * An outage that is still there the next day is confirmed, and its responses are accepted.
  *
- * Only the counts are in memory. After a kill they start anew, which at worst calls witnesses. */
+ * Only the counts are in memory. After a kill they start anew, which at worst costs the requests
+ * for some witnesses. */
 #pragma once
 
 #include "store/recrawl/held.h"
@@ -35,7 +37,8 @@ void host_watch_note_fine(HostWatch *watch, const WatchedVisit *visit);
 /* It fails or refuses. */
 void host_watch_note_failure(HostWatch *watch, const WatchedVisit *visit, const Failing *failing);
 
-/* Whether a page that changed only mildly has become what another page of the host just became. */
+/* Whether a page that changed only a little now equals what a different page of the host has just
+ * become. Two different pages that become the same suggest a maintenance notice. */
 bool host_watch_is_echo(HostWatch *watch, const WatchedVisit *visit, const Turn *turn);
 
 /* Takes a response that would wipe out the copy. False if it belongs to a confirmed outage, and is

@@ -66,7 +66,7 @@ Recrawl *planner_new(Crawl *crawl, unsigned mode)
         recrawl->pass_began_at = crawl->now;
     if (recrawl->first_new == 0)
         recrawl->first_new = urls_last_id(crawl->urls) + 1;
-    /* Otherwise the importance stored with each page stands. */
+    /* Importance is estimated again only if the crawl has changed since the last estimate. */
     recrawl->links_changed = db_meta(db, META_WEIGHED) != db_meta(db, META_REVISION);
     return recrawl;
 }
@@ -117,8 +117,9 @@ static bool load_page(Recrawl *recrawl, UrlId id, Page *page)
     return true;
 }
 
-/* The price comes from a sample. What it gets wrong, the spending of the budget makes up for: pages
- * are then visited a little late, or some budget is left over. */
+/* Sets the plan's price (see frontier/revisit_plan.h) from a sample of the pages. An error in it
+ * does little harm, since pay_for_visit() enforces the budget: pages are then visited a little
+ * late, or some budget is left over. */
 static void set_price(Recrawl *recrawl)
 {
     Crawl *crawl = recrawl->crawl;

@@ -13,7 +13,8 @@ typedef struct {
     bool (*takes_unfollowed)(UrlId id, void *user);
     /* Told how many of the fetched URLs are out of reach. False ends the pass with no sweep. */
     bool (*may_sweep)(int64_t lost, int64_t fetched, void *user);
-    /* For each URL that nothing leads to; or, if `is_linked`, nothing that is followed. */
+    /* Called for each URL that no followed link leads to. `is_linked` is true if a nofollow link or
+     * an asset still does. */
     void (*sweep)(UrlId id, bool is_linked, void *user);
     void *user;
 } ReachActions;

@@ -23,7 +23,7 @@ enum {
 
 void revisit_add_validators(Crawl *crawl, Job *job, const UrlRow *row)
 {
-    /* A 304 would leave half a page as it is, for ever. */
+    /* A copy that was cut short is asked for unconditionally, or a 304 would keep it for ever. */
     if (judgement_of(row->status, row->reason) != JUDGEMENT_WHOLE)
         return;
     if (extensions_need_body(crawl, job->id) || readers_need_body(crawl->readers, job->id))
@@ -48,7 +48,7 @@ typedef struct {
     Crawl *crawl;
     const Job *job;
     const UrlRow *row;
-    Judgement kept; /* that of the outcome in hand */
+    Judgement kept; /* of the response or failure that is stored */
     WatchedVisit watched;
     Revisit revisit;
 } Visit;
@@ -113,7 +113,8 @@ static void note_links_changed(const Visit *visit)
     upkeep_note_links(visit->recrawl, visit->row->id, true);
 }
 
-/* Whether what becomes of it tells of its host. A probe has no copy to lose. */
+/* Whether the visit is evidence for or against an outage of its host. That takes a good copy that
+ * could be lost, which a probe does not have. */
 static bool is_watched(const Visit *visit)
 {
     return !visit->job->kind->is_probe && judgement_is_real(visit->kept);
@@ -125,7 +126,8 @@ static void note_fine(const Visit *visit)
         host_watch_note_fine(visit->recrawl->watch, &visit->watched);
 }
 
-/* Counts a failure, unless it may be ours. True if it is the one that shows a live page dead. */
+/* Counts a failure, unless no host has responded for an hour, when our own network may be at fault.
+ * True if a good page has now failed often and long enough to count as gone. */
 static bool proves_dead(Visit *visit)
 {
     const Crawl *crawl = visit->crawl;
@@ -175,7 +177,8 @@ void revisit_record_refusal(Recrawl *recrawl, const Job *job, const UrlRow *row,
     Visit visit = begin_visit(recrawl, job, row);
     const bool has_copy = judgement_is_real(visit.kept);
     if (!reason_is_failure(reason) && (!parked || !has_copy)) {
-        /* A rule now keeps us away, which says nothing about the page. */
+        /* A rule such as robots.txt now forbids the request. The page may be unchanged, so its copy
+         * stays. */
         keep_response(&visit);
         visit.revisit.visited_at = recrawl->crawl->now;
         plan_next_visit(&visit);

@@ -39,7 +39,8 @@ struct Recrawl {
     double total_weight;
 
     Usec first_due;
-    Usec spent_until; /* each visit moves this on by a day over the budget; it may not pass now */
+    /* The budget as a clock: a visit adds 1 day / budget, and waits if that would pass now. */
+    Usec spent_until;
 
     HostWatch *watch;
     Upkeep *upkeep;

@@ -1,4 +1,4 @@
-/* One page's place in the plan. */
+/* Reads, updates and stores when one page is to be visited next, and queues it when that is due. */
 #pragma once
 
 #include "crawl/recrawl/state.h"

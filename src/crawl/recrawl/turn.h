@@ -1,4 +1,6 @@
-/* What a good copy has turned into, in a form that is equal for all pages that one outage hides. */
+/* A Turn says what a page with a good copy gives now: a 404, a redirect, or another page. Its
+ * signature leaves out what differs from request to request, so all the pages that one outage hides
+ * have the same. */
 #pragma once
 
 #include "store/recrawl/outages.h"

@@ -18,7 +18,7 @@ enum {
 struct Upkeep {
     bool depths_stale;
     bool listings_stale;
-    bool reach_stale; /* either of the two passes above has run since the last of reach.h */
+    bool reach_stale; /* depths or listings have changed since the last sweep */
     Depths *depths;   /* these three are NULL unless they are under way */
     Delisting *delisting;
     Reach *reach;
@@ -54,7 +54,8 @@ void upkeep_flush(Recrawl *recrawl)
     db_set_meta(recrawl->crawl->db, META_REACH_STALE, upkeep->reach_stale);
 }
 
-/* A pass that is under way may have missed even a first list, here and below. */
+/* A page's first links cannot make a depth wrong, unless a pass is under way: that may have gone
+ * past the page already, and must then be repeated. */
 void upkeep_note_links(Recrawl *recrawl, UrlId page, bool replaced)
 {
     Upkeep *upkeep = recrawl->upkeep;
@@ -82,7 +83,8 @@ void upkeep_note_forbidden(Recrawl *recrawl, UrlId id)
     upkeep->forbidden_noted_at = recrawl->crawl->now;
 }
 
-/* A run that stays cannot count on a lull. Responses that are held back may yet change links. */
+/* When a pass may start. It waits until nothing is fetched, planned or held back, since each of
+ * those may change links. With --forever that may never be, so it then waits an hour at most. */
 static Usec time_in_a_lull(const Recrawl *recrawl, Usec earliest)
 {
     const bool lull = !crawl_has_active_hosts(recrawl->crawl) && recrawl->phase == PHASE_READY &&
@@ -143,8 +145,9 @@ static void end_pass(Crawl *crawl, Upkeep *upkeep)
     crawl_changed(crawl);
 }
 
-/* Only a page that has moved past --max-depth goes; one that a lowered limit leaves outside stays.
- * A page with no depth at all is left to reach.h, unless a sitemap or a list holds on to it. */
+/* Withdraws a page that a lost link has moved beyond --max-depth. One that is beyond it only
+ * because the user lowered the limit stays. One that no seed leads to any more is left to reach.h,
+ * unless a sitemap or a list names it, since reach.h would keep that. */
 static void withdraw_if_too_deep(const UrlRow *before, uint32_t depth, void *user)
 {
     Recrawl *recrawl = user;

@@ -1,7 +1,7 @@
-/* What is known of a URL only grows, until a recrawl finds a link or a sitemap's entry gone. Then
- * depths or listings are worked out anew, and what nothing leads to any more is withdrawn. Each is
- * a pass over the whole crawl, so it waits for a lull; that it is due is stored, and survives a
- * kill. */
+/* Corrects the crawl after a recrawl has found a link or a sitemap's entry gone: depths or listings
+ * are worked out anew, and what nothing leads to any more is withdrawn. Each is a pass over the
+ * whole crawl, so it waits for a lull, when nothing is being fetched. That a pass is due is stored,
+ * and survives a kill. */
 #pragma once
 
 #include "crawl/recrawl/state.h"

@@ -86,7 +86,8 @@ static void unfollow(Recrawl *recrawl, UrlId id)
         withdrawal_apply(recrawl, id, refusal);
 }
 
-/* The flags are asked again, since a sitemap may have named the URL after its turn to be marked. */
+/* The row's flags are checked as well as the marks, since a sitemap may have listed the URL after
+ * the marking began. */
 static void sweep(UrlId id, bool is_linked, void *user)
 {
     Recrawl *recrawl = user;
@@ -101,7 +102,8 @@ static void sweep(UrlId id, bool is_linked, void *user)
         unfollow(recrawl, id);
 }
 
-/* A start page that is briefly empty cuts off a whole site. Like an outage, that has to last. */
+/* If a start page is empty for an hour, nothing leads to the rest of its site. So a loss of over
+ * nine tenths of the pages is acted on only when it has lasted as long as an outage must. */
 static bool may_sweep(int64_t lost, int64_t fetched, void *user)
 {
     const Recrawl *recrawl = user;

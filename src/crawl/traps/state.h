@@ -13,24 +13,25 @@ typedef struct {
     const UrlRow *row;
     UrlTraits traits;
     Version version;
-    bool is_old_version;        /* of a page that was fetched before, in whatever version */
+    bool is_old_version;        /* it names a revision of a page that has been fetched */
     Pattern *of[PATTERN_KINDS]; /* NULL where it has none */
 } Subject;
 
+/* Whether a page is worth having in a search index, which is what the sampling rule counts. */
 typedef enum {
     WORTH_INDEXABLE,
     WORTH_UNINDEXABLE,
-    WORTH_UNCLEAR, /* it says nothing about the other pages of its pattern */
+    WORTH_UNCLEAR, /* counts neither for nor against its pattern */
 } Worth;
 
 typedef struct {
     Subject subject;
-    bool is_judged; /* it is neither exempt nor a second visit */
+    bool is_judged; /* false under --not-trap, and for a recrawl's visit */
     bool is_page;
     bool wants_text;
     bool is_fruitful;     /* something in it is new */
-    bool is_mirrored;     /* it is one of the first copies of a fruitful page */
-    bool only_seemed_new; /* until its text was read */
+    bool is_mirrored;     /* it repeats a fruitful page, as /en-gb/a may /en/a */
+    bool only_seemed_new; /* no exact copy, yet its text had nothing new */
     bool has_new_entry;   /* it is a numbered list, and led to a new URL */
     bool is_real;         /* fruitful and indexable */
     Worth worth;

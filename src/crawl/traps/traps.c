@@ -5,10 +5,12 @@
 #include "frontier/strategy.h"
 
 enum {
-    /* New hosts are all fetched at once, so waiting for their pages would cut a trap of subdomains
-     * far too late. Each counts as this many barren pages in advance. */
+    /* A trap can make up subdomains without end. New hosts are all fetched at once, so thousands
+     * would be asked before the first pages showed it. Each new subdomain therefore counts as this
+     * many barren pages in advance. */
     PAGES_OF_A_NEW_HOST = 4,
-    /* Hundreds of subdomains would be asked at once, which one good page is too little for. */
+    /* A pattern that all subdomains share needs this many good pages for is_shielded(). One would
+     * be too little evidence for asking hundreds of hosts at once. */
     PAGES_TO_SHIELD_SUBDOMAINS = 32,
     /* From this many values on, a query that grew link by link looks like a choice of filters. */
     VALUES_OF_FILTERS = 3,
@@ -86,7 +88,8 @@ static void keep_worse(Finding *finding, Finding other)
         *finding = other;
 }
 
-/* On a staging site every page is noindex, and none is left for that. */
+/* The sampling rule. It spares seeds and listed URLs, and any host without an indexable page: on a
+ * staging site every page is noindex, which is no reason to skip it. */
 static void judge_as_sample(const Subject *subject, Finding *finding)
 {
     const UrlRow *row = subject->row;
@@ -111,7 +114,8 @@ static bool is_suspect(const Subject *subject, PatternKind kind)
            (kind != PATTERN_HOST && (traits->is_dated || traits->has_token || traits->values > 1));
 }
 
-/* A URL whose narrowest known pattern is doing well need not answer for the broader ones. */
+/* If every page of /blog/#/... has been fruitful, its URLs are fetched even though a calendar has
+ * exhausted a broader pattern, such as the whole host's. */
 static bool is_shielded(const Subject *subject)
 {
     const int64_t least_pages = traps_joins_subdomains(subject) ? PAGES_TO_SHIELD_SUBDOMAINS : 1;
@@ -123,8 +127,9 @@ static bool is_shielded(const Subject *subject)
     return false;
 }
 
-/* The host is the last resort, for traps whose URLs have no shape in common. It is never merely in
- * doubt, which would postpone everything. */
+/* The trap rule. The host's own pattern is the last resort, for traps whose URLs have no shape in
+ * common. It counts only once it is exhausted, since a host in doubt would have all its URLs
+ * postponed. */
 static void judge_as_trap(const Subject *subject, Finding *finding)
 {
     if (subject->row->flags & URL_VOUCHED)
@@ -149,7 +154,8 @@ static Finding judge(const Subject *subject)
     return finding;
 }
 
-/* History, searches and filters go last even before anything is known of their pages. */
+/* Old versions (?oldid=7), searches (?q=otter) and stacked filters (?a=1&b=2&c=3) are postponed
+ * even before any of their pages has been fetched. */
 static bool is_doubtful_by_its_looks(const Subject *subject)
 {
     const UrlRow *row = subject->row;

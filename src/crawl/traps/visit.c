@@ -4,15 +4,18 @@
 #include "crawl/traps/state.h"
 
 enum {
-    /* Texts are read only once a pattern has had this many pages, which most never do. */
+    /* Comparing texts is costly, so it begins only once a pattern has had this many pages. Most
+     * patterns never do. */
     YOUNG_PAGES = 16,
     YOUNG_SUSPECT_PAGES = 2,
-    /* A site may well serve itself this many times, once for each language or release. */
+    /* So many copies of a fruitful page do not count as barren: a site may have one for each
+     * language or release. */
     MIRRORS = 16,
     /* A query that grew link by link to this many values is a choice of filters, whatever it shows.
      */
     VALUES_OF_MANY_FILTERS = 5,
-    /* The pages before a real one that can get credit for it: year, month, day, redirect. */
+    /* How far credit_referrers() goes back. An archive may need four steps to a post: year, month,
+     * day and a redirect. */
     CREDITED_PAGES = 4,
     /* A canonical link is in the head, so among a page's first. */
     LINKS_IN_A_HEAD = 64,
@@ -68,8 +71,9 @@ static void notice_reordering(Traps *traps, const Subject *subject)
         grown->record.streak = 0;
 }
 
-/* A second visit says nothing new of its pattern. Nor does it vouch for the URLs that the first
- * left out, or each recrawl would go one step further into a trap. */
+/* A recrawl's visit (URL_DUE) adds nothing to the pattern's record. It vouches only for URLs that
+ * are new: if it vouched for those that were cut, each recrawl would go one step further into a
+ * trap. */
 bool traps_begin_visit(Traps *traps, const Url *url, const UrlRow *row)
 {
     Visit *visit = &traps->visit;
@@ -89,8 +93,9 @@ bool traps_begin_visit(Traps *traps, const Url *url, const UrlRow *row)
     return visit->wants_text;
 }
 
-/* A canonical link to another host is ignored, since a staging site's name the live one. So is one
- * to the home page, which is a common mistake. */
+/* A page is unindexable if its canonical link names another page that we have. A link to another
+ * host is ignored, since the pages of a staging site name the live site. So is a link to the home
+ * page, which is a common mistake. */
 static Worth worth_by_canonical(Traps *traps, const Url *url, const HtmlPage *page)
 {
     size_t i = 0;
@@ -107,8 +112,9 @@ static Worth worth_by_canonical(Traps *traps, const Url *url, const HtmlPage *pa
     return is_fetched ? WORTH_UNINDEXABLE : WORTH_UNCLEAR;
 }
 
-/* Only a copy behind a query is unindexable: /da/ may be a copy of /en/ but for a few translated
- * pages. Pagination and archives never are, since any one of them may lead to a forgotten page. */
+/* A copy counts as unindexable only if its URL has a query, as /a?print=1 does. /da/ may be a copy
+ * of /en/ except for a few translated pages, which a sample would miss. Numbered and dated lists
+ * never count, since any one of them may hold the only link to an old page. */
 static Worth worth_of(Traps *traps, const HtmlPage *page, bool noindex, Copy copy)
 {
     const Subject *subject = &traps->visit.subject;
@@ -138,7 +144,8 @@ static News read_news(Traps *traps, const HtmlPage *page)
     return news;
 }
 
-/* Fruitful pages are marked by the complement of their digest. */
+/* Notes whether the page is a copy of a fruitful one. `copies` holds the digests of all pages, so
+ * those of fruitful pages are stored inverted (~digest) to tell them apart. */
 static void note_mirror(Traps *traps, uint64_t digest, unsigned copy_number)
 {
     Visit *visit = &traps->visit;
@@ -221,8 +228,9 @@ Vouching traps_vouching(const Traps *traps)
     return traps->visit.vouching;
 }
 
-/* One more filter, another query of the same script, the same site under another token: a few real
- * pages would bring thousands of these, so they must stand on their pattern's record. */
+/* Whether the link leads to a variation of its own page: one more filter (/shop/red to
+ * /shop/red/big), another query of the same script, or the same site under another token. A few
+ * real pages can make thousands of these, so such a link does not vouch for its target. */
 static bool multiplies(const Subject *source, const Url *target)
 {
     const Url *url = source->url;
@@ -248,8 +256,10 @@ void traps_note_new_link(Traps *traps, const Url *target)
         visit->has_new_entry = traits_is_entry(visit->subject.url, &visit->subject.traits, target);
 }
 
-/* Bad news of one exact pattern reaches its folder and ending only once. So a thousand pages of
- * /forum/reply?id say little of /forum/topic?id, while a hundred folders with a /print do. */
+/* Adds the visit to one pattern's record. Of the barren or unindexable pages of an exact pattern,
+ * only the first counts against the broader folder and ending patterns. So a thousand pages of
+ * /forum/reply?id do not condemn /forum/topic?id, while one /print page in each of a hundred
+ * folders does condemn /.../print. */
 static void note_in(Pattern *pattern, PatternKind kind, const Visit *visit, bool is_first)
 {
     PatternRecord *record = &pattern->record;
@@ -268,7 +278,8 @@ static void note_in(Pattern *pattern, PatternKind kind, const Visit *visit, bool
         record->streak = 0;
 }
 
-/* Credits the pages by which a real page was reached, back to the last that was vouched for. */
+/* A real page was reached only through pages that nothing vouched for, as a post may be through
+ * /2019/ and /2019/03/. Their patterns have proved useful, and get a larger allowance. */
 static void credit_referrers(Traps *traps, const Subject *real)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -295,7 +306,8 @@ void traps_end_visit(Traps *traps)
         return;
     const bool is_first = subject->of[PATTERN_EXACT]->record.pages == 0;
     for (PatternKind kind = 0; kind < PATTERN_KINDS; kind++) {
-        /* An old version counts as nothing else, and a page's first version is not old. */
+        /* An old version counts for PATTERN_VERSIONS and its host alone. Any other page counts for
+         * all but PATTERN_VERSIONS, even if its URL names a revision. */
         const bool counts =
             kind == PATTERN_HOST || (kind == PATTERN_VERSIONS) == subject->is_old_version;
         if (subject->of[kind] && counts) {
@@ -308,7 +320,8 @@ void traps_end_visit(Traps *traps)
         credit_referrers(traps, subject);
 }
 
-/* Some traps put a redirect before each page, which must not double their allowance. */
+/* A redirect counts as a barren page of its host. Otherwise a trap that puts one before each page
+ * would get twice as many requests. */
 void traps_note_redirect(Traps *traps, const Url *url, const UrlRow *row)
 {
     if (row->flags & (URL_VOUCHED | URL_DUE) || !(row->flags & URL_FOLLOWED))

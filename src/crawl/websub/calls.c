@@ -113,7 +113,8 @@ static void end_call(Crawl *crawl, Job *job, Usec rest)
 static void give_up(Crawl *crawl, Job *job, Reason reason)
 {
     warn_once(subscription_of(job), reason_meaning(reason));
-    /* A rule against one hub says nothing of the host's others, on other ports. */
+    /* Only a failure makes the whole host rest. A refusal, as of a private address, may not hold
+     * for the host's hubs on other ports. */
     HubHost *host = subscription_of(job)->host;
     end_call(crawl, job, reason_is_failure(reason) ? doubled(FIRST_REST, host->failures++) : 0);
 }

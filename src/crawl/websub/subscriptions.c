@@ -114,7 +114,8 @@ static void call_or_drop(Subscriptions *all, Subscription *subscription)
 {
     g_autoptr(GPtrArray) pages =
         hubs_pages_of(all->crawl->db, subscription->hub, subscription->topic, 1);
-    /* The hub is asked once to let go, and has until the call would be repeated to verify that. */
+    /* When no page names the topic any more, the hub is asked once to unsubscribe. The subscription
+     * is kept until its next timer, so that the hub can verify that request. */
     const bool must_leave = subscription->was_verified && !subscription->is_leaving;
     if (pages->len == 0 && !must_leave) {
         drop(all, subscription);
@@ -126,7 +127,8 @@ static void call_or_drop(Subscriptions *all, Subscription *subscription)
     calls_queue(all, subscription);
 }
 
-/* A response that is on its way may be older than the notice, and would end the visit. */
+/* A response that is already on its way may be older than the hub's notice, yet would count as the
+ * visit. So the visit waits for it. */
 static bool is_being_fetched(Crawl *crawl, const GPtrArray *urls)
 {
     for (guint i = 0; i < urls->len; i++) {

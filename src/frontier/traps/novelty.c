@@ -120,7 +120,9 @@ static void add_echoes(Reading *reading, Span text, bool only_tokens)
             reading->echoes[reading->echo_count++] = hash_word(word);
 }
 
-/* The words of a plain path are no echoes: /birds/heron may say nothing but "Heron". */
+/* An echo is a word that a page only repeats from its URL, as "otter" at /search?q=otter, and so is
+ * nothing new. The words of a plain path do not count, since /birds/heron may say nothing but
+ * "Heron". */
 static void find_echoes(Reading *reading)
 {
     const Url *url = reading->source->url;

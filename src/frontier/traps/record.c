@@ -7,7 +7,7 @@ enum {
     BARREN_FOR_DOUBT = 8,
     BARREN_LIMIT = 600,
     SUSPECT_LIMIT = 250,
-    /* The barren pages that one fruitful page makes up for. */
+    /* One fruitful page takes this many off its pattern's count of barren pages. */
     RELIEF = 50,
     RELIEF_FOR_FILTERS = 2,
 
@@ -26,7 +26,8 @@ Standing record_standing_as_trap(const PatternRecord *record, bool is_suspect)
     return record->barren >= BARREN_FOR_DOUBT ? STANDING_IN_DOUBT : STANDING_GOOD;
 }
 
-/* The more would be left, the larger the sample: 25 of 300 URLs, 108 of 10,000. */
+/* The more URLs wait, the larger the sample before the rest is skipped: 25 of 300 URLs, 108 of
+ * 10,000. */
 Standing record_standing_as_sample(const PatternRecord *record, bool is_suspect)
 {
     if (record->indexable > 0 || record->unindexable < UNINDEXABLE_FOR_DOUBT)

@@ -16,8 +16,8 @@
 typedef struct {
     int64_t pages;
     int64_t indexable;   /* of those pages */
-    int64_t unindexable; /* since it last led to a real page, which sets it below zero */
-    int64_t barren;      /* pages, less what fruitful ones made up for */
+    int64_t unindexable; /* of those pages; record_note_lead() resets it to below zero */
+    int64_t barren;      /* pages with nothing new; each fruitful page lowers it */
     int64_t postponed;   /* URLs */
     int64_t cut;         /* URLs, under either rule */
     bool is_sampled;     /* the latest was cut as the rest of a sample */

@@ -85,7 +85,7 @@ static void note_trouble(Membership *membership, const char *problem)
     begin_again(membership, clock_now() + RETRY_INTERVAL);
 }
 
-static void take_reply(Membership *membership, const json_t *reply, const RedisAnswer *answer)
+static void take_reply(Membership *membership, const json_t *reply, const RedisResult *result)
 {
     const char *refusal = json_string_value(json_object_get(reply, "refusal"));
     const Usec retry_at = clock_now() + RETRY_INTERVAL;
@@ -101,14 +101,14 @@ static void take_reply(Membership *membership, const json_t *reply, const RedisA
         cluster_joined(membership->node, clock_now(), reply);
         membership->step = STEP_SYNC;
     } else {
-        cluster_take_reply(membership->node, clock_now(), reply, answer->strings + 1,
-                           answer->count - 1);
+        cluster_take_reply(membership->node, clock_now(), reply, result->strings + 1,
+                           result->count - 1);
     }
 }
 
-static void take_script_answer(Membership *membership, const RedisAnswer *answer)
+static void take_script_result(Membership *membership, const RedisResult *result)
 {
-    json_auto_t *reply = json_loadb(answer->strings[0].data, answer->strings[0].length, 0, NULL);
+    json_auto_t *reply = json_loadb(result->strings[0].data, result->strings[0].length, 0, NULL);
     if (!json_is_object(reply)) {
         fail(membership, ERROR_FAILED, "the server does not answer as Redis does");
         return;
@@ -116,31 +116,31 @@ static void take_script_answer(Membership *membership, const RedisAnswer *answer
     if (membership->problem && membership->crawl)
         log_info("Redis at %s is back.", membership->url.shown);
     g_clear_pointer(&membership->problem, g_free);
-    take_reply(membership, reply, answer);
+    take_reply(membership, reply, result);
 }
 
-static const char *describe_refusal(const RedisAnswer *answer)
+static const char *describe_refusal(const RedisResult *result)
 {
-    if (!answer->problem)
+    if (!result->problem)
         return "it answered nothing";
     /* Redis before version 7 does not know a script's "#!lua" line, and reports a syntax error. */
-    return strstr(answer->problem, "near '#'") ? "it needs Redis 7 or later" : answer->problem;
+    return strstr(result->problem, "near '#'") ? "it needs Redis 7 or later" : result->problem;
 }
 
-static void on_answer(const RedisAnswer *answer, void *user)
+static void on_result(const RedisResult *result, void *user)
 {
     Membership *membership = user;
     membership->is_waiting = false;
-    if (answer->outcome == REDIS_UNAVAILABLE) {
-        note_trouble(membership, answer->problem);
-    } else if (answer->outcome == REDIS_REFUSED || answer->count == 0) {
-        fail(membership, ERROR_FAILED, describe_refusal(answer));
+    if (result->outcome == REDIS_UNAVAILABLE) {
+        note_trouble(membership, result->problem);
+    } else if (result->outcome == REDIS_REFUSED || result->count == 0) {
+        fail(membership, ERROR_FAILED, describe_refusal(result));
     } else if (membership->step == STEP_LOAD) {
         g_free(membership->sync_digest);
-        membership->sync_digest = span_dup(answer->strings[0]);
+        membership->sync_digest = span_dup(result->strings[0]);
         membership->step = STEP_JOIN;
     } else {
-        take_script_answer(membership, answer);
+        take_script_result(membership, result);
     }
 }
 
@@ -282,7 +282,7 @@ Membership *membership_new(struct event_base *base, const Settings *settings, GE
     if (redis_url_parse(settings->cluster, &membership->url, error)) {
         membership->key = g_strdup_printf("evcrawl:{%s}", membership->url.name);
         membership->redis =
-            redis_new(base, &membership->url, settings->dns_server, on_answer, membership, error);
+            redis_new(base, &membership->url, settings->dns_server, on_result, membership, error);
     }
     if (!membership->redis) {
         g_prefix_error(error, "--cluster: ");

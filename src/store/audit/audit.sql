@@ -122,8 +122,8 @@ FROM response a CROSS JOIN url u ON u.id = a.id
 WHERE a.status BETWEEN 200 AND 299 AND a.judgement != $JUDGEMENT_CHALLENGE
   AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 
--- store/audit/broken_targets.c is its fast twin. "target IN" is tried first, and on numbers alone, since
--- nearly every link fails it. The source is a join, so that asking for one reads only its links.
+-- "target IN" is tried first, and on numbers alone, since nearly every link fails it. The source is a
+-- join, so that asking for one reads only its links.
 CREATE VIEW broken_links AS
 WITH failed AS (SELECT * FROM failure)
 SELECT DISTINCT s.url AS source,

@@ -253,7 +253,7 @@ static void open_connection(Db *db, int access, const char *parameters)
     sqlite3_progress_handler(db->handle, INSTRUCTIONS_BETWEEN_TICKS, tick, NULL);
 }
 
-/* This is the first to read the file. */
+/* These are the first statements that read the file, so a failure to open it shows here. */
 static void configure(Db *db)
 {
     db_script(db, "PRAGMA page_size = " G_STRINGIFY(PAGE_SIZE_BYTES));

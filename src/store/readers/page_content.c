@@ -4,7 +4,7 @@
 #include "store/readers/page_text.h"
 #include "store/search/texts.h"
 
-/* In changes to rows. */
+/* The cost of a slice of work and of its parts, in the rows that Transaction.changes counts. */
 #define SLICE 10000
 #define COST_OF_A_HOST 20
 #define COST_OF_A_PAGE 10
@@ -47,8 +47,9 @@ static HostTemplate read_host(Db *db, HostKey key)
                           db_int(rows, 1)};
 }
 
-/* The sample is the subjects with the least hashes, each by its page with the least digest. So it
- * is as good as random, and yet the same in whatever order the pages came. */
+/* Picks the pages that a template is learnt from: one for each subject (see ContentFacts), taking
+ * the lowest hashes. That is as good as a random sample, and yet the same in whatever order the
+ * pages came. */
 static TemplateSample read_sample(Db *db, HostKey key)
 {
     TemplateSample sample = template_sample_new();

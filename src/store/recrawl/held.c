@@ -36,7 +36,8 @@ void held_drop(Db *db, UrlId id)
     db_run(db, "DELETE FROM held_response WHERE id = ?", DB_ARGS(DB_INT(id)));
 }
 
-/* Pages that were copies of one another before count as one: that they still are is no news. */
+/* Pages that were already copies of one another count as one, since their being equal now is no
+ * sign of an outage. */
 HeldCount held_count(Db *db, HostId host)
 {
     g_autoptr(DbRows) rows =

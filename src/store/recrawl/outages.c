@@ -67,7 +67,8 @@ bool outages_spoil_run(Db *db, Usec run_started_at)
                      DB_ARGS(DB_INT(run_started_at)));
 }
 
-/* '0' is the character after '/'. */
+/* The URLs of an origin sort between origin + "/" and origin + "0", since '0' follows '/' in
+ * ASCII. */
 int64_t outages_pick_witnesses(Db *db, const char *origin, size_t wanted, GArray *ids)
 {
     g_autoptr(DbRows) rows =

@@ -7,7 +7,8 @@
 /* Short of a day, so that the next run of a daily job is sure to count. */
 #define OUTAGE_CONFIRMED_AFTER HOURS(20)
 
-/* Until when URLs stay that nothing leads to, if they are nearly all; 0 if none wait. */
+/* When nearly all URLs lose their links at once, they are kept until this time in case it is an
+ * outage. 0 if none are being kept. */
 #define META_SWEEP_PUT_OFF "sweep_put_off_until"
 
 #define CAUSE_REDIRECT "redirect"
@@ -16,7 +17,8 @@
 /* What a good copy has turned into. */
 typedef struct {
     uint64_t signature; /* equal for pages that turned into the same; 0 for a failure or refusal */
-    uint64_t was;       /* tells apart what they were before; 0 for a sitemap */
+    /* A digest of the old copy, to count copies of one page once; 0 for a sitemap. */
+    uint64_t was;
     char cause[FAILING_CAUSE_SIZE]; /* as in Failing, or one of the two above */
     char detail[256];               /* the start of the redirect's target, or of the page's title */
 } Turn;

@@ -11,7 +11,7 @@
 /* False if it had that owner already. */
 bool sitemap_owners_add(Db *db, UrlId sitemap, const char *origin);
 
-/* An array of strings. */
+/* The origins that own the sitemap, as strings such as "https://example.org". */
 GPtrArray *sitemap_owners_read(Db *db, UrlId sitemap);
 
 /* Appends the sitemaps that the origin's robots.txt itself has named. */

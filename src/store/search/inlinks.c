@@ -14,9 +14,9 @@ enum {
     TEXT_CHUNK_SIZE = 65536
 };
 
-/* The memo of votes is emptied between pages once it has this many, so that it stays in the
- * processor's cache. The votes that recur most, those of a menu, are few and are back after one
- * page. */
+/* A vote is a pair of a target page and an anchor. The memo that finds them is emptied between
+ * pages once it has this many, so that it stays in the processor's cache. The votes that recur
+ * most, those of a menu, are few and are back after one page. */
 #define REMEMBERED_VOTES 8000
 #define MAX_VOTE_SLOTS ((size_t)1 << 24)
 

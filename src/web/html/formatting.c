@@ -1,6 +1,7 @@
 #include "web/html/formatting.h"
 
-/* The standard's limits. */
+/* The HTML Standard's limits on equal formatting elements (its "Noah's Ark clause"), and on the two
+ * loops of its adoption agency algorithm. */
 #define MAX_TWINS 3
 #define MAX_ADOPTION_ROUNDS 8
 #define MAX_COPIED_AROUND_BLOCK 3

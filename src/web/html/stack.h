@@ -50,8 +50,8 @@ enum {
 };
 
 typedef struct {
-    /* The end tag that does nothing but pop this element: the first eight bytes of its name are
-     * `closer` under `closer_mask`. */
+    /* A short cut for the commonest end tag, the one that only pops this element. A tag is that one
+     * if the eight bytes after its "</", masked by `closer_mask`, equal `closer`. */
     uint64_t closer;
     uint64_t closer_mask;
     const char *name; /* in the source, where its attributes follow */
