@@ -405,7 +405,7 @@ static bool turn_until_over(Loop *loop, GError **error)
             break;
         if (!can_go_on(loop, now, error))
             return false;
-        progress_show(&loop->progress, loop->db, crawl_activity(loop->crawl), now);
+        progress_show(&loop->progress, loop->db, loop->crawl, wants_seeds(loop), now);
         handling = wait_and_handle_events(loop, now);
     }
     return true;
@@ -459,6 +459,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
         websub_begin(loop->websub, features.subscriptions);
     const Usec max_time = loop->settings->max_time;
     loop->deadline = max_time == NO_LIMIT ? USEC_NEVER : start + max_time;
+    loop->progress = (Progress){
+        .settings = loop->settings, .deadline = loop->deadline, .is_recrawl = setup.recrawl != 0};
     if (!commit_if_due(loop, error))
         return false;
 

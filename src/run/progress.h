@@ -1,16 +1,35 @@
-/* The progress line of a crawl. */
+/* The progress line of a crawl: its counts, its rate and what bounds that, and the time left. */
 #pragma once
 
-#include "store/activity.h"
+#include "crawl/crawl.h"
+#include "crawl/outlook.h"
+#include "run/forecast.h"
 
-/* The previous line's figures, for the rates. Starts zeroed. */
+/* What has happened since the rates were last worked out. */
 typedef struct {
-    Usec at;
+    Usec began; /* 0 for the first, which begins with the run */
+    Usec cpu;
     int64_t requests;
     int64_t bytes;
+    Usec waited[BOTTLENECKS];
+} ProgressWindow;
+
+/* The caller sets the first three fields, and leaves the rest zero. */
+typedef struct {
+    const Settings *settings;
+    Usec deadline;
+    bool is_recrawl; /* whose due pages are not counted as queued */
+
+    Usec last_turn;
+    Bottleneck waiting_for; /* since the last turn */
+    ProgressWindow window;
     double request_rate;
     double byte_rate;
+    Bottleneck bottleneck;
+    Forecast forecast;
+    bool has_advised;
 } Progress;
 
-/* Ends the progress step that opened the crawl, and shows a line if one is due. */
-void progress_show(Progress *progress, Db *db, const Activity *activity, Usec now);
+/* For each turn of the loop. Ends the progress step that opened the crawl, and shows a line if one
+ * is due. */
+void progress_show(Progress *progress, Db *db, Crawl *crawl, bool has_more_seeds, Usec now);

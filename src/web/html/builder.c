@@ -91,9 +91,10 @@ static void join_texts(Builder *builder, Node *first)
         length += node->text.length;
     char *joined = take(builder, length);
     char *out = mempcpy(joined, first->text.data, first->text.length);
-    while (first->next && first->next->is_text) {
-        out = mempcpy(out, first->next->text.data, first->next->text.length);
-        node_remove(first->next);
+    for (Node *node = first->next, *next; node && node->is_text; node = next) {
+        next = node->next;
+        out = mempcpy(out, node->text.data, node->text.length);
+        node_remove(node);
     }
     first->text = (Span){joined, length};
 }
