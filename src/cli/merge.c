@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/args.h"
-#include "cli/totals.h"
 #include "crawl/merged.h"
+#include "run/totals.h"
 #include "store/db/db_atomic.h"
 #include "store/tally.h"
 

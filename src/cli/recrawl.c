@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "cli/config_file.h"
 #include "cli/crawl_options.h"
-#include "cli/failing_pages.h"
 #include "cli/summary.h"
+#include "run/failing_pages.h"
 #include "store/hosts.h"
 
 static const Option recrawl_options[] = {

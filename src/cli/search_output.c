@@ -98,6 +98,8 @@ static void report_totals(const SearchResults *results, size_t offset)
                  pages.text, shown);
     else
         log_info("Matching pages: %s of %s.", matches.text, pages.text);
+    if (results->suggestion)
+        log_info("Did you mean: %s", results->suggestion);
     if (results->pages_with_text == 0)
         log_info("Searched titles, URLs and anchors. To search content too, crawl with --text or "
                  "--content.");

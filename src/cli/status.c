@@ -1,35 +1,17 @@
 #include "run/status.h"
 #include "base/error.h"
 #include "base/log.h"
-#include "base/units.h"
 #include "cli/args.h"
 #include "cli/json.h"
-#include "cli/totals.h"
 #include "run/cluster/members.h"
-
-#include <stdio.h>
 
 static void print_text(Db *db, const Status *status)
 {
-    const Activity *activity = &status->activity;
     log_result("%s: %s", db_path(db), status->state);
-    g_autoptr(GPtrArray) lines = totals_lines(db);
+    g_autoptr(GPtrArray) lines = status_lines(db, status);
     for (guint i = 0; i < lines->len; i++)
         log_result("%s", (const char *)lines->pdata[i]);
     members_print(db);
-    if (activity->run_started_at == 0)
-        return;
-    printf("%s run: %s from %s; %.1f requests/s, %s/s; longest turn of the loop %s\n",
-           status->running ? "This" : "Last",
-           units_duration(activity->updated_at - activity->run_started_at).text,
-           units_date(activity->run_started_at).text,
-           (double)activity->run_requests / status->seconds,
-           units_size((int64_t)((double)activity->run_bytes / status->seconds)).text,
-           units_duration(activity->longest_turn).text);
-    g_autofree char *wait = status_describe_wait(db, activity);
-    if (status->running)
-        printf("Hosts at work: %s. Waiting for %s.\n", units_count(activity->active_hosts).text,
-               wait);
 }
 
 static int status_run(const Args *args, GError **error)

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/units.h"
-#include "cli/totals.h"
+#include "run/totals.h"
 #include "store/audit/coverage.h"
 #include "store/cluster.h"
 #include "store/hosts.h"

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "run/cluster/members.h"
+#include "run/totals.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
 #include "store/recrawl/revisits.h"
@@ -50,6 +51,32 @@ char *status_describe_wait(Db *db, const Activity *activity)
     g_autofree char *name = hosts_name(db, (HostId)activity->next_host);
     return name && activity->active_hosts > 0 ? describe_turn(db, name, activity->next_start)
                                               : g_strdup("more seeds, or a page to fall due");
+}
+
+static char *describe_run(const Status *status)
+{
+    const Activity *activity = &status->activity;
+    return g_strdup_printf(
+        "%s run: %s from %s; %.1f requests/s, %s/s; longest turn of the loop %s",
+        status->running ? "This" : "Last",
+        units_duration(activity->updated_at - activity->run_started_at).text,
+        units_date(activity->run_started_at).text, (double)activity->run_requests / status->seconds,
+        units_size((int64_t)((double)activity->run_bytes / status->seconds)).text,
+        units_duration(activity->longest_turn).text);
+}
+
+GPtrArray *status_lines(Db *db, const Status *status)
+{
+    const Activity *activity = &status->activity;
+    GPtrArray *lines = totals_lines(db);
+    if (activity->run_started_at != 0)
+        g_ptr_array_add(lines, describe_run(status));
+    if (status->running) {
+        g_autofree char *wait = status_describe_wait(db, activity);
+        g_ptr_array_add(lines, g_strdup_printf("Hosts at work: %s. Waiting for %s.",
+                                               units_count(activity->active_hosts).text, wait));
+    }
+    return lines;
 }
 
 static json_t *reasons_json(const Tally *tally)

@@ -20,4 +20,7 @@ Status status_read(Db *db);
 /* What a running crawl is waiting for, as a phrase. */
 char *status_describe_wait(Db *db, const Activity *activity);
 
+/* What both `status` and the progress page say. The lines are not yet safe for a terminal. */
+GPtrArray *status_lines(Db *db, const Status *status);
+
 json_t *status_json(Db *db, const Status *status);

@@ -93,7 +93,8 @@ def test_crawled_and_typed_markup_stays_text(web, evcrawl, serve, browser):
         served.url("/report"),
         served.url("/page", url=site.url()),
         served.url("/page", url=broken),
-        served.url("/page", url=MARKUP),
+        served.url("/pages"),
+        served.url("/findings", url=MARKUP),
         served.url("/search", q="heron"),
         served.url("/search", q=MARKUP),
     ]
@@ -101,6 +102,8 @@ def test_crawled_and_typed_markup_stays_text(web, evcrawl, serve, browser):
         browser.open(place)
         assert MARKUP in browser.texts("main")[0], place
         assert (len(browser.texts("img")), len(browser.texts("script"))) == (0, 2), place
+    browser.open(served.url("/page", url=MARKUP))
+    assert MARKUP.replace("\u202e", "?") in browser.find(".alert").text
 
 
 def test_search_leads_to_a_page_and_its_links(web, evcrawl, serve, browser):
@@ -290,7 +293,9 @@ def test_two_hosts_that_link_to_each_other_get_two_arrows_even_on_a_phone(web, e
     b = web.site("b.test", {"/": page(a.url())})
     evcrawl.crawl(a.url(), b.url())
     browser.open(make_report(evcrawl), width=360)
-    boxes = browser.run("return [...document.querySelectorAll('.hosts path')].map(p => p.getBBox())")
+    boxes = browser.run(
+        "return [...document.querySelectorAll('.hosts path')].map(p => p.getBBox())"
+    )
     assert abs(boxes[0]["y"] - boxes[1]["y"]) > 20
     assert browser.find(".host text").rect["height"] >= 12
     browser.find(".host text").click()

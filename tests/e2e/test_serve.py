@@ -38,7 +38,7 @@ def connect(served):
 def test_a_page_has_its_path_its_rule_and_its_links(site, serve):
     served = serve()
     swan = served.get("/api/page", url=site.url("/swan#top")).json()
-    assert [(step["url"], step["anchor"]) for step in swan["path"]] == [
+    assert [(step["url"], step["anchor"]) for step in swan["steps"]] == [
         (site.url(), None),
         (site.url("/birds"), "All birds"),
         (site.url("/swan"), "Mute swan"),
@@ -57,7 +57,7 @@ def test_a_long_path_is_cut_to_its_last_steps(web, evcrawl, serve):
     evcrawl.crawl(site.url("/0"), "--not-trap", ".")
     view = serve().get("/api/page", url=site.url("/110")).json()
     assert view["earlier_steps"] == 11
-    assert [step["url"] for step in view["path"]] == [site.url(f"/{n}") for n in range(11, 111)]
+    assert view["path"] == [site.url(f"/{n}") for n in range(11, 111)]
     whole = serve().get("/api/page", url=site.url("/99")).json()
     assert (whole["earlier_steps"], len(whole["path"])) == (0, 100)
 
@@ -148,7 +148,10 @@ def test_every_answer_is_confined_and_bad_requests_name_their_cause(site, serve)
         ("GET", "/", 200, b"<main"),
         ("GET", "/api/../crawl.db", 404, b"nothing at this address"),
         ("GET", "/api/page", 400, b"name a page"),
-        ("GET", "/page?url=%3Cb%3E%ff%00", 404, b"\\u003cb>"),
+        ("GET", "/page?url=%3Cb%3E%ff%00", 400, b"\\u003cb>"),
+        ("GET", "/api/page?url=/nowhere", 404, b"/nowhere is not known"),
+        ("GET", "/api/pages?sort=colour", 400, b"no column 'colour'"),
+        ("GET", "/api/findings?rule=broken", 400, b"none called 'broken'"),
         ("GET", "/api/search?q=a&offset=-1", 400, b"offset"),
         ("GET", "/api/search", 400, b"error"),
         ("POST", "/", 405, b"read-only"),

@@ -35,16 +35,20 @@ static json_t *add_panel(GArray *panels, const AuditRule *rule, GArray *findings
     return home;
 }
 
-static json_t *check_json(GArray *panels, const AuditCheck *check)
+json_t *check_outcome_json(const AuditCheck *check)
 {
     const AuditRule *rule = check->rule;
-    json_t *json = add_panel(panels, rule, g_array_ref(check->findings), true);
-    json_object_update_new(json, json_pack("{ss ss ss ss so ss ss}", "rule", rule->name, "severity",
-                                           severity_name(rule->severity), "state",
-                                           check_state_name(audit_check_state(check)), "coverage",
-                                           check_state_name(check->coverage), "why",
-                                           table_text(span_of(check->why)), "title", rule->title,
-                                           "advice", rule->advice));
+    return json_pack(
+        "{ss ss ss ss so ss ss sI}", "rule", rule->name, "severity", severity_name(rule->severity),
+        "state", check_state_name(audit_check_state(check)), "coverage",
+        check_state_name(check->coverage), "why", table_text(span_of(check->why)), "title",
+        rule->title, "advice", rule->advice, "findings", (json_int_t)check->findings->len);
+}
+
+static json_t *check_json(GArray *panels, const AuditCheck *check)
+{
+    json_t *json = add_panel(panels, check->rule, g_array_ref(check->findings), true);
+    json_object_update_new(json, check_outcome_json(check));
     return json;
 }
 

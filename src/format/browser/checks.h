@@ -19,3 +19,6 @@ typedef struct {
  * With a `baseline`, which may be NULL, a rule also has `new` and `gone`: each {findings, table}.
  */
 json_t *checks_json(Db *db, const ReportBaseline *baseline);
+
+/* Its row of the view checks, and its `coverage`: the state that it would have without findings. */
+json_t *check_outcome_json(const AuditCheck *check);

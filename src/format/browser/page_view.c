@@ -1,41 +1,17 @@
 #include "format/browser/page_view.h"
 
-#include "crawl/explain.h"
+#include "format/browser/listing.h"
 #include "format/browser/report.h"
 #include "format/browser/table.h"
+#include "format/explanation.h"
 #include "store/anchors.h"
 #include "store/graph/scores.h"
 #include "store/link_list.h"
-#include "web/url.h"
-#include "web/url_params.h"
 
 enum {
     SOURCES_AT_ONCE = 100,
     MAX_STEPS = 100
 };
-
-static void add_path(json_t *view, Db *db, UrlTable *urls, UrlId id)
-{
-    uint32_t earlier = 0;
-    g_autoptr(GPtrArray) path = explain_path(db, urls, id, MAX_STEPS, &earlier);
-    json_t *steps = json_array();
-    for (guint i = 0; i < path->len; i++) {
-        const PathStep *step = path->pdata[i];
-        json_array_append_new(steps,
-                              json_pack("{so ss so}", "url", table_text(span_of(step->url)), "via",
-                                        step->via, "anchor", table_text(span_of(step->anchor))));
-    }
-    json_object_set_new(view, "path", steps);
-    json_object_set_new(view, "earlier_steps", json_integer(earlier));
-}
-
-static json_t *rule_json(Db *db, const char *url, const UrlRow *row)
-{
-    g_autoptr(GPtrArray) stored = setting_list_read(db);
-    g_autoptr(Settings) settings = settings_new(stored, NULL);
-    g_autofree char *rule = settings ? explain_rule(db, settings, url, row) : NULL;
-    return table_text(span_of(rule));
-}
 
 /* Null unless the stored scores are those of pages: scores of hosts or domains are stored under ids
  * that are not URL ids. */
@@ -69,49 +45,64 @@ static json_t *source_cells(Db *db, UrlTable *urls, UrlId source, UrlId target, 
                      (int)shown.nofollow, count);
 }
 
-static json_t *links_in_json(Db *db, const Incoming *incoming, UrlTable *urls, UrlId id,
-                             uint32_t offset)
+static void filter_by_url(UrlTable *urls, GArray *sources, const char *filter)
 {
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    g_autoptr(GString) url = g_string_new(NULL);
+    g_autoptr(GString) folded = g_string_new(NULL);
+    listing_fold(wanted, filter);
+    guint kept = 0;
+    for (guint i = 0; i < sources->len; i++) {
+        const UrlId source = g_array_index(sources, UrlId, i);
+        urls_get(urls, source, &(UrlRow){0}, url);
+        listing_fold(g_string_truncate(folded, 0), url->str);
+        if (strstr(folded->str, wanted->str))
+            g_array_index(sources, UrlId, kept++) = source;
+    }
+    g_array_set_size(sources, kept);
+}
+
+static json_t *links_in_json(Db *db, const Incoming *incoming, UrlId id, const PageRequest *request)
+{
+    g_autoptr(UrlTable) urls = urls_open(db);
     g_autoptr(GArray) sources = incoming_sources(db, incoming, id);
+    const guint total = sources->len;
+    const uint32_t offset = request->offset;
+    if (request->filter)
+        filter_by_url(urls, sources, request->filter);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(StoredLink));
     Table *table = table_new(
         (const char *const[]){"url", "anchor", "kind", "region", "nofollow", "links", NULL});
     for (guint i = offset; i < sources->len && i - offset < SOURCES_AT_ONCE; i++)
         if (table_wants_row(table))
             table_add(table, source_cells(db, urls, g_array_index(sources, UrlId, i), id, links));
-    return json_pack("{so sI sI si sb}", "table", table_finish(table, db, NULL), "total",
-                     (json_int_t)sources->len, "offset", (json_int_t)offset, "at_once",
-                     SOURCES_AT_ONCE, "indexed", incoming || incoming_is_stored(db));
+    return json_pack("{so sI sI sI si sb}", "table", table_finish(table, db, NULL), "total",
+                     (json_int_t)total, "matches", (json_int_t)sources->len, "offset",
+                     (json_int_t)offset, "at_once", SOURCES_AT_ONCE, "indexed",
+                     incoming || incoming_is_stored(db));
 }
 
-static bool find_page(UrlTable *urls, const char *text, UrlRow *row)
+static json_t *markdown_json(Db *db, UrlId id)
 {
-    if (urls_find(urls, span_of(text), row))
-        return !(row->flags & URL_SITEMAP);
-    g_auto(TypedUrl) typed = {0};
-    if (!url_parse_typed(span_of(text), &typed, NULL))
-        return false;
-    const Url url = url_view(span_of(typed.url));
-    Url stripped;
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    return urls_find(urls, url.text, row) ||
-           (url_strip_params(&url, &(ParamRules){0}, buffer, &stripped) &&
-            urls_find(urls, stripped.text, row));
+    g_autofree char *markdown = report_query_markdown(db, id);
+    g_autofree char *valid = markdown ? g_utf8_make_valid(markdown, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
 }
 
-json_t *page_view_json(Db *db, const Incoming *incoming, const char *url, uint32_t offset)
+json_t *page_view_json(Db *db, const Incoming *incoming, const PageRequest *request, GError **error)
 {
-    g_autoptr(UrlTable) urls = urls_open(db);
-    g_autoptr(GString) whole_url = g_string_new(NULL);
-    UrlRow row;
-    if (!find_page(urls, url, &row) || !urls_get(urls, row.id, &row, whole_url))
+    g_autoptr(Explanation) explanation = explanation_new(db, request->url, MAX_STEPS, error);
+    if (!explanation)
         return NULL;
-    json_t *view = json_pack("{so}", "meanings", report_reasons_json());
-    json_object_set_new(view, "facts", table_of_query(db, &report_query_page, row.id));
-    json_object_set_new(view, "rule", rule_json(db, whole_url->str, &row));
-    json_object_set_new(view, "score", score_json(db, row.id));
-    add_path(view, db, urls, row.id);
-    json_object_set_new(view, "links_in", links_in_json(db, incoming, urls, row.id, offset));
-    json_object_set_new(view, "links_out", table_of_query(db, &report_query_links_out, row.id));
+    const UrlId id = explanation->subject->row.id;
+    json_t *view = explanation_json(explanation);
+    json_object_set_new(view, "earlier_steps", json_integer(explanation->earlier_steps));
+    json_object_set_new(view, "meanings", report_reasons_json());
+    json_object_set_new(view, "facts", table_of_query(db, &report_query_page, id));
+    json_object_set_new(view, "details", table_of_each_query(db, report_query_page_details, id));
+    json_object_set_new(view, "score", score_json(db, id));
+    json_object_set_new(view, "markdown", markdown_json(db, id));
+    json_object_set_new(view, "links_in", links_in_json(db, incoming, id, request));
+    json_object_set_new(view, "links_out", table_of_query(db, &report_query_links_out, id));
     return view;
 }

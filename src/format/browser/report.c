@@ -16,14 +16,6 @@ enum {
     MAX_SIMILAR = 100 /* pages that are named of one set */
 };
 
-static json_t *tables_json(Db *db, const ReportQuery *queries)
-{
-    json_t *tables = json_object();
-    for (const ReportQuery *query = queries; query->name; query++)
-        json_object_set_new(tables, query->name, table_of_query(db, query, 0));
-    return tables;
-}
-
 static json_t *cluster_cells(Db *db, const GArray *ids)
 {
     json_t *urls = json_array();
@@ -147,7 +139,7 @@ json_t *report_json(Db *db, json_t *status, const ReportBaseline *baseline, Usec
                   "meanings", report_reasons_json());
     json_object_set_new(report, "checks", checks_json(db, baseline));
     log_step("counting pages");
-    json_t *totals = tables_json(db, report_query_totals);
+    json_t *totals = table_of_each_query(db, report_query_totals, 0);
     json_object_set_new(report, "title", title_json(totals));
     json_object_set_new(report, "totals", totals);
     json_object_set_new(report, "timeline", timeline_json(db));

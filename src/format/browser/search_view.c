@@ -27,9 +27,10 @@ json_t *search_view_json(const char *query, const SearchOptions *options,
                                               pieces_json(&hit->title), "snippet",
                                               pieces_json(&hit->snippet), "score", hit->score));
     }
-    return json_pack("{ss so sI sI sI sI sI sI}", "query", query, "hits", hits, "offset",
-                     (json_int_t)options->offset, "at_once", (json_int_t)options->limit, "matches",
-                     (json_int_t)results->matches, "pages", (json_int_t)results->pages,
-                     "pages_with_text", (json_int_t)results->pages_with_text, "lag_ms",
+    return json_pack("{ss ss? so sI sI sI sI sI sI}", "query", query, "suggestion",
+                     results->suggestion, "hits", hits, "offset", (json_int_t)options->offset,
+                     "at_once", (json_int_t)options->limit, "matches", (json_int_t)results->matches,
+                     "pages", (json_int_t)results->pages, "pages_with_text",
+                     (json_int_t)results->pages_with_text, "lag_ms",
                      (json_int_t)(results->lag / MILLISECONDS(1)));
 }

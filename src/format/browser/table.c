@@ -114,3 +114,11 @@ json_t *table_of_query(Db *db, const ReportQuery *query, int64_t number)
         table->total = report_query_count(db, query, number);
     return table_finish(table, db, query->rest);
 }
+
+json_t *table_of_each_query(Db *db, const ReportQuery *queries, int64_t number)
+{
+    json_t *tables = json_object();
+    for (const ReportQuery *query = queries; query->name; query++)
+        json_object_set_new(tables, query->name, table_of_query(db, query, number));
+    return tables;
+}

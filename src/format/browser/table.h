@@ -26,6 +26,9 @@ json_t *table_finish(Table *table, Db *db, const char *rest);
 /* All of the above, for the rows of a query. `number` is as in report_query_rows(). */
 json_t *table_of_query(Db *db, const ReportQuery *query, int64_t number);
 
+/* An object with a table for each query, under its name. The list ends in an empty entry. */
+json_t *table_of_each_query(Db *db, const ReportQuery *queries, int64_t number);
+
 /* A table whose rows the caller has limited. Takes over the two arrays. */
 json_t *table_pack(json_t *columns, json_t *rows, int64_t total, Db *db, const char *rest);
 

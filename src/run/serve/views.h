@@ -8,6 +8,8 @@ typedef enum {
     VIEW_PAGE,
     VIEW_SEARCH,
     VIEW_REPORT,
+    VIEW_PAGES,
+    VIEW_FINDINGS,
     VIEW_KINDS
 } ViewKind;
 

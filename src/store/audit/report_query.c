@@ -46,6 +46,12 @@ const ReportQuery report_query_timeline = {
     " avg(duration) / 1000 AS mean_ms FROM response GROUP BY fetched_at / ?1 ORDER BY 1",
     NULL, NULL};
 
+const ReportQuery report_query_all_pages = {
+    "pages",
+    "SELECT url, title, coalesce(status, reason, state), content_type, depth, size, duration_ms"
+    " FROM pages ORDER BY id",
+    NULL, NULL};
+
 const ReportQuery report_query_page = {"page", "SELECT * FROM pages WHERE id = ?", NULL, NULL};
 
 const ReportQuery report_query_links_out = {
@@ -55,6 +61,31 @@ const ReportQuery report_query_links_out = {
     " FROM links k WHERE k.source = (SELECT url FROM url WHERE id = ?)" FIRST_ROWS,
     "export --table links",
     "SELECT json_array_length(links) FROM link_list WHERE id = ?"};
+
+#define OF_PAGE " WHERE url = (SELECT url FROM url WHERE id = ?)"
+
+const ReportQuery report_query_page_details[] = {
+    {"summary", "SELECT * FROM page_details" OF_PAGE, NULL, NULL},
+    {"headings",
+     "SELECT level, text FROM headings" OF_PAGE " ORDER BY ordinal",
+     "export --table headings", NULL},
+    {"images",
+     "SELECT src, alt FROM images" OF_PAGE " ORDER BY ordinal",
+     "export --table images", NULL},
+    {"hreflangs",
+     "SELECT hreflang, target FROM hreflangs" OF_PAGE,
+     "export --table hreflangs", NULL},
+    {"structured_data",
+     "SELECT type, json FROM structured_data" OF_PAGE " ORDER BY ordinal",
+     "export --table structured_data", NULL},
+    {"headers",
+     "SELECT name, value FROM headers" OF_PAGE " ORDER BY ordinal",
+     "export --table headers", NULL},
+    {"extracts",
+     "SELECT name, value FROM extracts" OF_PAGE " ORDER BY name, ordinal",
+     "export --table extracts", NULL},
+    {0},
+};
 /* clang-format on */
 
 const char report_query_single_link_rest[] = "SELECT url FROM scores WHERE indegree = 1";
@@ -119,4 +150,16 @@ char *report_query_url(Db *db, UrlId id)
 char *report_query_title(Db *db, UrlId id)
 {
     return text_of_row(db, "SELECT title FROM page_title WHERE id = ?", id);
+}
+
+char *report_query_markdown(Db *db, UrlId id)
+{
+    return text_of_row(
+        db,
+        "SELECT substr(markdown, 1, " G_STRINGIFY(
+            REPORT_QUERY_MARKDOWN) ") ||"
+                                   " iif(length(markdown) > " G_STRINGIFY(
+                                       REPORT_QUERY_MARKDOWN) ", '…', '')"
+                                                              " FROM page_content WHERE id = ?",
+        id);
 }

@@ -5,7 +5,8 @@
 #include "store/db/db.h"
 #include "store/schema.h"
 
-#define REPORT_QUERY_ROWS 1000 /* nobody is shown more */
+#define REPORT_QUERY_ROWS 1000       /* nobody is shown more */
+#define REPORT_QUERY_MARKDOWN 200000 /* characters */
 
 typedef struct {
     const char *name;
@@ -20,10 +21,16 @@ typedef struct {
 /* What the charts show. The list ends in an empty entry. */
 extern const ReportQuery report_query_totals[];
 
+/* A row for every known URL. */
+extern const ReportQuery report_query_all_pages;
+
 /* Each of these takes one number: the microseconds in a period, or a UrlId. */
 extern const ReportQuery report_query_timeline;
 extern const ReportQuery report_query_page;
 extern const ReportQuery report_query_links_out;
+
+/* What --check seo and --extract kept of the page with a UrlId. The list ends in an empty entry. */
+extern const ReportQuery report_query_page_details[];
 
 /* The `rest` of the pages with one incoming link, which come from the graph. */
 extern const char report_query_single_link_rest[];
@@ -50,3 +57,4 @@ bool report_query_has_several_hosts(Db *db);
 /* NULL if there is none. */
 char *report_query_url(Db *db, UrlId id);
 char *report_query_title(Db *db, UrlId id);
+char *report_query_markdown(Db *db, UrlId id);

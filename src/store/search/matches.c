@@ -57,6 +57,21 @@ static void drop_unwanted(GArray *pages, Db *db, const SearchIndex *index, const
     g_array_unref(cursor.found.postings);
 }
 
+/* "/en/a" is indexed only as "/da/a" if the two have the same bytes, but site: finds either. */
+char *matches_admitted_url(Db *db, UrlId id, const Query *query)
+{
+    g_autoptr(DbRows) rows = db_query(
+        db,
+        "SELECT url FROM url WHERE id = ?1 UNION ALL"
+        " SELECT url FROM response a CROSS JOIN url USING (id) WHERE id != ?1 AND NOT noindex"
+        " AND fingerprint = (SELECT fingerprint FROM response WHERE id = ?1)",
+        DB_ARGS(DB_INT(id)));
+    while (db_next(db, rows))
+        if (query->sites->len == 0 || query_admits_url(query, span_of(db_string(rows, 0))))
+            return g_strdup(db_string(rows, 0));
+    return NULL;
+}
+
 static bool passes_filters(Db *db, UrlId id, const Query *query, Usec now)
 {
     if (query->max_age && db_scalar(db, "SELECT fetched_at FROM response WHERE id = ?",
@@ -64,8 +79,8 @@ static bool passes_filters(Db *db, UrlId id, const Query *query, Usec now)
         return false;
     if (query->sites->len == 0)
         return true;
-    g_autoptr(DbRows) rows = db_query(db, "SELECT url FROM url WHERE id = ?", DB_ARGS(DB_INT(id)));
-    return db_next(db, rows) && query_admits_url(query, db_text(rows, 0));
+    g_autofree char *url = matches_admitted_url(db, id, query);
+    return url != NULL;
 }
 
 static void apply_filters(GArray *pages, Db *db, const Query *query, Usec now)

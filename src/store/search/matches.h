@@ -24,3 +24,6 @@ typedef struct {
 void matches_find(Matches *matches, Db *db, const SearchIndex *index, const Query *query, Usec now);
 void matches_clear(Matches *matches);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matches, matches_clear)
+
+/* The URL under which site: lets a page through: its own, or else a copy's. NULL if it does not. */
+char *matches_admitted_url(Db *db, UrlId id, const Query *query);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "store/search/cache.h"
 #include "store/search/ranking.h"
+#include "store/search/spelling.h"
 
 /* Chosen with tests/bench/cases/search_quality.py. Its queries seldom name a page, so the title and
  * the URL weigh more than it would advise. */
@@ -58,9 +59,10 @@ static void add_hit(Db *db, const RankedPage *page, const Query *query, GArray *
                  DB_ARGS(DB_INT(page->id)));
     if (!db_next(db, rows))
         return;
+    g_autofree char *url = matches_admitted_url(db, page->id, query);
     SearchHit hit = {
         .id = page->id,
-        .url = g_utf8_make_valid(db_string(rows, 0), -1),
+        .url = g_utf8_make_valid(url ? url : db_string(rows, 0), -1),
         .title = snippet_whole(db_text(rows, 1), query->wanted),
         .snippet = choose_snippet(db, page->id, query),
         .fetched_at = db_int(rows, 2),
@@ -94,6 +96,22 @@ static SearchResults *results_new(const SearchIndex *index, Usec now)
     return results;
 }
 
+/* A mended query is suggested only if it finds something. */
+static char *suggest_query(Db *db, const SearchIndex *index, const Query *query, const char *text,
+                           Usec now)
+{
+    g_autofree char *mended = spelling_mend(db, index, query, text);
+    g_autoptr(Query) parsed = mended ? query_parse(mended, NULL) : NULL;
+    if (!parsed)
+        return NULL;
+    g_auto(Matches) matches = {0};
+    matches_find(&matches, db, index, parsed, now);
+    const SearchOptions options = search_default_options(now);
+    size_t count = 0;
+    g_array_unref(ranking_best(db, index, &matches, &options, &count));
+    return count > 0 ? g_steal_pointer(&mended) : NULL;
+}
+
 SearchResults *search_run(Db *db, const char *query, const SearchOptions *options, GError **error)
 {
     g_autoptr(Query) parsed = query_parse(query, error);
@@ -107,6 +125,8 @@ SearchResults *search_run(Db *db, const char *query, const SearchOptions *option
     g_autoptr(GArray) best = ranking_best(db, &index, &matches, options, &results->matches);
     for (size_t i = options->offset; i < best->len; i++)
         add_hit(db, &g_array_index(best, RankedPage, i), parsed, results->hits);
+    if (results->matches == 0)
+        results->suggestion = suggest_query(db, &index, parsed, query, options->now);
     log_progress_end();
     return db_check(db, error) ? g_steal_pointer(&results) : NULL;
 }
@@ -114,6 +134,7 @@ SearchResults *search_run(Db *db, const char *query, const SearchOptions *option
 void search_results_free(SearchResults *results)
 {
     g_array_unref(results->hits);
+    g_free(results->suggestion);
     g_free(results);
 }
 

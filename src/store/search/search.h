@@ -52,8 +52,9 @@ typedef struct {
 } SearchHit;
 
 typedef struct {
-    GArray *hits;   /* of SearchHit, best first */
-    size_t matches; /* in all, whatever the offset and the limit */
+    GArray *hits;     /* of SearchHit, best first */
+    size_t matches;   /* in all, whatever the offset and the limit */
+    char *suggestion; /* if nothing matches, the query with its slips mended; or NULL */
     /* What was searched: the title, URL and incoming anchors of `pages` pages, and the content of
      * `pages_with_text` of them. */
     size_t pages;

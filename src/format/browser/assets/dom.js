@@ -174,3 +174,12 @@ function pagerLinks(address, {offset, at_once: length}, hasMore) {
                 hasMore &&
                     html('a', {href: address(offset + length), rel: 'next'}, `Next ${length}`));
 }
+
+/** @param {string} address */
+async function fetchJson(address) {
+    const response = await fetch(address);
+    const data = await response.json();
+    if (!response.ok)
+        throw new Error(data.error);
+    return data;
+}

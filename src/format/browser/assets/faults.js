@@ -14,6 +14,9 @@ function improveLink(link) {
  */
 function improvePanel(panel, index) {
     panel.open = MEMORY[panel.id] ?? (index === 0 && !panel.querySelector('summary .quiet'));
+    const rule = panel.id.replace('rule-', '');
+    if (IS_SERVED && panel.querySelector('.cut')?.textContent?.includes(`--only ${rule} `))
+        panel.append(html('a', {href: addressOf('/findings', {rule})}, 'Search all its findings'));
     panel.querySelector('summary')?.addEventListener('click',
                                                      () => remember(panel.id, !panel.open));
 }

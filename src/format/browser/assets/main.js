@@ -8,7 +8,12 @@ function errorView({error}) {
 /** @param {{view: string, ms: number}} data */
 function waitingView({view, ms}) {
     /** @type {Record<string, string>} */
-    const tasks = {page: 'Reading the links', report: 'Making the report', search: 'Searching'};
+    const tasks = {
+        findings: 'Looking for faults',
+        page: 'Reading the links',
+        report: 'Making the report',
+        search: 'Searching'
+    };
     setTimeout(() => location.reload(), 100);
     return [
         pageHeading('Please wait', tasks[view] ?? 'Reading the crawl',
@@ -20,7 +25,9 @@ function waitingView({view, ms}) {
 /** @type {Record<string, (data: any) => Child[]>} */
 const VIEWS = {
     error: errorView,
+    findings: findingsView,
     page: pageView,
+    pages: pagesView,
     progress: progressView,
     report: reportView,
     search: searchView,

@@ -1,28 +1,62 @@
 // A page's own view. See page_view.c for its data.
 
+/** @typedef {{url: string, state: string, reason: string | null, status: number | null}} Fate */
+/** @typedef {Fate & PageParts} PageData */
 /**
- * @typedef {object} PageData
- * @property {Table} facts  its row of the view "pages"
+ * @typedef {object} PageParts
+ * @property {Table} facts  its row of the view "pages", which a sitemap lacks
+ * @property {Record<string, Table>} details
  * @property {string | null} rule
+ * @property {string | null} due
+ * @property {number | null} depth
+ * @property {Fate & {hops: number, is_loop: boolean} | null} ends_at
+ * @property {string | null} markdown
  * @property {{pagerank: number, bowtie: string, stale: boolean} | null} score
- * @property {{url: string, via: string, anchor: string | null}[]} path  its last steps
+ * @property {{url: string, via: string, anchor: string | null}[]} steps  the last ones
  * @property {number} earlier_steps
- * @property {{table: Table, total: number, offset: number, at_once: number, indexed: boolean}} links_in
+ * @property {{table: Table, total: number, matches: number, offset: number, at_once: number, indexed: boolean}} links_in
  * @property {Table} links_out
  */
+
+/**
+ * @param {Table} table  of one row, or none
+ * @returns {Record<string, any>}
+ */
+function firstRow({columns, rows: [row]}) {
+    return Object.fromEntries(columns.map((name, index) => [name, row?.[index] ?? null]));
+}
+
+/** @param {[string, Child][]} facts  of which those without a value are left out */
+function definitions(facts) {
+    const items = facts.filter(([, value]) => value)
+                      .flatMap(([name, value]) => [html('dt', {}, name), html('dd', {}, value)]);
+    return html('dl', {class: 'facts'}, ...items);
+}
+
+/** @param {NonNullable<PageData['ends_at']>} end */
+function redirectEnd({url, state, reason, status, hops, is_loop: isLoop}) {
+    return html('span', {id: 'end'}, badge(isLoop ? 'loop' : status ?? reason ?? state), ' ',
+                isLoop && 'back to ', pageLink(url), ` after ${counted(hops, 'redirect')}`);
+}
 
 /**
  * @param {Record<string, any>} page
  * @param {PageData} data
  */
-function factList(page, {rule, score}) {
+function factList(page, {state, status, depth, rule, due, score, ends_at: end, ...data}) {
     const age = score?.stale ? ' (before the latest changes)' : '';
-    /** @type {[string, Child][]} */
-    const facts = [
-        ['Status', badge(page.status ?? page.state)],
-        ['Reason', page.reason && `${page.reason}: ${MEANINGS[page.reason]}`],
+    const reason = data.reason ?? page.reason;
+    return definitions([
+        ['Status', badge(status ?? state)],
+        ['Ends at', end && redirectEnd(end)],
+        ['Reason', reason && `${reason}: ${MEANINGS[reason]}`],
+        [
+            'Failing', page.failing_since &&
+                           `${page.failing_reason}, since ${formatMoment(page.failing_since)}`
+        ],
         ['Rule', rule],
-        ['Depth', page.depth === null ? 'no path from a seed' : counted(page.depth, 'click')],
+        ['Due', due],
+        ['Depth', depth === null ? 'no path from a seed' : counted(depth, 'click')],
         ['Type', page.content_type],
         ['Size', page.size !== null && formatSize(page.size)],
         ['Fetched', page.fetched_at && formatMoment(page.fetched_at)],
@@ -32,14 +66,11 @@ function factList(page, {rule, score}) {
         ['Copy of', page.duplicate_of && pageLink(page.duplicate_of)],
         ['PageRank', score && formatShare(score.pagerank) + age],
         ['Bow-tie', score && score.bowtie + age],
-    ];
-    const items = facts.filter(([, value]) => value)
-                      .flatMap(([name, value]) => [html('dt', {}, name), html('dd', {}, value)]);
-    return html('dl', {class: 'facts'}, ...items);
+    ]);
 }
 
 /** @param {PageData} data */
-function clickPath({path, earlier_steps: earlier}) {
+function clickPath({steps: path, earlier_steps: earlier}) {
     const steps = path.map(({url, via, anchor}) =>
                                html('li', {},
                                     note(via === 'a' ? 'link' : via,
@@ -51,36 +82,87 @@ function clickPath({path, earlier_steps: earlier}) {
                 ...steps);
 }
 
+/**
+ * Only a part of the pages is here, so it is the server that filters them.
+ * @param {PageData['links_in']} links
+ */
+function someLinksIn({table, offset, matches, at_once: atOnce}) {
+    const end = offset + table.rows.length;
+    // Long rows fill a table early, and the next stretch must start where this one ends.
+    const stretch = {offset, at_once: end < matches ? table.rows.length : atOnce};
+    return html('div', {}, filterForm('Part of a URL', '#in'), plainTable(table, 'links-in'),
+                note(matches > 0
+                         ? `These are pages ${formatCount(offset + 1)} to ${formatCount(end)}.`
+                         : 'No URL of these pages has that.'),
+                pagerLinks(from => `${addressWith({offset: from})}#in`, stretch, end < matches));
+}
+
 /** @param {PageData['links_in']} links */
 function linksInSection(links) {
-    const shown = links.table.rows.length;
-    const end = links.offset + shown;
-    const isPart = shown < links.total;
-    // Long rows fill a table early, and the next stretch must start where this one ends.
-    const stretch = {offset: links.offset, at_once: end < links.total ? shown : links.at_once};
-    const address = (/** @type {number} */ offset) =>
-        `${addressOf('/page', {url: askedFor('url'), offset})}#in`;
-    return section(
-        'in', `Linked from ${counted(links.total, 'page')}`,
-        html('div', {class: 'card'}, tableView(links.table, 'links-in'),
-             isPart &&
-                 note(`These are pages ${formatCount(links.offset + 1)} to ${formatCount(end)}.`),
-             isPart && pagerLinks(address, stretch, end < links.total)),
-        !links.indexed && note('While the crawl runs, finding these means reading every link.'));
+    const isWhole = links.table.rows.length === links.total && !askedFor('filter');
+    return section('in', `Linked from ${counted(links.total, 'page')}`,
+                   html('div', {class: 'card'},
+                        isWhole ? tableView(links.table, 'links-in') : someLinksIn(links)),
+                   !links.indexed &&
+                       note('While the crawl runs, finding these means reading every link.'));
+}
+
+/** @param {Table} summary  a row of the view "page_details" */
+function summaryCard(summary) {
+    const page = firstRow(summary);
+    const textOrNone = (/** @type {string} */ name) => crawledText(page[name] ?? 'none');
+    const textIfAny = (/** @type {string} */ name) => page[name] && linkOrText(page[name]);
+    return html('div', {class: 'card'}, definitions([
+                    ['Description', textOrNone('description')],
+                    ['Main heading', textOrNone('h1')],
+                    ['Language', textOrNone('language')],
+                    ['Words', formatCount(page.words)],
+                    ['Indexable', page.indexable ? 'yes' : 'no'],
+                    ['Canonical', textIfAny('canonical')],
+                    ['Robots', textIfAny('robots')],
+                    ['Viewport', textIfAny('viewport')],
+                    ['og:title', textIfAny('og_title')],
+                    ['og:type', textIfAny('og_type')],
+                    ['og:image', textIfAny('og_image')],
+                    ['og:url', textIfAny('og_url')],
+                ]));
+}
+
+/** @param {PageData['details']} details */
+function detailsSection(details) {
+    const titles = {
+        headings: 'Headings',
+        images: 'Images',
+        hreflangs: 'Translations',
+        structured_data: 'Structured data',
+        headers: 'Response headers',
+        extracts: 'Extracts',
+    };
+    const cards = Object.entries(titles)
+                      .filter(([name]) => details[name].total > 0)
+                      .map(([name, title]) => card(title, tableView(details[name], name)));
+    const summary = details.summary.total > 0
+                        ? summaryCard(details.summary)
+                        : note('A crawl with --check seo keeps the details of HTML pages.');
+    return section('details', 'Details', summary, grid(...cards));
 }
 
 /** @param {PageData} data */
 function pageView(data) {
-    const {columns, rows: [row]} = data.facts;
-    const page = Object.fromEntries(columns.map((name, index) => [name, row[index]]));
-    homeOrigin = /^https?:\/\/[^/]+/.exec(page.url)?.[0] ?? '';
+    const page = firstRow(data.facts);
+    const title = isVisible(page.title) ? page.title : briefUrl(data.url);
+    homeOrigin = /^https?:\/\/[^/]+/.exec(data.url)?.[0] ?? '';
     return [
-        pageHeading('Page', page.title || briefUrl(page.url), html('p', {}, outsideLink(page.url))),
+        pageHeading('Page', title, html('p', {}, outsideLink(data.url))),
         grid(card('Facts', factList(page, data)),
-             card(page.depth === null ? 'How it was found' : 'Shortest click path',
+             card(data.depth === null ? 'How it was found' : 'Shortest click path',
                   clickPath(data))),
+        findingsSection(data.url, data.state === 'fetched'),
+        data.status !== null && detailsSection(data.details),
         linksInSection(data.links_in),
         section('out', `${counted(data.links_out.total, 'link')} out`,
                 html('div', {class: 'card'}, tableView(data.links_out, 'links-out'))),
+        data.markdown !== null &&
+            section('content', 'Content, as Markdown', html('pre', {class: 'card'}, data.markdown)),
     ];
 }

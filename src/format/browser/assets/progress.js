@@ -17,10 +17,18 @@
  * @property {number} requests_per_second
  * @property {number} bytes_per_second
  * @property {Recrawl | null} recrawl
+ * @property {string[]} lines  as `status` prints them
+ * @property {number} as_of_ms  when the figures were true
  */
 
 const POLL_MS = 1000;
-const POLLS_SHOWN = 60;
+const STALE_MS = 3000;
+const SECONDS_SHOWN = 60;
+
+/** A rate is the mean of so many seconds, which evens out the crawl's commits. */
+const RATE_SECONDS = 3;
+
+/** @typedef {{ms: number, fetched: number}} Sample */
 
 /** @param {Progress} progress */
 function runSentence(
@@ -33,24 +41,48 @@ function runSentence(
            (state === 'stopped' ? ' Resume it with evcrawl crawl.' : '');
 }
 
-/** @param {number[]} counts  of fetched pages, one a poll */
-function paceChart(counts) {
-    const gains = counts.slice(1).map((count, index) => Math.max(count - counts[index], 0));
-    const padded = [...Array(POLLS_SHOWN - gains.length).fill(0), ...gains];
+/**
+ * The pages fetched by a moment, as if they came evenly between two samples.
+ * @param {Sample[]} samples
+ * @param {number} ms  not before the first of them, nor after the last
+ */
+function fetchedBy(samples, ms) {
+    const index = samples.findIndex(sample => sample.ms >= ms);
+    const [before, after] = [samples[index - 1], samples[index]];
+    return before ? before.fetched +
+                        (after.fetched - before.fetched) * (ms - before.ms) / (after.ms - before.ms)
+                  : after.fetched;
+}
+
+/**
+ * @param {Sample[]} samples
+ * @param {number} secondsAgo
+ */
+function rateAt(samples, secondsAgo) {
+    const end = samples[samples.length - 1].ms - 1000 * secondsAgo;
+    const start = Math.max(end - 1000 * RATE_SECONDS, samples[0].ms);
+    if (end - start < 1000)
+        return 0;
+    return Math.max(fetchedBy(samples, end) - fetchedBy(samples, start), 0) * 1000 / (end - start);
+}
+
+/** @param {Sample[]} samples */
+function paceChart(samples) {
     return columnChart('Pages fetched each second', {
-        points: padded.map((gain, index) => [index + 1, gain]),
+        points: Array.from({length: SECONDS_SHOWN},
+                           (_, i) => [i + 1, rateAt(samples, SECONDS_SHOWN - 1 - i)]),
         xLabel: 'Seconds ago',
-        formatX: at => String(POLLS_SHOWN - at),
+        formatX: at => String(SECONDS_SHOWN - at),
         formatY: formatCompact,
-        describe: (_, gain) => counted(gain, 'page'),
+        describe: (_, rate) => `${formatReal(rate)} a second`,
     });
 }
 
 /**
  * @param {Progress} progress
- * @param {number[]} counts
+ * @param {Sample[]} samples
  */
-function progressParts(progress, counts) {
+function progressParts(progress, samples) {
     const {state, fetched, failed, queued} = progress;
     const statuses =
         Object.entries(progress.statuses)
@@ -68,47 +100,44 @@ function progressParts(progress, counts) {
             ['Links', formatCount(progress.links)],
             ['Downloaded', formatSize(progress.bytes)],
         ]),
-        state === 'running' && card('Pages fetched each second', paceChart(counts)),
+        state === 'running' && card('Pages fetched each second', paceChart(samples)),
+        card('Status', html('pre', {}, progress.lines.join('\n'))),
         progress.recrawl && recrawlCards(progress.recrawl),
-        grid(card('Answers', barList(statuses)),
+        grid(card('Responses', barList(statuses)),
              card('Failed, skipped or cut', outcomeBars(Object.entries(progress.reasons)))),
     ];
-}
-
-/** @returns {Promise<Progress>} */
-async function fetchProgress() {
-    const response = await fetch('/api/progress');
-    const answer = await response.json();
-    if (!response.ok)
-        throw new Error(answer.error);
-    return answer;
 }
 
 /** @param {Progress} first */
 function progressView(first) {
     let shown = JSON.stringify(first);
-    let counts = [first.fetched];
+    let samples = [{ms: first.as_of_ms, fetched: first.fetched}];
     const trouble = html('p', {class: 'alert', role: 'alert'});
-    const live = html('div', {id: 'live'}, ...progressParts(first, counts));
+    const live = html('div', {id: 'live'}, ...progressParts(first, samples));
 
     /** @param {Progress} progress */
     function update(progress) {
-        counts = [...counts, progress.fetched].slice(-POLLS_SHOWN - 1);
+        const sample = {ms: progress.as_of_ms, fetched: progress.fetched};
+        samples = [...samples.filter(({ms}) => ms < sample.ms), sample].slice(-2 * SECONDS_SHOWN);
         // Drawing anew would undo the reader's selection.
         if (progress.state !== 'running' && JSON.stringify(progress) === shown)
             return;
         shown = JSON.stringify(progress);
-        live.replaceChildren(html('div', {}, ...progressParts(progress, counts)));
+        live.replaceChildren(html('div', {}, ...progressParts(progress, samples)));
     }
 
+    /** @param {string} cause */
+    const warn = cause => trouble.textContent = `These figures are out of date: ${cause}`;
+
     async function poll() {
+        const alarm = setTimeout(warn, STALE_MS, 'the server does not respond.');
         try {
-            update(await fetchProgress());
+            update(await fetchJson('/api/progress'));
             trouble.textContent = '';
         } catch (error) {
-            const cause = error instanceof Error ? error.message : String(error);
-            trouble.textContent = `These figures are out of date: ${cause}`;
+            warn(error instanceof Error ? error.message : String(error));
         }
+        clearTimeout(alarm);
         setTimeout(poll, POLL_MS);
     }
 

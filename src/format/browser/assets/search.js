@@ -10,6 +10,7 @@
  * @property {number} pages
  * @property {number} pages_with_text
  * @property {number} lag_ms
+ * @property {string} [no_page]  why a query that is a URL leads to no page's view
  */
 
 /** @param {string[]} pieces  every second one is highlighted */
@@ -20,7 +21,7 @@ function highlighted(pieces) {
 
 /** @param {SearchData['hits'][number]} hit */
 function hitItem({url, title, snippet}) {
-    const name = title.join('') ? highlighted(title) : briefUrl(url);
+    const name = isVisible(title.join('')) ? highlighted(title) : briefUrl(url);
     return html('li', {}, html('h2', {}, html('a', {href: addressOf('/page', {url})}, name)),
                 html('p', {class: 'note'}, outsideLink(url)), html('p', {}, highlighted(snippet)));
 }
@@ -34,16 +35,24 @@ function searchedSentence({pages, pages_with_text: withText}) {
         withText < pages ? `the content of ${formatCount(withText)}` : 'their content'}.`;
 }
 
-/** @param {SearchData} data */
+/** @param {SearchData | {page: string}} data */
 function searchView(data) {
+    if ('page' in data) {
+        location.replace(addressOf('/page', {url: data.page}));
+        return [];
+    }
     const {query, hits, offset, matches} = data;
     const address = (/** @type {number} */ from) => addressOf('/search', {q: query, offset: from});
     const found = matches > 0 ? counted(matches, 'result') : 'No results';
     return [
-        pageHeading('Search', `${found} for ${query}`, note(searchedSentence(data)),
-                    data.lag_ms > 0 &&
-                        note(`The crawl is running, and the pages of its last ${
-                            formatDuration(data.lag_ms)} are not in the index yet.`)),
+        pageHeading(
+            'Search', `${found} for ${query}`,
+            query !== askedFor('q') &&
+                html('p', {class: 'mended'}, 'No page has ', html('bdi', {}, askedFor('q')), '.'),
+            data.no_page ? html('p', {class: 'alert'}, data.no_page) : null,
+            note(searchedSentence(data)),
+            data.lag_ms > 0 && note(`The crawl is running, and the pages of its last ${
+                                   formatDuration(data.lag_ms)} are not in the index yet.`)),
         html('ol', {class: 'hits', start: offset + 1}, ...hits.map(hitItem)),
         pagerLinks(address, data, offset + hits.length < matches),
     ];

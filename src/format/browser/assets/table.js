@@ -22,6 +22,11 @@ function crawledText(text) {
     return html('bdi', {class: 'words'}, text);
 }
 
+/** @param {string} text */
+function linkOrText(text) {
+    return /^https?:\/\/\S+$/.test(text) ? shortLink(text) : crawledText(text);
+}
+
 /** @type {(label: string, show?: Column['show']) => Column} */
 const numberColumn = (label, show = formatCount) => ({label, show, kind: 'number'});
 /** @type {(label: string, show?: Column['show']) => Column} */
@@ -31,26 +36,39 @@ const textColumn = (label, show) => ({label, show, kind: 'text'});
 
 /** @type {Record<string, Column>} By the names that store/audit/report_query.c gives them. */
 const COLUMNS = {
+    alt: textColumn('Alt text', crawledText),
     anchor: textColumn('Anchor', crawledText),
     at: shortColumn('Seen', formatMoment),
     change: shortColumn('Change'),
     depth: numberColumn('Clicks'),
     detail: textColumn('Detail', crawledText),
+    duration: numberColumn('Time', formatDuration),
     host: textColumn('Host', crawledText),
+    hreflang: textColumn('Language', crawledText),
     indegree: numberColumn('In'),
+    json: textColumn('JSON-LD', crawledText),
     kind: shortColumn('Kind'),
+    level: shortColumn('Level', level => `h${level}`),
     links: numberColumn('Links'),
+    name: textColumn('Name', crawledText),
     nofollow: shortColumn('Nofollow', value => value ? 'yes' : ''),
-    outcome: shortColumn('Status', badge),
+    outcome: shortColumn('Status', outcome => badge(Number(outcome) || outcome)),
     outdegree: numberColumn('Out'),
     pagerank: numberColumn('PageRank', formatShare),
     pages: numberColumn('Pages'),
     queued: numberColumn('Queued'),
     region: shortColumn('Region'),
     robots: shortColumn('robots.txt'),
-    target: textColumn('Target', crawledText),
+    rule: shortColumn('Rule', rule => html('a', {href: addressOf('/findings', {rule})}, rule)),
+    severity: shortColumn('Severity', severityBadge),
+    size: numberColumn('Size', formatSize),
+    src: textColumn('Image', linkOrText),
+    target: textColumn('Target', linkOrText),
+    text: textColumn('Text', crawledText),
     title: textColumn('Title', crawledText),
+    type: shortColumn('Type'),
     url: textColumn('URL', shortLink),
+    value: textColumn('Value', crawledText),
 };
 
 /** @param {Table} table */

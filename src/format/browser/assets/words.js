@@ -67,8 +67,8 @@ function counted(count, noun) {
 function readableUrl(url) {
     return url.replace(/%[c-f][0-9a-f](%[89ab][0-9a-f])+/gi, escapes => {
         const character = new URLSearchParams(`c=${escapes}`).get('c') ?? '';
-        const isVisible = /^[\p{L}\p{M}\p{N}\p{P}]$/u.test(character) && !/\p{DI}/u.test(character);
-        return isVisible ? character : escapes;
+        const isLetter = /^[\p{L}\p{M}\p{N}\p{P}]$/u.test(character) && !/\p{DI}/u.test(character);
+        return isLetter ? character : escapes;
     });
 }
 
@@ -102,4 +102,18 @@ function badge(outcome) {
     return outcome !== null &&
            html('span', {class: `badge ${toneOf(outcome)}`, title: MEANINGS[outcome] ?? ''},
                 String(outcome));
+}
+
+/** @param {'error' | 'warning' | 'note'} severity */
+function severityBadge(severity) {
+    const tones = {error: 'bad', warning: 'warn', note: 'quiet'};
+    return html('span', {class: `badge ${tones[severity]}`}, severity);
+}
+
+/**
+ * A title of nothing but spaces or invisible characters would make a link that cannot be tapped.
+ * @param {string | null | undefined} text
+ */
+function isVisible(text) {
+    return /[^\s\p{C}\p{M}\p{DI}\u2800]/u.test(text ?? '');
 }

@@ -1,7 +1,7 @@
-#include "cli/totals.h"
+#include "run/totals.h"
 
 #include "base/units.h"
-#include "cli/failing_pages.h"
+#include "run/failing_pages.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
 #include "store/patterns.h"

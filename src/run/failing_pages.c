@@ -1,4 +1,4 @@
-#include "cli/failing_pages.h"
+#include "run/failing_pages.h"
 
 #include "base/units.h"
 
