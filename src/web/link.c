@@ -13,8 +13,7 @@ bool link_is_to_data(const Link *link)
     if (link->type.length == 0)
         return false;
     g_autofree char *type = g_ascii_strdown(link->type.data, (gssize)link->type.length);
-    const bool is_data = strstr(type, "/xml") || strstr(type, "+xml") || strstr(type, "json");
-    return is_data && !strstr(type, "html");
+    return strchr(type, '/') && !strstr(type, "html") && !strstr(type, "pdf");
 }
 
 const char *link_kind_name(LinkKind kind)

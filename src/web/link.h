@@ -41,7 +41,8 @@ typedef struct {
 /* Whether a rel makes a link of the kind LINK_ALTERNATE: alternate, next or prev. */
 bool link_names_another_page(Span rel);
 
-/* Whether its stated type is one for programs to read: a feed, JSON or XML. */
+/* Whether its stated type is one for programs to read, such as a feed, JSON or a page's source:
+ * any but HTML and PDF. */
 bool link_is_to_data(const Link *link);
 
 const char *link_kind_name(LinkKind kind);

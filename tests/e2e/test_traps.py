@@ -239,6 +239,7 @@ def test_noindex_forms_are_left_after_a_sample_and_not_trap_releases_them(web, e
 def test_feeds_and_api_documents_are_no_pages(web, evcrawl):
     head = (
         '<link rel=alternate type="application/rss+xml" href=/feed>'
+        '<link rel=alternate type="text/plain" href=/source>'
         '<link rel=alternate type="text/html" hreflang=de href=/de>'
     )
     api = {"Link": '</api>; rel=alternate; type="application/json"'}
@@ -250,7 +251,7 @@ def test_feeds_and_api_documents_are_no_pages(web, evcrawl):
     site = web.site("site.test", {**routes, "/de": page()})
     evcrawl.crawl(site.url())
     assert site.pages_asked() == ["/", "/de"]
-    assert evcrawl.db.urls("reason = 'resource'") == site.urls("/feed", "/api")
+    assert evcrawl.db.urls("reason = 'resource'") == site.urls("/feed", "/source", "/api")
 
     evcrawl.crawl("--check", "assets")
     assert site.urls("/feed", "/api") <= evcrawl.db.urls("status = 200")

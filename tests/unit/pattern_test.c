@@ -4,6 +4,8 @@
 #include "frontier/traps/traits.h"
 #include "frontier/traps/versions.h"
 
+#define COMMIT "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"
+
 static Url url_of(const char *text)
 {
     return url_view(span_of(text));
@@ -24,6 +26,7 @@ TEST(pattern, blanks_what_can_vary)
         {"http://a.test/page7.html", PATTERN_EXACT, "a.test/page#.html"},
         {"http://a.test/s/6f1c2a9e-03bd-4c1e-9a77-52aa0c1de3f0/x", PATTERN_EXACT, "a.test/s/#/x"},
         {"http://a.test/w?title=Otter&action=edit", PATTERN_EXACT, "a.test/w?title&action=edit"},
+        {"http://a.test/?p=code;a=tree;c=red;blue", PATTERN_EXACT, "a.test/?p&a=tree&c"},
         {"http://a.test/", PATTERN_FOLDER, "a.test/..."},
         {"http://a.test/wiki/Talk:Otter", PATTERN_FOLDER, "a.test/wiki/Talk:..."},
         {"http://a.test/blob/9f86d08/src/a.c", PATTERN_FOLDER, "a.test/blob/#/..."},
@@ -83,6 +86,9 @@ TEST(pattern, tells_a_version_of_a_page_from_another_page)
         {"http://a.test/tree/a.c", "http://a.test/tree/a.c?id=9f86d08", true},
         {"http://a.test/blob/1234abc/a.c", "http://a.test/blob/9f86d08/a.c", true},
         {"http://a.test/otter/diff/1/2", "http://a.test/otter/diff/3/4", true},
+        {"http://a.test/?a=blob_plain;f=a.c", "http://a.test/?a=blob_plain;f=a.c;hb=" COMMIT, true},
+        {"http://a.test/?a=item", "http://a.test/?a=item;id=" COMMIT, false},
+        {"http://a.test/?tag=tree", "http://a.test/?tag=tree&id=9f86d08", false},
         {"http://a.test/item/1234abc", "http://a.test/item/9f86d08", false},
         {"http://a.test/tree/1", "http://a.test/tree/2", false},
     };

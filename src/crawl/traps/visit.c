@@ -315,7 +315,10 @@ void traps_end_visit(Traps *traps)
             patterns_touch(traps->patterns, subject->of[kind]);
         }
     }
-    if (visit->is_fruitful && visit->worth == WORTH_INDEXABLE && !subject->version.is_version &&
+    /* Every old version may link to a search of its own, which is no reason to fetch more of them.
+     */
+    const bool is_derived = subject->version.is_version || subject->traits.search;
+    if (visit->is_fruitful && visit->worth == WORTH_INDEXABLE && !is_derived &&
         !(subject->row->flags & URL_VOUCHED))
         credit_referrers(traps, subject);
 }

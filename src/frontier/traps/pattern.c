@@ -91,7 +91,7 @@ static Span namespace_of(Span value)
 static void append_query(GString *text, Span query, bool with_namespaces)
 {
     for (unsigned count = 0; query.data && count < MAX_PARAMETERS; count++) {
-        const Span parameter = span_cut(&query, '&');
+        const Span parameter = traits_next_parameter(&query);
         Span value = parameter;
         const Span name = span_cut(&value, '=');
         g_string_append_c(text, count == 0 ? '?' : '&');

@@ -36,6 +36,28 @@ Span traits_next_word(Span *rest)
     return word;
 }
 
+static bool starts_with_a_parameter(Span text)
+{
+    size_t length = 0;
+    while (length < text.length && (g_ascii_isalnum(text.data[length]) || text.data[length] == '_'))
+        length++;
+    return length > 0 && length < text.length && text.data[length] == '=';
+}
+
+Span traits_next_parameter(Span *query)
+{
+    const Span all = *query;
+    for (size_t i = 0; i < all.length; i++) {
+        const Span rest = span_slice(all, i + 1, all.length);
+        if (all.data[i] == '&' || (all.data[i] == ';' && starts_with_a_parameter(rest))) {
+            *query = rest;
+            return span_slice(all, 0, i);
+        }
+    }
+    *query = (Span){0};
+    return all;
+}
+
 bool traits_is_token(Span word)
 {
     if (word.length < LEAST_HEX_TOKEN)
@@ -130,7 +152,7 @@ static unsigned count_values(Span query)
 {
     unsigned values = 0;
     while (query.data) {
-        const Span parameter = span_cut(&query, '&');
+        const Span parameter = traits_next_parameter(&query);
         values += is_page_number(parameter) ? 0 : count_list_items(parameter);
     }
     return values;
@@ -150,7 +172,7 @@ static const char *find_search(const Url *url)
     static const char *const marks[] = {
         "q=", "s=", "k=", "query=", "search=", "term=", "keyword=", "keywords="};
     for (Span rest = url->query; rest.data;) {
-        Span value = span_cut(&rest, '&');
+        Span value = traits_next_parameter(&rest);
         const Span parameter = value;
         span_cut(&value, '=');
         for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
@@ -166,7 +188,7 @@ UrlTraits traits_of(const Url *url)
         .values = count_values(url->query), .number = -1, .search = find_search(url)};
     read_words(url->path, &traits);
     for (Span rest = url->query; rest.data;) {
-        Span parameter = span_cut(&rest, '&');
+        Span parameter = traits_next_parameter(&rest);
         UrlTraits own = {.number = -1};
         read_words(parameter, &own);
         span_cut(&parameter, '=');

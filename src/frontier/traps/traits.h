@@ -26,6 +26,10 @@ bool traits_is_entry(const Url *source, const UrlTraits *traits, const Url *targ
  * separate words. The result is empty at the end. */
 Span traits_next_word(Span *rest);
 
+/* Removes the first parameter from `query`, as span_cut() does, and returns it. A semicolon ends a
+ * parameter in "p=code;a=tree", but not in the list "colour=red;blue". */
+Span traits_next_parameter(Span *query);
+
 /* Whether one of those words is this number. */
 bool traits_has_number(Span text, int64_t number);
 

@@ -22,9 +22,9 @@ static Expected expected_after(Span word)
     static const char *const of_history[] = {"commit",   "commits",   "commitdiff", "changeset",
                                              "diff",     "rev",       "oldid",      "revid",
                                              "revision", "revisions", NULL};
-    static const char *const of_files[] = {"tree", "blob", "blame", NULL};
-    static const char *const ambiguous[] = {"log",   "plain", "raw",      "src",
-                                            "patch", "refs",  "snapshot", NULL};
+    static const char *const of_files[] = {"tree", "blob", "blame", "annotate", NULL};
+    static const char *const ambiguous[] = {"log",  "plain",    "raw",     "src",      "patch",
+                                            "refs", "snapshot", "history", "shortlog", NULL};
     if (traits_is_one_of(word, of_history))
         return HASH_OR_NUMBER;
     if (traits_is_one_of(word, of_files))
@@ -71,10 +71,25 @@ static bool names_a_revision(Span name, Span value)
            traits_is_one_of(value, relative);
 }
 
-static void read_query(Span query, Expected expected, Version *version)
+/* A script may take the word in its query, as in ?a=blob_plain;hb=HASH. */
+static Expected expected_by_values(Span query)
 {
+    Expected expected = NOTHING;
     while (query.data) {
-        const Span parameter = span_cut(&query, '&');
+        Span value = traits_next_parameter(&query);
+        span_cut(&value, '=');
+        expected = MAX(expected, expected_after(span_cut(&value, '_')));
+    }
+    /* The value may be a mere subject, as in ?tag=tree&id=9f86d08, so only a whole hash counts. */
+    return MIN(expected, COMMIT_HASH);
+}
+
+static void read_query(Span query, Expected by_path, Version *version)
+{
+    const Expected by_values = expected_by_values(query);
+    const Expected expected = MAX(by_path, by_values);
+    while (query.data) {
+        const Span parameter = traits_next_parameter(&query);
         Span value = parameter;
         const Span name = span_cut(&value, '=');
         if (names_a_revision(name, value) || is_revision(value, expected))
