@@ -80,6 +80,7 @@ MARKS = [
 ]
 TAGS = "p br b i code em blockquote h2 pre a a span div".split()
 WRAPPERS = ["<ul><li>{}</li><li>{}</li></ul>", "<ol start=7><li>{}</li></ol>{}", "{}<hr>{}"]
+WRAPPERS += ["<ol><li>{}</li>{}<li>{}</li></ol>"]
 TABLE = "<table><tr><th>{}</th></tr><tr><td>{}</td><td>x</td></tr></table>"
 WRITTEN = {*HEADINGS, *"html head body p br strong em code pre a ul ol li blockquote hr".split()}
 
@@ -110,3 +111,9 @@ def test_page_text_stays_text(web, evcrawl):
         assert letters(rendered) == "".join(text.split()), markdown
         assert {e.tag for e in rendered.iter()} <= WRITTEN | {*"table thead tbody tr th td".split()}
         assert all(a.get("href").startswith(site.url()) for a in rendered.iter("a")), markdown
+
+
+def test_text_between_the_items_of_a_list_takes_in_no_item(web, evcrawl):
+    site = web.site("site.test", {"/": html("<ol><li>a</li>stray<li>b</li><li>c</li></ol>")})
+    evcrawl.crawl(site.url(), "--content")
+    assert evcrawl.db.value("SELECT markdown FROM contents") == "1. a\n\nstray\n\n2. b\n3. c"

@@ -3,13 +3,23 @@
 #include "web/url.h"
 
 #include <libdeflate.h>
+#include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* GLib only warns of a broken precondition. And g_error() ends in SIGTRAP, at which libFuzzer would
+ * not save the input. */
+static void abort_on_complaint(const char *domain, GLogLevelFlags level, const char *message,
+                               gpointer user)
+{
+    g_log_default_handler(domain, level, message, user);
+    if (level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING))
+        abort();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    /* GLib only warns of a broken precondition. */
-    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    g_log_set_default_handler(abort_on_complaint, NULL);
     fuzz_one((Span){size > 0 ? (const char *)data : "", size});
     return 0;
 }

@@ -10,7 +10,9 @@ bool containers_open(Containers *containers, List *list)
 
 void containers_close(Containers *containers)
 {
-    containers->count--;
+    const Container *closed = &containers->open[--containers->count];
+    if (closed->list && closed->width > 0)
+        closed->list->end = containers->pieces->markdown->len;
 }
 
 static void put_item_marker(Pieces *pieces, Container *item)
@@ -18,7 +20,6 @@ static void put_item_marker(Pieces *pieces, Container *item)
     char marker[sizeof "4294967295. "] = "- ";
     if (item->list->is_ordered)
         g_snprintf(marker, sizeof marker, "%u. ", item->list->number++);
-    item->list->has_items = true;
     item->width = strlen(marker);
     pieces_append_markdown(pieces, span_of(marker));
 }
@@ -51,14 +52,16 @@ static void put_blank_line(Containers *containers, size_t count)
 }
 
 /* Whether an item can come right under the line before. A list that starts with "5." cannot: it
- * would go on with the paragraph above it. */
+ * would go on with the paragraph above it. Nor can "2." after the stray text in
+ * <ol><li>a</li>text<li>b</li></ol>. */
 static bool needs_no_blank_line(const Containers *containers, size_t begun)
 {
     const List *list = begun < containers->count ? containers->open[begun].list : NULL;
     if (!list)
         return false;
     const bool is_in_item = begun > 0 && containers->open[begun - 1].list;
-    return list->has_items || (is_in_item && (!list->is_ordered || list->number == 1));
+    const bool follows_item = list->end > 0 && list->end == containers->pieces->markdown->len;
+    return follows_item || (is_in_item && (!list->is_ordered || list->number == 1));
 }
 
 static void separate_block(Containers *containers, Span text, bool is_heading)

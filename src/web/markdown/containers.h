@@ -10,7 +10,7 @@
 typedef struct {
     unsigned number; /* of its next item */
     bool is_ordered;
-    bool has_items; /* one has been written */
+    size_t end; /* where in the Markdown its latest item ended; 0 before the first */
 } List;
 
 typedef struct {
