@@ -39,7 +39,9 @@ def test_each_way_to_name_a_resource_is_checked_and_blamed_on_its_file(web, evcr
         "/css/fine.png": image("fine"),
         "/css/moved.css": redirect("/theme/sheet"),
         "/theme/sheet": css("@import '/css/main.css'; @font-face { src: url(font.woff2?#x) }"),
-        "/load?m=site": css(gzip.compress(b"a{b:url(z.png)}"), headers={"Content-Encoding": "gzip"}),
+        "/load?m=site": css(
+            gzip.compress(b"a{b:url(z.png)}"), headers={"Content-Encoding": "gzip"}
+        ),
         "/app.webmanifest": Reply(json.dumps(manifest), type="application/octet-stream"),
     }
     site = web.site("site.test", routes, default=status(404))
@@ -124,3 +126,17 @@ def test_an_archive_that_is_added_later_gets_the_requisites(web, evcrawl):
     evcrawl.crawl(site.url(), "--check", "assets")
     evcrawl.run("recrawl", "--all", "--warc", NAME)
     assert replayed(read_warc(evcrawl.folder / NAME))[site.url("/a.png")] == (200, b"a")
+
+
+def test_an_archive_holds_the_sites_own_code_that_inline_scripts_name(web, evcrawl):
+    site = web.site("site.test", default=Reply("code", type="text/javascript"))
+    other = web.site("other.test")
+    escaped = site.url("/emoji.js?ver=6").replace("/", "\\/")
+    unwanted = ["/relative.js", site.url("/page"), site.url("/{name}.js"), other.url("/a.js")]
+    script = f"""settings = {{"source": "{escaped}", "more": {json.dumps(unwanted)}}};
+        load('{site.url("/late.css")}', "{site.url("/unclosed.js")}"""
+    site.routes["/"] = page(body=f"<script>{script}</script>'{site.url('/text.js')}'")
+    evcrawl.crawl(site.url(), "--check", "assets")
+    assert site.pages_asked() == ["/"]
+    evcrawl.run("recrawl", "--all", "--warc", NAME)
+    assert set(site.pages_asked()) == {"/", "/emoji.js?ver=6", "/late.css"} and not other.requests

@@ -11,6 +11,8 @@ from .process import Daemon, free_port
 CONFIG = """
 daemon off;
 master_process off;
+# Only root heeds this. In a user namespace there is no other user to give its folders to.
+user root;
 pid nginx.pid;
 events {{ worker_connections 8192; }}
 http {{

@@ -4,22 +4,36 @@
 #include "crawl/readers/reader.h"
 #include "web/resources/page.h"
 
-static void *start(G_GNUC_UNUSED const Settings *settings, G_GNUC_UNUSED Db *db)
+typedef struct {
+    ResourceList *list;
+    /* A script may never load a file that it names. An archive does better to have it anyway, while
+     * --check assets alone must not call it broken. */
+    bool reads_scripts;
+} State;
+
+static void *start(const Settings *settings, G_GNUC_UNUSED Db *db)
 {
-    return resource_list_new();
+    State *state = g_new(State, 1);
+    *state = (State){resource_list_new(), settings->warc != NULL};
+    return state;
 }
 
-static void stop(void *list)
+static void stop(void *data)
 {
-    resource_list_free(list);
+    State *state = data;
+    resource_list_free(state->list);
+    g_free(state);
 }
 
-static void read_assets(void *state, G_GNUC_UNUSED Db *db, const ReaderPage *page,
+static void read_assets(void *data, G_GNUC_UNUSED Db *db, const ReaderPage *page,
                         ReaderOutput *output)
 {
-    ResourceList *list = state;
+    const State *state = data;
+    ResourceList *list = state->list;
     resource_list_empty(list);
     page_find_resources(page->document, list);
+    if (state->reads_scripts)
+        page_find_script_resources(page->document, page->url->origin, list);
     g_array_append_vals(output->links, list->links->data, list->links->len);
     if (list->is_cut)
         output->cut = REASON_TRUNCATED;

@@ -4,6 +4,7 @@
 #include "web/html/elements.h"
 #include "web/html/srcset.h"
 #include "web/resources/css.h"
+#include "web/resources/script.h"
 
 typedef void ReadValue(const Node *element, Span value, ResourceList *list);
 
@@ -57,8 +58,12 @@ static void read_lazy_srcset(const Node *element, Span value, ResourceList *list
 static void read_social_card(const Node *meta, Span value, ResourceList *list)
 {
     static const char *const names[] = {
-        "og:image",      "og:image:url",      "og:image:secure_url",
-        "twitter:image", "twitter:image:src", "msapplication-tileimage",
+        "og:image",
+        "og:image:url",
+        "og:image:secure_url",
+        "twitter:image",
+        "twitter:image:src",
+        "msapplication-tileimage",
         NULL,
     };
     if (is_one_of(span_trim(node_attribute(meta, SPAN("property"))), names) ||
@@ -135,4 +140,12 @@ static void read_element(const Node *element, Region region, ResourceList *list)
 void page_find_resources(const Document *document, ResourceList *list)
 {
     read_element(document->root, REGION_CONTENT, list);
+}
+
+void page_find_script_resources(const Document *document, Span origin, ResourceList *list)
+{
+    list->region = REGION_CONTENT;
+    for (const Node *node = document->root; node; node = node_following(node, document->root))
+        if (node->is_text && node_is_named(node->parent, SPAN("script")))
+            script_find_resources(node->text, origin, list);
 }

@@ -6,3 +6,6 @@
 #include "web/resources/list.h"
 
 void page_find_resources(const Document *document, ResourceList *list);
+
+/* The files of `origin` that the page's inline scripts name: see script.h. */
+void page_find_script_resources(const Document *document, Span origin, ResourceList *list);
