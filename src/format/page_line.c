@@ -1,7 +1,8 @@
 #include "format/page_line.h"
 
-#include "format/escape.h"
+#include "format/value.h"
 #include "store/stream.h"
+#include "store/views/view_rows.h"
 #include "web/selector/field.h"
 
 /* No comma follows an opening bracket. */
@@ -21,18 +22,17 @@ static void append_name(GString *out, const char *name)
 
 static void append_cell(GString *out, DbRows *row, int column)
 {
-    if (db_is_null(row, column))
+    const DbValue value = view_cell(row, column);
+    if (value_is_missing(&value))
         append_span(out, SPAN("null"));
-    else if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
-        append_span(out, db_text(row, column));
     else
-        escape_json(out, db_text(row, column));
+        value_append(out, &value, escape_json);
 }
 
 static void append_columns(GString *out, DbRows *row)
 {
-    for (int column = 0; column < sqlite3_column_count(row); column++) {
-        append_name(out, sqlite3_column_name(row, column));
+    for (int column = 0; column < view_column_count(row); column++) {
+        append_name(out, view_column_name(row, column));
         append_cell(out, row, column);
     }
 }

@@ -108,6 +108,30 @@ static bool can_write(void)
     return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;
 }
 
+/* A disk may fill up in the middle of a line. The next run, with >>, would then join its first line
+ * to that half, and neither could be read. */
+static void remove_half_line(const Stream *stream)
+{
+    const char *start = stream->batch->str;
+    const char *newline = memrchr(start, '\n', stream->sent);
+    const off_t half = start + stream->sent - (newline ? newline + 1 : start);
+    const off_t end = lseek(STDOUT_FILENO, 0, SEEK_CUR);
+    struct stat status;
+    const bool is_ours = half > 0 && fstat(STDOUT_FILENO, &status) == 0 && status.st_size == end;
+    if (is_ours && ftruncate(STDOUT_FILENO, end - half) == 0)
+        lseek(STDOUT_FILENO, end - half, SEEK_SET);
+}
+
+static bool fail_to_write(const Stream *stream, int cause, GError **error)
+{
+    if (stream->is_file)
+        remove_half_line(stream);
+    return error_failed(error,
+                        "cannot write to standard output: %s; the crawl is saved, and goes on "
+                        "when it is run again",
+                        g_strerror(cause));
+}
+
 /* A pipe that polls as writable takes PIPE_BUF bytes without blocking. O_NONBLOCK is not used,
  * because other processes may share the open file. */
 static bool write_some(Stream *stream, GError **error)
@@ -116,10 +140,7 @@ static bool write_some(Stream *stream, GError **error)
     const ssize_t length = write(STDOUT_FILENO, stream->batch->str + stream->sent,
                                  stream->is_file ? left : MIN(left, PIPE_BUF));
     if (length < 0 && errno != EINTR && errno != EAGAIN)
-        return error_failed(error,
-                            "cannot write to standard output: %s; the crawl is saved, and goes on "
-                            "when it is run again",
-                            g_strerror(errno));
+        return fail_to_write(stream, errno, error);
     stream->sent += (size_t)MAX(length, 0);
     return true;
 }

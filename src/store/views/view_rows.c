@@ -103,3 +103,13 @@ DbValue view_cell(DbRows *rows, int column)
     const Span text = {data, (size_t)sqlite3_value_bytes(value)};
     return DB_SPAN(text);
 }
+
+int view_column_count(DbRows *rows)
+{
+    return sqlite3_column_count(rows);
+}
+
+const char *view_column_name(DbRows *rows, int column)
+{
+    return sqlite3_column_name(rows, column);
+}

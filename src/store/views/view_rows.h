@@ -21,3 +21,5 @@ const DbValue *view_rows_next(ViewRows *rows);
 
 /* A column of a row of any query, with the type that it has there. */
 DbValue view_cell(DbRows *rows, int column);
+int view_column_count(DbRows *rows);
+const char *view_column_name(DbRows *rows, int column);
