@@ -13,7 +13,9 @@ missing_packages() {
     wanted=$(awk -v sections=" $* " '
         /^\[/ { chosen = index(sections, " " substr($1, 2, length($1) - 2) " "); next }
         chosen && /^[^#]/ { print $1 }' "$top/contrib/packages")
-    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+    # A package may come as part of another, as npm does with some builds of nodejs.
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}, ${Provides}\n' |
+        sed -n 's/ ([^)]*)//g; s/^installed //p' | tr -s ', ' '\n')
     comm -23 <(sort -u <<<"$wanted") <(sort -u <<<"$installed")
 }
 

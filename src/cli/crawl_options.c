@@ -34,6 +34,12 @@ const Option crawl_setting_options[] = {
      "Also check links that leave the scope; images, scripts and styles; links to places within "
      "pages; or the markup and headers of pages. See evcrawl-audit(1).",
      0},
+    {"render", "auto|always",
+     "Run each page's scripts in Chromium: where that seems to add something, or everywhere. See "
+     "evcrawl-render(7).",
+     0},
+    {"browser", "FILE", "The Chromium for --render. Never stored. Default: the one on the PATH.",
+     0},
     {"follow-nofollow", NULL, "Follow nofollow links too. robots.txt is still obeyed.", 0},
     {"strip-param", "NAME",
      "Drop this parameter from links, like the session and tracking ones. Repeatable.", 0},

@@ -9,6 +9,7 @@
 #include "run/archive/archive.h"
 #include "store/hosts.h"
 #include "store/inputs.h"
+#include "web/route.h"
 #include "web/url_params.h"
 
 #include <sys/stat.h>
@@ -98,8 +99,22 @@ static void normalize_typed_seeds(CrawlPlan *plan)
     }
 }
 
+/* From here on a route is part of its seed's URL, and is stored with it. */
+static void join_routes(CrawlPlan *plan)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    for (guint i = 0; i < plan->typed_seeds->len && plan->settings->render; i++) {
+        TypedUrl *seed = plan->typed_seeds->pdata[i];
+        g_autofree char *route = g_steal_pointer(&seed->route);
+        g_autofree char *text = seed->url;
+        const Url url = url_view(span_of(text));
+        seed->url = span_dup(route_join(&url, span_of(route), buffer).text);
+    }
+}
+
 static bool check_seeds(CrawlPlan *plan, const Args *args, GError **error)
 {
+    join_routes(plan);
     normalize_typed_seeds(plan);
     if (!plan->resumes)
         return true;
@@ -205,6 +220,16 @@ static bool apply_to_cluster(CrawlPlan *plan, const Args *args, GError **error)
                                  error);
 }
 
+static bool find_browser(const CrawlPlan *plan, const Args *args, GError **error)
+{
+    if (!plan->settings->render)
+        return !args_has(args, "browser") ||
+               error_usage(error, "--browser needs --render auto or --render always");
+    if (plan->settings->cluster)
+        return error_usage(error, "--render and --cluster cannot be used together");
+    return loop_find_browser(plan->loop, args_value(args, "browser"), error);
+}
+
 bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
 {
     plan->typed_seeds = g_ptr_array_new_with_free_func(typed_seed_free);
@@ -222,7 +247,8 @@ bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
         !load_cookies(plan, error) || !await_lists(plan, args, error))
         return false;
     plan->loop = loop_new(plan->settings, error);
-    return plan->loop && (!plan->settings->cluster || apply_to_cluster(plan, args, error));
+    return plan->loop && find_browser(plan, args, error) &&
+           (!plan->settings->cluster || apply_to_cluster(plan, args, error));
 }
 
 void crawl_plan_clear(CrawlPlan *plan)

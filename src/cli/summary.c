@@ -139,6 +139,8 @@ void summary_print(const CrawlPlan *plan, const LoopEnd *end)
     print_limits(plan, &tally);
     print_fallbacks(plan);
     print_gaps(plan->db);
+    if (plan->settings->render)
+        log_info("Pages run in the browser: %s", units_count(end->rendered).text);
     if (end->hosts_left_to_proxy > 0)
         log_info("Hosts that only the proxy could resolve, and that were paced by host alone: %s",
                  units_count(end->hosts_left_to_proxy).text);

@@ -193,6 +193,14 @@ static bool read_parser(const char *value, void *field, GError **error)
     return choice >= 0;
 }
 
+static bool read_render(const char *value, void *field, GError **error)
+{
+    static const char *const names[] = {"auto", "always", NULL};
+    const int choice = choose(span_of(value), names, error);
+    *(RenderMode *)field = choice == 1 ? RENDER_ALWAYS : RENDER_AUTO;
+    return choice >= 0;
+}
+
 static bool read_check(const char *value, void *field, GError **error)
 {
     static const char *const names[] = {"external", "assets", "fragments", "seo", "all", NULL};
@@ -223,6 +231,7 @@ static const SettingKind kinds[] = {
     {"follow-nofollow", read_switch, FIELD(follow_nofollow), SETTING_RULE},
     {"allow-private", read_switch, FIELD(allow_private), SETTING_RULE},
     {"check", read_check, FIELD(check), SETTING_RULE},
+    {"render", read_render, FIELD(render), 0},
     {"sitemap", read_sitemap, FIELD(sitemaps), 0},
     {"strip-param", read_parameter_names, FIELD(strip_params), SETTING_RULE},
     {"keep-param", read_parameter_names, FIELD(keep_params), SETTING_RULE},

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "crawl/setting_table.h"
 #include "store/inputs.h"
+#include "web/route.h"
 #include "web/selector/field.h"
 
 static void setting_free(gpointer pointer)
@@ -214,8 +215,14 @@ bool settings_is_in_folder(const Settings *settings, Span url)
     if (!settings->folder)
         return false;
     const Span base = span_of(settings->base_url);
-    const Span place = span_cut(&url, '?');
+    Span target = span_cut(&url, '#');
+    const Span place = span_cut(&target, '?');
     return span_has_prefix(place, base) || span_equal(place, span_slice(base, 0, base.length - 1));
+}
+
+Span settings_route_of(const Settings *settings, Span reference)
+{
+    return settings->render && reference.data ? route_of(reference) : (Span){0};
 }
 
 const GRegex *settings_first_match(const GPtrArray *regexes, Span text)

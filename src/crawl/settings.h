@@ -44,6 +44,12 @@ typedef enum {
     SCOPE_ANY,
 } ScopeMode;
 
+typedef enum {
+    RENDER_NEVER,
+    RENDER_AUTO,
+    RENDER_ALWAYS,
+} RenderMode;
+
 enum {
     CHECK_EXTERNAL = 1 << 0,
     CHECK_ASSETS = 1 << 1,
@@ -71,6 +77,7 @@ typedef struct {
     bool follow_nofollow;
     bool allow_private;
     unsigned check;
+    RenderMode render;
     GPtrArray *sitemaps;     /* of URLs */
     GPtrArray *strip_params; /* of parameter names, like the next */
     GPtrArray *keep_params;
@@ -121,6 +128,9 @@ static inline bool settings_want_requisites(const Settings *settings)
 {
     return settings->check & CHECK_ASSETS || settings->warc;
 }
+
+/* The route of a reference (see web/route.h), if routes are pages in this crawl; or absent. */
+Span settings_route_of(const Settings *settings, Span reference);
 
 /* Whether links can bring in subdomains without end, which then share their trap patterns. */
 static inline bool settings_join_subdomains(const Settings *settings)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "store/url_lookup.h"
-#include "web/url.h"
+#include "web/route.h"
 #include "web/url_params.h"
 
 /* A path is put behind this, to be normalised as the crawl's URLs were. It is never asked for. */
@@ -58,8 +58,12 @@ bool url_finder_find(Db *db, UrlTable *urls, const Settings *settings, const cha
         return false;
 
     const size_t skipped = is_path ? strlen(ANY_ORIGIN) : 0;
-    g_autofree char *stripped = without_params(settings, typed.url);
-    const char *const forms[] = {typed.url, stripped, NULL};
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    const Url plain = url_view(span_of(typed.url));
+    const Span route = settings_route_of(settings, span_of(typed.route));
+    const char *url = route_join(&plain, route, buffer).text.data;
+    g_autofree char *stripped = without_params(settings, url);
+    const char *const forms[] = {url, stripped, NULL};
     for (const char *const *form = forms; *form; form++) {
         const PathMatch match =
             is_path ? url_lookup_path(db, span_of(*form + skipped)) : (PathMatch){0};
@@ -71,5 +75,5 @@ bool url_finder_find(Db *db, UrlTable *urls, const Settings *settings, const cha
     }
     return db_check(db, error) &&
            error_failed(error, "%s is not known: no seed, sitemap or fetched page names it",
-                        typed.url + skipped);
+                        url + skipped);
 }

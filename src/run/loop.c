@@ -14,6 +14,7 @@
 #include "run/heap_pages.h"
 #include "run/parser/hard_pages.h"
 #include "run/progress.h"
+#include "run/render/renderer.h"
 #include "run/stall.h"
 #include "run/stop_signals.h"
 #include "run/stream.h"
@@ -46,6 +47,7 @@ struct Loop {
     Membership *membership; /* NULL without --cluster */
     Websub *websub;         /* NULL without --websub */
     FolderServer *folder;   /* NULL unless the site is read from disk */
+    Renderer *renderer;     /* NULL without --render */
     size_t max_transfers;
     size_t transfers;
 
@@ -230,8 +232,15 @@ bool loop_listen_to_hubs(Loop *loop, const char *url, const char *place, GError 
     return loop->websub != NULL;
 }
 
+bool loop_find_browser(Loop *loop, const char *named, GError **error)
+{
+    loop->renderer = renderer_new(loop->base, loop->settings, named, loop->user_agent, error);
+    return loop->renderer != NULL;
+}
+
 static void disconnect_all(Loop *loop)
 {
+    g_clear_pointer(&loop->renderer, renderer_free);
     g_clear_pointer(&loop->websub, websub_free);
     g_clear_pointer(&loop->membership, membership_free);
     /* The fetcher borrows the crawl's requests. */
@@ -330,7 +339,8 @@ static Usec wake_time(const Loop *loop, Usec now)
     const Usec chore =
         MIN(crawl_commit_time(loop->crawl), now + (busy ? PROGRESS_INTERVAL : LONGEST_SLEEP));
     const Usec report = loop->membership ? membership_wake_time(loop->membership) : USEC_NEVER;
-    return MIN(MIN(work, chore), MIN(report, loop->deadline));
+    const Usec render = loop->renderer ? renderer_wake_time(loop->renderer) : USEC_NEVER;
+    return MIN(MIN(MIN(work, render), chore), MIN(report, loop->deadline));
 }
 
 static Usec cpu_time(void)
@@ -389,9 +399,10 @@ static bool turn_until_over(Loop *loop, GError **error)
     Usec handling = 0;
     for (;;) {
         const Usec start = clock_now();
-        if (!read_seeds(loop, start, error))
+        if (!read_seeds(loop, start, error) ||
+            (loop->renderer && !renderer_work(loop->renderer, error)))
             return false;
-        crawl_work(loop->crawl, start);
+        crawl_work(loop->crawl, loop->renderer ? clock_now() : start);
         if (start < loop->deadline && !stop_signals_caught(loop->signals))
             start_requests(loop);
         if (!commit_if_due(loop, error) || (loop->stream && !stream_work(loop->stream, error)))
@@ -451,6 +462,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
     loop->node = features.node;
     if (loop->folder)
         folder_seeds_attach(loop->crawl, loop->folder);
+    if (loop->renderer)
+        renderer_attach(loop->renderer, loop->crawl, loop->db);
     if (loop->archive)
         archive_attach(loop->archive, loop->crawl);
     if (loop->membership)
@@ -467,6 +480,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
     /* What was fetched is saved even if a list has failed. If the database has, this does nothing.
      */
     const bool ran = turn_until_over(loop, error);
+    end->rendered = loop->renderer ? renderer_count(loop->renderer) : 0;
+    g_clear_pointer(&loop->renderer, renderer_free);
     feed_save(feed, loop->db);
     if (loop->membership)
         leave_cluster(loop);

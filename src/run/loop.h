@@ -18,10 +18,14 @@ bool loop_apply_to_cluster(Loop *loop, Db *db, const GPtrArray *typed_seeds, boo
 /* For --websub `url` and --listen `place`. */
 bool loop_listen_to_hubs(Loop *loop, const char *url, const char *place, GError **error);
 
+/* Call before loop_run() if the settings say --render. `named` is --browser, or NULL. */
+bool loop_find_browser(Loop *loop, const char *named, GError **error);
+
 typedef struct {
     int signal;       /* that stopped it, or 0 */
     bool out_of_time; /* --max-time stopped it */
     int64_t requests;
+    int64_t rendered; /* pages that went to the browser */
     int64_t hosts_left_to_proxy;
     Usec duration;
 } LoopEnd;

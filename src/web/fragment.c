@@ -16,7 +16,7 @@ static bool is_plain(Span text)
     return true;
 }
 
-static void append_encoded(GString *out, Span text)
+void fragment_append_encoded(GString *out, Span text)
 {
     static const char digits[] = "0123456789ABCDEF";
     for (size_t i = 0; i < text.length; i++) {
@@ -30,7 +30,7 @@ static void append_encoded(GString *out, Span text)
 
 static void recode(Fragment *fragment, GString *buffer)
 {
-    append_encoded(g_string_truncate(buffer, 0), fragment->written);
+    fragment_append_encoded(g_string_truncate(buffer, 0), fragment->written);
     const size_t length = buffer->len;
     g_autoptr(GString) bytes = g_string_new(NULL);
     url_append_unescaped(bytes, span_of_string(buffer));

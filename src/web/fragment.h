@@ -15,3 +15,6 @@ typedef struct {
  * fragment (":~:text=word"), or meant for a script ("/inbox", "!/inbox", "tab=2"). The result may
  * point into `buffer`. */
 bool fragment_read(Span text, GString *buffer, Fragment *fragment);
+
+/* Escapes a fragment as the URL Standard does. */
+void fragment_append_encoded(GString *out, Span text);

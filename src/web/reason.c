@@ -32,6 +32,8 @@ static const struct {
                           "cut short by the server or a limit; earlier links are kept"},
     [REASON_CODING] = {"coding", "the compressed body was damaged; earlier links are kept"},
     [REASON_PARSER] = {"parser", "broke the HTML parser's bound and was read in source order"},
+    [REASON_RENDER] = {"render",
+                       "its scripts could not be run to their end: see evcrawl-render(7)"},
     [REASON_THROTTLED] = {"throttled", "the server asked us to come back later"},
     [REASON_CHALLENGE] = {"challenge", "a bot wall sent its test in place of the page"},
     [REASON_CRAWL_DELAY] = {"crawl-delay", "robots.txt asks for a very long Crawl-delay"},

@@ -189,7 +189,8 @@ Url url_view(Span text)
         url_parse_port(span_slice(url.host, digits, url.host.length), &url.port))
         url.host.length = digits - 1;
 
-    url.query = url_target(&url);
+    Span route = span_slice(text, url.origin.length, text.length);
+    url.query = span_cut(&route, '#');
     url.path = span_cut(&url.query, '?');
     return url;
 }

@@ -1,6 +1,6 @@
 /* http and https URLs by the WHATWG URL Standard. Every URL in the program is in the form that
  * url_parse() gives: its serialisation without fragment, user name or password. Parsing
- * that form again changes nothing. */
+ * that form again changes nothing. Only a route may be added to it: see route.h. */
 #pragma once
 
 #include "base/span.h"
@@ -31,7 +31,7 @@ Url url_view(Span text);
 /* The path and the query, as a request line has them. */
 static inline Span url_target(const Url *url)
 {
-    return span_slice(url->text, url->origin.length, url->text.length);
+    return (Span){url->path.data, url->path.length + (url->query.data ? 1 + url->query.length : 0)};
 }
 
 /* A URL or a bare domain, as a person types it or a list holds it. */
@@ -39,6 +39,7 @@ typedef struct {
     char *url;
     bool bare;         /* no scheme was given, so https is a guess */
     char *credentials; /* "user:password", decoded; NULL if none was typed */
+    char *route;       /* see route.h; NULL if none was typed */
 } TypedUrl;
 
 #define TYPED_URL_MAX 32768

@@ -1,5 +1,7 @@
 #include "web/url_params.h"
 
+#include "web/route.h"
+
 /* PHP's shortest default id. Database keys, such as MongoDB's 24 digits, are mostly shorter. */
 #define TOKEN_MIN_LENGTH 26
 #define ASP_NET_MIN_LENGTH 24
@@ -217,8 +219,11 @@ bool url_strip_params(const Url *url, const ParamRules *rules, GString *buffer, 
     if (url->query.data)
         append_kept(text, '?', url->query, rules);
     /* Parsed again, since "..;jsessionid=1" leaves a step to the parent folder. */
-    return text->len < url->text.length &&
-           url_parse(span_of_string(text), NULL, NULL, buffer, stripped);
+    if (text->len >= url->origin.length + url_target(url).length ||
+        !url_parse(span_of_string(text), NULL, NULL, buffer, stripped))
+        return false;
+    route_attach(route_of(url->text), buffer, stripped);
+    return true;
 }
 
 AmbiguousId url_ambiguous_id(Span reference)

@@ -3,6 +3,7 @@
  * of the wrong host. */
 #include "base/error.h"
 #include "web/address.h"
+#include "web/route.h"
 #include "web/url_internal.h"
 
 #define SHOWN_MAX_CHARACTERS 120
@@ -197,7 +198,8 @@ static const char *build(Span scheme, Span rest, TypedUrl *typed)
         return "its host is not a valid name or IP address";
     fault = host_fault(&url, &authority, bare);
     if (!fault)
-        *typed = (TypedUrl){span_dup(url.text), bare, decode_credentials(authority.userinfo)};
+        *typed = (TypedUrl){span_dup(url.text), bare, decode_credentials(authority.userinfo),
+                            span_dup(route_of(rest))};
     return fault;
 }
 
@@ -244,4 +246,5 @@ void typed_url_clear(TypedUrl *typed)
 {
     g_clear_pointer(&typed->url, g_free);
     g_clear_pointer(&typed->credentials, g_free);
+    g_clear_pointer(&typed->route, g_free);
 }

@@ -137,8 +137,18 @@ def test_commas_and_quotes_keep_their_columns(web, evcrawl):
     for syntax, delimiter in [("csv", ","), ("tsv", "\t")]:
         written = evcrawl.run("export", "--table", "LINKS", "--format", syntax).stdout
         assert list(csv.reader(io.StringIO(written), delimiter=delimiter, strict=True)) == [
-            ["source", "target", "ordinal", "kind", "anchor", "rel", "nofollow", "region"],
-            [site.url(), site.url("/l?o=100,400"), "1", "a", 'say "hi", ok', "", "0", "content"],
+            "source target ordinal kind anchor rel nofollow region by_script".split(),
+            [
+                site.url(),
+                site.url("/l?o=100,400"),
+                "1",
+                "a",
+                'say "hi", ok',
+                "",
+                "0",
+                "content",
+                "0",
+            ],
         ]
 
 

@@ -65,7 +65,8 @@ class Views:
         """Everything that two crawls of one site must agree on, as rows with their counts."""
         pages = "url, state, reason, status, depth, content_type, size, title, noindex, in_sitemap"
         rows = self.query(f"SELECT {pages}, duplicate_of FROM pages")
-        rows += self.query("SELECT * FROM links")
+        links = "source, target, ordinal, kind, anchor, rel, nofollow, region"
+        rows += self.query(f"SELECT {links} FROM links")
         rows += self.query("SELECT host, pages, queued FROM hosts")
         return set(Counter(rows).items())
 

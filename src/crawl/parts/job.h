@@ -45,10 +45,13 @@ struct Job {
     bool in_session;    /* see pipeline/sessions.h */
     bool is_on_disk;    /* it is read from the crawl's folder, so no host is troubled */
     bool spends_budget; /* it would add one to the pages fetched */
+    char *navigation;   /* the URL to which the page's script redirects, or NULL */
+    char *sent_url;     /* the URL without its route, while that is in flight; or NULL */
 
     /* For an auxiliary request only. It follows its redirects itself, and `hops` counts them. */
     unsigned hops;
-    Host *waiter; /* the host that cannot go on without it, or NULL */
+    char **own_headers; /* lines that are sent beside the crawl's, ending in NULL; or NULL */
+    Host *waiter;       /* the host that cannot go on without it, or NULL */
 };
 
 /* The rest of the kind's struct is zeroed. */
@@ -57,6 +60,10 @@ void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 
 void job_set_url(Job *job, Span url);
+
+/* Takes the route off `job->request.url`, and puts it back. */
+void job_hide_route(Job *job);
+void job_show_route(Job *job);
 
 /* Call once `job->url` has been written to directly. */
 static inline void job_url_changed(Job *job)

@@ -20,16 +20,23 @@ enum {
     MAX_RESOLVING = 1000
 };
 
+/* A file on disk troubles no host, so only an extension can hold it back. */
+static bool may_start(Crawl *crawl, const Job *job)
+{
+    return job->is_on_disk ? extensions_let_start(crawl, job->host, &job->request.addresses)
+                           : pacing_may_start(crawl, job->host, &job->request.addresses);
+}
+
 static Job *try_auxiliary_request(Crawl *crawl, Host *host)
 {
     Job *job = g_queue_peek_head(&host->auxiliary);
-    const Clearance clearance = addresses_clear(crawl, job);
+    const Clearance clearance = job->is_on_disk ? (Clearance){0} : addresses_clear(crawl, job);
     if (clearance.refusal) {
         job->kind->give_up(crawl, g_queue_pop_head(&host->auxiliary), clearance.refusal);
         host_cache_wake(crawl->hosts, host);
         return NULL;
     }
-    if (clearance.wait || !pacing_may_start(crawl, host, &job->request.addresses))
+    if (clearance.wait || !may_start(crawl, job))
         return NULL;
     transfers_start(crawl, g_queue_pop_head(&host->auxiliary));
     return job;
@@ -146,8 +153,7 @@ static Job *try_url(Crawl *crawl, Host *host, UrlId id)
         refuse(crawl, job, &row, clearance);
     if (clearance.waits_on_other_host)
         step_aside(crawl, host);
-    if (is_stopped(clearance) ||
-        !(job->is_on_disk || pacing_may_start(crawl, host, &job->request.addresses)))
+    if (is_stopped(clearance) || !may_start(crawl, job))
         return NULL;
     return start_url(crawl, g_steal_pointer(&job), &row);
 }

@@ -87,6 +87,14 @@ size_t extensions_body_limit(const Crawl *crawl, const Job *job, const Response 
     return wanted;
 }
 
+bool extensions_defer_page(Crawl *crawl, Job *job, const Response *response)
+{
+    FOR_EACH_EXTENSION (crawl, defers_page, each)
+        if (each->hooks->defers_page(each->state, job, response))
+            return true;
+    return false;
+}
+
 bool extensions_take_response(Crawl *crawl, const Job *job, const UrlRow *row,
                               const Response *response)
 {

@@ -53,6 +53,10 @@ typedef struct {
                          size_t wanted);
     void (*transfer_ended)(void *state, const Job *job, const Response *response);
 
+    /* It may take a page's job, and then returns true. The page stays queued until the extension
+     * calls url_request_record_deferred(). */
+    bool (*defers_page)(void *state, Job *job, const Response *response);
+
     /* It may record a URL's outcome in the core's place, and then returns true. */
     bool (*takes_response)(void *state, const Job *job, const UrlRow *row,
                            const Response *response);
@@ -60,9 +64,11 @@ typedef struct {
                           bool parked);
 
     /* It is told of what is recorded. page_recorded() returns why it did not read all of the body.
-     * response_recorded() follows a response, of any status, that no extension took. */
+     * response_recorded() follows a response, of any status, that no extension took, and
+     * response_written() every response that is stored. */
     Reason (*page_recorded)(void *state, const RecordedPage *page);
     void (*response_recorded)(void *state, const Job *job, const UrlRow *row);
+    void (*response_written)(void *state, const Job *job);
 
     /* It is told of sitemaps and feeds. url_dated() gets an entry's lastmod, and returns when the
      * sitemap is worth reading again for that entry's sake, or 0. The earliest such time is then
@@ -105,6 +111,7 @@ bool extensions_need_body(Crawl *crawl, UrlId id);
 bool extensions_read_type(const Crawl *crawl, const MimeType *type);
 size_t extensions_body_limit(const Crawl *crawl, const Job *job, const Response *response,
                              size_t wanted);
+bool extensions_defer_page(Crawl *crawl, Job *job, const Response *response);
 bool extensions_take_response(Crawl *crawl, const Job *job, const UrlRow *row,
                               const Response *response);
 bool extensions_take_refusal(Crawl *crawl, const Job *job, const UrlRow *row, Reason reason,

@@ -6,6 +6,7 @@
 #include "store/link_list.h"
 #include "store/readers/link_faults.h"
 #include "web/fields.h"
+#include "web/route.h"
 #include "web/unsafe.h"
 
 /* Each link may repeat the base, so a small page could otherwise make gigabytes of URLs. */
@@ -137,6 +138,9 @@ static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
         note_unusable(run, link->href);
         return 0;
     }
+    /* Another site's routes are not crawled, so it is asked for only once. */
+    if (crawl->settings->render && span_equal(target.origin, run->referrer.url->origin))
+        route_attach(route_of(link->href), run->recorder->target, &target);
     target = admit_normalize(crawl, &run->referrer, &target);
     if (traits_grows(&run->source->job->request.url, &target))
         arrival.flags_if_new |= URL_GROWN;
@@ -165,13 +169,15 @@ static UrlId find_target(Run *run, const Keyed *link, const Arrival *arrival)
     Arrival at_best = *arrival;
     if (run->vouching == VOUCHES_FOR_SOME && arrival->flags & URL_FOLLOWED)
         at_best.flags |= URL_VOUCHED;
+    const Settings *settings = run->crawl->settings;
+    const bool uses_memo = run->uses_memo && !(settings->render && route_of(link->link->href).data);
     Seen seen = 0;
-    if (run->uses_memo && memo_get(run->aliases, link->reference_key, &seen) &&
+    if (uses_memo && memo_get(run->aliases, link->reference_key, &seen) &&
         admit_is_needless(run->crawl, seen, &at_best))
         return seen_id(seen);
 
     seen = resolve_and_admit(run, link->link, *arrival);
-    if (run->uses_memo && seen && can_be_remembered(link->reference))
+    if (uses_memo && seen && can_be_remembered(link->reference))
         memo_put(run->aliases, link->reference_key, seen);
     return seen_id(seen);
 }
@@ -319,11 +325,29 @@ static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row)
     return arrival;
 }
 
+/* A Location without a fragment inherits that of the request (RFC 9110, 10.2.2). */
+static bool find_redirect_target(Crawl *crawl, const Job *job, const Response *response,
+                                 Url *target)
+{
+    GString *buffer = crawl->link_recorder->target;
+    const Url *source = &job->request.url;
+    Span reference = span_of(job->navigation);
+    if (!(reference.data ? url_parse(reference, source, NULL, buffer, target)
+                         : fields_location(response, source, buffer, target)))
+        return false;
+    if (!reference.data) {
+        const Span location = response_field(response, SPAN("location"));
+        reference = span_contains(location, "#") ? location : source->text;
+    }
+    route_attach(settings_route_of(crawl->settings, reference), buffer, target);
+    return true;
+}
+
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
                             const Response *response)
 {
     Url target;
-    if (!fields_location(response, &job->request.url, crawl->link_recorder->target, &target))
+    if (!find_redirect_target(crawl, job, response, &target))
         return 0;
     target = admit_normalize(crawl, &(Referrer){.url = &job->request.url, .response = response},
                              &target);

@@ -22,6 +22,7 @@ typedef struct {
  * are left out. */
 Reason links_record(Crawl *crawl, const LinkSource *source);
 
-/* Records Location as a link. Returns its URL's id, or 0 if it names none. */
+/* Records Location, or the job's navigation, as a link. Returns its URL's id, or 0 if it names
+ * none. */
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
                             const Response *response);

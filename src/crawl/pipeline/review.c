@@ -25,7 +25,7 @@ static bool deserves_another_try(unsigned aims, const UrlRow *row)
     const bool failed = row->state == STATE_FAILED ||
                         (row->state == STATE_FETCHED &&
                          (retry_policy(row->status, REASON_NONE) || row->reason == REASON_TIMEOUT ||
-                          row->reason == REASON_TRUNCATED));
+                          row->reason == REASON_TRUNCATED || row->reason == REASON_RENDER));
     return failed && aims & REVIEW_FAILURES;
 }
 

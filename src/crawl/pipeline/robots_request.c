@@ -274,7 +274,7 @@ static const JobKind robots_kind = {
 
 static bool is_for_a_page(const Job *job, const UrlRow *row)
 {
-    return !job->kind->is_probe && !(row->flags & URL_SITEMAP);
+    return job->id && !job->kind->is_probe && !(row->flags & URL_SITEMAP);
 }
 
 static void request_file(Crawl *crawl, Origin *origin, const Job *job, const UrlRow *row)

@@ -4,6 +4,7 @@
 #include "crawl/pipeline/rules.h"
 #include "crawl/pipeline/scope_growth.h"
 #include "web/domain.h"
+#include "web/route.h"
 
 #define WANTED (URL_FOLLOWED | URL_VOUCHED)
 
@@ -15,21 +16,30 @@ static void add_seed(Crawl *crawl, const Url *url, bool bare)
     admit(crawl, url, &arrival);
 }
 
+static Url url_of(const Crawl *crawl, const TypedUrl *typed, GString *buffer)
+{
+    const Url url = url_view(span_of(typed->url));
+    return route_join(&url, settings_route_of(crawl->settings, span_of(typed->route)), buffer);
+}
+
 void seeds_add(Crawl *crawl, const TypedUrl *seed)
 {
-    const Url url = url_view(span_of(seed->url));
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    const Url url = url_of(crawl, seed, buffer);
     add_seed(crawl, &url, seed->bare);
 }
 
 void seeds_add_known_url(Crawl *crawl, const TypedUrl *known)
 {
-    const Url url = url_view(span_of(known->url));
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    const Url url = url_of(crawl, known, buffer);
     admit(crawl, &url, &(Arrival){.depth = DEPTH_UNKNOWN, .flags = WANTED | URL_LISTED});
 }
 
 bool seeds_contain(Crawl *crawl, const TypedUrl *seed)
 {
-    const Url typed = url_view(span_of(seed->url));
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    const Url typed = url_of(crawl, seed, buffer);
     const Url url = admit_normalize(crawl, NULL, &typed);
     UrlRow row;
     return admit_find(crawl, &url, &row) && row.depth == 0;
@@ -40,8 +50,10 @@ static void fall_back_to_http(Crawl *crawl, const Url *url)
     g_autofree char *text = g_strconcat("http", url->text.data + strlen("https"), NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
     Url plain;
-    if (url->https && url_parse(span_of(text), NULL, NULL, buffer, &plain))
-        add_seed(crawl, &plain, false);
+    if (!url->https || !url_parse(span_of(text), NULL, NULL, buffer, &plain))
+        return;
+    route_attach(route_of(url->text), buffer, &plain);
+    add_seed(crawl, &plain, false);
 }
 
 /* Only a registrable domain has a www. form: "www.wiki" would be a stranger's host. */

@@ -8,6 +8,7 @@
 #include "store/responses.h"
 #include "web/coding.h"
 #include "web/fields.h"
+#include "web/route.h"
 #include "web/sitemap.h"
 
 /* More than this many waiting are read at once, which bounds their memory. */
@@ -151,6 +152,7 @@ static UrlId admit_page(Reading *reading, const SitemapEntry *entry)
     Url url;
     if (!url_parse(entry->url, &reading->job->request.url, NULL, reading->entry_url, &url))
         return 0;
+    route_attach(settings_route_of(crawl->settings, entry->url), reading->entry_url, &url);
     /* A process that shares a crawl does not see the robots.txt of the others' hosts. */
     const bool is_own = crawl->mode.is_shared || sitemap_rights_cover(reading->rights, url.host);
     const Arrival arrival = {.depth = DEPTH_UNKNOWN,

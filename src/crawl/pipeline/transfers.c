@@ -47,6 +47,29 @@ static char **headers_for(Crawl *crawl, const Job *job)
     return command_line_seeds_headers(crawl->seeds, job->host->name, url, cookies);
 }
 
+static bool names_the_same_field(const char *line, const char *other)
+{
+    return g_ascii_strncasecmp(line, other, strcspn(line, ":") + 1) == 0;
+}
+
+/* A field that the user has set wins. */
+static void add_own_headers(Job *job)
+{
+    char **users = job->request.headers;
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    if (users)
+        g_strv_builder_addv(lines, (const char **)users);
+    for (char **own = job->own_headers; *own; own++) {
+        bool is_set = false;
+        for (char **line = users; line && *line; line++)
+            is_set |= names_the_same_field(*own, *line);
+        if (!is_set)
+            g_strv_builder_add(lines, *own);
+    }
+    job->request.headers = g_strv_builder_end(lines);
+    g_strfreev(users);
+}
+
 static void wake_if_there_is_room(Crawl *crawl, Host *host)
 {
     if (transfers_have_room_at(crawl, host))
@@ -60,6 +83,9 @@ void transfers_start(Crawl *crawl, Job *job)
     url_request_choose_method(crawl, job);
     g_strfreev(job->request.headers);
     job->request.headers = headers_for(crawl, job);
+    if (job->own_headers)
+        add_own_headers(job);
+    job_hide_route(job);
     job->request.is_probe = job->kind->is_probe;
     job->request.last_for_a_time = interval > KEEP_ALIVE;
     job->request.unpaced = interval == 0 && crawl->settings->ip_delay == 0;
@@ -146,6 +172,7 @@ static void handle_response(Crawl *crawl, Job *job, const Response *response)
 void transfers_finish(Crawl *crawl, Job *job, const Response *response)
 {
     EXTENSIONS_TELL(crawl, transfer_ended, job, response);
+    job_show_route(job);
     end_flight(crawl, job);
     pacing_note_first_byte(crawl, job, response->wait);
     crawl_commit_within(crawl, COMMIT_INTERVAL);

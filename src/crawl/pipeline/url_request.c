@@ -136,19 +136,36 @@ static void record_failure(Crawl *crawl, const Job *job, const UrlRow *row,
         record_refusal(crawl, job, row, response->failure, host_is_failing);
 }
 
-static void handle_page(Crawl *crawl, Job *taken, const Response *response)
+static void record_outcome(Crawl *crawl, const Job *job, const UrlRow *row,
+                           const Response *response)
 {
-    g_autoptr(Job) job = taken;
-    UrlRow row;
-    if (!is_final(crawl, job, response, &row))
-        return;
     frontier_release(crawl->frontier, &job->host->queue, job->id);
     if (!response->status) {
-        record_failure(crawl, job, &row, response);
-    } else if (!extensions_take_response(crawl, job, &row, response)) {
-        record_response(crawl, job, &row, response, NULL);
-        EXTENSIONS_TELL(crawl, response_recorded, job, &row);
+        record_failure(crawl, job, row, response);
+    } else if (!extensions_take_response(crawl, job, row, response)) {
+        record_response(crawl, job, row, response, NULL);
+        EXTENSIONS_TELL(crawl, response_recorded, job, row);
     }
+}
+
+static void handle_page(Crawl *crawl, Job *job, const Response *response)
+{
+    UrlRow row;
+    if (is_final(crawl, job, response, &row)) {
+        if (extensions_defer_page(crawl, job, response))
+            return;
+        record_outcome(crawl, job, &row, response);
+    }
+    job_free(job);
+}
+
+void url_request_record_deferred(Crawl *crawl, const Job *job, const Response *response)
+{
+    UrlRow row;
+    if (urls_get(crawl->urls, job->id, &row, NULL))
+        record_outcome(crawl, job, &row, response);
+    host_cache_wake(crawl->hosts, job->host);
+    crawl_commit_within(crawl, COMMIT_INTERVAL);
 }
 
 static void handle_sitemap(Crawl *crawl, Job *taken, const Response *response)

@@ -13,3 +13,6 @@ size_t url_request_body_limit(const Crawl *crawl, const Job *job, const Response
 
 /* Makes a probe a download if the rules want its body. */
 void url_request_choose_method(Crawl *crawl, Job *job);
+
+/* Records the page of a job that Extension.defers_page has taken. */
+void url_request_record_deferred(Crawl *crawl, const Job *job, const Response *response);

@@ -4,6 +4,7 @@
 #include "base/memo.h"
 #include "crawl/readers/reader.h"
 #include "store/readers/page_fragments.h"
+#include "web/route.h"
 #include "web/url_resolver.h"
 
 /* For the links of one page, each of which may repeat a long base URL. */
@@ -12,18 +13,20 @@
 
 typedef struct {
     const Link *link;
-    Span reference; /* before the '#' */
+    Span reference; /* before the '#', or before the second one if the first begins a route */
     Span fragment;  /* after it */
     uint64_t key;   /* of the reference */
     uint32_t line;
 } FragmentLink;
 
 typedef struct {
+    const Settings *settings;
     UrlResolver resolver;
     GArray *links;       /* of FragmentLink */
     GHashTable *anchors; /* the hashes of the page's own */
     GString *json;
     GString *buffer;
+    GString *target;
 } State;
 
 static bool is_on(const Settings *settings)
@@ -35,12 +38,14 @@ static void *start(const Settings *settings, G_GNUC_UNUSED Db *db)
 {
     State *state = g_new(State, 1);
     *state = (State){
+        .settings = settings,
         .resolver = url_resolver_new(
             (ParamRules){.strip = settings->strip_params, .keep = settings->keep_params}),
         .links = g_array_new(FALSE, FALSE, sizeof(FragmentLink)),
         .anchors = g_hash_table_new(NULL, NULL),
         .json = g_string_new(NULL),
         .buffer = g_string_new(NULL),
+        .target = g_string_new(NULL),
     };
     return state;
 }
@@ -53,6 +58,7 @@ static void stop(void *data)
     g_hash_table_unref(state->anchors);
     g_string_free(state->json, TRUE);
     g_string_free(state->buffer, TRUE);
+    g_string_free(state->target, TRUE);
     g_free(state);
 }
 
@@ -61,12 +67,15 @@ static gpointer hash_of(Span name)
     return GSIZE_TO_POINTER(memo_key(name, hash_secret()));
 }
 
-static void list_links(GArray *links, const HtmlPage *html)
+static void list_links(const State *state, const HtmlPage *html)
 {
+    GArray *links = state->links;
     g_array_set_size(links, 0);
     for (size_t i = 0; i < html->link_count; i++) {
         FragmentLink found = {.link = &html->links[i], .fragment = html->links[i].href};
         found.reference = span_cut(&found.fragment, '#');
+        if (settings_route_of(state->settings, found.link->href).data)
+            found.reference.length += 1 + span_cut(&found.fragment, '#').length;
         if (found.link->kind != LINK_A || found.fragment.length == 0)
             continue;
         found.key = memo_key(found.reference, hash_secret());
@@ -116,6 +125,15 @@ static bool has_anchor(const State *state, const Fragment *fragment)
            g_hash_table_contains(state->anchors, hash_of(fragment->encoded));
 }
 
+/* On the page /#/guide, "#usage" is a place in that page and not in the start page. */
+static Url with_route(const State *state, const Url *page, const Url *target, Span reference)
+{
+    const Span route =
+        settings_route_of(state->settings, reference.length > 0 ? reference : page->text);
+    return span_equal(target->origin, page->origin) ? route_join(target, route, state->target)
+                                                    : *target;
+}
+
 /* The links share one reference. "faq.html #fees" keeps its space, so the '#' is resolved too. */
 static void add_links(const State *state, const Url *page, const FragmentLink *links, guint count)
 {
@@ -123,6 +141,7 @@ static void add_links(const State *state, const Url *page, const FragmentLink *l
     const Span reference = {links->reference.data, links->reference.length + 1};
     if (!url_resolver_resolve(&state->resolver, reference, &target))
         return;
+    target = with_route(state, page, &target, links->reference);
     const bool is_own = span_equal(target.text, page->text);
     bool is_first = true;
     for (const FragmentLink *link = links; link < links + count; link++) {
@@ -158,7 +177,7 @@ static void read_fragments(void *data, Db *db, const ReaderPage *page, ReaderOut
     state->resolver.base = page->base;
     state->resolver.charset = page->html->charset;
     g_hash_table_remove_all(state->anchors);
-    list_links(state->links, page->html);
+    list_links(state, page->html);
 
     g_string_truncate(state->json, 0);
     read_elements(state, page->document->root);

@@ -11,11 +11,12 @@ enum {
     COLUMN_ANCHOR,
     COLUMN_REL,
     COLUMN_NOFOLLOW,
-    COLUMN_REGION
+    COLUMN_REGION,
+    COLUMN_BY_SCRIPT
 };
 
-static const char *const columns[] = {"source", "target",   "ordinal", "kind", "anchor",
-                                      "rel",    "nofollow", "region",  NULL};
+static const char *const columns[] = {"source", "target",   "ordinal", "kind",      "anchor",
+                                      "rel",    "nofollow", "region",  "by_script", NULL};
 
 struct LinksTable {
     Db *db;
@@ -105,6 +106,12 @@ static void write_anchor(LinksTable *table, AnchorId id)
     }
 }
 
+static bool is_by_script(const LinksTable *table)
+{
+    const Span marks = db_text(table->pages, 3);
+    return table->written <= marks.length && marks.data[table->written - 1] == '1';
+}
+
 bool links_table_write_row(LinksTable *table)
 {
     for (const StoredLink *link; (link = next_link(table));) {
@@ -118,6 +125,7 @@ bool links_table_write_row(LinksTable *table)
         write_anchor(table, link->anchor_id);
         rows_cell(table->rows, DB_INT(link->nofollow));
         rows_cell(table->rows, DB_TEXT(link_region_name(link->region)));
+        rows_cell(table->rows, DB_INT(is_by_script(table)));
         return true;
     }
     return false;

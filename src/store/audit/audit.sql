@@ -114,12 +114,12 @@ UNION ALL
 SELECT id, iif(noindex, 'noindex', 'redirect'), status, NULL FROM response
 WHERE (noindex OR redirect IS NOT NULL) AND id NOT IN (SELECT id FROM failed);
 
--- Pages that answered 2xx.
+-- Pages that answered 2xx, and whose scripts did not redirect.
 CREATE VIEW live_page AS
 SELECT u.id, u.url, u.host, u.depth, u.flags, a.status,
        (SELECT title FROM page_title WHERE id = a.id) AS title, a.content_type, a.noindex
 FROM response a CROSS JOIN url u ON u.id = a.id
-WHERE a.status BETWEEN 200 AND 299 AND a.judgement != $JUDGEMENT_CHALLENGE
+WHERE a.status BETWEEN 200 AND 299 AND a.judgement != $JUDGEMENT_CHALLENGE AND a.redirect IS NULL
   AND u.flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 
 -- "target IN" is tried first, and on numbers alone, since nearly every link fails it. The source is a

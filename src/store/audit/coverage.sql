@@ -27,7 +27,7 @@ WITH suspect (id, cause) AS (
     WHERE EXISTS (SELECT 1 FROM tally WHERE reason = 'challenge' AND count > 0)
       AND reason = 'challenge' AND flags & ($URL_SITEMAP | $URL_PROBED) = 0
     UNION ALL
-    SELECT id, 'shell' FROM shell
+    SELECT id, iif(id IN (SELECT id FROM page_render), 'unfilled', 'shell') FROM shell
     UNION ALL
     SELECT id, 'nofollow' FROM page_trait CROSS JOIN url u USING (id)
     WHERE traits & $PAGE_NOFOLLOW AND NOT traits & $PAGE_SHELL AND u.depth <= 1
@@ -55,7 +55,10 @@ SELECT printf(
             ' --user-agent.'
         WHEN 'shell' THEN
             '%s is an empty shell that scripts fill, so its text and links were not seen. Crawl' ||
-            ' a version of the site that is rendered on the server.'
+            ' again with --fresh --render auto.'
+        WHEN 'unfilled' THEN
+            '%s stayed an empty shell in the browser, so its text and links were not seen. Its' ||
+            ' scripts may be forbidden or broken: see evcrawl-render(7).'
         ELSE '%s is marked nofollow, so none of its links was followed. Add --follow-nofollow.'
     END,
     min(url) || iif(count(*) > 1, printf(' (and %,d more)', count(*) - 1), '')) AS why
@@ -125,7 +128,10 @@ WITH counted (needs, urls, wording) AS (
            'Pages not read whole: %,d. Add --retry-failed, or raise --max-size.'
     FROM cut_page
     UNION ALL
-    SELECT $NEEDS_PAGES, count(*), 'Pages that are empty without scripts: %,d.' FROM shell
+    SELECT $NEEDS_PAGES, count(*),
+           iif(id IN (SELECT id FROM page_render), 'Pages that stayed empty in the browser: %,d.',
+               'Pages that are empty without scripts: %,d. Add --render auto.') AS wording
+    FROM shell GROUP BY wording
     UNION ALL
     SELECT $NEEDS_ENTRIES, count(*),
            'Seeds and listed URLs with no verdict: %,d. Ask evcrawl why URL.'
@@ -208,6 +214,17 @@ FROM (SELECT count(*) AS unread FROM named_sitemap
       WHERE reason IS NOT NULL OR coalesce(status, 0) NOT BETWEEN 200 AND 399)
 WHERE unread > 0;
 
+-- How far scripts were run. This is no part of gap, which ends every crawl: most sites need no browser.
+CREATE VIEW rendering_gap (needs, is_total, why) AS
+SELECT $NEEDS_RENDERING, 1, 'Scripts were not run: see evcrawl-render(7).'
+WHERE NOT EXISTS (SELECT 1 FROM setting WHERE name = 'render')
+UNION ALL
+SELECT $NEEDS_RENDERING, 0, printf('Pages read as the server sent them: %,d.', unrendered)
+FROM (SELECT count(*) AS unrendered FROM html_page
+      WHERE EXISTS (SELECT 1 FROM setting WHERE name = 'render')
+        AND id NOT IN (SELECT id FROM page_render WHERE rendered))
+WHERE unrendered > 0;
+
 -- The state of each rule if it finds nothing. Where not one page was seen, whatever kept pages
 -- from being seen is a total gap.
 CREATE VIEW coverage AS
@@ -225,6 +242,8 @@ cause (needs, is_total, why) AS (
     SELECT $NEEDS_PAGES, (SELECT is_blind FROM sight), why FROM blind_spot
     UNION ALL
     SELECT needs, is_total OR (needs & $NEEDS_PAGES AND (SELECT is_blind FROM sight)), why FROM gap
+    UNION ALL
+    SELECT * FROM rendering_gap
     LIMIT -1
 ),
 worst AS (

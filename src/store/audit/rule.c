@@ -4,7 +4,7 @@
 static const AuditRule *const tables[] = {
     audit_link_rules,    audit_link_fault_rules, audit_fragment_rules, audit_sitemap_rules,
     audit_page_rules,    audit_delivery_rules,   audit_indexing_rules, audit_hreflang_rules,
-    audit_snippet_rules, audit_markup_rules,
+    audit_snippet_rules, audit_markup_rules,     audit_script_rules,
 };
 
 static void add_rules(GPtrArray *rules, Severity severity)

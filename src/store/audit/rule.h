@@ -23,6 +23,7 @@ enum {
     NEEDS_FRAGMENTS = 1 << 6, /* --check fragments */
     NEEDS_SEO = 1 << 7,       /* --check seo */
     NEEDS_SERVER = 1 << 8,    /* its responses came from a server, not from a folder */
+    NEEDS_RENDERING = 1 << 9, /* it ran the scripts of every page */
     NEEDS_HREFS = 1 << 14,    /* it noted the links that are no URLs, as release 0.1.0 did not */
     NEEDS_ABSENT = 1 << 15,   /* it asked each host for a URL that cannot exist */
 };
@@ -60,6 +61,7 @@ extern const AuditRule audit_markup_rules[];
 extern const AuditRule audit_indexing_rules[];
 extern const AuditRule audit_hreflang_rules[];
 extern const AuditRule audit_delivery_rules[];
+extern const AuditRule audit_script_rules[];
 
 /* All rules: the errors, then the warnings, then the notes. Ends in NULL. */
 const AuditRule *const *audit_rules(void);

@@ -17,7 +17,7 @@ static void read_responses(GraphNodes *nodes)
     g_autoptr(DbRows) rows =
         db_query(nodes->db,
                  "SELECT a.id, a.redirect, a.status BETWEEN 200 AND 299 AND u.flags & ? = 0"
-                 " AND a.judgement != $JUDGEMENT_CHALLENGE"
+                 " AND a.judgement != $JUDGEMENT_CHALLENGE AND a.redirect IS NULL"
                  " FROM response a CROSS JOIN url u ON u.id = a.id",
                  DB_ARGS(DB_INT(URL_SITEMAP | URL_PROBED)));
     while (db_next(nodes->db, rows)) {

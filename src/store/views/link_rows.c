@@ -4,7 +4,8 @@
 
 DbRows *link_rows_pages(Db *db)
 {
-    return url_index_query_sorted(db, "SELECT u.url, l.target_bits, l.links"
+    return url_index_query_sorted(db, "SELECT u.url, l.target_bits, l.links,"
+                                      " (SELECT script_links FROM page_render WHERE id = l.id)"
                                       " FROM sorted u CROSS JOIN link_list l ON l.id = u.id");
 }
 

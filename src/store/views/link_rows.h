@@ -3,7 +3,8 @@
 
 #include "store/link_list.h"
 
-/* url, target_bits, links (see link_list_unpack): each page with links, in the order of URLs. */
+/* url, target_bits, links (see link_list_unpack), script_links: each page with links, in the order
+ * of URLs. */
 DbRows *link_rows_pages(Db *db);
 
 /* id, url: every URL, by id. */

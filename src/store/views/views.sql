@@ -21,7 +21,8 @@ SELECT u.id,
        a.duration / 1000 AS duration_ms,
        (SELECT strftime('%Y-%m-%dT%H:%M:%fZ', since / 1e6, 'unixepoch') FROM failing WHERE id = u.id)
            AS failing_since,
-       (SELECT cause FROM failing WHERE id = u.id) AS failing_reason
+       (SELECT cause FROM failing WHERE id = u.id) AS failing_reason,
+       coalesce((SELECT rendered FROM page_render WHERE id = a.id), 0) AS rendered
 FROM url u LEFT JOIN response a ON a.id = u.id
 WHERE u.flags & $URL_SITEMAP = 0 AND u.reason IS NOT 'unlinked';
 
@@ -54,7 +55,9 @@ SELECT s.url AS source,
        k.nofollow,
        CASE k.region WHEN $REGION_CONTENT THEN 'content' WHEN $REGION_NAV THEN 'nav'
             WHEN $REGION_HEADER THEN 'header' WHEN $REGION_FOOTER THEN 'footer'
-            ELSE 'aside' END AS region
+            ELSE 'aside' END AS region,
+       coalesce((SELECT substr(script_links, k.ordinal, 1) = x'31' FROM page_render
+                 WHERE id = k.source), 0) AS by_script
 FROM link k JOIN url s ON s.id = k.source JOIN url t ON t.id = k.target;
 
 CREATE VIEW hosts AS

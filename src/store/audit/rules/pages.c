@@ -60,7 +60,8 @@ const AuditRule audit_page_rules[] = {
         .title = "Pages that were not read whole",
         .advice = "These were cut short, damaged or too hard to parse, so links may be missing. "
                   "Raise --max-size for a large page.",
-        .query = "SELECT url, NULL, reason FROM cut_page",
+        .query = "SELECT url, NULL, reason || coalesce(': ' || problem, '')"
+                 " FROM cut_page LEFT JOIN page_render USING (id)",
         .is_of_url = true,
     },
     {

@@ -1,0 +1,324 @@
+"""--render runs pages in Chromium, and fetches for it as for any page."""
+
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import tempfile
+
+import pytest
+
+from harness import Reply, assert_spaced, hang, html, page, redirect, text, wait_until
+
+ALWAYS = ("--render", "always")
+AUTO = ("--render", "auto")
+ADD = """function add(href, into = document.body) {
+    into.append(Object.assign(document.createElement("a"), {href, textContent: "to " + href}));
+}"""
+
+
+def app(script, body=""):
+    return html(
+        f'<!doctype html><title>Shell</title><body><div id="root"></div>{body}'
+        f"<script>{ADD}\n{script}</script>"
+    )
+
+
+def code(source, **reply):
+    return Reply(source, type="text/javascript", **reply)
+
+
+def links(evcrawl, site, source="/"):
+    sql = "SELECT target, by_script FROM links WHERE source = ?"
+    rows = evcrawl.db.query(sql, site.url(source))
+    return {site.relative([target])[0]: by_script for target, by_script in rows}
+
+
+def rendered(evcrawl, site):
+    return set(site.relative(evcrawl.db.urls("rendered")))
+
+
+def processes():
+    """The id, the session and the command line of each living process."""
+    listing = subprocess.check_output(["ps", "-eww", "-o", "pid=,sid=,stat=,args="], text=True)
+    rows = (line.split(maxsplit=3) for line in listing.splitlines())
+    return [(int(pid), int(session), line) for pid, session, state, line in rows if state[0] != "Z"]
+
+
+def browser_under(folder):
+    """A browser leads a session, which all of its processes are in."""
+    (found,) = {session for _, session, line in processes() if f"--user-data-dir={folder}/" in line}
+    return found
+
+
+@pytest.fixture
+def profiles():
+    """A short path, since Chromium may put a socket in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield folder
+
+
+def test_what_scripts_build_is_read_like_any_page(web, evcrawl):
+    script = """
+        document.title = "Héron";
+        add("/at-once");
+        setTimeout(() => add("/after-a-timer"), 2500);
+        requestAnimationFrame(() => add("/next-frame"));
+        fetch("/moved").then(r => r.json()).then(add);
+        add("/in-shadow", root.attachShadow({mode: "open"}));
+        new IntersectionObserver(([e]) => e.isIntersecting && add("/in-view")).observe(end);
+        addEventListener("scroll", () => scrollY > 1000 && add("/scrolled"));
+        end.onclick = () => add("/clicked");
+    """
+    body = '<a href="mailto:a@site.test">a</a><a href=/sent>b</a><p id=end style="margin:9999px">'
+    routes = {"/": app(script, body), "/moved": redirect("/data"), "/data": text('"/from-data"')}
+    site = web.site(routes=routes)
+    evcrawl.crawl(site.url(), *ALWAYS, "--max-depth", 0, "--extract", "shadow=#root a")
+    made = "at-once after-a-timer next-frame from-data in-shadow in-view scrolled".split()
+    assert links(evcrawl, site) == {"/sent": 0, **{f"/{name}": 1 for name in made}}
+    row = evcrawl.db.page(site.url())
+    assert (row.title, row.rendered, row.reason) == ("Héron", 1, None)
+    assert evcrawl.db.column("SELECT value FROM extracts") == ["to /in-shadow"]
+    exported = evcrawl.run("export", "--table", "links", "--format", "jsonl").stdout.splitlines()
+    marks = {row["target"]: row["by_script"] for row in map(json.loads, exported)}
+    assert marks == dict(evcrawl.db.query("SELECT target, by_script FROM links"))
+
+
+def test_navigation_and_routes_lead_to_pages(web, evcrawl):
+    router = """
+        document.title = location.hash || "Start";
+        add("#/"); add("#/a b#part"); add("#!/c"); add("#plain");
+        add("/leaves"); add("/replaces"); add("/feed");
+    """
+    routes = {
+        "/": app(router),
+        "/leaves": app('setTimeout(() => location = "/gone", 3000)'),
+        "/gone": html("", status=404),
+        "/feed": app('onscroll = () => history.pushState(null, "", "/next-article")'),
+        "/replaces": app('history.replaceState(null, "", "/new/place")'),
+    }
+    site = web.site(routes=routes)
+    evcrawl.crawl(site.url(), *AUTO)
+    titles = {site.url(): "Start", site.url("/#/a%20b"): "#/a%20b", site.url("/#!/c"): "#!/c"}
+    assert dict(evcrawl.db.query("SELECT url, title FROM pages WHERE title != 'Shell'")) == titles
+    moves = evcrawl.db.query(
+        "SELECT source, target FROM links WHERE kind = 'redirect' AND by_script"
+    )
+    assert {tuple(site.relative(pair)) for pair in moves} == {
+        ("/leaves", "/gone"),
+        ("/replaces", "/new/place"),
+    }
+    broken = evcrawl.db.query("SELECT target, final FROM broken_links")
+    assert {tuple(site.relative(pair)) for pair in broken} == {("/leaves", "/gone")}
+    assert evcrawl.db.page(site.url("/new/place")).depth == 1
+    assert not [target for target in site.asked() if "#" in target]
+
+
+WAYS_OUT = """
+    const attempts = [
+        () => fetch("/forbidden/data"),
+        () => fetch("/to-forbidden"),
+        () => fetch("/to-private"),
+        () => fetch(PRIVATE + "/fetch"),
+        () => fetch(BY_NAME + "/fetch"),
+        () => import(PRIVATE + "/module.js"),
+        () => fetch("/no/put", {method: "PUT"}),
+        () => fetch("/no/post", {method: "POST", body: "order=1"}),
+        () => fetch("/no/mutation", {method: "POST", body: '{"query": "mutation { buy }"}'}),
+        () => fetch("/no/keepalive", {keepalive: true}),
+        () => navigator.sendBeacon("/no/beacon"),
+        () => new Image().src = "/no/image",
+        () => new Audio("/no/audio").load(),
+        () => new FontFace("f", "url(/no/font)").load(),
+        () => new EventSource("/no/events"),
+        () => new WebSocket("ws://127.0.0.1:" + PORT),
+        () => new WebTransport("https://127.0.0.1:" + PORT),
+        () => new Worker("/no/worker.js"),
+        () => new SharedWorker("/no/shared.js"),
+        () => navigator.serviceWorker.register("/no/service.js"),
+        () => open("/no/popup"),
+        () => document.forms[0].submit(),
+        () => Object.assign(document.createElement("a"), {href: "/no/file", download: "f"}).click(),
+        () => alert(confirm(prompt())),
+        () => {
+            const servers = [{urls: "stun:127.0.0.1:" + PORT}, {
+                urls: `turn:127.0.0.1:${PORT}?transport=tcp`, username: "u", credential: "p"}];
+            const peer = new RTCPeerConnection({iceServers: servers});
+            peer.createDataChannel("c");
+            return peer.setLocalDescription();
+        },
+    ];
+    for (const attempt of attempts) (async () => attempt())().catch(() => {});
+    fetch("/slow").then(() => fetch("/last")).then(() => add("/finished"));
+"""
+
+
+@pytest.mark.own_network
+def test_a_page_that_tries_each_way_out_gets_only_what_the_rules_allow(web, evcrawl):
+    tcp = socket.create_server(("127.0.0.1", 0))
+    port = tcp.getsockname()[1]
+    udp = socket.socket(type=socket.SOCK_DGRAM)
+    udp.bind(("127.0.0.1", port))
+    private = f"http://127.0.0.1:{port}"
+    by_name = web.site("inside.test", address="127.0.0.2")
+    markup = f"""
+        <link rel=preconnect href={private}><link rel=prefetch href=/no/prefetch>
+        <link rel=manifest href=/no/manifest><link rel=icon href=/no/icon>
+        <script type=speculationrules>
+            {{"prefetch": [{{"urls": ["/no/next"]}}], "prerender": [{{"urls": ["/no/soon"]}}]}}
+        </script>
+        <iframe src=/no/frame></iframe><object data=/no/object></object>
+        <form action=/no/form></form><script src=/forbidden/script.js></script>
+    """
+    names = f"const PORT = {port}, PRIVATE = '{private}', BY_NAME = '{by_name.url('')}';"
+    routes = {
+        "/robots.txt": text("User-agent: *\nDisallow: /forbidden"),
+        "/": app(names + WAYS_OUT, markup),
+        "/to-forbidden": redirect("/forbidden/target"),
+        "/to-private": redirect(private),
+        "/slow": text("", delay=1),
+    }
+    site = web.site("127.0.0.1", routes)
+    evcrawl.run("crawl", site.url(), *ALWAYS, "--delay", "100ms", "--max-depth", 0)
+    assert "/finished" in links(evcrawl, site)
+    assert sorted(site.asked()) == sorted([*routes, "/last"])
+    assert_spaced(site.requests, 0.1)
+    assert by_name.requests == []
+    assert select.select([tcp, udp], [], [], 0)[0] == []
+    assert evcrawl.db.page(site.url()).reason == "render"
+
+
+def test_credentials_and_state_stay_with_their_origin(web, evcrawl):
+    other = web.site("other.test")
+    script = """
+        if (localStorage.seen) add("/remembered");
+        localStorage.seen = 1;
+        fetch("/data", {headers: {"X-Key": "k"}}); fetch("/logout");
+        fetch("/graphql", {method: "POST", body: '{"query": "{ posts }"}'}).then(r => r.text());
+        add("/again");
+    """
+    shell = app(script, "<script src=/app.js?v=9f86d081884c7d65></script>")
+    site = web.site(routes={"/": shell, "/again": shell}, default=code(""))
+    site.routes["/graphql"] = text("", headers={"Connection": "close"})  # its body is left unread
+    other.routes["/"] = app(f"fetch('{site.url('/from-other')}', {{credentials: 'include'}})")
+    secret = ("--header", "X-Secret: s")
+    evcrawl.crawl(site.url(), other.url(), *ALWAYS, *secret)
+    seen = sorted((r.method, r.path, "x-secret" in r.headers) for r in site.requests)
+    assert seen == [
+        ("GET", "/", True),
+        ("GET", "/again", True),
+        ("GET", "/app.js", True),
+        ("GET", "/data", True),
+        ("GET", "/from-other", False),
+        ("GET", "/robots.txt", True),
+        ("POST", "/graphql", False),
+    ]
+    assert [r.headers["x-key"] for r in site.requests if r.path == "/data"] == ["k"]
+
+
+def test_a_page_that_misbehaves_costs_only_itself(web, evcrawl):
+    hard = {
+        "/spins": "for (;;);",
+        "/eats": "for (const all = [];;) all.push(new Array(1e7).fill(0.5));",
+        "/grows": "root.textContent = 'x'.repeat(2e5);",
+    }
+    routes = {path: app(script, "<a href=/fine>fine</a>") for path, script in hard.items()}
+    floods = app("for (let i = 0; i < 900; i++) fetch('/n?' + i)")
+    site = web.site(routes={"/": page(*hard, "/floods"), "/floods": floods, **routes})
+    site.routes["/fine"] = app("document.title = 'Fine'")
+    evcrawl.crawl(site.url(), *ALWAYS, "--max-size", "100K", "--timeout", "6s")
+    for path in hard:
+        row = evcrawl.db.page(site.url(path))
+        assert (row.status, row.reason, row.rendered) == (200, "render", 0), path
+        assert links(evcrawl, site, path) == {"/fine": 0}
+    assert evcrawl.db.page(site.url("/floods")).reason == "render"
+    assert sum(request.path == "/n" for request in site.requests) == 200
+    assert evcrawl.db.page(site.url("/fine")).title == "Fine"
+
+
+def test_a_dead_browser_is_replaced_and_a_kill_leaves_nothing(web, evcrawl, profiles):
+    routes = {
+        "/": app("fetch('/slow').then(() => add('/second'))"),
+        "/slow": text("", delay=1),
+        "/second": app("fetch('/data').then(() => add('/found'))"),
+        "/data": hang(),
+    }
+    site = web.site(routes=routes)
+    running = evcrawl.start_crawl(site.url(), *ALWAYS, env={"TMPDIR": profiles})
+    running.wait_until(lambda: "/slow" in site.asked())
+    first = browser_under(profiles)
+    os.killpg(first, signal.SIGKILL)
+    running.wait_until(lambda: "/data" in site.asked())
+    browsers = {first, browser_under(profiles)}
+    assert len(browsers) == 2
+    running.kill()
+    wait_until(lambda: not any(s in browsers or profiles in line for _, s, line in processes()))
+    assert os.listdir(profiles) == []
+
+    site.routes["/data"] = text("")
+    evcrawl.crawl(env={"TMPDIR": profiles})
+    assert links(evcrawl, site, "/second") == {"/found": 1}
+    assert os.listdir(profiles) == []
+
+
+def test_held_pages_count_towards_the_budget(web, evcrawl):
+    shell = app("fetch('/data' + location.pathname); for (let i = 0; i < 9; i++) add('/p' + i)")
+    site = web.site(default=shell)
+    evcrawl.crawl(site.url(), *ALWAYS, "--max-pages", 3)
+    assert len(evcrawl.db.urls("state = 'fetched'")) == len(rendered(evcrawl, site)) == 3
+
+
+def test_auto_renders_only_the_kinds_of_page_that_gain(web, evcrawl):
+    prose = "<p>" + "Words from the server. " * 30
+    plain = {f"/manual/{i}": app("fetch('/ran' + location.pathname)", prose) for i in range(30)}
+    mixed = {f"/shop/{i}": app(f"add('/item/{i}')", prose) for i in range(5)}
+    site = web.site(routes={"/": page(*plain, *mixed, "/app"), "/app": app("add('/in')")})
+    site.routes.update({**plain, **mixed})
+    evcrawl.crawl(site.url(), *AUTO)
+    assert rendered(evcrawl, site) == {"/app", *mixed}
+    assert 2 <= sum(target.startswith("/ran/") for target in site.asked()) <= 3
+
+
+def test_a_recrawl_sees_new_data_behind_an_unchanged_shell(web, evcrawl):
+    markup = app("fetch('/data').then(r => r.text()).then(add)").body
+
+    def shell(request):
+        is_known = "if-none-match" in request.headers
+        return Reply(status=304) if is_known else html(markup, headers={"ETag": '"1"'})
+
+    site = web.site(routes={"/": shell, "/data": text("/old")})
+    evcrawl.crawl(site.url(), *AUTO)
+    site.routes["/data"] = text("/new")
+    evcrawl.run("recrawl", "--all")
+    assert links(evcrawl, site) == {"/new": 1}
+    site.routes["/data"] = text("", status=500)
+    evcrawl.run("recrawl", "--all", status=None)
+    assert links(evcrawl, site) == {"/new": 1}
+
+
+def test_a_missing_or_broken_browser_is_named_and_loses_nothing(web, evcrawl):
+    site = web.site(routes={"/": app("")})
+    missing = evcrawl.crawl(site.url(), *ALWAYS, env={"PATH": "/nowhere"}, status=1)
+    assert "chromium-headless-shell" in missing.stderr
+    broken = evcrawl.file("broken", "#!/bin/sh\necho no libraries >&2\n")
+    broken.chmod(0o755)
+    failed = evcrawl.crawl(site.url(), *ALWAYS, "--browser", broken, status=1)
+    assert "does not start as a headless Chromium: no libraries" in failed.stderr
+    assert evcrawl.db.page(site.url()).state == "queued"
+    assert evcrawl.db.column("SELECT value FROM setting WHERE name = 'browser'") == []
+
+
+def test_the_audit_names_the_option_and_then_what_scripts_changed(web, evcrawl):
+    script = """
+        document.title = "Real"; root.textContent = "Words. ".repeat(99);
+        document.head.insertAdjacentHTML("beforeend", "<meta name=robots content=noindex>");
+    """
+    site = web.site(routes={"/": app(script)})
+    rule = "WHERE rule = 'changed-by-script'"
+    assert "--render auto" in evcrawl.crawl(site.url()).stderr
+    assert evcrawl.db.value(f"SELECT state FROM checks {rule}") == "not-run"
+    assert "--render auto" not in evcrawl.crawl(site.url(), "--fresh", *AUTO).stderr
+    found = dict(evcrawl.db.query(f"SELECT target, detail FROM findings {rule}"))
+    assert found == {"title": 'sent as "Shell"', "robots": 'sent as ""'}
