@@ -84,7 +84,9 @@ static bool ask(Crawl *crawl, const RecordedPage *page)
         return false;
     g_autoptr(Job) job = job_new(&absent_kind, host, span_of(url));
     ((AbsentJob *)job)->page = page->job->id;
-    const Clearance clearance = robots_request_clear(crawl, job, page->row);
+    job->is_on_disk = page->job->is_on_disk;
+    const Clearance clearance =
+        job->is_on_disk ? (Clearance){0} : robots_request_clear(crawl, job, page->row);
     if (clearance.wait || clearance.refusal)
         return false;
     g_queue_push_tail(&host->auxiliary, g_steal_pointer(&job));
@@ -110,11 +112,10 @@ static void soft_404_free(void *state)
     g_free(soft);
 }
 
-/* A folder's missing files are true 404s. */
 void soft_404_attach(Crawl *crawl)
 {
     static const Extension hooks = {.free = soft_404_free, .page_recorded = page_recorded};
-    if (!(crawl->settings->check & CHECK_SEO) || crawl->settings->folder)
+    if (!(crawl->settings->check & CHECK_SEO))
         return;
     Soft404 *soft = g_new(Soft404, 1);
     *soft = (Soft404){crawl, g_hash_table_new(NULL, NULL)};

@@ -203,7 +203,7 @@ def test_a_baseline_counts_only_new_faults_even_at_another_address(web, crawled,
     options = ["--json", "--baseline", "crawl.db", "--map", f"{crawled.url()}={preview.url()}"]
     result = check(evcrawl, preview.url(), *options, status=3)
     assert found(result, preview) == [("broken-link", "/3", "/gone", 1)]
-    assert result.json()["summary"]["in_baseline"] == known > 16
+    assert result.json()["summary"]["in_baseline"] == known - 1 > 16  # /3 has lost its footer
     assert "--baseline" in evcrawl.run("audit", "--baseline", "absent.db", status=1).stderr
 
 

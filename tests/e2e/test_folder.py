@@ -1,6 +1,7 @@
 """A folder of built HTML is crawled from disk, as a static server would serve it."""
 
 import os
+import re
 import time
 
 import pytest
@@ -76,6 +77,75 @@ def test_every_file_is_read_once_without_pacing_or_robots_rules(evcrawl):
     assert evcrawl.db.query("SELECT count(*) FROM orphans") == [(30,)]
 
 
+REDIRECTS = """# Moved
+/docs/old            /docs/new.html
+/docs/old            /docs/never.html
+/docs/news/:year/*   /docs/:splat?y=:year  302   # a comment
+/docs/news/2020/new.html  /docs/never.html
+/docs/café/\t/docs/new.html
+/docs/kept.html      /docs/never.html
+/docs/forced.html    /docs/new.html  307!
+/docs/app/*          /docs/new.html  200
+/docs/api/*          https://api.example:8443/:splat  200
+/docs/shut           /docs/new.html  410
+/docs/french         /docs/new.html  302  Language=fr
+/docs/alone
+https://other.example/*  /docs/never.html  301!
+"""
+
+
+def test_a_file_of_redirects_is_obeyed(evcrawl):
+    expected = {
+        "old": (301, "new.html"),
+        "old/?a=1": (301, "new.html?a=1"),
+        "older": (404, None),
+        "news/2020/new.html": (302, "new.html?y=2020"),
+        "news/2020": (302, "?y=2020"),
+        "news/": (404, None),
+        "caf%C3%A9": (301, "new.html"),
+        "kept.html": (200, None),
+        "forced.html": (307, "new.html"),
+        "app/a/b": (200, None),
+        "api/v1/": (302, "https://api.example:8443/v1/"),
+        "shut": (410, None),
+        "french": (404, None),
+    }
+    files = {name: name for name in ("new.html", "kept.html", "forced.html")}
+    build(evcrawl, files | {"index.html": links(*expected), "_redirects": REDIRECTS})
+    said = crawl(evcrawl).stderr
+    rows = evcrawl.db.query(
+        "SELECT url, status, target FROM pages"
+        " LEFT JOIN links ON source = url AND kind = 'redirect'"
+    )
+    found = {url: (status, to and to.removeprefix(BASE)) for url, status, to in rows}
+    assert {href: found[BASE + href] for href in expected} == expected
+    assert re.findall(r"line (\d+) is not applied", said) == ["12", "13"]
+
+
+def test_a_rule_for_every_path_hides_no_missing_page(evcrawl):
+    files = {"index.html": links("/docs/lost", "/docs/a.html"), "a.html": "a"}
+    build(evcrawl, files | {"_redirects": "/* /docs/index.html 200"})
+    crawl(evcrawl, "--check", "seo")
+    assert evcrawl.db.column("SELECT url FROM findings WHERE rule = 'soft-404'") == [BASE + "lost"]
+
+
+def test_too_many_patterns_of_redirects_are_refused(evcrawl):
+    build(evcrawl, {"index.html": "a", "_redirects": "/a/* /\n" * 10_000})
+    crawl(evcrawl)
+    build(evcrawl, {"_redirects": "/a/* /\n" * 10_001})
+    assert "line 10001" in crawl(evcrawl, "--fresh", status=2).stderr
+
+
+def test_error_pages_and_forwarding_stubs_are_no_orphans(evcrawl):
+    stub = '<meta http-equiv="refresh" content="0; url=/docs/">'
+    files = {"index.html": "a", "404.html": "b", "old.html": stub, "error-404.html": "c"}
+    build(evcrawl, files | {"sitemap.xml": f"<urlset><url><loc>{BASE}</loc></url></urlset>"})
+    crawl(evcrawl, "--check", "seo")
+    for rule in ("orphan-page", "not-in-sitemap"):
+        query = "SELECT url FROM findings WHERE rule = ?"
+        assert evcrawl.db.column(query, rule) == [BASE + "error-404.html"]
+
+
 def test_nothing_outside_the_folder_is_read(evcrawl):
     hrefs = ["../secret.html", "%2e%2e/secret.html", "..%2fsecret.html", "out.html", "pipe.html"]
     hrefs += ["up/secret.html", "beside/", "in.html", "latest/"]
@@ -116,7 +186,8 @@ def test_the_network_is_used_only_for_external_checks(web, evcrawl):
 
 
 def test_findings_have_their_file_and_line(evcrawl):
-    home = '<title>Home</title>\n<a href="gone">one</a>\n\n<a href="./gone"><b>two</b> </a>\n'
+    home = '<title>Home</title>\n<a href="gone">one</a>\n\n'
+    home += '<a href="./gone?utm_source=a"><b>two</b> </a>\n'
     home += '<img alt="" srcset="big.png 2x">\n<a href="http://">x</a><a href="index.html">y</a>'
     build(evcrawl, {"index.html": home, "sub/alone.html": "\n\n" + links("../lost.html")})
     seed = ["./public", "--base-url", BASE]

@@ -92,7 +92,9 @@ static void find_lines(const Places *places, HtmlReader *reader, const char *tex
     const HtmlOptions options = {
         .xhtml = strstr(file.type, "xhtml") != NULL, .document = true, .lines = true};
     const HtmlPage *page = strstr(file.type, "html") ? html_read(reader, source, &options) : NULL;
-    g_autoptr(LinkLines) lines = link_lines_new(source, page, &url);
+    const ParamRules rules = {.strip = places->settings->strip_params,
+                              .keep = places->settings->keep_params};
+    g_autoptr(LinkLines) lines = link_lines_new(source, page, &url, rules);
     for (guint i = 0; i < findings->len; i++) {
         AuditFinding *finding = findings->pdata[i];
         finding->line = link_lines_find(lines, finding->target, finding->detail);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "format/folder/redirect_file.h"
 
 #include <errno.h>
 
@@ -14,12 +15,25 @@ enum {
 
 struct FolderServer {
     SiteFolder *site;
+    RedirectFile *redirects; /* NULL if the folder has none */
     FetchCallbacks callbacks;
     GString *body;
     GHashTable *read;    /* names of files */
     GHashTable *aliases; /* for the name of a file, the set of its other paths */
     unsigned warnings;
 };
+
+static bool read_redirects(FolderServer *server, const Settings *settings, GError **error)
+{
+    g_autofree char *text = g_strconcat(settings->base_url, "_redirects", NULL);
+    const Url url = url_view(span_of(text));
+    g_auto(SiteFile) file = site_folder_find(server->site, &url);
+    if (file.found != FOUND_FILE)
+        return true;
+    g_autofree char *path = g_build_filename(settings->folder, file.name, NULL);
+    server->redirects = redirect_file_read(path, &url, error);
+    return server->redirects != NULL;
+}
 
 FolderServer *folder_server_new(const Settings *settings, const FetchCallbacks *callbacks,
                                 GError **error)
@@ -36,12 +50,15 @@ FolderServer *folder_server_new(const Settings *settings, const FetchCallbacks *
         .aliases = g_hash_table_new_full(hash_string, g_str_equal, g_free,
                                          (GDestroyNotify)g_hash_table_unref),
     };
+    if (!read_redirects(server, settings, error))
+        g_clear_pointer(&server, folder_server_free);
     return server;
 }
 
 void folder_server_free(FolderServer *server)
 {
     site_folder_free(server->site);
+    g_clear_pointer(&server->redirects, redirect_file_free);
     g_string_free(server->body, TRUE);
     g_hash_table_unref(server->read);
     g_hash_table_unref(server->aliases);
@@ -80,14 +97,20 @@ static void refuse(FolderServer *server, const Request *request, int status, con
     finish(server, request, (Response){.status = status});
 }
 
+static void redirect(const FolderServer *server, const Request *request, int status,
+                     const char *target)
+{
+    const HeaderField location = {SPAN("Location"), span_of(target)};
+    finish(server, request, (Response){.status = status, .fields = &location, .field_count = 1});
+}
+
 static void redirect_to_slash(const FolderServer *server, const Request *request)
 {
     const Url *url = &request->url;
     const size_t end = url->origin.length + url->path.length;
     g_autofree char *target =
         g_strdup_printf("%.*s/%s", (int)end, url->text.data, url->text.data + end);
-    const HeaderField location = {SPAN("Location"), span_of(target)};
-    finish(server, request, (Response){.status = 301, .fields = &location, .field_count = 1});
+    redirect(server, request, 301, target);
 }
 
 static bool has_too_many_aliases(const FolderServer *server, const SiteFile *file, Span path)
@@ -121,20 +144,52 @@ static void send_file(FolderServer *server, const Request *request, const SiteFi
 }
 
 /* A 403 counts as "could not be checked", and a 404 as broken. */
+static void respond_with(FolderServer *server, const Request *request, const SiteFile *file)
+{
+    if (file->found == FOUND_NOTHING)
+        refuse(server, request, 404, NULL);
+    else if (file->found == FOUND_OUTSIDE)
+        refuse(server, request, 404, "a symbolic link leads out of the folder: taken as 404");
+    else if (file->found == FOUND_FORBIDDEN)
+        refuse(server, request, 403, g_strerror(EACCES));
+    else if (file->found == FOUND_FOLDER)
+        redirect_to_slash(server, request);
+    else if (file->is_alias && has_too_many_aliases(server, file, request->url.path))
+        refuse(server, request, 403, "links lead to this file by ever more paths");
+    else
+        send_file(server, request, file);
+}
+
+/* A rule with status 200 gives another URL's content. If no file of the folder has that, as when
+ * the host would act as a proxy, a redirect lets the crawl check the destination like a link. */
+static void rewrite(FolderServer *server, const Request *request, const char *target)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    g_auto(SiteFile) file = {.found = FOUND_NOTHING};
+    Url url;
+    if (url_parse(span_of(target), &request->url, NULL, buffer, &url))
+        file = site_folder_find(server->site, &url);
+    file.is_alias = true;
+    if (file.found == FOUND_FILE)
+        respond_with(server, request, &file);
+    else
+        redirect(server, request, 302, target);
+}
+
 void folder_server_respond(FolderServer *server, const Request *request)
 {
     server->callbacks.sent(request, server->callbacks.user);
     g_auto(SiteFile) file = site_folder_find(server->site, &request->url);
-    if (file.found == FOUND_NOTHING)
-        refuse(server, request, 404, NULL);
-    else if (file.found == FOUND_OUTSIDE)
-        refuse(server, request, 404, "a symbolic link leads out of the folder: taken as 404");
-    else if (file.found == FOUND_FORBIDDEN)
-        refuse(server, request, 403, g_strerror(EACCES));
-    else if (file.found == FOUND_FOLDER)
-        redirect_to_slash(server, request);
-    else if (file.is_alias && has_too_many_aliases(server, &file, request->url.path))
-        refuse(server, request, 403, "links lead to this file by ever more paths");
+    g_autoptr(GString) target = g_string_new(NULL);
+    const int status = server->redirects ? redirect_file_apply(server->redirects, &request->url,
+                                                               file.found != FOUND_NOTHING, target)
+                                         : 0;
+    if (status == 0)
+        respond_with(server, request, &file);
+    else if (status / 100 == 2)
+        rewrite(server, request, target->str);
+    else if (status / 100 == 3)
+        redirect(server, request, status, target->str);
     else
-        send_file(server, request, &file);
+        refuse(server, request, status, NULL);
 }

@@ -20,6 +20,14 @@ WHERE judgement = $JUDGEMENT_WHOLE
 CREATE VIEW listable_page AS
 SELECT * FROM whole_page WHERE NOT noindex AND canonical_id IS NULL;
 
+-- The files of a folder that are there to be served in the place of others, and that no page or
+-- sitemap is meant to name: the error page, and the stubs that forward from old addresses.
+CREATE VIEW stand_in_page AS
+SELECT id, url FROM url u
+WHERE EXISTS (SELECT 1 FROM setting WHERE name = 'folder') AND flags & $URL_IN_SITEMAP = 0
+  AND (url GLOB '*/404.html' OR url GLOB '*/404/'
+       OR (SELECT traits FROM page_trait WHERE id = u.id) & $PAGE_FORWARDS);
+
 CREATE VIEW flaw AS
 SELECT f.id, (SELECT url FROM url WHERE id = f.id) AS url, kind, nullif(target, '') AS target,
        nullif(detail, '') AS detail

@@ -1,6 +1,7 @@
 #include "web/html/link_lines.h"
 
 #include "base/hash.h"
+#include "web/url_resolver.h"
 
 enum {
     /* These bound the work for one target on a page that names it thousands of times. */
@@ -46,39 +47,41 @@ static char *key_of(Span url, Span fragment)
     return g_strdup_printf("%.*s#%s", SPAN_ARGS(url), plain ? plain : written);
 }
 
-static void add_reference(const LinkLines *lines, const Node *node, Span value, const Url *base,
-                          const Charset *charset)
+static void add_reference(const LinkLines *lines, const Node *node, Span value,
+                          const UrlResolver *resolver)
 {
-    g_autoptr(GString) buffer = g_string_new(NULL);
     Span fragment = value;
     const Span written = span_cut(&fragment, '#');
     Url url;
-    const Span target = url_parse(value, base, charset, buffer, &url) ? url.text : written;
+    const Span target = url_resolver_resolve(resolver, value, &url) ? url.text : written;
     add_element(lines, span_dup(target), node);
     if (fragment.data)
         add_element(lines, key_of(target, fragment), node);
 }
 
-static void add_page(const LinkLines *lines, const HtmlPage *page, const Url *url)
+static void add_page(const LinkLines *lines, const HtmlPage *page, const Url *url, ParamRules rules)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    const Url base = html_base_url(page, url, buffer);
+    UrlResolver resolver = url_resolver_new(rules);
+    resolver.base = html_base_url(page, url, buffer);
+    resolver.charset = page->charset;
     const Node *root = page->document->root;
     for (const Node *node = root; node; node = node_following(node, root))
         for (uint32_t i = 0; i < node->attribute_count; i++) {
             const NodeAttribute *attribute = &node->attributes[i];
             if (holds_url(attribute->name) && attribute->value.length <= MAX_VALUE)
-                add_reference(lines, node, span_trim(attribute->value), &base, page->charset);
+                add_reference(lines, node, span_trim(attribute->value), &resolver);
         }
+    url_resolver_clear(&resolver);
 }
 
-LinkLines *link_lines_new(Span source, const HtmlPage *page, const Url *url)
+LinkLines *link_lines_new(Span source, const HtmlPage *page, const Url *url, ParamRules rules)
 {
     LinkLines *lines = g_new(LinkLines, 1);
     *lines = (LinkLines){source, g_hash_table_new_full(hash_string, g_str_equal, g_free,
                                                        (GDestroyNotify)g_ptr_array_unref)};
     if (page && page->document)
-        add_page(lines, page, url);
+        add_page(lines, page, url, rules);
     return lines;
 }
 

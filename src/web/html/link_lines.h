@@ -2,12 +2,14 @@
 #pragma once
 
 #include "web/html/html.h"
+#include "web/url_params.h"
 
 typedef struct LinkLines LinkLines;
 
 /* `page` was read from `source` with its document and lines, or is NULL if that is no HTML. All
- * three are borrowed. */
-LinkLines *link_lines_new(Span source, const HtmlPage *page, const Url *url);
+ * three are borrowed. `rules` are the crawl's, since its URLs lack the parameters that it dropped.
+ */
+LinkLines *link_lines_new(Span source, const HtmlPage *page, const Url *url, ParamRules rules);
 void link_lines_free(LinkLines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkLines, link_lines_free)
 

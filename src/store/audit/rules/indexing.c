@@ -106,7 +106,8 @@ const AuditRule audit_indexing_rules[] = {
                   "Add each, or mark it noindex.",
         .query = "SELECT url, NULL, NULL FROM listable_page p WHERE flags & $URL_IN_SITEMAP = 0"
                  " AND status = 200 AND host IN (SELECT host FROM url WHERE flags &"
-                 " $URL_IN_SITEMAP) AND (SELECT duplicate_of FROM pages WHERE id = p.id) IS NULL",
+                 " $URL_IN_SITEMAP) AND (SELECT duplicate_of FROM pages WHERE id = p.id) IS NULL"
+                 " AND +id NOT IN (SELECT id FROM stand_in_page)",
     },
     {
         .name = "link-to-redirect",

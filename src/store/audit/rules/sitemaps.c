@@ -32,7 +32,8 @@ const AuditRule audit_sitemap_rules[] = {
                   "leads to them. Link to each, or take it out.",
         /* In a crawl that a limit stopped, the link is likely on a page that was not fetched. */
         .query = "SELECT url, NULL, NULL FROM orphans WHERE NOT EXISTS (SELECT 1 FROM tally"
-                 " WHERE count > 0 AND (state = $STATE_QUEUED OR reason IN ('budget', 'depth')))",
+                 " WHERE count > 0 AND (state = $STATE_QUEUED OR reason IN ('budget', 'depth')))"
+                 " AND url NOT IN (SELECT url FROM stand_in_page)",
         .is_of_url = true,
     },
     {0},
