@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "cli/args.h"
 #include "cli/json.h"
-#include "run/cluster/members.h"
 
 static void print_text(Db *db, const Status *status)
 {
@@ -11,7 +10,6 @@ static void print_text(Db *db, const Status *status)
     g_autoptr(GPtrArray) lines = status_lines(db, status);
     for (guint i = 0; i < lines->len; i++)
         log_result("%s", (const char *)lines->pdata[i]);
-    members_print(db);
 }
 
 static int status_run(const Args *args, GError **error)

@@ -69,6 +69,7 @@ GPtrArray *status_lines(Db *db, const Status *status)
 {
     const Activity *activity = &status->activity;
     GPtrArray *lines = totals_lines(db);
+    members_add_lines(db, lines);
     if (activity->run_started_at != 0)
         g_ptr_array_add(lines, describe_run(status));
     if (status->running) {

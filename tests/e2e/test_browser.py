@@ -73,6 +73,7 @@ def test_only_a_check_that_saw_everything_gets_a_tick(web, evcrawl, browser):
     assert "Broken links" in browser.texts(".checks.partial li")
     assert "--max-pages" in browser.find(".checks.partial").text
     assert "--check assets" in " ".join(browser.texts(".checks.not-run"))
+    assert "--check seo" in browser.find(".checks.not-run:not([open])").text
 
     site.routes["/"] = page("/a", headers={"X-Robots-Tag": "nofollow"})
     evcrawl.crawl("--fresh", site.url())

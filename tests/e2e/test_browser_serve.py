@@ -3,6 +3,7 @@
 import os
 import signal
 
+from search_sites import workers
 from selenium.webdriver.common.keys import Keys
 
 from harness import page, redirect, status
@@ -110,8 +111,10 @@ def test_progress_says_what_status_does_of_a_site_that_died(web, evcrawl, serve,
     evcrawl.crawl(site.url(), status=None)
     state, *lines = evcrawl.run("status").stdout.splitlines()
     assert state.endswith("stopped") and any(line.startswith("  site.test: ") for line in lines)
-    browser.open(serve().url())
+    served = serve()
+    browser.open(served.url())
     assert browser.find("#live pre").text.splitlines() == lines
+    wait_until(lambda: len(workers(served)) == 3, "the workers that prepare the two tables")
 
 
 def test_a_steady_crawl_has_a_steady_rate_and_stale_figures_a_warning(web, evcrawl, serve, browser):
@@ -155,3 +158,6 @@ def test_on_a_phone_long_and_empty_titles_can_be_read_and_tapped(web, evcrawl, s
     browser.open(served.url("/search", q="heron"), width=360)
     browser.press(".hits", site.url("/empty"))
     browser.wait_for("h1", site.url("/empty"))
+    browser.open(served.url("/page", url="/long"), width=360)
+    browser.find("h1 bdi").click()
+    assert browser.find("h1").rect["height"] > 1000

@@ -188,3 +188,29 @@ def test_each_host_has_its_own_row_and_no_url_loses_its_host(web, evcrawl):
     rows = tables_of(report_of(evcrawl))["title-repeated"]["rows"]
     assert [row[0]["urls"] for row in rows] == [[*map(a.url, routes)], [*map(b.url, twins)]]
     assert f">{a.url('/1')}</a>" in evcrawl.run("report").stdout
+
+
+def test_a_host_with_two_sites_keeps_the_port_of_each(web, evcrawl):
+    routes = {f"/{n}": page("/gone", title=str(n)) for n in range(5)}
+    site = web.site("site.test", {"/": page(*routes), **routes}, default=status(404))
+    evcrawl.crawl(site.url())
+    assert ">/gone</a>" in evcrawl.run("report").stdout
+    evcrawl.crawl("--add", web.site("site.test", port=web.new_port()).url())
+    assert f">{site.url('/gone')}</a>" in evcrawl.run("report").stdout
+
+
+def test_a_panel_has_the_totals_and_the_page_with_most(web, evcrawl):
+    routes = {
+        "/": page("/index", "/gone1", "/loop", "/refused"),
+        "/index": page("/gone1", "/gone2", "/gone3", "/gone3", "/refused", title="Index"),
+        "/loop": redirect("/loop"),
+        "/refused": status(403),
+    }
+    site = web.site("site.test", routes, default=status(404))
+    evcrawl.crawl(site.url())
+    text = re.sub("<[^>]*>", "", evcrawl.run("report").stdout)
+    spread = "On 2 pages, with 4 targets. /index has most: 3."
+    assert f"Broken links 5{spread} With those that a page repeats, there are 6." in text
+    tables = tables_of(report_of(evcrawl))
+    assert tables["redirect-loop"]["rows"][0][-1]["urls"] == [site.url()]
+    assert tables["unchecked-link"]["rows"][0][0]["urls"] == [site.url(), site.url("/index")]

@@ -7,7 +7,7 @@ from harness import page
 
 def test_a_slip_of_the_keys_gets_a_suggestion_that_finds_something(web, evcrawl):
     pages = {"/a": "asyncio runs coroutines", "/b": "asyncio streams", "/c": "цапля 2024 streaks"}
-    crawl_site(web, evcrawl, pages)
+    site = crawl_site(web, evcrawl, pages)
 
     def suggestion(query):
         said = evcrawl.run("search", "--", query).stderr
@@ -17,7 +17,15 @@ def test_a_slip_of_the_keys_gets_a_suggestion_that_finds_something(web, evcrawl)
         assert suggestion(slip) == "asyncio", slip
     assert suggestion('"asyncoi rnus" -strems') == '"asyncio runs" -strems'
     assert suggestion("цалпя") == "цапля"
-    for hopeless in ["asyncio", "asnycoi", "2025", "coroutnes streams", "цапля streams"]:
+    assert found(evcrawl, suggestion(site.url("/b#top"))) == ["/b"]
+    for hopeless in [
+        site.url("/d"),
+        "asyncio",
+        "asnycoi",
+        "2025",
+        "coroutnes streams",
+        "цапля streams",
+    ]:
         assert suggestion(hopeless) == "", hopeless
     assert found(evcrawl, "asyncoi") == []
 

@@ -22,10 +22,14 @@ def crawl_varied_site(web, evcrawl):
         f"/p{n}": page(f"/gone{n % 9}", title=chance.choice(titles), body="x" * chance.randrange(9))
         for n in range(120)
     }
-    routes |= {"/moved": redirect("/p1"), "/%D1%80%D0%B5%D0%BA%D0%B0": page(title="River")}
+    routes |= {
+        "/moved": redirect("/p1"),
+        "/hidden": page(headers={"X-Robots-Tag": "noindex"}),
+        "/%D1%80%D0%B5%D0%BA%D0%B0": page(title="River"),
+    }
     home = page(*routes, "http://outside.test/")
     site = web.site("site.test", {"/": home, **routes}, default=status(404))
-    evcrawl.crawl(site.url(), "--not-trap", ".")
+    evcrawl.crawl(site.url(), "--not-trap", ".", "--check", "seo")
     return site
 
 
@@ -48,7 +52,7 @@ def test_pages_sort_filter_and_turn_as_in_sql(web, evcrawl, serve):
         assert [row[1] for row in all_rows(served, "/api/pages", filter=typed)] == ["River"]
     assert len(all_rows(served, "/api/pages", outcome=404)) == 9
     outcomes = served.get("/api/pages").json()["outcomes"]
-    assert outcomes == {"200": 122, "302": 1, "404": 9, "scope": 1}
+    assert outcomes == {"200": 123, "302": 1, "404": 9, "scope": 1}
 
 
 def test_findings_are_those_of_the_view_and_follow_a_recrawl(web, evcrawl, serve):
@@ -66,6 +70,9 @@ def test_findings_are_those_of_the_view_and_follow_a_recrawl(web, evcrawl, serve
     assert check(f"url = '{site.url('/p1')}'", url=site.url("/p1")) >= 1
     assert check(f"target = '{site.url('/gone8')}'", target=site.url("/gone8")) == 13
     assert check("target LIKE '%gone8'", filter="GONE8") == 13
+
+    severities = [row[0] for row in all_rows(served, "/api/findings", sort="-severity")]
+    assert list(dict.fromkeys(severities)) == ["note", "warning", "error"]
 
     site.routes["/gone8"] = page(title="Back")
     evcrawl.run("recrawl", "--all")

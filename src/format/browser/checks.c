@@ -45,10 +45,36 @@ json_t *check_outcome_json(const AuditCheck *check)
         rule->title, "advice", rule->advice, "findings", (json_int_t)check->findings->len);
 }
 
+/* How far a rule's findings reach. A thousand broken links may well be one dead URL, or all stand
+ * on one page. */
+static json_t *spread_json(const AuditCheck *check)
+{
+    g_autoptr(GHashTable) counts =
+        g_hash_table_new(NULL, NULL); /* by the address of a page's URL */
+    const char *fullest = NULL;
+    const char *last_target = NULL;
+    json_int_t most = 0;
+    json_int_t targets = 0;
+    for (guint i = 0; i < check->findings->len; i++) {
+        const AuditFinding *finding = &g_array_index(check->findings, AuditFinding, i);
+        const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, finding->url)) + 1;
+        g_hash_table_insert(counts, (gpointer)finding->url, GUINT_TO_POINTER(count));
+        fullest = count > most ? finding->url : fullest;
+        most = MAX(most, count);
+        targets += finding->target != last_target;
+        last_target = finding->target;
+    }
+    return json_pack("{sI sI so sI sI}", "pages", (json_int_t)g_hash_table_size(counts), "targets",
+                     targets, "fullest_page", table_text(span_of(fullest)), "on_fullest_page", most,
+                     "occurrences", (json_int_t)check->occurrences);
+}
+
 static json_t *check_json(GArray *panels, const AuditCheck *check)
 {
     json_t *json = add_panel(panels, check->rule, g_array_ref(check->findings), true);
     json_object_update_new(json, check_outcome_json(check));
+    if (!check->rule->is_of_url && check->findings->len > 0)
+        json_object_set_new(json, "spread", spread_json(check));
     return json;
 }
 

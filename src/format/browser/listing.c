@@ -65,9 +65,9 @@ void listing_add(Listing *listing, const ListingCell *cells)
         if (listing->columns[i].type != LISTING_NUMBER && cell.text) {
             listing_fold(listing->scratch, cell.text);
             g_string_append_c(listing->scratch, '\n');
-            cell.text = listing->columns[i].type == LISTING_LABEL
-                            ? g_string_chunk_insert_const(listing->texts, cell.text)
-                            : g_string_chunk_insert(listing->texts, cell.text);
+            cell.text = listing->columns[i].type == LISTING_TEXT
+                            ? g_string_chunk_insert(listing->texts, cell.text)
+                            : g_string_chunk_insert_const(listing->texts, cell.text);
         }
         g_array_append_val(listing->cells, cell);
     }
@@ -123,7 +123,9 @@ static bool read_order(const Listing *listing, const char *sort, Order *order, G
     const size_t column = column_named(listing, sort + descends);
     if (column == listing->column_count)
         return error_usage(error, "sort: there is no column '%s'", sort + descends);
-    *order = (Order){column, listing->columns[column].type == LISTING_NUMBER, descends ? -1 : 1};
+    const bool is_number = listing->columns[column].type == LISTING_NUMBER ||
+                           listing->columns[column].type == LISTING_RANK;
+    *order = (Order){column, is_number, descends ? -1 : 1};
     return true;
 }
 
@@ -137,6 +139,12 @@ static size_t keep_equal(const Listing *listing, size_t column, const char *valu
     return kept;
 }
 
+static ListingCell sort_key(const Listing *listing, uint32_t row, size_t column)
+{
+    return listing->columns[column].type == LISTING_RANK ? (ListingCell){.number = row}
+                                                         : cell_at(listing, row, column);
+}
+
 /* Returns how many there are. `matches` has room for all rows. */
 static size_t find_matches(const Listing *listing, const json_t *params, size_t key, Match *matches)
 {
@@ -146,7 +154,7 @@ static size_t find_matches(const Listing *listing, const json_t *params, size_t 
     size_t count = 0;
     for (uint32_t row = 0; row < listing->folded->len; row++)
         if (!filter[0] || strstr(listing->folded->pdata[row], filter))
-            matches[count++] = (Match){cell_at(listing, row, key), row};
+            matches[count++] = (Match){sort_key(listing, row, key), row};
     for (size_t i = 0; i < listing->column_count; i++) {
         const char *value = json_text_at(params, listing->columns[i].name);
         if (value && value[0] && listing->columns[i].type != LISTING_NUMBER)

@@ -13,7 +13,8 @@ typedef struct {
     enum {
         LISTING_NUMBER,
         LISTING_TEXT,
-        LISTING_LABEL /* text that many rows share */
+        LISTING_LABEL, /* text that many rows share */
+        LISTING_RANK   /* a label that sorts in the order in which the rows were added */
     } type;
 } ListingColumn;
 

@@ -1,7 +1,7 @@
 #include "format/browser/listings.h"
 
 #include "format/browser/checks.h"
-#include "store/audit/report_query.h"
+#include "format/browser/table.h"
 
 /* In the order of report_query_all_pages. */
 static const ListingColumn page_columns[] = {
@@ -11,8 +11,8 @@ static const ListingColumn page_columns[] = {
 };
 
 static const ListingColumn finding_columns[] = {
-    {"severity", LISTING_LABEL}, {"rule", LISTING_LABEL},  {"url", LISTING_TEXT},
-    {"target", LISTING_TEXT},    {"detail", LISTING_TEXT},
+    {"severity", LISTING_RANK}, {"rule", LISTING_LABEL},  {"url", LISTING_TEXT},
+    {"target", LISTING_TEXT},   {"detail", LISTING_TEXT},
 };
 
 Listing *listing_of_pages(Db *db, json_t *overview)
@@ -28,6 +28,7 @@ Listing *listing_of_pages(Db *db, json_t *overview)
                 cells[i].text = db_text(rows, i).data;
         listing_add(listing, cells);
     }
+    json_object_set_new(overview, "export", table_command(db, "export --table pages -o pages.csv"));
     json_object_set_new(overview, "outcomes", listing_count_values(listing, "outcome"));
     return listing;
 }
@@ -52,6 +53,8 @@ Listing *listing_of_findings(Db *db, json_t *overview)
     Listing *listing = listing_new(finding_columns, G_N_ELEMENTS(finding_columns));
     g_autoptr(Audit) audit = audit_run(db, NULL);
     json_t *checks = json_array();
+    json_object_set_new(overview, "export",
+                        table_command(db, "export --table findings -o findings.csv"));
     json_object_set_new(overview, "checks", checks);
     for (size_t i = 0; i < audit->check_count; i++) {
         add_findings(listing, &audit->checks[i]);

@@ -1,4 +1,5 @@
-/* The two large tables of `serve`. The caller holds a transaction. */
+/* The two large tables of `serve`. The caller holds a transaction. Each adds to the object
+ * `overview` what its page shows beside the rows, such as the command that exports them. */
 #pragma once
 
 #include "format/browser/listing.h"

@@ -29,8 +29,7 @@ void markup_count(const Markup *markup, const char *before, json_int_t count, co
     markup_text(markup, before, units_count(count).text, after);
 }
 
-/* Only a whole web address becomes a link: not "javascript:", and not a URL that was clipped. */
-static void put_url_or_text(const Markup *markup, const char *text)
+void markup_url_or_text(const Markup *markup, const char *text)
 {
     if (!text)
         return;
@@ -59,7 +58,7 @@ static bool put_page_list(const Markup *markup, const json_t *list)
             markup_count(markup, "</ul><details><summary>", (json_int_t)(count - i),
                          " more</summary><ul>");
         g_string_append(markup->out, "<li>");
-        put_url_or_text(markup, json_string_value(json_array_get(urls, i)));
+        markup_url_or_text(markup, json_string_value(json_array_get(urls, i)));
     }
     g_string_append(markup->out, count > TABLE_EXAMPLES ? "</ul></details>" : "</ul>");
     if ((json_int_t)count < total)
@@ -80,7 +79,7 @@ static bool put_row(const Markup *markup, const json_t *cells)
         else if (json_is_integer(cell))
             markup_count(markup, "", json_integer_value(cell), "");
         else
-            put_url_or_text(markup, json_string_value(cell));
+            markup_url_or_text(markup, json_string_value(cell));
     }
     return is_whole;
 }

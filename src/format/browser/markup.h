@@ -16,6 +16,9 @@ void markup_text(const Markup *markup, const char *before, const char *text, con
 /* The same for a number, with its thousands marked. */
 void markup_count(const Markup *markup, const char *before, json_int_t count, const char *after);
 
+/* Only a whole web address becomes a link: not "javascript:", and not a URL that was clipped. */
+void markup_url_or_text(const Markup *markup, const char *text);
+
 /* A table of table.h, whole and plain; assets/table.js adds its tools. `name` is unique within the
  * document, and names the CSV file. */
 void markup_table(const Markup *markup, const char *name, const json_t *table);

@@ -77,15 +77,17 @@ static json_t *title_json(const json_t *totals)
                                       units_count(others).text, others == 1 ? "" : "s");
 }
 
-/* The origin with most of the pages, such as "https://example.org"; null if there is none. */
-static json_t *home_json(const json_t *folders)
+/* The origin of all live pages, such as "https://example.org", or null. Where a host has pages on
+ * two ports, or over both http and https, a path alone would not show which is meant. */
+static json_t *home_json(Db *db, const json_t *folders)
 {
     const json_t *origins = json_object_get(folders, "children");
     for (size_t i = 0; i < json_array_size(origins); i++) {
         const json_t *origin = json_array_get(origins, i);
         const char *name = json_text_at(origin, "name");
         if (2 * json_count_at(origin, "pages") > json_count_at(folders, "pages") &&
-            g_str_has_prefix(name, "http") && g_str_has_suffix(name, "/"))
+            g_str_has_prefix(name, "http") && g_str_has_suffix(name, "/") &&
+            !report_query_has_pages_outside(db, name))
             return json_stringn(name, strlen(name) - 1);
     }
     return json_null();
@@ -100,7 +102,7 @@ static void add_maps(Db *db, json_t *report)
     if (report_query_has_several_hosts(db))
         json_object_set_new(report, "host_map", host_map_json(db));
     else
-        json_object_set_new(report, "home", home_json(folders));
+        json_object_set_new(report, "home", home_json(db, folders));
 }
 
 static Usec period_for(Usec span)

@@ -14,6 +14,13 @@ static void put(const Markup *markup, const char *html)
     g_string_append(markup->out, html);
 }
 
+static void put_counted(const Markup *markup, const char *before, json_int_t count,
+                        const char *noun)
+{
+    markup_count(markup, before, count, " ");
+    markup_text(markup, noun, count == 1 ? "" : "s", "");
+}
+
 static bool has_text(const json_t *object, const char *key, const char *text)
 {
     return g_strcmp0(json_text_at(object, key), text) == 0;
@@ -85,6 +92,14 @@ static bool is_first_listed(const json_t *rules, size_t place, const char *cover
     return false;
 }
 
+static json_int_t count_listed(const json_t *rules, const char *coverage, const char *why)
+{
+    json_int_t count = 0;
+    for (size_t i = 0; i < json_array_size(rules); i++)
+        count += is_listed(json_array_get(rules, i), coverage, why);
+    return count;
+}
+
 /* The rules with this coverage, in one list for each reason. */
 static void put_rule_lists(const Markup *markup, const json_t *rules, const char *coverage,
                            const char *heading)
@@ -93,14 +108,16 @@ static void put_rule_lists(const Markup *markup, const json_t *rules, const char
         if (!is_first_listed(rules, first, coverage))
             continue;
         const char *why = json_text_at(json_array_get(rules, first), "why");
-        g_string_append_printf(markup->out, "<div class=\"checks %s\"><p><b>%s</b> ", coverage,
-                               heading);
-        markup_text(markup, "", why, "</p><ul>");
+        g_string_append_printf(markup->out,
+                               "<details open class=\"checks %s\" id=checks-%zu><summary><b>%s",
+                               coverage, first, heading);
+        put_counted(markup, ": ", count_listed(rules, coverage, why), "rule");
+        markup_text(markup, ".</b> ", why, "</summary><ul>");
         for (size_t i = first; i < json_array_size(rules); i++)
             if (is_listed(json_array_get(rules, i), coverage, why))
                 markup_text(markup, "<li>", json_text_at(json_array_get(rules, i), "title"),
                             "</li>");
-        put(markup, "</ul></div>\n");
+        put(markup, "</ul></details>\n");
     }
 }
 
@@ -113,9 +130,9 @@ static void put_coverage(const Markup *markup, const json_t *checks)
         markup_text(markup, "<p class=\"card blind\">",
                     json_string_value(json_array_get(blind_spots, i)), "</p>");
     put(markup, "<div class=card>");
-    put_rule_lists(markup, rules, "not-run", "Not run.");
-    put_rule_lists(markup, rules, "partial", "Checked in part.");
-    put_rule_lists(markup, rules, "passed", "Checked in full, with none found.");
+    put_rule_lists(markup, rules, "not-run", "Not run");
+    put_rule_lists(markup, rules, "partial", "Checked in part");
+    put_rule_lists(markup, rules, "passed", "Checked in full, with none found");
     put(markup, "</div></section>\n");
 }
 
@@ -125,6 +142,26 @@ static Severity severity_of(const json_t *rule)
     while (severity < SEVERITY_NOTE && !has_text(rule, "severity", severity_name(severity)))
         severity++;
     return severity;
+}
+
+/* "On 17 pages, with 1 target. /contents.html has most: 183." */
+static void put_spread(const Markup *markup, const json_t *rule)
+{
+    const json_t *spread = json_object_get(rule, "spread");
+    const json_int_t pages = json_count_at(spread, "pages");
+    const json_int_t occurrences = json_count_at(spread, "occurrences");
+    if (json_count_at(spread, "targets") == 0 || occurrences == 1)
+        return;
+    put_counted(markup, "<p class=spread>On ", pages, "page");
+    put_counted(markup, ", with ", json_count_at(spread, "targets"), "target");
+    put(markup, ". ");
+    if (pages > 1 && json_count_at(spread, "on_fullest_page") > 1) {
+        markup_url_or_text(markup, json_text_at(spread, "fullest_page"));
+        markup_count(markup, " has most: ", json_count_at(spread, "on_fullest_page"), ". ");
+    }
+    if (occurrences > json_count_at(rule, "findings"))
+        markup_count(markup, "With those that a page repeats, there are ", occurrences, ".");
+    put(markup, "</p>");
 }
 
 /* It is open, as a mail preview or a printer needs it; the script closes it. */
@@ -141,6 +178,7 @@ static void put_panel(const Markup *markup, const json_t *rule, const char *part
                            severities[severity].tone, severities[severity].word);
     markup_text(markup, "<h3>", json_text_at(rule, "title"), "</h3> ");
     markup_count(markup, "<b>", json_count_at(found, "findings"), "</b></summary>");
+    put_spread(markup, found);
     const bool is_gone = g_strcmp0(part, "gone") == 0;
     if (!is_gone)
         markup_text(markup, "<p class=note>", json_text_at(rule, "advice"), "</p>");

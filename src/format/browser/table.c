@@ -36,20 +36,19 @@ void table_add(Table *table, json_t *cells)
     json_array_append_new(table->rows, cells);
 }
 
-static char *command_for(Db *db, const char *rest)
+json_t *table_command(Db *db, const char *rest)
 {
     g_autofree char *name = g_filename_display_basename(db_path(db));
     g_autofree char *file = g_shell_quote(name);
     if (report_query_rest_is_query(rest))
-        return g_strdup_printf("sqlite3 -csv %s \"%s\"", file, rest);
-    return g_strdup_printf("evcrawl %s --db %s", rest, file);
+        return json_sprintf("sqlite3 -csv %s \"%s\"", file, rest);
+    return json_sprintf("evcrawl %s --db %s", rest, file);
 }
 
 json_t *table_pack(json_t *columns, json_t *rows, int64_t total, Db *db, const char *rest)
 {
-    g_autofree char *command = rest ? command_for(db, rest) : NULL;
-    return json_pack("{so so sI ss?}", "columns", columns, "rows", rows, "total", (json_int_t)total,
-                     "rest", command);
+    return json_pack("{so so sI so}", "columns", columns, "rows", rows, "total", (json_int_t)total,
+                     "rest", rest ? table_command(db, rest) : json_null());
 }
 
 json_t *table_finish(Table *table, Db *db, const char *rest)

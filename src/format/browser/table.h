@@ -32,6 +32,9 @@ json_t *table_of_each_query(Db *db, const ReportQuery *queries, int64_t number);
 /* A table whose rows the caller has limited. Takes over the two arrays. */
 json_t *table_pack(json_t *columns, json_t *rows, int64_t total, Db *db, const char *rest);
 
+/* `rest`, as in a ReportQuery, as a whole command for this database. */
+json_t *table_command(Db *db, const char *rest);
+
 /* A cell that names some, or all, of `total` pages. Takes over the array `urls`. */
 json_t *table_page_list(json_t *urls, size_t total);
 

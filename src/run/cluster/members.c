@@ -1,6 +1,5 @@
 #include "run/cluster/members.h"
 
-#include "base/log.h"
 #include "base/units.h"
 #include "store/cluster.h"
 
@@ -41,14 +40,15 @@ void members_add_json(Db *db, json_t *status)
     json_object_set_new(status, "nodes", nodes);
 }
 
-static void print_node(const NodeRow *node, G_GNUC_UNUSED void *user)
+static void add_line(const NodeRow *node, void *lines)
 {
-    log_result("Node %s: %s; %s partitions, %s pages, %s queued", node->name, node->state,
-               units_count(node->partitions).text, units_count(node->pages).text,
-               units_count(node->queued).text);
+    g_ptr_array_add(lines,
+                    g_strdup_printf("Node %s: %s; %s partitions, %s pages, %s queued", node->name,
+                                    node->state, units_count(node->partitions).text,
+                                    units_count(node->pages).text, units_count(node->queued).text));
 }
 
-void members_print(Db *db)
+void members_add_lines(Db *db, GPtrArray *lines)
 {
-    cluster_each_node(db, print_node, NULL);
+    cluster_each_node(db, add_line, lines);
 }

@@ -14,4 +14,6 @@ const char *members_describe_wait(Db *db);
 
 /* Adds the array "nodes". */
 void members_add_json(Db *db, json_t *status);
-void members_print(Db *db);
+
+/* Adds a new string for each node. */
+void members_add_lines(Db *db, GPtrArray *lines);

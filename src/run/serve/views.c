@@ -173,10 +173,12 @@ static json_t *results_for_person(Db *db, const char *query, size_t offset, GErr
     if (names_page(db, query, &no_page))
         return json_pack("{ss}", "page", query);
     json_auto_t *as_typed = results_json(db, query, offset, error);
-    const char *suggestion = no_page ? NULL : parameter(as_typed, "suggestion");
-    if (as_typed && no_page)
-        json_object_set_new(as_typed, "no_page", table_text(span_of(no_page->message)));
-    return suggestion ? results_json(db, suggestion, offset, error) : json_incref(as_typed);
+    const char *suggestion = parameter(as_typed, "suggestion");
+    json_t *results =
+        suggestion ? results_json(db, suggestion, offset, error) : json_incref(as_typed);
+    if (results && no_page)
+        json_object_set_new(results, "no_page", table_text(span_of(no_page->message)));
+    return results;
 }
 
 /* A program gets the results of just what it asked for. */

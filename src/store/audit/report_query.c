@@ -136,6 +136,12 @@ bool report_query_has_several_hosts(Db *db)
     return db_scalar(db, "SELECT count(*) > 1 FROM host WHERE pages > 0", DB_NO_ARGS);
 }
 
+bool report_query_has_pages_outside(Db *db, const char *prefix)
+{
+    return db_scalar(db, "SELECT 1 FROM live_page WHERE substr(url, 1, length(?1)) != ?1",
+                     DB_ARGS(DB_SPAN(span_of(prefix))));
+}
+
 static char *text_of_row(Db *db, const char *sql, UrlId id)
 {
     g_autoptr(DbRows) rows = db_query(db, sql, DB_ARGS(DB_INT(id)));

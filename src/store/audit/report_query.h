@@ -54,6 +54,9 @@ int64_t report_query_tried_page_count(Db *db);
 /* Whether more than one gave pages. */
 bool report_query_has_several_hosts(Db *db);
 
+/* Whether some live page's URL does not start with `prefix`. */
+bool report_query_has_pages_outside(Db *db, const char *prefix);
+
 /* NULL if there is none. */
 char *report_query_url(Db *db, UrlId id);
 char *report_query_title(Db *db, UrlId id);

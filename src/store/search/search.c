@@ -96,11 +96,22 @@ static SearchResults *results_new(const SearchIndex *index, Usec now)
     return results;
 }
 
+/* A pasted URL finds nothing as words, since its scheme is not indexed. NULL for any other text. */
+static char *as_site_query(const char *text)
+{
+    const Span url = span_trim(span_of(text));
+    const bool is_url =
+        span_has_prefix(url, SPAN("http://")) || span_has_prefix(url, SPAN("https://"));
+    return is_url ? g_strdup_printf("site:%.*s", SPAN_ARGS(url)) : NULL;
+}
+
 /* A mended query is suggested only if it finds something. */
 static char *suggest_query(Db *db, const SearchIndex *index, const Query *query, const char *text,
                            Usec now)
 {
-    g_autofree char *mended = spelling_mend(db, index, query, text);
+    g_autofree char *mended = as_site_query(text);
+    if (!mended)
+        mended = spelling_mend(db, index, query, text);
     g_autoptr(Query) parsed = mended ? query_parse(mended, NULL) : NULL;
     if (!parsed)
         return NULL;

@@ -88,6 +88,15 @@ function section(id, title, ...children) {
     return html('section', {id}, html('h2', {}, title), ...children);
 }
 
+/**
+ * @param {HTMLElement[]} sections
+ * @param {Record<string, string>} labels  by id, where the id itself will not do
+ */
+function sectionLinks(sections, labels = {}) {
+    const links = sections.map(({id}) => html('a', {href: `#${id}`}, labels[id] ?? id));
+    return html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links);
+}
+
 /** @param {...Child} cards */
 function grid(...cards) {
     return html('div', {class: 'grid'}, ...cards);
@@ -173,6 +182,16 @@ function pagerLinks(address, {offset, at_once: length}, hasMore) {
                 offset > 0 && html('a', {href: previous, rel: 'prev'}, `Previous ${length}`),
                 hasMore &&
                     html('a', {href: address(offset + length), rel: 'next'}, `Next ${length}`));
+}
+
+/**
+ * The first request for a table or a search reads the whole crawl, which takes seconds if it is
+ * large. This has the server do that while the reader is still busy with something else.
+ * @param {...string} addresses
+ */
+async function prepareAhead(...addresses) {
+    for (const address of addresses)
+        await fetch(address).catch(() => {}); // The real request will report any failure.
 }
 
 /** @param {string} address */

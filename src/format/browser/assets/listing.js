@@ -8,6 +8,7 @@
  * @property {number} at_once
  * @property {number} unsearched
  * @property {number} lag_ms
+ * @property {string} export  the command that writes every row to a file
  */
 /** @typedef {{rule: string, title: string, advice: string, state: string, why: string | null, findings: number}} Check */
 /** @typedef {ListingData & {checks: Check[]}} FindingsData */
@@ -64,24 +65,24 @@ function listingNotes({unsearched, lag_ms: lag}) {
 
 /**
  * @param {ListingData} data
- * @param {string} view  that has all the rows
+ * @param {string} name
  */
-function listingCard(data, view) {
+function listingCard(data, name) {
     const {table, offset} = data;
     const end = offset + table.rows.length;
-    const element = plainTable(table, view);
+    const element = plainTable(table, name);
     element.querySelectorAll('th').forEach((th, i) => addSortLink(th, table.columns[i]));
     const place =
         end > offset
             ? `${formatCount(offset + 1)}–${formatCount(end)} of ${formatCount(table.total)}`
             : `None of ${formatCount(table.total)} is here`;
-    const status =
-        html('span', {class: 'note', role: 'status'}, table.total > 0 ? place : 'No row matches');
+    const status = html('span', {class: 'note', role: 'status'},
+                        table.total > 0       ? place
+                        : data.unsearched > 0 ? 'None here'
+                                              : 'No row matches');
     return html('div', {class: 'card'}, filterForm('Text in any column', '', status), element,
                 pagerLinks(from => addressWith({offset: from}), data, end < table.total),
-                ...listingNotes(data),
-                note('For a spreadsheet: ',
-                     html('code', {}, `evcrawl export --table ${view} -o ${view}.csv`)));
+                ...listingNotes(data), note('For a spreadsheet: ', html('code', {}, data.export)));
 }
 
 /**

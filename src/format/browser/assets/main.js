@@ -34,10 +34,23 @@ const VIEWS = {
     waiting: waitingView,
 };
 
+/**
+ * The style sheet clips long texts to a few lines, until they are tapped.
+ * @param {MouseEvent} event
+ */
+function showClippedText({target}) {
+    /** @type {Element} */ (target)
+        .closest('.words, h1 bdi, .hits p, .path .note')
+        ?.classList.add('whole');
+}
+
 function drawDocument() {
     const main = /** @type {HTMLElement} */ (document.getElementById('main'));
     const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
-    document.getElementById('query')?.setAttribute('value', askedFor('q'));
+    const box = document.getElementById('query');
+    box?.setAttribute('value', askedFor('q'));
+    box?.addEventListener('focus', () => prepareAhead('/api/search?q=0'), {once: true});
+    main.addEventListener('click', showClippedText);
     Object.assign(MEANINGS, data.meanings);
     furnish(main, {}, VIEWS[main.dataset.view ?? ''](data));
 }

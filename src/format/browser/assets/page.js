@@ -152,17 +152,22 @@ function pageView(data) {
     const page = firstRow(data.facts);
     const title = isVisible(page.title) ? page.title : briefUrl(data.url);
     homeOrigin = /^https?:\/\/[^/]+/.exec(data.url)?.[0] ?? '';
+    const sections = [
+        findingsSection(data.url, data.state === 'fetched'),
+        ...(data.status === null ? [] : [detailsSection(data.details)]),
+        linksInSection(data.links_in),
+        section('out', `${counted(data.links_out.total, 'link')} out`,
+                html('div', {class: 'card'}, tableView(data.links_out, 'links-out'))),
+    ];
+    if (data.markdown !== null)
+        sections.push(section('content', 'Content, as Markdown',
+                              html('pre', {class: 'card'}, data.markdown)));
     return [
         pageHeading('Page', title, html('p', {}, outsideLink(data.url))),
         grid(card('Facts', factList(page, data)),
              card(data.depth === null ? 'How it was found' : 'Shortest click path',
                   clickPath(data))),
-        findingsSection(data.url, data.state === 'fetched'),
-        data.status !== null && detailsSection(data.details),
-        linksInSection(data.links_in),
-        section('out', `${counted(data.links_out.total, 'link')} out`,
-                html('div', {class: 'card'}, tableView(data.links_out, 'links-out'))),
-        data.markdown !== null &&
-            section('content', 'Content, as Markdown', html('pre', {class: 'card'}, data.markdown)),
+        sectionLinks(sections, {in : 'Links in', out: 'Links out', content: 'Markdown'}),
+        ...sections,
     ];
 }

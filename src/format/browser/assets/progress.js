@@ -68,13 +68,15 @@ function rateAt(samples, secondsAgo) {
 
 /** @param {Sample[]} samples */
 function paceChart(samples) {
+    const secondsWatched = Math.floor((samples[samples.length - 1].ms - samples[0].ms) / 1000);
     return columnChart('Pages fetched each second', {
         points: Array.from({length: SECONDS_SHOWN},
                            (_, i) => [i + 1, rateAt(samples, SECONDS_SHOWN - 1 - i)]),
         xLabel: 'Seconds ago',
         formatX: at => String(SECONDS_SHOWN - at),
         formatY: formatCompact,
-        describe: (_, rate) => `${formatReal(rate)} a second`,
+        describe: (at, rate) =>
+            SECONDS_SHOWN - at < secondsWatched ? `${formatReal(rate)} a second` : 'not watched',
     });
 }
 
@@ -142,5 +144,8 @@ function progressView(first) {
     }
 
     setTimeout(poll, POLL_MS);
+    // A running crawl would soon outdate the tables, and needs the processor.
+    if (first.state !== 'running')
+        prepareAhead('/api/pages', '/api/findings');
     return [trouble, live];
 }

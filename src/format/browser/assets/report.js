@@ -166,9 +166,7 @@ function reportView(report) {
     ];
     if (report.status.recrawl)
         sections.push(changesSection(report.status.recrawl, report.totals.changes));
-    const links = [...document.querySelectorAll('section'), ...sections].map(
-        ({id}) => html('a', {href: `#${id}`}, id));
     document.querySelector('.figures')
-        ?.after(html('nav', {class: 'sections', 'aria-label': 'Sections'}, ...links));
+        ?.after(sectionLinks([...document.querySelectorAll('section'), ...sections]));
     return sections;
 }
