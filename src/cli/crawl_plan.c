@@ -57,7 +57,8 @@ static bool open_lists(CrawlPlan *plan, const Args *args, const char *option, GE
 {
     g_autoptr(GPtrArray) paths = args_values(args, option);
     for (guint i = 0; i < paths->len; i++)
-        if (!feed_add(plan->feed, paths->pdata[i], g_str_equal(option, "known-urls"), error))
+        if (!seed_loader_add(plan->seed_loader, paths->pdata[i], g_str_equal(option, "known-urls"),
+                             error))
             return false;
     return true;
 }
@@ -121,8 +122,8 @@ static bool check_seeds(CrawlPlan *plan, const Args *args, GError **error)
     const bool adding = args_has(args, "add");
     for (guint i = 0; i < plan->typed_seeds->len && !adding; i++)
         if (!inputs_has_typed_seed(plan->db, ((const TypedUrl *)plan->typed_seeds->pdata[i])->url))
-            return feed_refuse_other_seeds(plan->db, error);
-    return feed_resume(plan->feed, plan->db, adding, error);
+            return seed_loader_refuse_other_seeds(plan->db, error);
+    return seed_loader_resume(plan->seed_loader, plan->db, adding, error);
 }
 
 static bool forgets(const Args *args, const char *option)
@@ -146,7 +147,8 @@ static bool check_seed_password(const CrawlPlan *plan, const Args *args, GError 
  */
 static bool choose_start(CrawlPlan *plan, const Args *args, GPtrArray **stored, GError **error)
 {
-    const bool has_seeds = plan->folder || plan->typed_seeds->len > 0 || feed_has_seeds(plan->feed);
+    const bool has_seeds =
+        plan->folder || plan->typed_seeds->len > 0 || seed_loader_has_seeds(plan->seed_loader);
     const bool fresh = args_has(args, "fresh");
     const bool has_crawl =
         plan->db && (db_meta(plan->db, META_STARTED_AT) != 0 || hosts_count(plan->db) > 0);
@@ -162,7 +164,7 @@ static bool choose_start(CrawlPlan *plan, const Args *args, GPtrArray **stored, 
     plan->keeps_options = true;
     if (fresh)
         inputs_each_typed_seed(plan->db, retype_seed, plan->typed_seeds);
-    return (!fresh || feed_add_stored(plan->feed, plan->db, error)) &&
+    return (!fresh || seed_loader_add_stored(plan->seed_loader, plan->db, error)) &&
            check_seed_password(plan, args, error);
 }
 
@@ -204,9 +206,9 @@ static bool check_standard_input(const Args *args, GError **error)
 static bool await_lists(CrawlPlan *plan, const Args *args, GError **error)
 {
     if (plan->db && args_has(args, "fresh"))
-        return feed_await(plan->feed, error);
+        return seed_loader_await(plan->seed_loader, error);
     return plan->resumes || plan->folder || plan->typed_seeds->len > 0 ||
-           feed_await_first(plan->feed, error);
+           seed_loader_await_first(plan->seed_loader, error);
 }
 
 static bool apply_to_cluster(CrawlPlan *plan, const Args *args, GError **error)
@@ -233,7 +235,7 @@ static bool find_browser(const CrawlPlan *plan, const Args *args, GError **error
 bool crawl_plan_make(CrawlPlan *plan, const Args *args, GError **error)
 {
     plan->typed_seeds = g_ptr_array_new_with_free_func(typed_seed_free);
-    plan->feed = feed_new();
+    plan->seed_loader = seed_loader_new();
     plan->cookies = cookie_jar_new();
     if (args_has(args, "add") && args_has(args, "fresh"))
         return error_usage(error, "--add and --fresh cannot be used together");
@@ -257,7 +259,7 @@ void crawl_plan_clear(CrawlPlan *plan)
     g_clear_pointer(&plan->cookies, cookie_jar_free);
     g_clear_pointer(&plan->settings, settings_free);
     g_clear_pointer(&plan->folder, g_free);
-    g_clear_pointer(&plan->feed, feed_free);
+    g_clear_pointer(&plan->seed_loader, seed_loader_free);
     g_clear_pointer(&plan->typed_seeds, g_ptr_array_unref);
     g_clear_pointer(&plan->db, db_close);
 }
@@ -297,6 +299,6 @@ bool crawl_plan_run(CrawlPlan *plan, const Args *args, LoopEnd *end, GError **er
         .retry_failed = args_has(args, "retry-failed"),
         .started_over = starts_over,
     };
-    return loop_run(plan->loop, (FeatureSetup){.core = setup, .recrawl = plan->recrawl}, plan->feed,
-                    end, error);
+    return loop_run(plan->loop, (FeatureSetup){.core = setup, .recrawl = plan->recrawl},
+                    plan->seed_loader, end, error);
 }

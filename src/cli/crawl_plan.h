@@ -12,7 +12,7 @@ typedef struct {
     bool keeps_options; /* it builds on the stored ones */
     GPtrArray *typed_seeds;
     char *folder; /* that was typed as a seed, as an absolute path; or NULL */
-    Feed *feed;
+    SeedLoader *seed_loader;
     Settings *settings;
     CookieJar *cookies;
     Loop *loop;

@@ -53,7 +53,7 @@ bool folder_seed_check(const CrawlPlan *plan, const GPtrArray *stored, const Arg
         return !args_has(args, "base-url") ||
                error_usage(error, "--base-url goes with a folder, as in 'evcrawl check ./public "
                                   "--base-url https://example.org/'");
-    if (plan->typed_seeds->len > 0 || feed_has_seeds(plan->feed))
+    if (plan->typed_seeds->len > 0 || seed_loader_has_seeds(plan->seed_loader))
         return error_usage(error, "a folder cannot be crawled together with other seeds");
     if (settings->warc || settings->cluster)
         return error_usage(error, "--%s does not work on a folder",

@@ -49,7 +49,7 @@ static void print_limits(const CrawlPlan *plan, const Tally *tally)
     const Settings *settings = plan->settings;
     const int64_t *skipped = tally->by_reason[STATE_SKIPPED];
     const bool over_budget = skipped[REASON_BUDGET] > 0;
-    if ((over_budget || !feed_is_done(plan->feed)) &&
+    if ((over_budget || !seed_loader_is_done(plan->seed_loader)) &&
         (db_meta(plan->db, META_PAGES) >= settings->max_pages ||
          cluster_read_record(plan->db).out_of_budget))
         print_limit("--max-pages", settings->max_pages);

@@ -123,10 +123,16 @@ bool settings_is_in_folder(const Settings *settings, Span url);
 /* The first of `regexes` that matches anywhere in `text`, or NULL. */
 const GRegex *settings_first_match(const GPtrArray *regexes, Span text);
 
-/* Whether the images, scripts and styles of pages are looked for. */
+/* Whether the images, scripts, styles and frames of pages are downloaded whole, for a replay. */
+static inline bool settings_keep_requisites(const Settings *settings)
+{
+    return settings->warc != NULL;
+}
+
+/* Whether they are at least looked for. */
 static inline bool settings_want_requisites(const Settings *settings)
 {
-    return settings->check & CHECK_ASSETS || settings->warc;
+    return settings->check & CHECK_ASSETS || settings_keep_requisites(settings);
 }
 
 /* The route of a reference (see web/route.h), if routes are pages in this crawl; or absent. */

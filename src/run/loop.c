@@ -57,8 +57,8 @@ struct Loop {
     Db *db;
     Archive *archive; /* NULL without --warc */
     Stream *stream;   /* NULL without --stream */
-    Feed *feed;
-    bool feed_is_waiting;
+    SeedLoader *seed_loader;
+    bool awaits_seeds;
     Usec deadline;
     Usec slice_end;
     Usec cpu_mark;
@@ -128,11 +128,11 @@ static bool is_offline(void *user)
     return uplink_watch(loop->uplink, clock_now());
 }
 
-static void on_feed_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
-                             void *user)
+static void on_seeds_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events,
+                              void *user)
 {
     Loop *loop = user;
-    loop->feed_is_waiting = false;
+    loop->awaits_seeds = false;
 }
 
 static bool is_proxied(const Url *url, void *user)
@@ -265,13 +265,13 @@ void loop_free(Loop *loop)
  * larger budget reads on. */
 static bool wants_seeds(const Loop *loop)
 {
-    return !feed_is_done(loop->feed) && !crawl_is_out_of_budget(loop->crawl);
+    return !seed_loader_is_done(loop->seed_loader) && !crawl_is_out_of_budget(loop->crawl);
 }
 
 /* A cluster node reads seeds only while it knows which hosts it owns. */
 static bool can_read_seeds(const Loop *loop, Usec now)
 {
-    return wants_seeds(loop) && !loop->feed_is_waiting &&
+    return wants_seeds(loop) && !loop->awaits_seeds &&
            (!loop->membership || cluster_is_ready(loop->node, now));
 }
 
@@ -279,11 +279,11 @@ static bool read_seeds(Loop *loop, Usec now, GError **error)
 {
     if (!can_read_seeds(loop, now))
         return true;
-    if (!feed_step(loop->feed, loop->crawl, loop->db, now, error))
+    if (!seed_loader_step(loop->seed_loader, loop->crawl, loop->db, now, error))
         return false;
-    const int fd = feed_blocked_on(loop->feed);
-    loop->feed_is_waiting =
-        fd >= 0 && event_base_once(loop->base, fd, EV_READ, on_feed_readable, loop, NULL) == 0;
+    const int fd = seed_loader_blocked_on(loop->seed_loader);
+    loop->awaits_seeds =
+        fd >= 0 && event_base_once(loop->base, fd, EV_READ, on_seeds_readable, loop, NULL) == 0;
     return true;
 }
 
@@ -320,7 +320,7 @@ static bool commit_if_due(Loop *loop, GError **error)
     const Usec now = clock_now();
     if (now < crawl_commit_time(loop->crawl))
         return db_check(loop->db, error);
-    feed_save(loop->feed, loop->db);
+    seed_loader_save(loop->seed_loader, loop->db);
     if (loop->stream)
         stream_before_commit(loop->stream);
     if (!crawl_commit(loop->crawl, now, error))
@@ -437,14 +437,14 @@ static bool finish_stream(Loop *loop, GError **error)
     return stream_finish(loop->stream, loop->signals, error);
 }
 
-bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError **error)
+bool loop_run(Loop *loop, FeatureSetup setup, SeedLoader *seed_loader, LoopEnd *end, GError **error)
 {
     const Usec start = clock_now();
     setup.core.is_proxied = is_proxied;
     setup.core.user = loop;
     setup.websub = loop->websub ? websub_callback_prefix(loop->websub) : NULL;
     loop->db = setup.core.db;
-    loop->feed = feed;
+    loop->seed_loader = seed_loader;
     if (loop->settings->stream)
         loop->stream = stream_new(loop->base, loop->db, loop->settings);
     loop->never_ends = setup.recrawl & RECRAWL_FOREVER;
@@ -482,7 +482,7 @@ bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError *
     const bool ran = turn_until_over(loop, error);
     end->rendered = loop->renderer ? renderer_count(loop->renderer) : 0;
     g_clear_pointer(&loop->renderer, renderer_free);
-    feed_save(feed, loop->db);
+    seed_loader_save(seed_loader, loop->db);
     if (loop->membership)
         leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);

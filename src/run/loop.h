@@ -2,7 +2,7 @@
 #pragma once
 
 #include "crawl/features.h"
-#include "run/feed.h"
+#include "run/seed_loader.h"
 
 typedef struct Loop Loop;
 
@@ -31,4 +31,5 @@ typedef struct {
 } LoopEnd;
 
 /* Runs a crawl until it is done or is stopped, and commits it. To be called once. */
-bool loop_run(Loop *loop, FeatureSetup setup, Feed *feed, LoopEnd *end, GError **error);
+bool loop_run(Loop *loop, FeatureSetup setup, SeedLoader *seed_loader, LoopEnd *end,
+              GError **error);

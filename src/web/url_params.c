@@ -136,7 +136,7 @@ static bool is_dropped(Span parameter, Span list, const ParamRules *rules)
     const Span name = span_cut(&value, '=');
     const bool by_default =
         value.data && name.length >= strlen("sid") &&
-        (is_for_tracking(name) || is_of_a_framework(name) ||
+        ((!rules->keeps_tracking && is_for_tracking(name)) || is_of_a_framework(name) ||
          (is_ambiguous(name, value) && span_equal(value, rules->session_id)) ||
          (span_equal_nocase(name, SPAN("cfid")) && list.length <= MAX_COLD_FUSION_LIST &&
           has_parameter(list, SPAN("cftoken="))));

@@ -16,6 +16,7 @@ typedef struct {
     const GPtrArray *strip; /* of names; a final '*' stands for any ending */
     const GPtrArray *keep;  /* likewise; these win */
     Span session_id;        /* an ambiguous id with this value goes */
+    bool keeps_tracking;    /* of the built-in names, only those of sessions go */
 } ParamRules;
 
 /* False for most URLs, and much cheaper than the functions below. */

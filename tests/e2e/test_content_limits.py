@@ -66,7 +66,9 @@ def test_resources_in_css(site, evcrawl, place, excess):
     head = f"<style>{css}</style>" if place == "/" else "<link rel=stylesheet href=a.css>"
     site.routes["/"] = page(head=head)
     evcrawl.crawl(site.url(), "--check", "assets")
-    assert evcrawl.db.value("SELECT count(*) FROM links WHERE source = ?", site.url(place)) == 20_000
+    assert (
+        evcrawl.db.value("SELECT count(*) FROM links WHERE source = ?", site.url(place)) == 20_000
+    )
     assert evcrawl.db.page(site.url(place)).reason == reason_if(excess)
 
 
@@ -82,9 +84,12 @@ def test_the_size_of_a_manifest(site, evcrawl, excess):
 
 @at_and_past
 def test_the_size_of_a_stylesheet(site, evcrawl, excess):
+    """What is cut may name missing files, so the check is not passed."""
     site.routes["/a.css"] = Reply("a{b:url(i)}".ljust(2048 + excess), type="text/css")
     site.routes["/i"] = Reply("image", type="image/png")
     site.routes["/"] = page(head="<link rel=stylesheet href=a.css>")
     evcrawl.crawl(site.url(), "--check", "assets", "--max-size", "2K")
     assert "/i" in site.asked()
     assert evcrawl.db.page(site.url("/a.css")).reason == reason_if(excess)
+    state = evcrawl.db.value("SELECT state FROM checks WHERE rule = 'broken-asset'")
+    assert state == ("partial" if excess else "passed")

@@ -92,9 +92,10 @@ def test_shared_bodies_a_changed_page_and_a_forbidden_image(web, evcrawl, replay
     cdn_routes = {"/a.css": sheet, "/twin.svg": picture(1), "/hidden.svg": picture(2)}
     cdn = web.site("cdn.test", {path: conditional(reply) for path, reply in cdn_routes.items()})
     cdn.routes["/robots.txt"] = text("User-agent: *\nDisallow: /hidden")
-    body = f"<link rel=stylesheet href={cdn.url('/a.css')}><img src=/a.svg>"
+    body = f"<link rel=stylesheet href={cdn.url('/a.css')}><img src=/a.svg?utm_source=mail>"
     body += f"<img src={cdn.url('/hidden.svg')}>"
-    site = web.site("site.test", {"/": html(body + "old"), "/a.svg": conditional(picture(1))})
+    site = web.site("site.test", {"/": html(body + "old")})
+    site.routes["/a.svg?utm_source=mail"] = conditional(picture(1))
     evcrawl.crawl(site.url(), "--warc", NAME)
     site.routes["/"] = html(body + "new")
     time.sleep(1)  # an index tells the captures of a URL apart by their second
@@ -106,3 +107,12 @@ def test_shared_bodies_a_changed_page_and_a_forbidden_image(web, evcrawl, replay
         shown = replay.show(site.url())
         assert (shown.text, shown.missing) == ("new", {cdn.url("/hidden.svg")})
         assert cdn.url("/twin.svg") in shown.loaded
+
+
+def test_a_rendered_page_gets_its_data(web, evcrawl, replay):
+    script = "fetch('/data').then(r => r.text()).then(words => document.body.append(words))"
+    routes = {"/": html("<body><script src=/app.js></script>"), "/data": text("heron")}
+    site = web.site("site.test", {**routes, "/app.js": Reply(script, type="text/javascript")})
+    evcrawl.crawl(site.url(), "--warc", NAME, "--render", "always")
+    shown = show_all(evcrawl, replay, [site.url()], "site.wacz")[site.url()]
+    assert shown.text == "heron"

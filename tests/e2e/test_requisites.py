@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from harness import Reply, page, redirect, status, text
+from harness import Reply, in_turn, page, raw, redirect, status, text
 from harness.warc import read_warc, replayed
 
 NAME = "site.warc.gz"
@@ -140,3 +140,21 @@ def test_an_archive_holds_the_sites_own_code_that_inline_scripts_name(web, evcra
     assert site.pages_asked() == ["/"]
     evcrawl.run("recrawl", "--all", "--warc", NAME)
     assert set(site.pages_asked()) == {"/", "/emoji.js?ver=6", "/late.css"} and not other.requests
+
+
+def test_a_resource_that_breaks_off_is_tried_again_and_one_that_is_cut_is_marked(web, evcrawl):
+    half = raw(b"HTTP/1.1 200 OK\r\nContent-Type: image/png\r\nContent-Length: 5\r\n\r\nwh")
+    routes = {"/a.png": in_turn(half, image("whole")), "/big.png": image("x" * 2049)}
+    site = web.site("site.test", {"/": page(body="<img src=a.png><img src=big.png>"), **routes})
+    evcrawl.crawl(site.url(), "--warc", NAME, "--max-size", "2K")
+    assert replayed(read_warc(evcrawl.folder / NAME))[site.url("/a.png")] == (200, b"whole")
+    assert evcrawl.db.outcome(site.url("/a.png")) == ("fetched", 200)
+    assert evcrawl.db.outcome(site.url("/big.png")) == ("fetched", "truncated")
+    assert evcrawl.db.value("SELECT state FROM checks WHERE rule = 'broken-asset'") == "passed"
+
+
+def test_an_archived_resource_keeps_its_tracking_parameters_but_no_session_id(web, evcrawl):
+    body = "<img src='/a.png?_gl=1&PHPSESSID=7'>"
+    site = web.site("site.test", {"/": page("/b?_gl=1", body=body)}, default=image("a"))
+    evcrawl.crawl(site.url(), "--warc", NAME)
+    assert set(site.pages_asked()) == {"/", "/a.png?_gl=1", "/b"}

@@ -122,13 +122,17 @@ static bool is_session_id(Normalizer *normalizer, Referrer *referrer, const Url 
     return meaning_of(normalizer, url->host, id.name) == PARAM_NAMES_SESSION;
 }
 
-bool normalizer_strip(Normalizer *normalizer, Referrer *referrer, const Url *url, Url *stripped)
+bool normalizer_strip(Normalizer *normalizer, Referrer *referrer, const Url *url,
+                      bool keeps_tracking, Url *stripped)
 {
     if (!url_may_have_params(url))
         return false;
     const AmbiguousId id = referrer ? url_ambiguous_id(url_target(url)) : (AmbiguousId){0};
     const bool drops_id = id.value.data && is_session_id(normalizer, referrer, url, id);
-    return strip_with_id(normalizer, url, drops_id ? id.value : (Span){0}, stripped);
+    ParamRules rules = normalizer->rules;
+    rules.session_id = drops_id ? id.value : (Span){0};
+    rules.keeps_tracking = keeps_tracking;
+    return url_strip_params(url, &rules, normalizer->buffer, stripped);
 }
 
 void normalizer_note_page(Normalizer *normalizer, const Url *url, const HtmlPage *page)

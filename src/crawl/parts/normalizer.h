@@ -26,7 +26,8 @@ typedef struct {
 
 /* False if there is nothing to drop. `referrer` may be NULL. `stripped` lasts until the next call.
  */
-bool normalizer_strip(Normalizer *normalizer, Referrer *referrer, const Url *url, Url *stripped);
+bool normalizer_strip(Normalizer *normalizer, Referrer *referrer, const Url *url,
+                      bool keeps_tracking, Url *stripped);
 
 /* Call for each page. If /a?sid=1 and /a?sid=2 have the same text, sid names a session. */
 void normalizer_note_page(Normalizer *normalizer, const Url *url, const HtmlPage *page);

@@ -123,17 +123,24 @@ static void add_new(Crawl *crawl, Entry *entry, Span key, const Arrival *arrival
     EXTENSIONS_TELL(crawl, url_added, entry->host, entry->url.text, &entry->row);
 }
 
+Url admit_normalize_as(Crawl *crawl, Referrer *referrer, const Url *url, unsigned flags)
+{
+    const bool keeps_tracking = flags & URL_REQUISITE && settings_keep_requisites(crawl->settings);
+    Url stripped;
+    const bool changes =
+        normalizer_strip(crawl->normalizer, referrer, url, keeps_tracking, &stripped) &&
+        !seen_set_has(crawl->seen, seen_key(url->text));
+    return changes ? stripped : *url;
+}
+
 Url admit_normalize(Crawl *crawl, Referrer *referrer, const Url *url)
 {
-    Url stripped;
-    const bool changes = normalizer_strip(crawl->normalizer, referrer, url, &stripped) &&
-                         !seen_set_has(crawl->seen, seen_key(url->text));
-    return changes ? stripped : *url;
+    return admit_normalize_as(crawl, referrer, url, 0);
 }
 
 Admitted admit(Crawl *crawl, const Url *found, const Arrival *arrival)
 {
-    const Url normal = admit_normalize(crawl, NULL, found);
+    const Url normal = admit_normalize_as(crawl, NULL, found, arrival->flags);
     const Url *url = &normal;
     g_autofree char *sitemap_key =
         arrival->flags & URL_SITEMAP ? g_strconcat(SITEMAP_KEY_PREFIX, url->text.data, NULL) : NULL;

@@ -33,6 +33,10 @@ typedef struct {
  * already has a row stays as it is, so that a crawl begun under other rules keeps its links. */
 Url admit_normalize(Crawl *crawl, Referrer *referrer, const Url *url);
 
+/* The same for a URL that arrives with these flags. A requisite that is kept for a replay keeps its
+ * tracking parameters, since the replay will ask for it as the page spells it. */
+Url admit_normalize_as(Crawl *crawl, Referrer *referrer, const Url *url, unsigned flags);
+
 /* Normalizes the URL, as far as that needs no referrer. */
 Admitted admit(Crawl *crawl, const Url *found, const Arrival *arrival);
 

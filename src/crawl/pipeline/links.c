@@ -141,7 +141,7 @@ static Seen resolve_and_admit(Run *run, const Link *link, Arrival arrival)
     /* Another site's routes are not crawled, so it is asked for only once. */
     if (crawl->settings->render && span_equal(target.origin, run->referrer.url->origin))
         route_attach(route_of(link->href), run->recorder->target, &target);
-    target = admit_normalize(crawl, &run->referrer, &target);
+    target = admit_normalize_as(crawl, &run->referrer, &target, arrival.flags);
     if (traits_grows(&run->source->job->request.url, &target))
         arrival.flags_if_new |= URL_GROWN;
     if (crawl->has_secrets && unsafe_anchor(&target, link->anchor))
@@ -192,7 +192,8 @@ static bool is_resource(const Run *run, const Link *link)
 static unsigned flags_of(const Run *run, const Link *link, bool nofollow)
 {
     const bool is_shown =
-        link->kind == LINK_ASSET || (link->kind == LINK_FRAME && run->crawl->settings->warc);
+        link->kind == LINK_ASSET ||
+        (link->kind == LINK_FRAME && settings_keep_requisites(run->crawl->settings));
     const unsigned flags = is_shown ? URL_ASSET | URL_REQUISITE : 0;
     if (is_resource(run, link))
         return flags | URL_ASSET;
@@ -309,7 +310,8 @@ Reason links_record(Crawl *crawl, const LinkSource *source)
     return cut;
 }
 
-/* The target stands in for the source, so it has the source's claim to be fetched. */
+/* A redirect's target is wanted for whatever its source was: as a page, an asset or a requisite.
+ * Past MAX_REDIRECTS it is recorded, but not wanted. */
 static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row)
 {
     const unsigned claims = URL_FOLLOWED | URL_ASSET | URL_REQUISITE;
@@ -349,8 +351,8 @@ UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
     Url target;
     if (!find_redirect_target(crawl, job, response, &target))
         return 0;
-    target = admit_normalize(crawl, &(Referrer){.url = &job->request.url, .response = response},
-                             &target);
+    target = admit_normalize_as(crawl, &(Referrer){.url = &job->request.url, .response = response},
+                                &target, row->flags);
     const Arrival arrival = redirect_arrival(crawl, row);
     traps_note_redirect(crawl->traps, &job->request.url, row);
     if (row->depth == 0)

@@ -156,6 +156,8 @@ static void record_other(Crawl *crawl, const Job *job, const UrlRow *row, const 
 {
     Content content = {.is_challenge = parser_finds_challenge(crawl->parser, response)};
     const bool has_body = job->kind->is_download && !content.is_challenge;
+    if (has_body && response->status / 100 == 2)
+        content.cut = response->failure;
     g_autoptr(ResourceList) resources =
         has_body ? requisites_find(crawl, job, row, response, &content.cut) : NULL;
     record_status(crawl, job, row, &content, stored);

@@ -59,15 +59,15 @@ static bool is_kept_offline(const Case *c)
            !settings_is_in_folder(settings, c->url->text);
 }
 
-static bool is_for_the_archive(const Case *c)
+static bool is_kept_requisite(const Case *c)
 {
-    return c->settings->warc && c->row->flags & URL_REQUISITE;
+    return settings_keep_requisites(c->settings) && c->row->flags & URL_REQUISITE;
 }
 
 /* Other requisites get a HEAD first, and URL_NO_HEAD if that shows a stylesheet. */
 static bool is_to_be_downloaded(const Case *c)
 {
-    return is_for_the_archive(c) ||
+    return is_kept_requisite(c) ||
            (c->row->flags & URL_REQUISITE &&
             (c->row->flags & URL_NO_HEAD || resource_seems_to_name_others(c->url)));
 }
@@ -76,7 +76,7 @@ static bool is_to_be_probed(const Case *c)
 {
     if ((c->in_scope && is_followed(c)) || is_kept_offline(c))
         return false;
-    return is_for_the_archive(c) ||
+    return is_kept_requisite(c) ||
            (c->settings->check & CHECK_ASSETS && c->row->flags & URL_ASSET) ||
            (c->settings->check & CHECK_EXTERNAL && is_outside_link(c));
 }
@@ -232,7 +232,7 @@ Verdict rules_judge(Crawl *crawl, Host *host, const Url *url, const UrlRow *row)
         c.probe = is_to_be_probed(&c);
     }
     const Verdict verdict = apply(sitemap ? sitemap_rules : page_rules, &c);
-    if (!verdict.refusal || c.probe || !is_for_the_archive(&c))
+    if (!verdict.refusal || c.probe || !is_kept_requisite(&c))
         return verdict;
     /* In <a href=big.jpg><img src=big.jpg></a>, the link may lie beyond --max-depth, and the
      * archive needs the image all the same. */

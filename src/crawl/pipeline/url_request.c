@@ -16,6 +16,12 @@ static size_t probe_body_limit(G_GNUC_UNUSED const Crawl *crawl, const Response 
     return response->status >= 400 ? parser_error_body_limit(response) : 0;
 }
 
+static size_t download_body_limit(const Crawl *crawl, const Response *response)
+{
+    return response->status / 100 == 2 ? (size_t)crawl->settings->max_size
+                                       : probe_body_limit(crawl, response);
+}
+
 static size_t page_body_limit(const Crawl *crawl, const Response *response)
 {
     if (response->status / 100 != 2)
@@ -32,8 +38,7 @@ static size_t sitemap_body_limit(G_GNUC_UNUSED const Crawl *crawl, const Respons
 
 size_t url_request_body_limit(const Crawl *crawl, const Job *job, const Response *response)
 {
-    const bool may_name_others = job->kind == &page_kind || job->kind->is_download;
-    if (may_name_others && requisites_are_named_by(crawl, &job->request.url, response))
+    if (job->kind == &page_kind && requisites_are_named_by(crawl, &job->request.url, response))
         return (size_t)crawl->settings->max_size;
     return job->kind->body_limit(crawl, response);
 }
@@ -200,7 +205,7 @@ const JobKind download_kind = {
     .size = sizeof(Job),
     .is_probe = true,
     .is_download = true,
-    .body_limit = probe_body_limit,
+    .body_limit = download_body_limit,
     .handle_response = handle_page,
 };
 

@@ -14,7 +14,7 @@ typedef struct {
 static void *start(const Settings *settings, G_GNUC_UNUSED Db *db)
 {
     State *state = g_new(State, 1);
-    *state = (State){resource_list_new(), settings->warc != NULL};
+    *state = (State){resource_list_new(), settings_keep_requisites(settings)};
     return state;
 }
 

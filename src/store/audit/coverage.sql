@@ -18,6 +18,14 @@ WHERE EXISTS (SELECT 1 FROM tally WHERE state = $STATE_FETCHED AND count > 0
   AND state = $STATE_FETCHED AND reason NOT IN ('challenge', 'throttled')
   AND flags & ($URL_SITEMAP | $URL_PROBED) = 0;
 
+-- The stylesheets and manifests that may name assets beyond those that were read.
+CREATE VIEW cut_stylesheet AS
+SELECT id FROM url CROSS JOIN response USING (id)
+WHERE EXISTS (SELECT 1 FROM tally WHERE state = $STATE_FETCHED AND count > 0
+                                    AND status / 100 = 2 AND reason NOT IN ('', 'challenge'))
+  AND state = $STATE_FETCHED AND reason NOT IN ('challenge', 'throttled') AND flags & $URL_PROBED
+  AND (content_type IN ('text/css', 'application/manifest+json') OR url LIKE '%manifest%');
+
 -- The start pages behind which a whole host stayed hidden; a seed's meta refresh leads to one too.
 -- A nofollow page hides nothing if its links were followed all the same, or if --max-depth 0 asked
 -- for none to be.
@@ -128,6 +136,10 @@ WITH counted (needs, urls, wording) AS (
            'Pages not read whole: %,d. Add --retry-failed, or raise --max-size.'
     FROM cut_page
     UNION ALL
+    SELECT $NEEDS_ASSETS, count(*),
+           'Stylesheets and manifests not read whole: %,d. Add --retry-failed, or raise --max-size.'
+    FROM cut_stylesheet
+    UNION ALL
     SELECT $NEEDS_PAGES, count(*),
            iif(id IN (SELECT id FROM page_render), 'Pages that stayed empty in the browser: %,d.',
                'Pages that are empty without scripts: %,d. Add --render auto.') AS wording
@@ -157,7 +169,8 @@ WITH reader (name, needs, absence) AS (VALUES
     ('seo', $NEEDS_SEO, 'The markup and headers of pages were not checked')
 ),
 counted AS (
-    SELECT *, iif((SELECT names FROM asked_check) LIKE '%,' || name || ',%',
+    SELECT *, iif((SELECT names FROM asked_check) LIKE '%,' || name || ',%'
+                  OR name = 'assets' AND EXISTS (SELECT 1 FROM setting s WHERE s.name = 'warc'),
                   (SELECT count(*) FROM html_page p WHERE NOT EXISTS (
                        SELECT 1 FROM page_readers
                        WHERE id = p.id AND instr(' ' || names, ' ' || r.name || ' '))),

@@ -4,39 +4,39 @@
 
 #include "crawl/crawl.h"
 
-typedef struct Feed Feed;
+typedef struct SeedLoader SeedLoader;
 
-Feed *feed_new(void);
-void feed_free(Feed *feed);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Feed, feed_free)
+SeedLoader *seed_loader_new(void);
+void seed_loader_free(SeedLoader *loader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SeedLoader, seed_loader_free)
 
 /* Opens a list, without reading far. A file that is no list is a usage error. */
-bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error);
+bool seed_loader_add(SeedLoader *loader, const char *path, bool known_urls, GError **error);
 
-bool feed_has_seeds(const Feed *feed);
+bool seed_loader_has_seeds(const SeedLoader *loader);
 
 /* Blocks until every pipe has given its first URL, or has turned out to be no list. */
-bool feed_await(Feed *feed, GError **error);
+bool seed_loader_await(SeedLoader *loader, GError **error);
 
 /* The same for the first list alone, which is all that a crawl needs to begin. */
-bool feed_await_first(Feed *feed, GError **error);
+bool seed_loader_await_first(SeedLoader *loader, GError **error);
 
 /* For starting over: opens the lists of seeds that the database names, and its known URLs. */
-bool feed_add_stored(Feed *feed, Db *db, GError **error);
+bool seed_loader_add_stored(SeedLoader *loader, Db *db, GError **error);
 
 /* Matches the lists with those that the crawl has read before, and reopens any it did not finish.
  * Unless `adding`, a list of other seeds is a usage error. */
-bool feed_resume(Feed *feed, Db *db, bool adding, GError **error);
+bool seed_loader_resume(SeedLoader *loader, Db *db, bool adding, GError **error);
 
 /* The error for seeds that are not those of the crawl in `db`. */
-bool feed_refuse_other_seeds(const Db *db, GError **error);
+bool seed_loader_refuse_other_seeds(const Db *db, GError **error);
 
-bool feed_step(Feed *feed, Crawl *crawl, Db *db, Usec now, GError **error);
+bool seed_loader_step(SeedLoader *loader, Crawl *crawl, Db *db, Usec now, GError **error);
 
-bool feed_is_done(const Feed *feed);
+bool seed_loader_is_done(const SeedLoader *loader);
 
 /* The descriptor that the last step found nothing to read from, or -1. */
-int feed_blocked_on(const Feed *feed);
+int seed_loader_blocked_on(const SeedLoader *loader);
 
 /* Saves how far each list has been read. Call before each commit. */
-void feed_save(Feed *feed, Db *db);
+void seed_loader_save(SeedLoader *loader, Db *db);

@@ -1,4 +1,4 @@
-#include "run/feed.h"
+#include "run/seed_loader.h"
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -28,7 +28,7 @@ typedef struct {
     bool saved;
 } Source;
 
-struct Feed {
+struct SeedLoader {
     GPtrArray *sources;
     guint current;
     int blocked_on;
@@ -43,18 +43,18 @@ static void source_free(gpointer pointer)
     g_free(source);
 }
 
-Feed *feed_new(void)
+SeedLoader *seed_loader_new(void)
 {
-    Feed *feed = g_new0(Feed, 1);
-    feed->sources = g_ptr_array_new_with_free_func(source_free);
-    feed->blocked_on = -1;
-    return feed;
+    SeedLoader *loader = g_new0(SeedLoader, 1);
+    loader->sources = g_ptr_array_new_with_free_func(source_free);
+    loader->blocked_on = -1;
+    return loader;
 }
 
-void feed_free(Feed *feed)
+void seed_loader_free(SeedLoader *loader)
 {
-    g_ptr_array_unref(feed->sources);
-    g_free(feed);
+    g_ptr_array_unref(loader->sources);
+    g_free(loader);
 }
 
 /* A hash of the file's content, so that a list that was moved or copied is still the same list.
@@ -74,7 +74,7 @@ static char *signature_of(const char *path)
     return g_strdup_printf("%016" PRIx64, hash);
 }
 
-bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error)
+bool seed_loader_add(SeedLoader *loader, const char *path, bool known_urls, GError **error)
 {
     SeedList *list = seed_list_open(path, error);
     if (!list)
@@ -85,33 +85,33 @@ bool feed_add(Feed *feed, const char *path, bool known_urls, GError **error)
     source->row.signature = signature_of(path);
     source->row.path =
         source->row.signature ? g_canonicalize_filename(path, NULL) : g_strdup(STREAM);
-    g_ptr_array_add(feed->sources, source);
+    g_ptr_array_add(loader->sources, source);
     return true;
 }
 
-bool feed_has_seeds(const Feed *feed)
+bool seed_loader_has_seeds(const SeedLoader *loader)
 {
-    for (guint i = 0; i < feed->sources->len; i++)
-        if (!((const Source *)feed->sources->pdata[i])->row.known_urls)
+    for (guint i = 0; i < loader->sources->len; i++)
+        if (!((const Source *)loader->sources->pdata[i])->row.known_urls)
             return true;
     return false;
 }
 
-bool feed_await(Feed *feed, GError **error)
+bool seed_loader_await(SeedLoader *loader, GError **error)
 {
-    for (guint i = 0; i < feed->sources->len; i++)
-        if (!seed_list_await(((Source *)feed->sources->pdata[i])->list, error))
+    for (guint i = 0; i < loader->sources->len; i++)
+        if (!seed_list_await(((Source *)loader->sources->pdata[i])->list, error))
             return false;
     return true;
 }
 
-bool feed_await_first(Feed *feed, GError **error)
+bool seed_loader_await_first(SeedLoader *loader, GError **error)
 {
-    return feed->sources->len == 0 ||
-           seed_list_await(((Source *)feed->sources->pdata[0])->list, error);
+    return loader->sources->len == 0 ||
+           seed_list_await(((Source *)loader->sources->pdata[0])->list, error);
 }
 
-bool feed_add_stored(Feed *feed, Db *db, GError **error)
+bool seed_loader_add_stored(SeedLoader *loader, Db *db, GError **error)
 {
     g_autoptr(GPtrArray) stored = inputs_read_lists(db);
     for (guint i = 0; i < stored->len; i++) {
@@ -119,13 +119,13 @@ bool feed_add_stored(Feed *feed, Db *db, GError **error)
         if (!row->signature && !row->known_urls)
             return error_usage(error, "the seeds of %s came from a stream: give them again with -i",
                                db_path(db));
-        if (row->signature && !feed_add(feed, row->path, row->known_urls, error))
+        if (row->signature && !seed_loader_add(loader, row->path, row->known_urls, error))
             return false;
     }
     return true;
 }
 
-bool feed_refuse_other_seeds(const Db *db, GError **error)
+bool seed_loader_refuse_other_seeds(const Db *db, GError **error)
 {
     return error_usage(error,
                        "%s holds a crawl of other seeds: name another file with --db, add these to "
@@ -161,7 +161,7 @@ static bool carry_on(Source *source, GPtrArray *stored, bool adding)
     return false;
 }
 
-static void reopen(Feed *feed, const ListRow *row)
+static void reopen(SeedLoader *loader, const ListRow *row)
 {
     g_autofree char *signature = signature_of(row->path);
     if (!row->signature) {
@@ -169,27 +169,27 @@ static void reopen(Feed *feed, const ListRow *row)
                     "for the rest",
                     units_count(row->entries).text);
     } else if (g_strcmp0(signature, row->signature) != 0 ||
-               !feed_add(feed, row->path, row->known_urls, NULL)) {
+               !seed_loader_add(loader, row->path, row->known_urls, NULL)) {
         log_warning("%s was left unread after %s entries, and has since changed or gone; give it "
                     "with --add for the rest",
                     row->path, units_count(row->entries).text);
     } else {
-        Source *source = feed->sources->pdata[feed->sources->len - 1];
+        Source *source = loader->sources->pdata[loader->sources->len - 1];
         source->skip = source->row.entries = row->entries;
     }
 }
 
-bool feed_resume(Feed *feed, Db *db, bool adding, GError **error)
+bool seed_loader_resume(SeedLoader *loader, Db *db, bool adding, GError **error)
 {
     g_autoptr(GPtrArray) stored = inputs_read_lists(db);
-    for (guint i = 0; i < feed->sources->len; i++) {
-        Source *source = feed->sources->pdata[i];
+    for (guint i = 0; i < loader->sources->len; i++) {
+        Source *source = loader->sources->pdata[i];
         if (!carry_on(source, stored, adding) && !adding && !source->row.known_urls)
-            return feed_refuse_other_seeds(db, error);
+            return seed_loader_refuse_other_seeds(db, error);
     }
     for (guint i = 0; i < stored->len; i++)
         if (!((const ListRow *)stored->pdata[i])->finished)
-            reopen(feed, stored->pdata[i]);
+            reopen(loader, stored->pdata[i]);
     return true;
 }
 
@@ -198,7 +198,7 @@ static bool take_entry(Source *source, const TypedUrl *entry, Crawl *crawl, Db *
 {
     const int64_t index = source->position++;
     if (index < source->verify)
-        return crawl_has_seed(crawl, entry) || feed_refuse_other_seeds(db, error);
+        return crawl_has_seed(crawl, entry) || seed_loader_refuse_other_seeds(db, error);
     if (index < source->skip)
         return true;
     if (source->row.known_urls)
@@ -224,7 +224,8 @@ static void close_source(Source *source)
     source->row.finished = true;
 }
 
-static bool read_entry(Feed *feed, Source *source, Crawl *crawl, Db *db, Usec now, GError **error)
+static bool read_entry(SeedLoader *loader, Source *source, Crawl *crawl, Db *db, Usec now,
+                       GError **error)
 {
     g_auto(TypedUrl) entry = {0};
     g_autoptr(GError) problem = NULL;
@@ -237,7 +238,7 @@ static bool read_entry(Feed *feed, Source *source, Crawl *crawl, Db *db, Usec no
     case SEED_LIST_NOTHING:
         return true;
     case SEED_LIST_BLOCKED:
-        feed->blocked_on = seed_list_fd(source->list);
+        loader->blocked_on = seed_list_fd(source->list);
         return true;
     case SEED_LIST_END:
         close_source(source);
@@ -248,34 +249,35 @@ static bool read_entry(Feed *feed, Source *source, Crawl *crawl, Db *db, Usec no
     }
 }
 
-bool feed_step(Feed *feed, Crawl *crawl, Db *db, Usec now, GError **error)
+bool seed_loader_step(SeedLoader *loader, Crawl *crawl, Db *db, Usec now, GError **error)
 {
-    feed->blocked_on = -1;
-    for (int i = 0; i < ENTRIES_PER_STEP && !feed_is_done(feed) && feed->blocked_on < 0; i++) {
-        Source *source = feed->sources->pdata[feed->current];
+    loader->blocked_on = -1;
+    for (int i = 0; i < ENTRIES_PER_STEP && !seed_loader_is_done(loader) && loader->blocked_on < 0;
+         i++) {
+        Source *source = loader->sources->pdata[loader->current];
         source->saved = false;
         if (source->row.finished)
-            feed->current++;
-        else if (!read_entry(feed, source, crawl, db, now, error))
+            loader->current++;
+        else if (!read_entry(loader, source, crawl, db, now, error))
             return false;
     }
     return true;
 }
 
-bool feed_is_done(const Feed *feed)
+bool seed_loader_is_done(const SeedLoader *loader)
 {
-    return feed->current == feed->sources->len;
+    return loader->current == loader->sources->len;
 }
 
-int feed_blocked_on(const Feed *feed)
+int seed_loader_blocked_on(const SeedLoader *loader)
 {
-    return feed->blocked_on;
+    return loader->blocked_on;
 }
 
-void feed_save(Feed *feed, Db *db)
+void seed_loader_save(SeedLoader *loader, Db *db)
 {
-    for (guint i = 0; i < feed->sources->len; i++) {
-        Source *source = feed->sources->pdata[i];
+    for (guint i = 0; i < loader->sources->len; i++) {
+        Source *source = loader->sources->pdata[i];
         /* A pipe that only repeats a list that was finished must not overwrite that list's
          * record. */
         if (!source->saved && source->verify != INT64_MAX)
