@@ -184,6 +184,10 @@ static int run(const Args *args, GError **error)
     analysis_step_done(&request.analysis, "store");
 
     print_findings(findings, args_has(args, "json"));
+    if (refusal && !db_is_off_limits(db)) {
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return ERROR_FAILED;
+    }
     if (refusal)
         log_warning("the scores were not stored%s: %s",
                     scores_state(db) == SCORES_STALE ? ", and those stored before are stale" : "",

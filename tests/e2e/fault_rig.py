@@ -76,7 +76,7 @@ def contents(path: Path) -> object:
     """What a file says. A database is checked, and read from a copy: reading leaves logs."""
     data = path.read_bytes()
     if path.suffix == ".html":
-        return re.sub(rb'"made_ms":\d+', b"", data)
+        return re.sub(rb'"made_ms":\d+|Made [-\dT:]+Z', b"", data)
     if not data.startswith(b"SQLite format 3"):
         return gzip.decompress(data) if path.suffix == ".gz" else data
     with TemporaryDirectory() as folder:

@@ -137,7 +137,7 @@ KNOWN_DAMAGE = {
     "no settings": ["setting SET name = NULL", "setting SET value = NULL"],
     "no texts": [
         "url SET url = NULL WHERE id % 2",
-        "label SET anchor = NULL, rel = NULL",
+        "anchor SET anchor = NULL, rel = NULL",
         "page_text SET text = NULL",
         "robots SET rules = NULL",
     ],

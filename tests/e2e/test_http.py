@@ -61,7 +61,7 @@ def test_what_is_recorded_of_a_page(web, evcrawl):
     assert abs(datetime.fromisoformat(row.fetched_at).timestamp() - site.requests[-1].time) < 60
     headers = site.requests[-1].headers
     assert headers["user-agent"].startswith("evcrawl/")
-    assert set(headers["accept-encoding"].split(", ")) == {"gzip", "deflate", "br"}
+    assert set(headers["accept-encoding"].split(", ")) == {"gzip", "deflate", "br", "zstd"}
 
 
 def test_a_file_is_recorded_from_its_headers(web, evcrawl):

@@ -69,6 +69,10 @@ def is_possible() -> bool:
 class Handler(SimpleHTTPRequestHandler):
     extensions_map = {"": "text/html"}
 
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "max-age=0")
+        super().end_headers()
+
     def log_message(self, format: str, *args: Any) -> None:
         pass
 

@@ -35,6 +35,7 @@ CRAWLED = "evcrawl crawl -q --delay 0 --text --check assets https://example.org/
 NODES = "\n".join(
     f"evcrawl crawl -q --delay 0 --db node{n}.db https://{name}/" for n, name in enumerate(DOMAINS)
 )
+BUILT_SITE = "mkdir public; echo '<title>Nothing is broken here</title>' >public/index.html"
 REDIS = f"""redis-server redis.conf --daemonize yes
 for _ in $(seq 600); do redis-cli -h {REDIS_HOST} ping >/dev/null && break; sleep 0.1; done"""
 
@@ -79,10 +80,14 @@ def check(world, folder, blocks, setup=""):
     assert [line for line in expected if line not in done.stdout.splitlines()] == [], done.stdout
 
 
-def add_what_examples_look_for(site):
+def add_what_examples_look_for(site, script):
     (site / "about").write_text("<title>About</title>The grey heron has its nest by the river.")
     with (site / "index.html").open("a") as home:
         home.write('<a href="/about">About</a>')
+        if "broken_fragments" in script:
+            home.write('<a href="/about#history">History</a>')
+        if "by_script" in script:
+            home.write("<script>document.write('<a href=/birds/heron.html>Heron</a>')</script>")
 
 
 def setup_for(script):
@@ -92,6 +97,8 @@ def setup_for(script):
         steps.append(CRAWLED)
     if "node*.db" in script and "--cluster" not in script:
         steps.append(NODES)
+    if "./public" in script:
+        steps.append(BUILT_SITE)
     if REDIS_HOST in script:
         steps.append(REDIS)
     return "\n".join(steps)
@@ -104,9 +111,10 @@ def test_the_manual(name, heading, world, installed, tmp_path):
         for start, file in FILES.items():
             if block.startswith(start):
                 (tmp_path / file).write_text(as_shown(block) + "\n")
-    add_what_examples_look_for(Path(world.site))
     blocks = [as_shown(block) for block in page[heading] if is_example(heading, block)]
-    check(world, tmp_path, blocks, setup_for("\n".join(blocks)))
+    script = "\n".join(blocks)
+    add_what_examples_look_for(Path(world.site), script)
+    check(world, tmp_path, blocks, setup_for(script))
 
 
 def test_the_help_of_crawl(world, evcrawl, tmp_path):
@@ -122,7 +130,8 @@ def test_the_readme(world, tmp_path):
     transcripts = [block for block in blocks if block.startswith("$ ")]
     tables = [re.sub(r"   +.*", "", block) for block in blocks if block.startswith("evcrawl ")]
     assert transcripts and tables
-    check(dataclasses.replace(world, hide_source=False), tmp_path, transcripts + tables)
+    setup = setup_for("\n".join(blocks))
+    check(dataclasses.replace(world, hide_source=False), tmp_path, transcripts + tables, setup)
     assert "kingfisher" in (tmp_path / "report.html").read_text()
 
 

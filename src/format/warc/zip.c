@@ -10,15 +10,18 @@
 
 struct Zip {
     struct archive *writer;
+    Output *output; /* NULL once the file is given up */
     char *failure;
     EVP_MD_CTX *hash; /* of the current entry, like `size` */
     int64_t size;
 };
 
-static la_ssize_t write_block(G_GNUC_UNUSED struct archive *writer, void *output, const void *bytes,
+static la_ssize_t write_block(G_GNUC_UNUSED struct archive *writer, void *user, const void *bytes,
                               size_t length)
 {
-    output_write(output, (Span){bytes, length});
+    const Zip *zip = user;
+    if (zip->output)
+        output_write(zip->output, (Span){bytes, length});
     return (la_ssize_t)length;
 }
 
@@ -39,17 +42,19 @@ static void check_hashing(int result)
 Zip *zip_new(Output *output)
 {
     Zip *zip = g_new(Zip, 1);
-    *zip = (Zip){.writer = archive_write_new(), .hash = EVP_MD_CTX_new()};
+    *zip = (Zip){.writer = archive_write_new(), .output = output, .hash = EVP_MD_CTX_new()};
     check(zip, archive_write_set_format_zip(zip->writer));
     check(zip, archive_write_zip_set_compression_store(zip->writer));
     check(zip, archive_write_set_bytes_per_block(zip->writer, 0));
-    check(zip, archive_write_open(zip->writer, output, NULL, write_block, NULL));
+    check(zip, archive_write_open(zip->writer, zip, NULL, write_block, NULL));
     return zip;
 }
 
 void zip_free(Zip *zip)
 {
-    archive_write_fail(zip->writer); /* or else a file that was given up would get a proper end */
+    /* A file that was given up must not get a proper end. archive_write_fail() would see to that
+     * too, but leaks in libarchive 3.6. */
+    zip->output = NULL;
     archive_write_free(zip->writer);
     EVP_MD_CTX_free(zip->hash);
     g_free(zip->failure);

@@ -193,6 +193,11 @@ bool db_has_other_writer(const Db *db)
     return db_file_has_other_writer(&db->file);
 }
 
+bool db_is_off_limits(const Db *db)
+{
+    return !db_file_is_writable(&db->file) || db_has_other_writer(db);
+}
+
 static void create_schema(Db *db)
 {
     db_script(db, "PRAGMA application_id = " G_STRINGIFY(

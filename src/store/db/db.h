@@ -39,6 +39,9 @@ const char *db_path(const Db *db);
 /* Whether another process has the file open for writing. */
 bool db_has_other_writer(const Db *db);
 
+/* Whether a writer would be refused because the file is read-only or has another writer. */
+bool db_is_off_limits(const Db *db);
+
 /* Whether this reader has a private copy of a file that has changed since. */
 bool db_is_outdated_copy(const Db *db);
 
