@@ -271,7 +271,9 @@ def test_no_secret_reaches_a_hub_or_a_file(web, evcrawl, https_hub):
             assert not any(secret.encode() in data for data in written)
     assert hub.requests[0].form["hub.secret"] != hub.requests[1].form["hub.secret"]
     assert not any("hub" in request.headers.get("cookie", "") for request in site.requests)
-    assert set(by_url(read_warc(evcrawl.folder / "site.warc"))) == site.urls("/", "/robots.txt", "/sitemap.xml")
+    assert set(by_url(read_warc(evcrawl.folder / "site.warc"))) == site.urls(
+        "/", "/robots.txt", "/sitemap.xml"
+    )
 
 
 @pytest.mark.parametrize(
