@@ -487,7 +487,8 @@ bool loop_run(Loop *loop, FeatureSetup setup, SeedLoader *seed_loader, LoopEnd *
         leave_cluster(loop);
     const bool saved = crawl_stop(loop->crawl, clock_now(), ran ? error : NULL);
 
-    const bool is_whole = ran && saved && finish_stream(loop, error);
+    /* Whatever ended the run, the pages that it saved are printed. */
+    const bool is_whole = saved && finish_stream(loop, ran ? error : NULL) && ran;
 
     end->out_of_time = loop->out_of_time;
     end->signal = stop_signals_caught(loop->signals);

@@ -25,6 +25,7 @@ struct Stream {
     Db *db;
     const Settings *settings;
     bool is_file;
+    bool has_failed; /* to write */
     struct event *writable;
 
     /* Positions in the queue: printed <= batched <= committed. */
@@ -122,8 +123,9 @@ static void remove_half_line(const Stream *stream)
         lseek(STDOUT_FILENO, end - half, SEEK_SET);
 }
 
-static bool fail_to_write(const Stream *stream, int cause, GError **error)
+static bool fail_to_write(Stream *stream, int cause, GError **error)
 {
+    stream->has_failed = true;
     if (stream->is_file)
         remove_half_line(stream);
     return error_failed(error,
@@ -184,6 +186,8 @@ static void handle_events(const Stream *stream)
 
 bool stream_finish(Stream *stream, const StopSignals *signals, GError **error)
 {
+    if (stream->has_failed)
+        return false;
     stream_after_commit(stream);
     bool is_fine = true;
     while (is_fine && has_backlog(stream) && !is_out_of_patience(signals)) {

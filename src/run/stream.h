@@ -29,5 +29,5 @@ bool stream_has_work(const Stream *stream);
 bool stream_is_behind(const Stream *stream);
 
 /* After the run's last commit, prints the rest. It waits for the reader until a moment after a
- * signal. What is left stays for the next run. */
+ * signal. What is left stays for the next run. False with no error if stream_work() has failed. */
 bool stream_finish(Stream *stream, const StopSignals *signals, GError **error);

@@ -4,7 +4,7 @@ import json
 import subprocess
 import time
 
-from harness import page, redirect, status
+from harness import hang, page, redirect, status
 
 PROSE = "<p>" + "A heron stood in the shallows and waited for the fish to pass. " * 40 + "</p>"
 
@@ -56,7 +56,9 @@ def wait_for_standstill(running, site):
 
 def test_a_slow_reader_holds_the_crawl_back_and_gets_every_page_once(web, evcrawl):
     site, routes = large_site(web)
-    running = evcrawl.start_crawl(site.url("/0"), "--stream", "--delay", "8ms", stdout=subprocess.PIPE)
+    running = evcrawl.start_crawl(
+        site.url("/0"), "--stream", "--delay", "8ms", stdout=subprocess.PIPE
+    )
     wait_for_standstill(running, site)
     assert len(site.requests) < len(routes)
     with running.process.stdout as reader:
@@ -90,6 +92,17 @@ def test_a_signal_or_a_closed_pipe_ends_the_run_and_keeps_the_rest(web, evcrawl)
     assert "cannot write to standard output" in running.wait(1).stderr
     after = lines_of(evcrawl.crawl().stdout)
     assert {line["url"] for line in before + after} == site.urls(*routes)
+
+
+def test_a_run_that_fails_still_prints_what_it_saved(web, evcrawl):
+    site = web.site("site.test", {"/": page("/last"), "/last": hang()})
+    running = evcrawl.start_crawl("-i", "-", "--stream", stdin=subprocess.PIPE, bufsize=0)
+    with running.process.stdin as seeds:
+        seeds.write(f"{site.url()}\n".encode() * 50)
+        running.wait_until(lambda: "/last" in site.asked())
+        seeds.write(b"\0\n")
+        result = running.wait(2)
+    assert [line["url"] for line in lines_of(result.stdout)] == [site.url()]
 
 
 def test_check_keeps_its_output_for_the_audit(evcrawl):
