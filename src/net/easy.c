@@ -194,6 +194,7 @@ static void set_method(Easy *easy, const Request *request)
 {
     /* GET comes first for a POST too, since only it undoes an earlier HEAD. */
     curl_easy_setopt(easy->handle, request->head ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(easy->handle, CURLOPT_CUSTOMREQUEST, request->is_preflight ? "OPTIONS" : NULL);
     if (request->form)
         curl_easy_setopt(easy->handle, CURLOPT_POSTFIELDS, request->form);
 }

@@ -15,9 +15,10 @@ typedef struct {
     /* "Name: value" lines for this request alone, ending in NULL; or NULL. They replace a
      * standing header of the same name. */
     char **headers;
-    char *form;           /* if not NULL, it is sent by POST as application/x-www-form-urlencoded */
-    bool head;            /* HEAD instead of GET */
-    bool is_probe;        /* only the status matters, so the page's language does not */
+    char *form;        /* if not NULL, it is sent by POST: as a form, unless a header says more */
+    bool head;         /* HEAD instead of GET */
+    bool is_preflight; /* OPTIONS instead of GET */
+    bool is_probe;     /* only the status matters, so the page's language does not */
     bool last_for_a_time; /* the host's next request is far off: do not keep the connection */
     /* No delay is in force, so if a kept connection closes without an answer the request may go
      * again at once on a new one. Otherwise that is a REASON_RESET. */
@@ -55,6 +56,7 @@ typedef struct {
     /* The failure was ours: no descriptor or port, a lost network, a suspend. There is no status,
      * and the request should be made again. */
     bool our_fault;
+    bool is_rendered;   /* the body is what a browser made of the one that was sent */
     const char *detail; /* the failure in words, free of secrets; or NULL */
     /* Why a browser, or another machine, may get a page where we got no status: a static phrase.
      * NULL if nothing suggests that. */

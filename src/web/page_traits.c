@@ -72,9 +72,7 @@ bool page_may_be_shell(const HtmlPage *page, Span body)
            shows(body, SIGN_SCRIPT);
 }
 
-/* A short page with a script is not enough: "<h1>Closed for the winter</h1>" with a visitor counter
- * is all there is. Something must show that the scripts are meant to fill it. */
-bool page_is_shell(const HtmlPage *page, Span body)
+bool page_is_placeholder(const HtmlPage *page, Span body)
 {
     const Span text = page->text;
     if (text.length > MAX_NOTICE)
@@ -83,8 +81,15 @@ bool page_is_shell(const HtmlPage *page, Span body)
         return shows(text, SIGN_NOTICE);
     const bool is_blank =
         text.length == 0 && count_ways_on(page) == 0 && !shows(body, SIGN_OWN_CONTENT);
-    return is_blank || shows(text, SIGN_NOTICE) || shows(text, SIGN_LOADING) ||
-           shows(body, SIGN_MOUNT_POINT);
+    return is_blank || shows(text, SIGN_NOTICE) || shows(text, SIGN_LOADING);
+}
+
+/* A short page with a script is not enough: "<h1>Closed for the winter</h1>" with a visitor counter
+ * is all there is. Something must show that the scripts are meant to fill it. */
+bool page_is_shell(const HtmlPage *page, Span body)
+{
+    return page_is_placeholder(page, body) ||
+           (page->text.length <= MAX_PLACEHOLDER && shows(body, SIGN_MOUNT_POINT));
 }
 
 bool page_forbids_its_links(const HtmlPage *page, bool nofollow)

@@ -14,6 +14,7 @@ from harness import Reply, assert_spaced, hang, html, page, redirect, text, wait
 
 ALWAYS = ("--render", "always")
 AUTO = ("--render", "auto")
+CLOSE = {"Connection": "close"}  # for a POST, whose body the server leaves unread
 ADD = """function add(href, into = document.body) {
     into.append(Object.assign(document.createElement("a"), {href, textContent: "to " + href}));
 }"""
@@ -100,8 +101,13 @@ def test_navigation_and_routes_lead_to_pages(web, evcrawl):
         "/replaces": app('history.replaceState(null, "", "/new/place")'),
     }
     site = web.site(routes=routes)
-    evcrawl.crawl(site.url(), *AUTO)
-    titles = {site.url(): "Start", site.url("/#/a%20b"): "#/a%20b", site.url("/#!/c"): "#!/c"}
+    evcrawl.crawl(site.url(), site.url("/#/seed"), *AUTO)
+    titles = {
+        site.url(): "Start",
+        site.url("/#/seed"): "#/seed",
+        site.url("/#/a%20b"): "#/a%20b",
+        site.url("/#!/c"): "#!/c",
+    }
     assert dict(evcrawl.db.query("SELECT url, title FROM pages WHERE title != 'Shell'")) == titles
     moves = evcrawl.db.query(
         "SELECT source, target FROM links WHERE kind = 'redirect' AND by_script"
@@ -113,10 +119,12 @@ def test_navigation_and_routes_lead_to_pages(web, evcrawl):
     broken = evcrawl.db.query("SELECT target, final FROM broken_links")
     assert {tuple(site.relative(pair)) for pair in broken} == {("/leaves", "/gone")}
     assert evcrawl.db.page(site.url("/new/place")).depth == 1
+    assert site.url("/#!/c") in evcrawl.run("why", site.url("/#!/c")).stdout
     assert not [target for target in site.asked() if "#" in target]
 
 
 WAYS_OUT = """
+    const post = (url, body) => fetch(url, {method: "POST", body}).then(reply => reply.text());
     const attempts = [
         () => fetch("/forbidden/data"),
         () => fetch("/to-forbidden"),
@@ -125,8 +133,12 @@ WAYS_OUT = """
         () => fetch(BY_NAME + "/fetch"),
         () => import(PRIVATE + "/module.js"),
         () => fetch("/no/put", {method: "PUT"}),
-        () => fetch("/no/post", {method: "POST", body: "order=1"}),
-        () => fetch("/no/mutation", {method: "POST", body: '{"query": "mutation { buy }"}'}),
+        () => fetch("/no/unread", {method: "POST", body: "seen=1"}),
+        () => post("/no/graphql", '{"query": "mutation { buy }"}'),
+        () => post("/no/analytics", "{}"),
+        () => post("/no/cart/delete", "{}"),
+        () => post(PRIVATE + "/post", "{}"),
+        () => fetch("/no/opaque", {mode: "no-cors"}),
         () => fetch("/no/keepalive", {keepalive: true}),
         () => navigator.sendBeacon("/no/beacon"),
         () => new Image().src = "/no/image",
@@ -201,7 +213,7 @@ def test_credentials_and_state_stay_with_their_origin(web, evcrawl):
     """
     shell = app(script, "<script src=/app.js?v=9f86d081884c7d65></script>")
     site = web.site(routes={"/": shell, "/again": shell}, default=code(""))
-    site.routes["/graphql"] = text("", headers={"Connection": "close"})  # its body is left unread
+    site.routes["/graphql"] = text("", headers=CLOSE)
     other.routes["/"] = app(f"fetch('{site.url('/from-other')}', {{credentials: 'include'}})")
     secret = ("--header", "X-Secret: s")
     evcrawl.crawl(site.url(), other.url(), *ALWAYS, *secret)
@@ -216,6 +228,64 @@ def test_credentials_and_state_stay_with_their_origin(web, evcrawl):
         ("POST", "/graphql", False),
     ]
     assert [r.headers["x-key"] for r in site.requests if r.path == "/data"] == ["k"]
+
+
+def test_no_cookie_of_a_script_reaches_another_origin(web, evcrawl):
+    """A browser shares cookies among the ports of a host."""
+    keeps = app("document.title = document.cookie || 'None'; document.cookie = 'seen=1'")
+    second = web.site(routes={"/": keeps}, port=web.new_port())
+    first = web.site(routes={"/": html(f"{keeps.body}<a href={second.url()}>on</a>")})
+    evcrawl.crawl(first.url(), *ALWAYS, "--scope", "any")
+    assert evcrawl.db.column("SELECT title FROM pages") == ["None", "None"]
+
+
+def test_a_post_to_another_origin_needs_its_leave_and_is_archived(web, evcrawl):
+    def api(request):
+        leave = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
+        return text("/found", headers={**CLOSE, **(leave if request.path == "/open" else {})})
+
+    other = web.site("api.test", api)
+    script = f"""
+        const asked = {{method: "POST", body: '"herons"', headers: {{"Content-Type": "a/json"}}}};
+        for (const path of ["open", "shut"])
+            fetch("{other.url()}" + path, asked).then(reply => reply.text()).then(add);
+    """
+    site = web.site(routes={"/": app(script)})
+    evcrawl.crawl(site.url(), *ALWAYS, "--max-depth", 0, "--warc", "all.warc")
+    assert links(evcrawl, site) == {"/found": 1}
+    assert sorted((r.method, r.path) for r in other.requests) == [
+        ("GET", "/robots.txt"),
+        ("OPTIONS", "/open"),
+        ("OPTIONS", "/shut"),
+        ("POST", "/open"),
+    ]
+    archive = (evcrawl.folder / "all.warc").read_bytes()
+    assert b'\r\n\r\n"herons"' in archive and site.routes["/"].body.encode() in archive
+    assert b"to /found" not in archive
+
+
+def test_a_folder_is_rendered_and_checked_without_a_network(web, evcrawl):
+    outside = web.site()
+    (evcrawl.folder / "dist").mkdir()
+    scripts = f"<script src=app.js></script><script src={outside.url('/counter.js')}></script>"
+    evcrawl.file("dist/index.html", f"<title>App</title><div id=root></div>{scripts}")
+    evcrawl.file("dist/guide.txt", "<h1 id=usage>Guide</h1><p>All about herons.</p>")
+    router = """
+        fetch((location.hash.slice(2) || "guide") + ".txt").then(async reply => {
+            root.innerHTML = reply.ok ? await reply.text() : "<h1>404 - Not found</h1>";
+            ["#/guide#usage", "#/guide#lost", "#usage", "#/gone"].forEach(href => add(href));
+        });
+    """
+    evcrawl.file("dist/app.js", ADD + router)
+    options = ["--base-url", "https://app.test/", "--db", "crawl.db", "--content"]
+    evcrawl.run("check", "./dist", *options, *AUTO, "--allow-private", status=3)
+    assert outside.requests == []
+    broken = set(evcrawl.db.query("SELECT target, final_status FROM broken_links"))
+    assert broken == {("https://app.test/#/gone", 404)}
+    lost = set(evcrawl.db.query("SELECT target, fragment FROM broken_fragments"))
+    assert lost == {("https://app.test/#/guide", "lost")}
+    guide = evcrawl.db.value("SELECT text FROM contents WHERE url LIKE '%#/guide'")
+    assert "All about herons." in guide
 
 
 def test_a_page_that_misbehaves_costs_only_itself(web, evcrawl):
@@ -272,13 +342,27 @@ def test_held_pages_count_towards_the_budget(web, evcrawl):
 
 def test_auto_renders_only_the_kinds_of_page_that_gain(web, evcrawl):
     prose = "<p>" + "Words from the server. " * 30
-    plain = {f"/manual/{i}": app("fetch('/ran' + location.pathname)", prose) for i in range(30)}
+    ran = app("fetch('/ran' + location.pathname)", prose)
+    plain = {f"/manual/{i}": ran for i in range(30)}
     mixed = {f"/shop/{i}": app(f"add('/item/{i}')", prose) for i in range(5)}
     site = web.site(routes={"/": page(*plain, *mixed, "/app"), "/app": app("add('/in')")})
     site.routes.update({**plain, **mixed})
     evcrawl.crawl(site.url(), *AUTO)
     assert rendered(evcrawl, site) == {"/app", *mixed}
     assert 2 <= sum(target.startswith("/ran/") for target in site.asked()) <= 3
+
+
+@pytest.mark.skipif(not os.environ.get("EVCRAWL_TEST_FULL"), reason="$EVCRAWL_TEST_FULL is not set")
+def test_auto_tires_of_one_template_but_tries_new_scripts(web, evcrawl):
+    prose = "<p>" + "Words from the server. " * 30
+    plain = {
+        f"/module{i}/index": app("fetch('/ran' + location.pathname)", prose) for i in range(99)
+    }
+    site = web.site(routes={"/": page(*plain, "/shop/1"), "/shop/1": app("add('/in')", prose)})
+    site.routes.update(plain)
+    evcrawl.crawl(site.url(), *AUTO)
+    assert rendered(evcrawl, site) == {"/shop/1"}
+    assert sum(target.startswith("/ran/") for target in site.asked()) < 40
 
 
 def test_a_recrawl_sees_new_data_behind_an_unchanged_shell(web, evcrawl):
@@ -293,7 +377,7 @@ def test_a_recrawl_sees_new_data_behind_an_unchanged_shell(web, evcrawl):
     site.routes["/data"] = text("/new")
     evcrawl.run("recrawl", "--all")
     assert links(evcrawl, site) == {"/new": 1}
-    site.routes["/data"] = text("", status=500)
+    site.routes["/data"] = text("", status=501)
     evcrawl.run("recrawl", "--all", status=None)
     assert links(evcrawl, site) == {"/new": 1}
 
@@ -315,10 +399,18 @@ def test_the_audit_names_the_option_and_then_what_scripts_changed(web, evcrawl):
         document.title = "Real"; root.textContent = "Words. ".repeat(99);
         document.head.insertAdjacentHTML("beforeend", "<meta name=robots content=noindex>");
     """
-    site = web.site(routes={"/": app(script)})
+    lost = app("root.innerHTML = '<h1>Page not found</h1>'")
+    site = web.site(routes={"/": app(script + "add('/lost')"), "/lost": lost})
     rule = "WHERE rule = 'changed-by-script'"
     assert "--render auto" in evcrawl.crawl(site.url()).stderr
     assert evcrawl.db.value(f"SELECT state FROM checks {rule}") == "not-run"
     assert "--render auto" not in evcrawl.crawl(site.url(), "--fresh", *AUTO).stderr
     found = dict(evcrawl.db.query(f"SELECT target, detail FROM findings {rule}"))
     assert found == {"title": 'sent as "Shell"', "robots": 'sent as ""'}
+    sql = "SELECT rule, url FROM findings WHERE rule IN ('soft-404', 'script-shell')"
+    assert {(rule, *site.relative([url])) for rule, url in evcrawl.db.query(sql)} == {
+        ("script-shell", "/"),
+        ("script-shell", "/lost"),
+        ("soft-404", "/lost"),
+    }
+    assert evcrawl.db.value(f"SELECT why FROM checks {rule}") is None

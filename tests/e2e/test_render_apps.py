@@ -2,13 +2,14 @@
 
 import json
 import mimetypes
+import os
 import subprocess
 
 import pytest
 
 from harness import Reply, html, script_apps
 
-ROUTES = 6
+ROUTES = 40 if os.environ.get("EVCRAWL_TEST_FULL") else 3
 
 
 @pytest.mark.parametrize("framework", ["docsify", "react", "vue"])
@@ -25,8 +26,9 @@ def test_every_route_title_and_broken_link_is_found(web, evcrawl, framework):
 
     command = script_apps.playwright_command(modules, site.url(), "idle")
     expected = json.loads(subprocess.check_output(command))
-    assert len(expected) == ROUTES + 1
+    broken = {url for url, (status, _) in expected.items() if status == 404}
+    assert len(expected) - len(broken) == ROUTES and site.url("/missing.pdf") in broken
     rows = evcrawl.db.query("SELECT url, status, title FROM pages")
     assert {url: [status, title] for url, status, title in rows} == expected
-    assert set(evcrawl.db.column("SELECT target FROM broken_links")) == site.urls("/missing.pdf")
+    assert set(evcrawl.db.column("SELECT target FROM broken_links")) == broken
     assert evcrawl.db.urls("reason IS NOT NULL") == set()

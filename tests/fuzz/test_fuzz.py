@@ -14,14 +14,18 @@ BUILT = program_path(plain=True).with_name("fuzz")
 TARGETS = sorted(path.name.removesuffix("_fuzz.c") for path in HERE.glob("*_fuzz.c"))
 
 # About two seconds each.
-RUNS = {"cluster": 2000, "list": 10000, "markdown": 4000, "selector": 10000}
+RUNS = {"browser": 500, "cluster": 2000, "list": 10000, "markdown": 4000, "selector": 10000}
 USUAL_RUNS = 20000
+# It takes several messages to reach a page's end.
+MAX_LENGTHS = {"browser": 1200}
+USUAL_MAX_LENGTH = 400
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_fuzz(target, tmp_path):
     runs = RUNS.get(target, USUAL_RUNS)
-    options = ["-seed=1", f"-runs={runs}", "-max_len=400", f"-dict={HERE / target}.dict"]
+    max_length = MAX_LENGTHS.get(target, USUAL_MAX_LENGTH)
+    options = ["-seed=1", f"-runs={runs}", f"-max_len={max_length}", f"-dict={HERE / target}.dict"]
     done = subprocess.run(
         [BUILT / target, *options, tmp_path, HERE / "seeds" / target],
         capture_output=True,

@@ -8,12 +8,15 @@ async function visit(context, url) {
   const tab = await context.newPage();
   const response = await tab.goto(url, { waitUntil: wait === "idle" ? "networkidle" : "load" });
   if (response.ok()) await tab.waitForSelector("main h1");
-  const [title, links] = await tab.evaluate(() => [
+  const [title, heading, links] = await tab.evaluate(() => [
     document.title,
+    document.querySelector("main h1")?.textContent,
     [...document.links].map((link) => link.href),
   ]);
   await tab.close();
-  return { outcome: [response.status(), response.ok() ? title : null], links };
+  // A route has no status of its own: this is how docsify says that it lacks one.
+  const status = heading === "404 - Not found" ? 404 : response.status();
+  return { outcome: [status, status === 200 ? title : null], links };
 }
 
 (async () => {

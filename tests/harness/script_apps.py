@@ -112,7 +112,7 @@ def docsify(modules: Path, count: int) -> dict[str, str]:
     return {
         "/": f"{SHELL}{start}</script>",
         "/app.js": (modules / "docsify/lib/docsify.min.js").read_text(),
-        "/_sidebar.md": "- [Home](/)\n- [First](item1.md)\n- [Second](item2.md)",
+        "/_sidebar.md": "- [Home](/)\n- [First](item1.md)\n- [Lost](lost.md)",
         "/README.md": chapter(0),
         **{f"/item{n}.md": chapter(n) for n in range(1, count)},
     }

@@ -30,7 +30,9 @@ static bool is_shell(HtmlReader *parser, const ReaderPage *page)
     if (!page_may_be_shell(page->html, page->body))
         return false;
     const HtmlOptions options = {.charset = page->html->charset, .text = true};
-    return page_is_shell(html_read(parser, page->body, &options), page->body);
+    const HtmlPage *with_text = html_read(parser, page->body, &options);
+    return page->response->is_rendered ? page_is_placeholder(with_text, page->body)
+                                       : page_is_shell(with_text, page->body);
 }
 
 static void read_traits(void *parser, Db *db, const ReaderPage *page,

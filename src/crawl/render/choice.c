@@ -38,7 +38,7 @@ Choice choice_make(const Chooser *chooser, const Job *job, Span body, const Char
     if (route_of(url->text).data || is_shell(chooser->reader, body, charset) ||
         page_render_is_needed(chooser->db, job->id))
         return CHOICE_YES;
-    if (sampler_expects_gain(chooser->sampler, url))
+    if (sampler_expects_gain(chooser->sampler, url, body))
         return CHOICE_SAMPLE;
     return sampler_rechecks(chooser->sampler, url) ? CHOICE_CHECK : CHOICE_NO;
 }

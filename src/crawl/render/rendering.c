@@ -8,9 +8,12 @@
 #include "crawl/render/sent_page.h"
 #include "web/challenge.h"
 #include "web/coding.h"
+#include "web/page_traits.h"
 
 enum {
-    MAX_DEATHS = 2
+    MAX_DEATHS = 2,
+    /* With more prose, a page headed "404 Not Found" is an article about that. */
+    MAX_APOLOGY = 300,
 };
 
 typedef struct {
@@ -111,7 +114,8 @@ RenderTask *rendering_next(Rendering *rendering)
 {
     HeldPage *page = g_queue_pop_head(&rendering->waiting);
     if (page->choice == CHOICE_SAMPLE &&
-        !sampler_expects_gain(rendering->chooser.sampler, page->task.url)) {
+        !sampler_expects_gain(rendering->chooser.sampler, page->task.url,
+                              page->task.response->body)) {
         g_queue_push_tail(&rendering->finished, page);
         return NULL;
     }
@@ -119,6 +123,8 @@ RenderTask *rendering_next(Rendering *rendering)
         const HtmlPage *sent = read_html(rendering, page->task.response);
         page->task.charset = sent->charset;
         page->sent = sent_page_new(page->task.url, sent);
+        const Span body = page->task.response->body;
+        page->row.was_shell = page_may_be_shell(sent, body) && page_is_shell(sent, body);
         rendering->count++;
     }
     return &page->task;
@@ -132,13 +138,29 @@ static bool is_in_vain(const Rendering *rendering, const HeldPage *page, const R
     if (page->choice == CHOICE_YES)
         return false;
     const bool has_gained =
-        rendered && (result->destination || result->status ||
+        rendered && (result->destination ||
                      sent_page_lacks(page->sent, read_html(rendering, &rendered->response)));
-    sampler_learn(rendering->chooser.sampler, page->task.url, has_gained);
+    sampler_learn(rendering->chooser.sampler, page->task.url, page->task.response->body,
+                  has_gained);
     return !has_gained;
 }
 
-static void adopt(HeldPage *page, const RenderResult *result, ResponseCopy *rendered)
+/* A route has no status but that of its shell. If it says that there is no such page, and its data
+ * is gone, that stands in. With only the words to go by, it is a soft 404. */
+static void judge_absence(const Rendering *rendering, HeldPage *page, const RenderResult *result)
+{
+    Response *response = &page->copy->response;
+    if (!result->says_not_found || !page->row.was_shell ||
+        read_html(rendering, response)->prose.length > MAX_APOLOGY)
+        return;
+    if (result->data_status)
+        response->status = result->data_status;
+    else
+        page->row.says_not_found = true;
+}
+
+static void adopt(const Rendering *rendering, HeldPage *page, const RenderResult *result,
+                  ResponseCopy *rendered)
 {
     response_copy_free(page->copy);
     page->copy = rendered;
@@ -146,8 +168,8 @@ static void adopt(HeldPage *page, const RenderResult *result, ResponseCopy *rend
     if (result->destination) {
         page->job->navigation = g_strdup(result->destination);
         page->row.script_links = SPAN("1");
-    } else if (result->status) {
-        rendered->response.status = result->status;
+    } else {
+        judge_absence(rendering, page, result);
     }
 }
 
@@ -157,7 +179,7 @@ void rendering_finish(Rendering *rendering, RenderTask *task, const RenderResult
     g_autoptr(ResponseCopy) rendered =
         result->html.data ? response_copy_of_rendered(task->response, result->html) : NULL;
     if (!is_in_vain(rendering, page, result, rendered) && rendered)
-        adopt(page, result, g_steal_pointer(&rendered));
+        adopt(rendering, page, result, g_steal_pointer(&rendered));
     page->row.problem = result->problem;
     page->copy->response.failure = result->problem ? REASON_RENDER : REASON_NONE;
     g_queue_push_tail(&rendering->finished, page);

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     Span html;               /* the rendered document in UTF-8, or absent */
     const char *destination; /* where a script took the visitor, or NULL */
-    int status;              /* 404 or 410 for a route that its application lacks; otherwise 0 */
+    bool says_not_found;     /* by its title or a heading */
+    int data_status;         /* 404 or 410 if data of its own site was gone; otherwise 0 */
     const char *problem;     /* a static phrase on why it is absent or incomplete, or NULL */
 } RenderResult;
 

@@ -1,9 +1,6 @@
 #include "crawl/render/resource_cache.h"
 
 #include "base/hash.h"
-#include "base/units.h"
-
-#define MAX_BYTES ((size_t)MEBIBYTES(64))
 
 typedef struct {
     char *key;
@@ -17,6 +14,7 @@ struct ResourceCache {
     GHashTable *by_key;
     GQueue by_use; /* the latest first */
     size_t bytes;
+    size_t max_bytes;
 };
 
 static void entry_free(gpointer pointer)
@@ -27,9 +25,10 @@ static void entry_free(gpointer pointer)
     g_free(entry);
 }
 
-ResourceCache *resource_cache_new(void)
+ResourceCache *resource_cache_new(size_t max_bytes)
 {
     ResourceCache *cache = g_new0(ResourceCache, 1);
+    cache->max_bytes = max_bytes;
     cache->by_key = g_hash_table_new_full(hash_string, g_str_equal, NULL, entry_free);
     return cache;
 }
@@ -67,6 +66,6 @@ void resource_cache_put(ResourceCache *cache, const char *key, ResponseCopy *cop
     g_hash_table_insert(cache->by_key, entry->key, entry);
     g_queue_push_head_link(&cache->by_use, &entry->place);
     cache->bytes += entry->size;
-    while (cache->bytes > MAX_BYTES)
+    while (cache->bytes > cache->max_bytes)
         drop(cache, g_queue_peek_tail(&cache->by_use));
 }

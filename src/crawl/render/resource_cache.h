@@ -5,7 +5,7 @@
 
 typedef struct ResourceCache ResourceCache;
 
-ResourceCache *resource_cache_new(void);
+ResourceCache *resource_cache_new(size_t max_bytes);
 void resource_cache_free(ResourceCache *cache);
 
 /* NULL if there is none, or it is too old. It is valid until the next call. */

@@ -16,7 +16,8 @@ static const char reporting_words[] =
 
 bool resource_is_anonymous(const ResourceRequest *request)
 {
-    return request->post || !span_equal(request->url.origin, request->page->origin);
+    return request->post || request->is_preflight ||
+           !span_equal(request->url.origin, request->page->origin);
 }
 
 bool resource_is_of_the_site(const ResourceRequest *request)
@@ -40,9 +41,10 @@ static bool names_a_report(Span name)
 bool resource_is_no_data(const ResourceRequest *request)
 {
     const Url *url = &request->url;
-    return request->post &&
-           (strlen(request->post) > MAX_POST || strstr(request->post, "mutation") ||
-            unsafe_hazards(url) & HAZARD_ACTION || names_a_report(url->path) ||
+    if (request->post && (strlen(request->post) > MAX_POST || strstr(request->post, "mutation")))
+        return true;
+    return (request->post || request->is_preflight) &&
+           (unsafe_hazards(url) & HAZARD_ACTION || names_a_report(url->path) ||
             (!span_equal(url->host, request->page->host) && names_a_report(url->host)));
 }
 
@@ -66,7 +68,7 @@ static bool is_unsafe(const ResourceRequest *request)
 static bool is_out_of_reach(const ResourceRequest *request, const Settings *settings)
 {
     if (settings_is_in_folder(settings, request->url.text))
-        return request->post != NULL;
+        return request->post || request->is_preflight;
     return settings->folder && !(settings->check & CHECK_EXTERNAL);
 }
 

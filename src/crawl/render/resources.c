@@ -1,12 +1,15 @@
 #include "crawl/render/resources.h"
 
 #include "base/hash.h"
+#include "base/units.h"
 #include "crawl/pipeline/extension.h"
 #include "crawl/pipeline/pacing.h"
 #include "crawl/pipeline/robots_request.h"
 #include "crawl/render/resource_cache.h"
 #include "web/coding.h"
 
+#define CODE_CACHE_SIZE ((size_t)MEBIBYTES(64))
+#define DATA_CACHE_SIZE ((size_t)MEBIBYTES(16))
 /* For a run that may last for months, as recrawl --forever does. */
 #define LIFETIME HOURS(1)
 
@@ -36,10 +39,17 @@ typedef struct {
 
 struct Resources {
     Crawl *crawl;
-    ResourceCache *cache;
+    /* Apart, since a tab asks for a script only once, while each page's data would push it out. */
+    ResourceCache *code;
+    ResourceCache *data;
     GHashTable *downloads; /* by key */
     GQueue uncleared;      /* of Job: they wait for their robots.txt, and are in no host's queue */
 };
+
+static ResourceCache *cache_for(const Resources *resources, bool is_code)
+{
+    return is_code ? resources->code : resources->data;
+}
 
 static void download_free(gpointer pointer)
 {
@@ -93,7 +103,7 @@ static bool retries(Crawl *crawl, Job *job, const Response *response, const Retr
 static void keep_and_finish(const Crawl *crawl, Job *job, ResponseCopy *copy)
 {
     const ResourceJob *own = (const ResourceJob *)job;
-    ResourceCache *cache = own->resources->cache;
+    ResourceCache *cache = cache_for(own->resources, own->download->is_code);
     g_autofree char *key = g_strdup(own->download->key);
     finish(job, &copy->response);
     resource_cache_put(cache, key, copy,
@@ -206,7 +216,8 @@ static void resources_free(void *state)
     Resources *resources = state;
     g_queue_clear_full(&resources->uncleared, (GDestroyNotify)job_free);
     g_hash_table_unref(resources->downloads);
-    resource_cache_free(resources->cache);
+    resource_cache_free(resources->code);
+    resource_cache_free(resources->data);
     g_free(resources);
 }
 
@@ -216,7 +227,8 @@ Resources *resources_attach(Crawl *crawl)
     Resources *resources = g_new(Resources, 1);
     *resources = (Resources){
         .crawl = crawl,
-        .cache = resource_cache_new(),
+        .code = resource_cache_new(CODE_CACHE_SIZE),
+        .data = resource_cache_new(DATA_CACHE_SIZE),
         .downloads = g_hash_table_new_full(hash_string, g_str_equal, NULL, download_free),
     };
     extension_attach(crawl, &hooks, resources);
@@ -240,6 +252,7 @@ static Download *plan_download(Resources *resources, const ResourceRequest *requ
     const JobKind *kind = resource_is_anonymous(request) ? &anonymous_kind : &own_origin_kind;
     ResourceJob *own = (ResourceJob *)job_new(kind, host, request->url.text);
     own->job.own_headers = g_strdupv(request->headers);
+    own->job.request.is_preflight = request->is_preflight;
     own->job.request.form = g_strdup(request->post);
     own->job.is_on_disk = settings_is_in_folder(resources->crawl->settings, request->url.text);
     own->resources = resources;
@@ -256,7 +269,7 @@ ResourceCost resources_get(Resources *resources, Usec now, const ResourceRequest
     Crawl *crawl = resources->crawl;
     crawl->now = now;
     g_autofree char *key = key_of(request);
-    const Response *cached = resource_cache_get(resources->cache, key, now);
+    const Response *cached = resource_cache_get(cache_for(resources, request->is_code), key, now);
     if (cached || !resource_is_allowed(request, crawl->settings, crawl->has_secrets)) {
         done(cached, asker);
         return (ResourceCost){0};

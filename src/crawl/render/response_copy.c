@@ -55,8 +55,11 @@ ResponseCopy *response_copy_new(const Response *response, Span body)
 
 ResponseCopy *response_copy_of_rendered(const Response *response, Span html)
 {
-    return copy_without(response, html, CODING_FIELDS "content-type etag last-modified ",
-                        "text/html; charset=utf-8");
+    ResponseCopy *copy =
+        copy_without(response, html, CODING_FIELDS "content-type etag last-modified ",
+                     "text/html; charset=utf-8");
+    copy->response.is_rendered = true;
+    return copy;
 }
 
 void response_copy_free(ResponseCopy *copy)

@@ -9,10 +9,11 @@ typedef struct Sampler Sampler;
 Sampler *sampler_new(void);
 void sampler_free(Sampler *sampler);
 
-/* Whether pages of this kind have gained lately, or have yet to be tried. */
-bool sampler_expects_gain(Sampler *sampler, const Url *url);
+/* Whether pages of this kind have gained lately, or have yet to be tried. `body` is the page as the
+ * server sent it. */
+bool sampler_expects_gain(Sampler *sampler, const Url *url, Span body);
 
 /* Counts a page that is not expected to gain. True now and then, to check that again. */
 bool sampler_rechecks(Sampler *sampler, const Url *url);
 
-void sampler_learn(Sampler *sampler, const Url *url, bool has_gained);
+void sampler_learn(Sampler *sampler, const Url *url, Span body, bool has_gained);

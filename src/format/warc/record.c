@@ -224,5 +224,5 @@ void warc_encode_request(WarcEncoder *encoder, const WarcExchange *exchange,
     add_field(encoder->record, "Content-Type", "application/http; msgtype=request");
     warc_head_of_request(encoder->head, exchange->response->capture->request,
                          encoder->secret_lines);
-    end_record(encoder, SPAN(""), encoder->fast, out);
+    end_record(encoder, span_of(exchange->post ? exchange->post : ""), encoder->fast, out);
 }

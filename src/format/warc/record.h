@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     const Url *url;
+    const char *post;         /* the body of the request, or NULL */
     const Response *response; /* with its capture */
     Usec date;
     const WarcId *warcinfo;

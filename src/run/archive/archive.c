@@ -156,10 +156,12 @@ static void index_record(Archive *archive, const WarcExchange *exchange,
     warc_index_add(archive->db, span_of_string(archive->line));
 }
 
-static void add_records(Archive *archive, UrlId id, const Url *url, const Response *response)
+static void add_records(Archive *archive, UrlId id, const Request *request,
+                        const Response *response)
 {
     WarcExchange exchange = {
-        .url = url,
+        .url = &request->url,
+        .post = request->form,
         .response = response,
         /* Records need the calendar's time, from which the crawl's monotonic clock drifts over
          * months. */
@@ -173,7 +175,9 @@ static void add_records(Archive *archive, UrlId id, const Url *url, const Respon
     WarcFile *file = archive->series->file;
     const int64_t offset = warc_file_length(file);
     const WarcReference record = warc_encode_response(archive->encoder, &exchange, file->pending);
-    index_record(archive, &exchange, &record, offset);
+    /* A replay would take the empty response to a preflight for the data itself. */
+    if (!request->is_preflight)
+        index_record(archive, &exchange, &record, offset);
     warc_encode_request(archive->encoder, &exchange, &record, file->pending);
     if (!warc_is_confirmation(&exchange))
         note_copy(archive->db, id, form, &exchange, &record);
@@ -192,7 +196,7 @@ static void add_exchange(void *state, const Job *job, const Response *response)
         return;
     g_autoptr(GError) error = NULL;
     if (!db_has_failed(archive->db) && rotate_if_full(archive, &error)) {
-        add_records(archive, job->id, &job->request.url, response);
+        add_records(archive, job->id, &job->request, response);
         warc_file_drain(archive->series->file, &error);
     }
     if (error)

@@ -12,6 +12,8 @@
     "^(host|cookie|user-agent|referer|range|connection|content-length|te|upgrade.*|expect|"        \
     "transfer-encoding|accept-(encoding|language)|(sec|if|proxy)-.*|x-(http-)?method.*)$"
 
+#define TOKEN "^[-!#$%&'*+.^_`|~0-9a-z]+\\z"
+
 /* These would leave state in the browser, or have it make requests. */
 #define HIDDEN_RESPONSE_FIELDS                                                                     \
     "^(set-cookie|link|alt-svc|refresh|nel|report.*|clear-site-data|cache-control|pragma|vary|"    \
@@ -29,6 +31,14 @@ static json_t *headers_of(const json_t *paused)
     return json_object_get(json_object_get(paused, "request"), "headers");
 }
 
+static Wish wish_of_preflight(const json_t *paused)
+{
+    const char *method = devtools_text(headers_of(paused), "Access-Control-Request-Method");
+    if (g_str_equal(method, "GET"))
+        return WANTS_LEAVE_TO_GET;
+    return g_str_equal(method, "POST") ? WANTS_LEAVE_TO_POST : WANTS_NOTHING_NEEDED;
+}
+
 Wish interception_wish(const json_t *paused)
 {
     const char *type = devtools_text(paused, "resourceType");
@@ -37,7 +47,7 @@ Wish interception_wish(const json_t *paused)
     if (json_object_get(headers_of(paused), "Sec-Purpose"))
         return WANTS_NOTHING_NEEDED;
     if (g_str_equal(method, "OPTIONS"))
-        return WANTS_PREFLIGHT;
+        return wish_of_preflight(paused);
     if (is_get && g_str_equal(type, "Document"))
         return WANTS_DOCUMENT;
     if (is_get && (g_str_equal(type, "Script") || g_str_equal(type, "Stylesheet")))
@@ -52,13 +62,14 @@ Wish interception_wish(const json_t *paused)
 char **interception_headers(const json_t *paused)
 {
     static GRegex *own_fields;
+    static GRegex *token;
     GPtrArray *lines = g_ptr_array_new();
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach(headers_of(paused), name, value)
     {
         const char *text = json_string_value(value);
-        if (text && !strpbrk(text, "\r\n") &&
+        if (text && !strpbrk(text, "\r\n") && matches(&token, TOKEN, span_of(name)) &&
             !matches(&own_fields, OWN_REQUEST_FIELDS, span_of(name)))
             g_ptr_array_add(lines, g_strconcat(name, ": ", text, NULL));
     }
@@ -102,8 +113,8 @@ json_t *interception_resource(const char *id, const Response *response, bool is_
     return fulfilment(id, response->status, fields, response->body);
 }
 
-/* The server is spared the question. Its response to the request itself must still allow the page
- * to read it. */
+/* For a GET the server is spared the question. Its response to the request itself must still allow
+ * the page to read it. */
 json_t *interception_preflight(const json_t *paused)
 {
     const json_t *asked = headers_of(paused);

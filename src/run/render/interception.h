@@ -8,7 +8,8 @@
 typedef enum {
     WANTS_NOTHING_NEEDED, /* an image, a font, a beacon, a prefetch, a PUT... */
     WANTS_DOCUMENT,
-    WANTS_PREFLIGHT,
+    WANTS_LEAVE_TO_GET, /* these two are preflights of CORS */
+    WANTS_LEAVE_TO_POST,
     WANTS_CODE,
     WANTS_DATA,
 } Wish;

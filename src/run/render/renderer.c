@@ -8,6 +8,8 @@
 #include "run/parser/hard_pages.h"
 #include "run/render/tab.h"
 
+#define MAX_IDLE_TIME MINUTES(5)
+
 enum {
     /* Most of them wait for paced requests, each at its own site. */
     TABS = 8,
@@ -182,19 +184,31 @@ static Tab *choose_tab(const Renderer *renderer, const Url *url)
 
 static bool start_page(Renderer *renderer, GError **error)
 {
+    RenderTask *task = rendering_next(renderer->rendering);
+    if (!task)
+        return true;
     if (!renderer->browser && !start_browser(renderer, error))
         return false;
-    RenderTask *task = rendering_next(renderer->rendering);
-    if (task)
-        tab_render(choose_tab(renderer, task->url), task);
+    tab_render(choose_tab(renderer, task->url), task);
+    return true;
+}
+
+/* recrawl --forever may have nothing to render for days. */
+static bool browser_is_unused(const Renderer *renderer, Usec now)
+{
+    for (size_t i = 0; i < TABS; i++)
+        if (tab_task(renderer->tabs[i]) || now - tab_last_used(renderer->tabs[i]) < MAX_IDLE_TIME)
+            return false;
     return true;
 }
 
 bool renderer_work(Renderer *renderer, GError **error)
 {
-    if (renderer->browser && !browser_is_alive(renderer, clock_now()) &&
-        !bury_browser(renderer, error))
+    const Usec now = clock_now();
+    if (renderer->browser && !browser_is_alive(renderer, now) && !bury_browser(renderer, error))
         return false;
+    if (renderer->browser && browser_is_unused(renderer, now))
+        stop_browser(renderer, false);
     if (rendering_has_finished(renderer->rendering))
         read_finished_page(renderer);
     return !can_take_a_page(renderer) || start_page(renderer, error);

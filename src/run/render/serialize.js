@@ -8,7 +8,7 @@
 function serialize(page, navigation, limit) {
     const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
     const RAW_TEXT = /^(script|style|xmp|iframe|noembed|noframes)$/;
-    const NOT_FOUND = /\b404\b|\bnot found\b/i;
+    const NOT_FOUND = /^\W*(error\W*)?404\b|^\W*(\w+ )?not found\b/i;
     const LONE_SURROGATE = /\p{Surrogate}/gu;
 
     /** @param {string} text */

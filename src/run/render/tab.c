@@ -89,11 +89,11 @@ static void take_document(Tab *tab, const json_t *reply)
     const json_t *value = json_object_get(json_object_get(reply, "result"), "value");
     const json_t *html = json_object_get(value, "html");
     const char *destination = devtools_text(value, "destination");
-    const bool says_not_found = json_is_true(json_object_get(value, "saysNotFound"));
     const RenderResult result = {
         .html = {json_string_value(html), json_string_length(html)},
         .destination = destination[0] ? destination : NULL,
-        .status = says_not_found ? tab->requests.absence : 0,
+        .says_not_found = json_is_true(json_object_get(value, "saysNotFound")),
+        .data_status = tab->requests.data_status,
         .problem = destination[0] ? NULL : tab->requests.problem,
     };
     if (json_is_null(html) || result.html.length > (size_t)tab->settings->max_size)
@@ -294,5 +294,5 @@ bool tab_is_at(const Tab *tab, const Url *url)
 
 Usec tab_last_used(const Tab *tab)
 {
-    return tab->origin ? tab->started_at : 0;
+    return tab->started_at;
 }

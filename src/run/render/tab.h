@@ -22,7 +22,7 @@ bool tab_is_waiting(const Tab *tab);
 /* Whether it is open at the origin of this URL. Opening it for another starts a process. */
 bool tab_is_at(const Tab *tab, const Url *url);
 
-/* 0 if it is closed. */
+/* When it began its latest page; 0 if it has had none. */
 Usec tab_last_used(const Tab *tab);
 
 /* Ends in rendering_finish(), unless the tab is freed first. */

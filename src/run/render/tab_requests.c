@@ -47,7 +47,7 @@ static void on_resource(const Response *response, void *asker)
         requests->problem = "a script or data of its own was forbidden or failed";
     else if (waiting->is_missed && !waiting->is_code &&
              judgement_of(response->status, REASON_NONE) == JUDGEMENT_GONE)
-        requests->absence = response->status;
+        requests->data_status = response->status;
     if (response && requests->bytes <= MAX_BYTES)
         fulfil(requests, interception_resource(waiting->id, response, waiting->is_code));
     else
@@ -75,7 +75,7 @@ static void hand_over(TabRequests *requests, const char *id, const ResourceReque
 }
 
 /* False if it is to be refused. */
-static bool ask_for_resource(TabRequests *requests, const json_t *paused, bool is_code)
+static bool ask_for_resource(TabRequests *requests, const json_t *paused, Wish wish)
 {
     if (++requests->asked > MAX_ASKED || requests->sent >= MAX_SENT) {
         requests->problem = "it makes too many requests";
@@ -87,7 +87,8 @@ static bool ask_for_resource(TabRequests *requests, const json_t *paused, bool i
     g_autoptr(GString) buffer = g_string_new(NULL);
     ResourceRequest request = {
         .page = requests->task->url,
-        .is_code = is_code,
+        .is_code = wish == WANTS_CODE,
+        .is_preflight = wish == WANTS_LEAVE_TO_POST,
         .headers = headers,
         .post = is_post ? devtools_text(asked, "postData") : NULL,
     };
@@ -120,9 +121,9 @@ static bool serve(TabRequests *requests, const json_t *paused)
     if (!task || wish == WANTS_NOTHING_NEEDED ||
         (!requests->has_document && wish != WANTS_DOCUMENT))
         return false;
-    if (wish == WANTS_CODE || wish == WANTS_DATA)
-        return ask_for_resource(requests, paused, wish == WANTS_CODE);
-    if (wish == WANTS_PREFLIGHT) {
+    if (wish == WANTS_CODE || wish == WANTS_DATA || wish == WANTS_LEAVE_TO_POST)
+        return ask_for_resource(requests, paused, wish);
+    if (wish == WANTS_LEAVE_TO_GET) {
         fulfil(requests, interception_preflight(paused));
         return true;
     }

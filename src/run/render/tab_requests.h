@@ -14,7 +14,7 @@ typedef struct {
     bool is_cut_off;     /* all further requests of the page are refused */
     char *navigation;    /* where a script first tried to take the page, or NULL */
     const char *problem; /* why the page lacks something of its own site, or NULL */
-    int absence;         /* the status, if data of its own site was a 404 or a 410 */
+    int data_status;     /* 404 or 410 if data of its own site was gone */
 
     GQueue waiting;
     Usec waiting_since;

@@ -2,10 +2,11 @@
 
 void page_render_write(Db *db, UrlId id, const PageRender *row)
 {
-    db_run(db, "REPLACE INTO page_render VALUES (?, ?, ?, ?, ?, ?, ?)",
+    db_run(db, "REPLACE INTO page_render VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
            DB_ARGS(DB_INT(id), DB_INT(row->rendered), DB_TEXT(row->problem),
-                   DB_BLOB(row->script_links), DB_TEXT(row->sent_title),
-                   DB_TEXT(row->sent_canonical), DB_TEXT(row->sent_robots)));
+                   DB_BLOB(row->script_links), DB_INT(row->was_shell), DB_INT(row->says_not_found),
+                   DB_TEXT(row->sent_title), DB_TEXT(row->sent_canonical),
+                   DB_TEXT(row->sent_robots)));
 }
 
 bool page_render_is_needed(Db *db, UrlId id)

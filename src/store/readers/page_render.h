@@ -8,6 +8,8 @@ typedef struct {
     bool rendered;
     const char *problem;
     Span script_links;
+    bool was_shell;
+    bool says_not_found;
     const char *sent_title;
     const char *sent_canonical;
     const char *sent_robots;

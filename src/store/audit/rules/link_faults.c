@@ -37,7 +37,9 @@ const AuditRule audit_link_fault_rules[] = {
         .title = "Missing pages that answer as if they existed",
         .advice = "Their host gives the same for a URL that cannot exist. Make it answer 404 "
                   "there, and then mend the links that turn out to be broken.",
-        .query = "SELECT url, NULL, likeness || ' as for a URL that cannot exist' FROM soft_404",
+        .query = "SELECT url, NULL, likeness || ' as for a URL that cannot exist' FROM soft_404"
+                 " UNION ALL SELECT url, NULL, 'its scripts say that it is not found'"
+                 " FROM page_render CROSS JOIN url USING (id) WHERE says_not_found",
         .is_of_url = true,
     },
     {0},

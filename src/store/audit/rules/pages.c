@@ -71,7 +71,9 @@ const AuditRule audit_page_rules[] = {
         .title = "Pages that are empty without scripts",
         .advice = "A client that runs no scripts finds neither text nor links on these. Render "
                   "them on the server, or when the site is built.",
-        .query = "SELECT url, NULL, NULL FROM shell CROSS JOIN url USING (id)",
+        .query = "SELECT url, NULL, NULL"
+                 " FROM (SELECT id FROM shell UNION SELECT id FROM page_render WHERE was_shell)"
+                 " CROSS JOIN live_page USING (id)",
     },
     {0},
 };
