@@ -15,8 +15,8 @@ from harness.warc import read_warc, replayed
 
 OPTIONS = ["--content", "--text", "--stream", "--check", "all"]
 OPTIONS += ["--extract", "heading=main > h1", "--extract", "photo=img@src"]
-VIEWS = """contents texts extracts findings checks broken_links broken_fragments page_details headings
-images""".split()
+VIEWS = """contents texts extracts findings checks broken_links broken_fragments page_details
+headings images""".split()
 WORDS = "heron river alder willow marsh otter reed meadow trout bridge mill weir moss fern".split()
 PLEA = "If you have enjoyed this article, please subscribe to our letter, which comes every week."
 PAGES = 14
@@ -77,7 +77,9 @@ def streamed(output):
 
 class Undisturbed:
     def __init__(self, evcrawl, world):
-        output = evcrawl.crawl(*world.seeds, *OPTIONS, "--db", "one.db", "--warc", "one.warc").output
+        output = evcrawl.crawl(
+            *world.seeds, *OPTIONS, "--db", "one.db", "--warc", "one.warc"
+        ).output
         db = evcrawl.views("one.db")
         self.results = results(db)
         self.archived = archived(evcrawl.folder / "one.warc")
