@@ -48,6 +48,9 @@ static bool refuse_rivals(UrlTable *urls, PathMatch match, GError **error)
 bool url_finder_find(Db *db, UrlTable *urls, const Settings *settings, const char *text,
                      UrlRow *row, GError **error)
 {
+    /* This also finds the nodes of an imported graph, whose names need not be URLs. */
+    if (urls_find(urls, span_of(text), row))
+        return true;
     const Span trimmed = span_trim(span_of(text));
     const bool is_path =
         span_has_prefix(trimmed, SPAN("/")) && !span_has_prefix(trimmed, SPAN("//"));

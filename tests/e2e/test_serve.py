@@ -62,6 +62,23 @@ def test_a_long_path_is_cut_to_its_last_steps(web, evcrawl, serve):
     assert (whole["earlier_steps"], len(whole["path"])) == (0, 100)
 
 
+def test_a_node_of_an_imported_graph_has_a_view(evcrawl, serve):
+    edges = evcrawl.file("edges.csv", "source,target\nGrey Heron,1\n")
+    evcrawl.run("analyze", "--edges", edges, "--db", "crawl.db")
+    served = serve()
+    assert served.get("/api/page", url="Grey Heron").json()["links_out"]["rows"][0][0] == "1"
+    assert served.get("/api/page", url="1").json()["links_in"]["total"] == 1
+
+
+def test_markdown_is_cut_past_200_000_characters(web, evcrawl, serve):
+    texts = {"/at": "é" * 200_000, "/past": "é" * 200_001}
+    routes = {path: page(body=f"<p>{words}</p>") for path, words in texts.items()}
+    evcrawl.crawl(web.site("site.test", {"/": page(*routes), **routes}).url(), "--content")
+    served = serve()
+    assert served.get("/api/page", url="/at").json()["markdown"] == texts["/at"]
+    assert served.get("/api/page", url="/past").json()["markdown"] == texts["/at"] + "…"
+
+
 def test_incoming_links_are_the_same_with_the_index_and_without(web, evcrawl, serve):
     """There are links enough for more than one row of the index."""
     chance = random.Random(1)
