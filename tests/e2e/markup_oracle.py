@@ -51,6 +51,8 @@ def broken_fragments(pages: Mapping[str, bytes]) -> set[tuple[str, str, str]]:
 
 
 def _phrase(text: str | None) -> str | None:
+    """Cut to the limit that evcrawl-seo(7) states, which one saved description passes."""
+    text = text and text.strip(SPACE).encode()[:4096].decode(errors="ignore")
     return text and re.sub(f"[{SPACE}]+", " ", text).strip(" ")
 
 
@@ -76,16 +78,30 @@ def facts_of(body: bytes) -> dict[str, Any]:
         named = (e for e in elements if e.tag == "meta" and "content" in e.attrib)
         return [_phrase(e.get("content")) for e in named if e.get("name", "").lower() == name]
 
+    def open_graph(name: str) -> str | None:
+        tags = (e for e in elements if e.tag == "meta" and "content" in e.attrib)
+        named = (e for e in tags if e.get("property", e.get("name", "")).strip().lower() == name)
+        return next((_phrase(e.get("content")) for e in named), None)
+
+    titles = [_phrase(e.text or "") for e in elements if e.tag == "title"]
+    images = [e for e in elements if e.tag == "img"]
     scripts = [e for e in elements if e.tag == "script" and "ld+json" in e.get("type", "").lower()]
-    alternates = [e for e in elements if _has_rel(e, "alternate") and "html" in e.get("type", "html")]
+    alternates = [
+        e for e in elements if _has_rel(e, "alternate") and "html" in e.get("type", "html")
+    ]
     return {
+        "title": next(iter(titles), None) or None,
+        "titles": len(titles),
+        "descriptions": len(meta("description")),
+        **{f"og_{name}": open_graph(f"og:{name}") for name in ("title", "type", "image", "url")},
         "description": next(iter(meta("description")), None),
         "viewport": next(iter(meta("viewport")), None),
         "robots": ", ".join(filter(None, meta("robots"))) or None,
         "language": _phrase(elements[0].get("lang", elements[0].get("xml:lang"))),
         "has_canonical": any(_has_rel(e, "canonical") for e in elements),
         "headings": [(int(e.tag[1]), _ink(e)) for e in elements if re.fullmatch("h[1-6]", e.tag)],
-        "alts": [_phrase(e.get("alt")) for e in elements if e.tag == "img"],
+        "alts": [_phrase(e.get("alt")) for e in images],
+        "sized": ["width" in e.attrib and "height" in e.attrib for e in images],
         "hreflangs": {_phrase(e.get("hreflang")) for e in alternates} - {None},
         "json_ld": [text for e in scripts if (text := (e.text or "").strip(SPACE))],
     }

@@ -290,18 +290,19 @@ def stored_facts(db, url):
         return db.column(f"SELECT {name} FROM {view} WHERE url = ? {order}", url)
 
     names = "description, viewport, robots, language, canonical NOTNULL AS has_canonical"
+    names += ", nullif(title, '') AS title, og_title, og_type, og_image, og_url"
     (details,) = db.rows(f"SELECT {names} FROM page_details WHERE url = ?", url)
+    (counts,) = db.rows("SELECT titles, descriptions FROM surveyed_page WHERE url = ?", url)
     texts = column("replace(text, ' ', '')", "headings")
     return {
         **vars(details),
+        **vars(counts),
         "headings": list(zip(column("level", "headings"), texts)),
         "alts": column("alt", "images"),
+        "sized": column("width NOTNULL AND height NOTNULL", "images"),
         "hreflangs": set(column("hreflang", "hreflangs", "")),
         "json_ld": column("json", "structured_data"),
     }
-
-
-KNOWN_DIFFERENCES = set()
 
 
 def test_the_facts_are_those_of_html5lib_on_real_pages(web, evcrawl, test_data):
@@ -319,9 +320,9 @@ def test_the_facts_are_those_of_html5lib_on_real_pages(web, evcrawl, test_data):
         evcrawl.crawl("-i", seeds, "--max-depth", 0, *options, timeout=900)
         db = evcrawl.views(f"{parser}.db")
         differences = {
-            (path, name)
+            (path, name): (value, facts[name])
             for path, facts in expected.items()
             for name, value in stored_facts(db, site.url(path)).items()
             if value != facts[name]
         }
-        assert differences == {each for each in KNOWN_DIFFERENCES if each[0] in pages}
+        assert differences == {}

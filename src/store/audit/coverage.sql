@@ -207,7 +207,6 @@ SELECT $NEEDS_ABSENT, 0,
        printf('Hosts that gave no verdict on a URL that cannot exist, or forbid asking: %,d.', hosts)
 FROM (SELECT count(DISTINCT host) AS hosts FROM html_page
       WHERE (SELECT names FROM asked_check) LIKE '%,seo,%'
-        AND NOT EXISTS (SELECT 1 FROM setting WHERE name = 'folder')
         AND host NOT IN (SELECT host FROM page_absent_sibling CROSS JOIN url USING (id)))
 WHERE hosts > 0
 UNION ALL

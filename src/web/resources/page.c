@@ -82,33 +82,39 @@ static void read_rare_icon(const Node *link, Span value, ResourceList *list)
 #define MEDIA "img source video audio"
 #define SVG_USERS "image use feimage"
 
+/* Every attribute of a page is compared with every row, so the lengths are worked out here. */
+#define SOURCE(attribute, elements, read)                                                          \
+    {                                                                                              \
+        {attribute, sizeof(attribute) - 1}, elements, read                                         \
+    }
+
 static const struct {
-    const char *attribute;
+    Span attribute;
     const char *elements; /* NULL for any */
     ReadValue *read;
 } sources[] = {
-    {"style", NULL, read_style},
-    {"background", "body table tr td th", read_url},
-    {"href", SVG_USERS, read_url},
-    {"xlink:href", SVG_USERS, read_url},
-    {"href", "link", read_rare_icon},
-    {"imagesrcset", "link", read_srcset},
-    {"content", "meta", read_social_card},
-    {"data-src", MEDIA, read_lazy_url},
-    {"data-lazy-src", MEDIA, read_lazy_url},
-    {"data-lazy", MEDIA, read_lazy_url},
-    {"data-original", MEDIA, read_lazy_url},
-    {"data-poster", MEDIA, read_lazy_url},
-    {"data-srcset", MEDIA, read_lazy_srcset},
-    {"data-lazy-srcset", MEDIA, read_lazy_srcset},
-    {"data-bg", NULL, read_lazy_url},
-    {"data-background-image", NULL, read_lazy_url},
+    SOURCE("style", NULL, read_style),
+    SOURCE("background", "body table tr td th", read_url),
+    SOURCE("href", SVG_USERS, read_url),
+    SOURCE("xlink:href", SVG_USERS, read_url),
+    SOURCE("href", "link", read_rare_icon),
+    SOURCE("imagesrcset", "link", read_srcset),
+    SOURCE("content", "meta", read_social_card),
+    SOURCE("data-src", MEDIA, read_lazy_url),
+    SOURCE("data-lazy-src", MEDIA, read_lazy_url),
+    SOURCE("data-lazy", MEDIA, read_lazy_url),
+    SOURCE("data-original", MEDIA, read_lazy_url),
+    SOURCE("data-poster", MEDIA, read_lazy_url),
+    SOURCE("data-srcset", MEDIA, read_lazy_srcset),
+    SOURCE("data-lazy-srcset", MEDIA, read_lazy_srcset),
+    SOURCE("data-bg", NULL, read_lazy_url),
+    SOURCE("data-background-image", NULL, read_lazy_url),
 };
 
 static void read_attribute(const Node *element, const NodeAttribute *attribute, ResourceList *list)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
-        if (span_equal(attribute->name, span_of(sources[i].attribute)) &&
+        if (span_equal(attribute->name, sources[i].attribute) &&
             (!sources[i].elements || field_has_word(span_of(sources[i].elements), element->name)))
             sources[i].read(element, attribute->value, list);
 }
