@@ -1,5 +1,6 @@
 """--render runs pages in Chromium, and fetches for it as for any page."""
 
+import asyncio
 import json
 import os
 import select
@@ -71,13 +72,20 @@ def test_what_scripts_build_is_read_like_any_page(web, evcrawl):
         add("/in-shadow", root.attachShadow({mode: "open"}));
         new IntersectionObserver(([e]) => e.isIntersecting && add("/in-view")).observe(end);
         addEventListener("scroll", () => scrollY > 1000 && add("/scrolled"));
+        list.addEventListener("scroll", () => list.scrollTop > 0 && add("/in-list"));
+        history.back();
         end.onclick = () => add("/clicked");
     """
     body = '<a href="mailto:a@site.test">a</a><a href=/sent>b</a><p id=end style="margin:9999px">'
-    routes = {"/": app(script, body), "/moved": redirect("/data"), "/data": text('"/from-data"')}
+    body += '<div id=list style="overflow:auto;height:9px"><p style="height:99px"></div>'
+    routes = {
+        "/": html(app(script, body).body, headers={"Set-Cookie": "visit=1"}),
+        "/moved": redirect("/data"),
+        "/data": lambda request: text('"/from-data"' if "cookie" in request.headers else ""),
+    }
     site = web.site(routes=routes)
     evcrawl.crawl(site.url(), *ALWAYS, "--max-depth", 0, "--extract", "shadow=#root a")
-    made = "at-once after-a-timer next-frame from-data in-shadow in-view scrolled".split()
+    made = "at-once after-a-timer next-frame from-data in-shadow in-view scrolled in-list".split()
     assert links(evcrawl, site) == {"/sent": 0, **{f"/{name}": 1 for name in made}}
     row = evcrawl.db.page(site.url())
     assert (row.title, row.rendered, row.reason) == ("Héron", 1, None)
@@ -85,6 +93,21 @@ def test_what_scripts_build_is_read_like_any_page(web, evcrawl):
     exported = evcrawl.run("export", "--table", "links", "--format", "jsonl").stdout.splitlines()
     marks = {row["target"]: row["by_script"] for row in map(json.loads, exported)}
     assert marks == dict(evcrawl.db.query("SELECT target, by_script FROM links"))
+
+
+def test_a_page_without_scripts_reads_the_same_rendered(web, evcrawl):
+    markup = """<!doctype html><meta charset=windows-1252><title>H\xe9ron & co</title>
+        <a href="/find?q=\xe9&amp;a=b" rel=nofollow>a &lt;b&gt;</a><table><td><a href=c>c</table>
+        <script type="application/ld+json">{"name": "</p><!--"}</script>"""
+    site = web.site(routes={"/": Reply(markup.encode("latin-1"), type="text/html")})
+
+    def reading(*options):
+        evcrawl.crawl(site.url(), "--fresh", "--max-depth", 0, "--check", "seo", *options)
+        rules = evcrawl.db.column("SELECT rule FROM findings ORDER BY 1")
+        return evcrawl.db.page(site.url()).title, evcrawl.db.links(site.url()), rules
+
+    assert reading() == reading(*ALWAYS)
+    assert rendered(evcrawl, site) == {"/"} and "/find?q=%E9&a=b" in links(evcrawl, site)
 
 
 def test_navigation_and_routes_lead_to_pages(web, evcrawl):
@@ -290,7 +313,7 @@ def test_a_folder_is_rendered_and_checked_without_a_network(web, evcrawl):
 
 def test_a_page_that_misbehaves_costs_only_itself(web, evcrawl):
     hard = {
-        "/spins": "for (;;);",
+        "/leaves": "location = 'about:blank'",
         "/eats": "for (const all = [];;) all.push(new Array(1e7).fill(0.5));",
         "/grows": "root.textContent = 'x'.repeat(2e5);",
     }
@@ -298,7 +321,7 @@ def test_a_page_that_misbehaves_costs_only_itself(web, evcrawl):
     floods = app("for (let i = 0; i < 900; i++) fetch('/n?' + i)")
     site = web.site(routes={"/": page(*hard, "/floods"), "/floods": floods, **routes})
     site.routes["/fine"] = app("document.title = 'Fine'")
-    evcrawl.crawl(site.url(), *ALWAYS, "--max-size", "100K", "--timeout", "6s")
+    evcrawl.crawl(site.url(), *ALWAYS, "--max-size", "100K")
     for path in hard:
         row = evcrawl.db.page(site.url(path))
         assert (row.status, row.reason, row.rendered) == (200, "render", 0), path
@@ -308,10 +331,30 @@ def test_a_page_that_misbehaves_costs_only_itself(web, evcrawl):
     assert evcrawl.db.page(site.url("/fine")).title == "Fine"
 
 
+def test_a_page_that_spins_or_waits_without_end_is_ended(web, evcrawl):
+    site = web.site(routes={"/": app("for (;;);", "<a href=/after>on</a>")})
+    waits = web.site(
+        "waits.test", {"/": app("const poll = () => fetch('/poll').catch(poll); poll()")}
+    )
+    waits.routes["/poll"] = hang()
+    evcrawl.crawl(site.url(), waits.url(), *AUTO, "--timeout", "3s")
+    assert evcrawl.db.urls("reason = 'render'") == {site.url(), waits.url()}
+    assert evcrawl.db.page(site.url("/after")).status == 200
+    cause = "SELECT detail FROM findings WHERE rule = 'page-cut' AND url = ?"
+    assert evcrawl.db.value(cause, site.url()) == "render: it took too long"
+
+
 def test_a_dead_browser_is_replaced_and_a_kill_leaves_nothing(web, evcrawl, profiles):
+    killed = []
+
+    async def slow(_request):
+        while not killed:
+            await asyncio.sleep(0.02)
+        return text("")
+
     routes = {
         "/": app("fetch('/slow').then(() => add('/second'))"),
-        "/slow": text("", delay=1),
+        "/slow": slow,
         "/second": app("fetch('/data').then(() => add('/found'))"),
         "/data": hang(),
     }
@@ -320,6 +363,7 @@ def test_a_dead_browser_is_replaced_and_a_kill_leaves_nothing(web, evcrawl, prof
     running.wait_until(lambda: "/slow" in site.asked())
     first = browser_under(profiles)
     os.killpg(first, signal.SIGKILL)
+    killed.append(first)
     running.wait_until(lambda: "/data" in site.asked())
     browsers = {first, browser_under(profiles)}
     assert len(browsers) == 2

@@ -15,7 +15,8 @@ typedef struct {
     size_t size;      /* of a struct that begins with its Job and holds what else this kind needs */
     bool is_probe;    /* only the status is wanted */
     bool is_download; /* a probe whose body is wanted after all: a requisite of a page */
-    bool is_anonymous; /* no cookie or secret is sent, and no cookie is kept */
+    bool is_anonymous;    /* no cookie or secret is sent, and no cookie is kept */
+    bool acts_as_browser; /* the cookies that pages set are sent without a gate's demand */
 
     /* How many bytes of the body are wanted, given the headers. */
     size_t (*body_limit)(const Crawl *crawl, const Response *response);

@@ -39,8 +39,9 @@ static char **headers_for(Crawl *crawl, const Job *job)
         return NULL;
     /* An auxiliary request follows its redirects at once, with the cookies that they set, and so
      * passes a gate as a browser does. */
-    const CookieTrust least =
-        job->hops > 0 ? COOKIE_FROM_PAGE : cookie_gates_least_trust(crawl->gates, job->id);
+    const CookieTrust least = job->hops > 0 || job->kind->acts_as_browser
+                                  ? COOKIE_FROM_PAGE
+                                  : cookie_gates_least_trust(crawl->gates, job->id);
     const Url *url = &job->request.url;
     g_autofree char *cookies =
         cookie_jar_choose(crawl->setup.cookies, url, least, crawl->now).header;

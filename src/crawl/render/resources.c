@@ -137,6 +137,7 @@ static size_t body_limit(const Crawl *crawl, G_GNUC_UNUSED const Response *respo
 
 static const JobKind own_origin_kind = {
     .size = sizeof(ResourceJob),
+    .acts_as_browser = true,
     .body_limit = body_limit,
     .handle_response = handle_response,
     .give_up = give_up,

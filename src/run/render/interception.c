@@ -26,6 +26,12 @@ static bool matches(GRegex **regex, const char *pattern, Span name)
     return g_regex_match_full(*regex, name.data, (gssize)name.length, 0, 0, NULL, NULL);
 }
 
+static bool is_token(Span name)
+{
+    static GRegex *token;
+    return matches(&token, TOKEN, name);
+}
+
 static json_t *headers_of(const json_t *paused)
 {
     return json_object_get(json_object_get(paused, "request"), "headers");
@@ -62,14 +68,13 @@ Wish interception_wish(const json_t *paused)
 char **interception_headers(const json_t *paused)
 {
     static GRegex *own_fields;
-    static GRegex *token;
     GPtrArray *lines = g_ptr_array_new();
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach(headers_of(paused), name, value)
     {
         const char *text = json_string_value(value);
-        if (text && !strpbrk(text, "\r\n") && matches(&token, TOKEN, span_of(name)) &&
+        if (text && !strpbrk(text, "\r\n") && is_token(span_of(name)) &&
             !matches(&own_fields, OWN_REQUEST_FIELDS, span_of(name)))
             g_ptr_array_add(lines, g_strconcat(name, ": ", text, NULL));
     }
@@ -107,7 +112,8 @@ json_t *interception_resource(const char *id, const Response *response, bool is_
     static GRegex *hidden_fields;
     json_t *fields = json_array();
     for (size_t i = 0; i < response->field_count; i++)
-        if (!matches(&hidden_fields, HIDDEN_RESPONSE_FIELDS, response->fields[i].name))
+        if (is_token(response->fields[i].name) &&
+            !matches(&hidden_fields, HIDDEN_RESPONSE_FIELDS, response->fields[i].name))
             add_field(fields, response->fields[i].name, response->fields[i].value);
     add_field(fields, SPAN("Cache-Control"), is_code ? SPAN("max-age=3600") : SPAN("no-store"));
     return fulfilment(id, response->status, fields, response->body);

@@ -2,18 +2,27 @@
 // meanwhile, so whatever waits for a frame or for a visitor's scrolling is driven by timers here.
 (() => {
     const SCROLL_TIMES = [1000, 2000, 3000];
+    const INSTANT = /** @type {ScrollBehavior} */ ("instant");
     const later = setTimeout.bind(window);
 
     // A page reads the same whichever page the tab showed before it.
     for (const storage of [localStorage, sessionStorage])
         storage.clear();
     window.name = "";
+    history.back = history.forward = history.go = window.close = () => {};
 
     window.requestAnimationFrame = (callback) => later(() => callback(performance.now()), 16);
     window.cancelAnimationFrame = clearTimeout.bind(window);
     window.requestIdleCallback = (callback) =>
         later(() => callback({didTimeout: false, timeRemaining: () => 50}), 1);
     window.cancelIdleCallback = clearTimeout.bind(window);
+
+    // docsify's search would load the whole site for each page, to index it.
+    document.addEventListener("DOMContentLoaded", () => {
+        const settings = Reflect.get(window, "$docsify");
+        if (settings instanceof Object)
+            settings.search = [];
+    });
 
     const send = fetch;
 
@@ -90,13 +99,27 @@
         };
     }
 
+    // A list may scroll by itself, inside a page that does not.
+    /** @type {Set<Element>} */
+    const scrollers = new Set();
+    /** @param {Parameters<EventTarget["addEventListener"]>} rest */
+    Element.prototype.addEventListener = function(...rest) {
+        if (rest[0] === "scroll")
+            scrollers.add(this);
+        EventTarget.prototype.addEventListener.apply(this, rest);
+    };
+
+    /** @param {Element} element */
+    function scrollWithin(element) {
+        element.scrollTo({top: element.scrollHeight, behavior: INSTANT});
+        element.dispatchEvent(new Event("scroll"));
+    }
+
     function scrollToEnd() {
+        [...scrollers].forEach(scrollWithin);
         for (const observer of observers)
             later(() => observer.revealAll());
-        scrollTo({
-            top: document.documentElement?.scrollHeight,
-            behavior: /** @type {ScrollBehavior} */ ("instant")
-        });
+        scrollTo({top: document.documentElement?.scrollHeight, behavior: INSTANT});
         document.dispatchEvent(new Event("scroll", {bubbles: true}));
     }
     later(() => Reflect.set(window, Symbol.for("address before scrolling"), location.href),

@@ -49,6 +49,10 @@ function serialize(page, navigation, limit) {
      */
     function valueOf(element, name) {
         const value = element.getAttribute(name) ?? "";
+        // A query is escaped in the page's own encoding, which the result no longer has.
+        if (name === "href" && element instanceof HTMLAnchorElement &&
+            document.characterSet !== "UTF-8" && /\?.*[^ -~]/.test(value))
+            return element.href;
         const isDocsifyLink = name === "href" && "$docsify" in window;
         return isDocsifyLink ? value.replace(/(#\/[^?]*)\?id=/, "$1#") : value;
     }
@@ -64,10 +68,14 @@ function serialize(page, navigation, limit) {
     /** @param {Element} element */
     function contentOf(element) {
         if (RAW_TEXT.test(element.localName))
-            return [(element.textContent ?? "").replace(/<(?=\/|!--)/g, "<\\")];
+            return [(element.textContent ?? "").replace(/<(?=\/|!--)/g, "\\u003c")];
         const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
         return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
     }
+
+    // No request shows that a script has left for about:blank or for a blob.
+    if (!location.protocol.startsWith("http"))
+        return {};
 
     let html = document.doctype ? "<!DOCTYPE html>" : "";
     /** @type {(Node|string)[]} */

@@ -63,7 +63,7 @@ SELECT printf(
             ' --user-agent.'
         WHEN 'shell' THEN
             '%s is an empty shell that scripts fill, so its text and links were not seen. Crawl' ||
-            ' again with --fresh --render auto.'
+            ' the site anew with --render auto.'
         WHEN 'unfilled' THEN
             '%s stayed an empty shell in the browser, so its text and links were not seen. Its' ||
             ' scripts may be forbidden or broken: see evcrawl-render(7).'
