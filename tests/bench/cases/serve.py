@@ -22,8 +22,8 @@ MOST_PAGES = 1_000_000
 PORT = 8080
 TABLE_TARGET_MS = 200
 
-# The model's crawl reaches nine in ten of its pages.
-MODEL_PAGES_PER_PAGE = 1.125
+# A crawl reaches only about half of the model's web.
+MODEL_PAGES_PER_PAGE = 2.5
 
 # One page in 50 is gone, one title in 20 is shared with others, and one in 100 is missing.
 AS_A_SHOP = """
@@ -67,9 +67,13 @@ OTHERS: dict[str, tuple[str, dict[str, str]]] = {
 def make_crawl(bench: Bench, pages: int) -> Path:
     path = bench.folder / f"{pages}.db"
     size = str(round(pages * MODEL_PAGES_PER_PAGE))
-    bench.measure([bench.evcrawl, "simulate", "--pages", size, "--db", path])
+    bench.measure([bench.evcrawl, "simulate", "--pages", size, "--max-pages", str(pages), "--db", path])
     with closing(sqlite3.connect(path)) as db:
         db.executescript(AS_A_SHOP)
+        fetched, known = db.execute("SELECT count(status), count(*) FROM pages").fetchone()
+    if fetched != pages:
+        raise RuntimeError(f"the model gave {fetched} pages, not {pages}")
+    print(f"{fetched:,} pages, {known:,} URLs", flush=True)
     return path
 
 
