@@ -67,7 +67,9 @@ OTHERS: dict[str, tuple[str, dict[str, str]]] = {
 def make_crawl(bench: Bench, pages: int) -> Path:
     path = bench.folder / f"{pages}.db"
     size = str(round(pages * MODEL_PAGES_PER_PAGE))
-    bench.measure([bench.evcrawl, "simulate", "--pages", size, "--max-pages", str(pages), "--db", path])
+    bench.measure(
+        [bench.evcrawl, "simulate", "--pages", size, "--max-pages", str(pages), "--db", path]
+    )
     with closing(sqlite3.connect(path)) as db:
         db.executescript(AS_A_SHOP)
         fetched, known = db.execute("SELECT count(status), count(*) FROM pages").fetchone()
