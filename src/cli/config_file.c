@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "format/input/text_stream.h"
+#include "format/input/typed_line.h"
 
 enum {
     MAX_MEBIBYTES = 1,
@@ -105,7 +106,7 @@ static Args *parse_entry(const Command *command, const Entry *entry, GError **er
 
 static bool add_line(const Command *command, Span text, Args *all, GError **error)
 {
-    g_autofree char *line = span_dup(span_trim(text));
+    g_autofree char *line = typed_line_copy(text);
     g_auto(Entry) entry = {0};
     if (is_end(line))
         return true;

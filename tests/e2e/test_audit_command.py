@@ -154,6 +154,7 @@ def test_crawled_text_cannot_drive_a_workflow_or_a_terminal(hostile, evcrawl):
     "entries, left",
     [
         ("broken-link", {"title-missing"}),
+        ("broken-link\xa0/*\xa0", {"title-missing"}),
         ("/2", {"/imprint", "/gone"}),
         ("Broken-Link: /imprint  # later\n\n/café\n*|*", {"/gone", "title-missing"}),
         ("broken-link,{host}/*\ntitle-missing\t{site}/2", set()),
@@ -178,6 +179,8 @@ def test_an_entry_that_matches_nothing_is_reported(crawled, evcrawl):
         ("4", "title-missing /1"),
         ("5", "redirect-loop"),
     ]
+    said = evcrawl.run("audit", "--ignore-file", evcrawl.file("long", "/mended\n" * 500)).stderr
+    assert said.count("matches nothing") == 100 and "500 in all" in said
 
 
 @pytest.mark.parametrize(
@@ -236,7 +239,7 @@ def test_one_file_of_options_serves_every_command(site, evcrawl):
         "--delay 0",
         "  Allow_Private",
         "not-trap: .   # no traps here",
-        r'exclude = "/(2|\d\d)$"',
+        "exclude =\xa0" + r'"/(2|\d\d)$"',
         "--user-agent='our #1 \"bot\"'",
         "max-pages = 1",
         "format json",

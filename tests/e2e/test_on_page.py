@@ -1,6 +1,7 @@
 """--check seo: its rules and its views. EVCRAWL_TEST_FULL compares on all saved pages."""
 
 import os
+import random
 import tarfile
 from dataclasses import replace
 from itertools import islice
@@ -202,6 +203,73 @@ def test_each_rule_finds_its_page_and_spares_the_near_miss(web, evcrawl, authori
     assert evcrawl.db.column(query) == ["broken", "noindex", "redirect"]
 
 
+# Rules whose page needs more than other markup: the test below trips each.
+OF_THE_SITE = {
+    "broken-link": {"/links"},
+    "broken-asset": {"/links"},
+    "broken-fragment": {"/links"},
+    "malformed-link": {"/links"},
+    "local-link": {"/links"},
+    "unchecked-link": {"/links"},
+    "redirect-loop": {"/loop"},
+    "redirect-chain": {"/two-hops"},
+    "broken-url": {"/listed-gone"},
+    "broken-sitemap": {"/gone.xml"},
+    "bad-sitemap-entry": {"/listed-moved"},
+    "orphan-page": {"/orphan"},
+    "bad-canonical": {"/canonical"},
+    "title-missing": {"/untitled"},
+    "duplicate-page": {"/copy"},
+    "deep-page": {"/5"},
+    "page-cut": {"/long"},
+    "script-shell": {"/shell"},
+}
+OF_A_HOST = {"insecure-password", "hsts-missing", "noindex-start", "certificate-expiring"}
+IN_OTHER_FILES = {"soft-404", "changed-by-script"}
+
+
+def test_the_rules_on_links_find_their_page_and_spare_the_near_miss(web, evcrawl):
+    faulty = ["/gone", "/1#lost", "http://", "file:///a", "/refuses", "/loop", "/two-hops"]
+    fine = ["/one-hop", "/1#here", "mailto:a@b.test", "http://localhost.test/", "/copy/near"]
+    script = "<div id=root></div><script src=/a.js></script>"
+    routes = {
+        "/links": page(*faulty, title="Links", body="<img src=/gone.png>"),
+        "/links/near": page(*fine, title="Fine links", body="<img src=/a.js>"),
+        "/canonical": page(title="C", head=canonical("/one-hop")),
+        "/canonical/near": page(title="C", head=canonical("/1")),
+        "/untitled": page(body="<svg><title>Icon</title></svg>"),
+        "/a": page(title="Twin"),
+        "/copy": page(title="Twin"),
+        "/long": html("<title>Long</title>".ljust(5001)),
+        "/long/near": html("<title>Less</title>".ljust(5000)),
+        "/shell": page(title="Shell", body=script),
+        "/shell/near": page(title="App", body=script + "<p>" + "word " * 100),
+        "/1": page("/2", title="1", body="<p id=here>"),
+    }
+    routes["/"] = page(*routes, title="Home")
+    routes |= {f"/{n}": page(f"/{min(n + 1, 5)}", title=str(n)) for n in range(2, 6)}
+    routes |= {
+        "/copy/near": page(title="Twin", body="and more"),
+        "/orphan": page(title="Orphan"),
+        "/a.js": text(""),
+        "/refuses": status(403),
+        "/loop": redirect("/loop"),
+        "/two-hops": redirect("/one-hop"),
+        "/one-hop": redirect("/1"),
+        "/listed-moved": redirect("/1"),
+    }
+    site = web.site("site.test", routes, default=status(404))
+    listed = ["/1", "/orphan", "/listed-gone", "/listed-moved"]
+    site.routes["/map.txt"] = text("\n".join(map(site.url, listed)))
+    sitemaps = ["--sitemap", site.url("/map.txt"), "--sitemap", site.url("/gone.xml")]
+    evcrawl.crawl(site.url(), "--check", "assets,fragments", "--max-size", 5000, *sitemaps)
+    twins = {"title-repeated": {"/a", "/copy/near"}}
+    assert found(evcrawl, site) == OF_THE_SITE | twins
+
+    rules = set(evcrawl.db.column("SELECT rule FROM checks"))
+    assert rules == {*CASES, *OF_THE_SITE, *OF_A_HOST, *IN_OTHER_FILES}
+
+
 def test_rules_on_a_whole_host(web, evcrawl, authority):
     login = "<input type=password>"
     off = {"Strict-Transport-Security": "max-age=0"}
@@ -274,6 +342,22 @@ def test_the_views_hold_the_facts_and_no_secret_and_survive_a_merge(web, evcrawl
     assert rows("type, is_valid", "structured_data") == [("Recipe", 1)]
     stored = dict(rows("name, value", "headers"))
     assert (stored["set-cookie"], stored["x-pass"], stored["x-a"]) == (None, None, "\ufffd")
+
+
+def test_words_are_those_of_the_stored_text(web, evcrawl):
+    pieces = ["a", "é", "w" * 15, " ", "\n\t\f", " " * 17, "&nbsp;", "<b>", "</b>", "<p>", "<br>"]
+    choose = random.Random(1).choices
+    routes = {
+        f"/{n}": html("<meta charset=utf-8>" + "".join(choose(pieces, k=n))) for n in range(40)
+    }
+    site = web.site("site.test", routes)
+    evcrawl.crawl(*map(site.url, routes), "--check", "seo", "--text", "--not-trap", ".")
+    texts = dict(evcrawl.db.query("SELECT url, text FROM texts"))
+    sizes = evcrawl.db.query("SELECT url, words, text_bytes FROM surveyed_page")
+    assert len(sizes) == 40
+    for url, *size in sizes:
+        words = texts.get(url, "").encode().split()
+        assert size == [len(words), len(b" ".join(words))]
 
 
 def test_a_page_past_the_limits_is_marked_as_cut(web, evcrawl):

@@ -4,11 +4,13 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "format/input/text_stream.h"
+#include "format/input/typed_line.h"
 
 enum {
     MAX_MEBIBYTES = 16,
     /* These are tried one by one on every finding. */
     MAX_WILDCARD_ENTRIES = 1000,
+    MAX_UNUSED_NAMED = 100,
 };
 
 /* What may stand between a rule and its pattern. */
@@ -105,7 +107,7 @@ static bool is_pattern(const char *word)
 
 static bool read_line(IgnoreFile *file, Span text, int64_t line, GError **error)
 {
-    g_autofree char *whole = span_dup(span_trim(text));
+    g_autofree char *whole = typed_line_copy(text);
     const size_t name_length = strcspn(whole, RULE_ENDINGS);
     const AuditRule *rule = audit_rule_named((Span){whole, name_length});
     const char *rest =
@@ -219,13 +221,17 @@ static bool has_run(const Audit *audit, const AuditRule *rule)
 
 void ignore_file_warn_of_unused(const IgnoreFile *file, const Audit *audit)
 {
+    guint unused = 0;
     for (guint i = 0; i < file->entries->len; i++) {
         const Entry *entry = file->entries->pdata[i];
-        if (entry->is_used || (entry->rule && !has_run(audit, entry->rule)))
+        if (entry->is_used || (entry->rule && !has_run(audit, entry->rule)) ||
+            ++unused > MAX_UNUSED_NAMED)
             continue;
         const bool is_rule_alone = entry->rule && g_str_equal(entry->pattern, "*");
         log_warning("%s, line %" G_GINT64_FORMAT ": %s%s%s matches nothing", file->name,
                     entry->line, entry->rule ? entry->rule->name : "",
                     entry->rule && !is_rule_alone ? " " : "", is_rule_alone ? "" : entry->pattern);
     }
+    if (unused > MAX_UNUSED_NAMED)
+        log_warning("%s: entries that match nothing: %u in all", file->name, unused);
 }

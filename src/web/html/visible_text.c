@@ -4,7 +4,15 @@
 #include "web/html/elements.h"
 
 typedef struct {
+    int64_t words;
+    int64_t word_bytes;
+    bool in_word;
+} Counter;
+
+/* Either `text` or `counter` is NULL. */
+typedef struct {
     GString *text;
+    Counter *counter;
     GString *prose;
     bool in_lines;
 } Texts;
@@ -29,10 +37,24 @@ static void add_break(GString *text, char separator)
         g_string_append_c(text, separator);
 }
 
+static void count_text(Counter *counter, Span text)
+{
+    const char *end = text.data + text.length;
+    for (const char *at = text.data; at < end; at += VECTOR_SIZE) {
+        const uint32_t lanes = decoder_lanes(at, end);
+        const uint32_t ink = decoder_ink(at) & ~vector_equal(at, '\f') & lanes;
+        counter->words += __builtin_popcount(ink & ~(ink << 1 | counter->in_word));
+        counter->word_bytes += __builtin_popcount(ink);
+        counter->in_word = ink > lanes >> 1;
+    }
+}
+
 static void add_text(const Texts *texts, Span text, Place place)
 {
     static const Decoder decoded = {0};
-    if (place.keeps_spaces)
+    if (texts->counter)
+        count_text(texts->counter, text);
+    else if (place.keeps_spaces)
         g_string_append_len(texts->text, text.data, (gssize)text.length);
     else
         decoder_append_words(&decoded, text, texts->text);
@@ -76,7 +98,11 @@ static char separator_of(const Texts *texts, const Node *block)
 
 static void break_at_block(const Texts *texts, const Node *element)
 {
-    if (tag_is(element->tag, IS_BLOCK)) {
+    if (!tag_is(element->tag, IS_BLOCK))
+        return;
+    if (texts->counter) {
+        texts->counter->in_word = false;
+    } else {
         add_break(texts->text, separator_of(texts, element));
         add_break(texts->prose, '\n');
     }
@@ -104,8 +130,8 @@ static void add_node(const Texts *texts, const Node *node, Place place)
 
 void visible_text(const Node *node, GString *text, GString *prose)
 {
-    const Texts texts = {g_string_truncate(text, 0), prose ? g_string_truncate(prose, 0) : NULL,
-                         false};
+    const Texts texts = {.text = g_string_truncate(text, 0),
+                         .prose = prose ? g_string_truncate(prose, 0) : NULL};
     add_node(&texts, node, (Place){.region = REGION_CONTENT});
     trim_end(text);
     trim_end(prose);
@@ -116,4 +142,12 @@ void visible_text_in_lines(const Node *node, GString *text)
     const Texts texts = {.text = g_string_truncate(text, 0), .in_lines = true};
     add_node(&texts, node, (Place){.region = REGION_CONTENT});
     trim_end(text);
+}
+
+TextSize visible_text_size(const Node *node)
+{
+    Counter counter = {0};
+    add_node(&(Texts){.counter = &counter}, node, (Place){.region = REGION_CONTENT});
+    const int64_t spaces = MAX(counter.words - 1, 0);
+    return (TextSize){counter.words, counter.word_bytes + spaces};
 }

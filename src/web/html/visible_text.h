@@ -12,3 +12,11 @@ void visible_text(const Node *node, GString *text, GString *prose);
 /* The same text for people to read: a line for each block, a tab between the cells of a row, and
  * the white space of a pre element as it is. */
 void visible_text_in_lines(const Node *node, GString *text);
+
+typedef struct {
+    int64_t words; /* as white space separates them */
+    int64_t bytes;
+} TextSize;
+
+/* The size of what visible_text() gives, at a fraction of the cost of making it. */
+TextSize visible_text_size(const Node *node);

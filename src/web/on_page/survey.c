@@ -153,17 +153,6 @@ static void read_nofollow_links(Survey *survey, const HtmlPage *html)
     }
 }
 
-static void count_words(Survey *survey, const Node *root)
-{
-    visible_text(root, survey->text, NULL);
-    const Span text = span_of_string(survey->text);
-    int64_t spaces = 0;
-    for (size_t i = 0; i < text.length; i++)
-        spaces += text.data[i] == ' ';
-    survey->facts.details.words = text.length > 0 ? spaces + 1 : 0;
-    survey->facts.details.text_bytes = (int64_t)text.length;
-}
-
 const OnPageFacts *survey_page(Survey *survey, const Url *url, const Url *base,
                                const HtmlPage *html, const Response *response)
 {
@@ -179,7 +168,9 @@ const OnPageFacts *survey_page(Survey *survey, const Url *url, const Url *base,
     metadata_read_language(survey, root);
     walk(survey, root, 0);
     read_nofollow_links(survey, html);
-    count_words(survey, root);
+    const TextSize size = visible_text_size(root);
+    details->words = size.words;
+    details->text_bytes = size.bytes;
     metadata_read_headers(survey, response);
     if (!details->edition.data)
         details->edition = details->language;
