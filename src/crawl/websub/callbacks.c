@@ -1,7 +1,5 @@
 #include "crawl/websub/callbacks.h"
 
-#include "crawl/websub/state.h"
-
 #include "base/log.h"
 #include "crawl/websub/state.h"
 #include "web/websub.h"

@@ -103,7 +103,7 @@ SiteFile site_folder_find(const SiteFolder *folder, const Url *url)
 {
     const Span base = span_of(folder->base_url);
     const Span place = span_slice(url->text, 0, url->origin.length + url->path.length);
-    if (span_equal(place, span_slice(base, 0, base.length - 1)))
+    if (place.length + 1 == base.length && span_has_prefix(base, place))
         return (SiteFile){.found = FOUND_FOLDER};
     g_autoptr(GString) path = g_string_new(folder->root);
     if (!span_has_prefix(place, base) ||

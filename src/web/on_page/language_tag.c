@@ -27,10 +27,11 @@ static bool is_country(Span code)
 
 bool language_tag_is_valid(Span tag)
 {
-    for (Span rest = tag; rest.data;)
-        if (!is_subtag(span_cut(&rest, '-')))
+    const Span language = span_cut(&tag, '-');
+    while (tag.data)
+        if (!is_subtag(span_cut(&tag, '-')))
             return false;
-    return is_language(span_cut(&tag, '-'));
+    return is_subtag(language) && is_language(language);
 }
 
 bool language_tag_is_hreflang(Span tag)

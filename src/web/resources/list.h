@@ -3,7 +3,7 @@
 
 #include "web/link.h"
 
-/* For one document. The largest real stylesheets, of fonts cut into subsets, name a few thousand. */
+/* For one document. The largest real stylesheets, of fonts in subsets, name a few thousand. */
 #define RESOURCES_MAX 20000
 
 typedef struct {
