@@ -27,9 +27,21 @@ static void read_srcset(G_GNUC_UNUSED const Node *element, Span value, ResourceL
         resource_list_add(list, url);
 }
 
+/* Only url( and image-set( load anything, though an escape may spell them. A drawing has thousands
+ * of styles such as "fill:rgb(0,0,0)", which this spares the tokenizer. */
+static bool may_load(Span style)
+{
+    for (size_t i = 0; i + 1 < style.length; i++) {
+        const char letter = (char)(style.data[i] | 0x20);
+        if (style.data[i] == '\\' || (style.data[i + 1] == '(' && (letter == 'l' || letter == 't')))
+            return true;
+    }
+    return false;
+}
+
 static void read_style(G_GNUC_UNUSED const Node *element, Span value, ResourceList *list)
 {
-    if (span_contains(value, "("))
+    if (may_load(value))
         css_find_resources(value, list);
 }
 
