@@ -9,7 +9,8 @@ import pytest
 from harness import html, page, redirect, status, text
 
 GUIDE = """<h2 id=fees>Fees</h2><a name=old></a><p name=para><p id="café"><p id="caf%C3%A8">
-<p id="a b"><p id='q"\\'><svg><g id=icon /></svg><template><p id=inert></template><!-- <p id=c> -->"""
+<p id="a b"><p id='q"\\'><svg><g id=icon /></svg>
+<template><p id=inert></template><!-- <p id=c> -->"""
 FOUND = ["fees", "old", "café", "caf%C3%A9", "cafè", "caf%C3%A8", "a b", "a%20b", 'q"\\', "icon"]
 NO_FAULTS = ["", "top", "TOP", ":~:text=x", "fees:~:text=x", "/inbox", "!/inbox", "tab=2", "fees "]
 LACKING = ["Fees", "para", "inert", "c", "caf%C3%A7", "%ff%00", "top2"]

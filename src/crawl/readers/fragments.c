@@ -16,7 +16,6 @@ typedef struct {
     Span reference; /* before the '#', or before the second one if the first begins a route */
     Span fragment;  /* after it */
     uint64_t key;   /* of the reference */
-    uint32_t line;
 } FragmentLink;
 
 typedef struct {
@@ -89,26 +88,14 @@ static void add_anchor(const State *state, Span name)
         page_anchors_add(state->json, name);
 }
 
-static bool is_element_of(const Node *node, const Link *link)
+static void add_anchors(const State *state, const Node *root)
 {
-    return (node->tag == TAG_AREA || node_is_named(node, SPAN("a"))) &&
-           (span_equal(node_attribute(node, SPAN("href")), link->href) ||
-            span_equal(node_attribute(node, SPAN("xlink:href")), link->href));
-}
-
-/* The links are in document order too, so the same walk finds the line of each. */
-static void read_elements(const State *state, const Node *root)
-{
-    FragmentLink *links = (FragmentLink *)(void *)state->links->data;
-    guint next = 0;
     for (const Node *node = root; node; node = node_following(node, root)) {
         if (node->attribute_count == 0)
             continue;
         add_anchor(state, node_attribute(node, SPAN("id")));
         if (node->tag == TAG_A)
             add_anchor(state, node_attribute(node, SPAN("name")));
-        if (node->line > 0 && next < state->links->len && is_element_of(node, links[next].link))
-            links[next++].line = node->line;
     }
 }
 
@@ -152,7 +139,7 @@ static void add_links(const State *state, const Url *page, const FragmentLink *l
         if (is_first)
             page_fragments_add_target(state->json, target.text);
         is_first = false;
-        page_fragments_add_link(state->json, &fragment, link->link->anchor, link->line);
+        page_fragments_add_link(state->json, &fragment, link->link->anchor);
     }
 }
 
@@ -180,7 +167,7 @@ static void read_fragments(void *data, Db *db, const ReaderPage *page, ReaderOut
     list_links(state, page->html);
 
     g_string_truncate(state->json, 0);
-    read_elements(state, page->document->root);
+    add_anchors(state, page->document->root);
     page_anchors_write(db, page->id, state->json);
     output->changes += (int64_t)(state->json->len / BYTES_PER_CHANGE);
 

@@ -39,7 +39,6 @@ typedef struct {
      * a list of selectors. A recrawl then fetches whole pages again. The caller frees it. */
     char *(*variant)(const Settings *settings);
     bool needs_document;
-    bool needs_lines; /* Node.line */
 
     /* Optional: state that lasts for the run. */
     void *(*start)(const Settings *settings, Db *db);

@@ -20,7 +20,6 @@ struct Readers {
     Running running[G_N_ELEMENTS(all_readers)];
     size_t count;
     bool needs_document;
-    bool needs_lines;
     /* The optional readers that are on, each followed by a space: "text extract:5f0e21c4 ". */
     GString *names;
 
@@ -44,7 +43,6 @@ static void start_reader(Readers *readers, const PageReader *reader, const Setti
     void *state = reader->start ? reader->start(settings, readers->db) : NULL;
     readers->running[readers->count++] = (Running){reader, state};
     readers->needs_document |= reader->needs_document;
-    readers->needs_lines |= reader->needs_lines;
     if (reader->is_on)
         add_name(readers->names, reader, settings);
 }
@@ -78,7 +76,6 @@ void readers_free(Readers *readers)
 void readers_ask(const Readers *readers, HtmlOptions *options)
 {
     options->document |= readers->needs_document;
-    options->lines |= readers->needs_lines;
 }
 
 static void join_links(ReadersResult *result, GArray *added)

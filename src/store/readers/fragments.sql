@@ -8,9 +8,9 @@ CREATE TABLE page_anchor (
 );
 
 -- A page's links with a fragment, but for those to its own anchors, as JSON whose keys may repeat:
---     {"https://example.org/faq": {"fees": ["link text", 12], "café": ["more", 0, "café", "caf%C3%A9"]}}
--- The inner key is the decoded fragment. After the text and the line (0 if unknown) come its
--- written and encoded forms, where those differ from it: see web/fragment.h.
+--     {"https://example.org/faq": {"fees": ["link text"], "café": ["more", "café", "caf%C3%A9"]}}
+-- The inner key is the decoded fragment. After the text come its written and encoded forms, where
+-- those differ from it: see web/fragment.h.
 CREATE TABLE page_fragment (
     id INTEGER PRIMARY KEY, -- of the url
     links TEXT NOT NULL
@@ -39,11 +39,10 @@ aimed AS (
 )
 SELECT DISTINCT (SELECT url FROM url WHERE id = a.source) AS source,
        CAST(a.target AS TEXT) AS target,
-       CAST(coalesce((SELECT value FROM json_each(f.value) WHERE key = 2), f.key) AS TEXT) AS fragment,
+       CAST(coalesce((SELECT value FROM json_each(f.value) WHERE key = 1), f.key) AS TEXT) AS fragment,
        (SELECT value FROM json_each(f.value) WHERE key = 0) AS anchor,
-       (SELECT url FROM url WHERE id = a.page) AS final,
-       (SELECT nullif(value, 0) FROM json_each(f.value) WHERE key = 1) AS line
+       (SELECT url FROM url WHERE id = a.page) AS final
 FROM aimed a CROSS JOIN json_each(a.links) f
 WHERE a.page || '#' || f.key NOT IN known
   AND NOT EXISTS (SELECT 1 FROM json_each(f.value) e
-                  WHERE e.key = 3 AND a.page || '#' || e.value IN known);
+                  WHERE e.key = 2 AND a.page || '#' || e.value IN known);

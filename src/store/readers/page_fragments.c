@@ -37,16 +37,12 @@ void page_fragments_add_target(GString *json, Span url)
     g_string_append_c(json, ':');
 }
 
-void page_fragments_add_link(GString *json, const Fragment *fragment, Span anchor, uint32_t line)
+void page_fragments_add_link(GString *json, const Fragment *fragment, Span anchor)
 {
     g_string_append_c(json, json->str[json->len - 1] == ':' ? '{' : ',');
     append_string(json, fragment->decoded);
     g_string_append(json, ":[");
     append_string(json, anchor);
-    if (line > 0)
-        g_string_append_printf(json, ",%u", line);
-    else
-        g_string_append(json, ",0");
     if (!span_equal(fragment->encoded, fragment->decoded)) {
         append_string(g_string_append_c(json, ','), fragment->written);
         append_string(g_string_append_c(json, ','), fragment->encoded);

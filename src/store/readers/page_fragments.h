@@ -10,7 +10,7 @@
 void page_anchors_add(GString *json, Span name);
 void page_anchors_write(Db *db, UrlId id, GString *json);
 
-/* A target is followed by at least one link to it. `line` is 0 if it is not known. */
+/* A target is followed by at least one link to it. */
 void page_fragments_add_target(GString *json, Span url);
-void page_fragments_add_link(GString *json, const Fragment *fragment, Span anchor, uint32_t line);
+void page_fragments_add_link(GString *json, const Fragment *fragment, Span anchor);
 void page_fragments_write(Db *db, UrlId id, GString *json);

@@ -12,14 +12,17 @@ typedef struct {
 /* Packs `size` bytes and returns `data`, or unpacks them and returns where they are. */
 static void *carry(Cursor *cursor, const void *data, size_t size)
 {
-    static const char zeros[sizeof(uint64_t)];
-    const size_t filler = -size % sizeof zeros;
+    const size_t filler = -size % sizeof(uint64_t);
     if (!cursor->packed) {
         cursor->next += size + filler;
         return cursor->next - size - filler;
     }
-    g_string_append_len(cursor->packed, data, (gssize)size);
-    g_string_append_len(cursor->packed, zeros, (gssize)filler);
+    GString *packed = cursor->packed;
+    bytes_reserve(packed, size + sizeof(uint64_t));
+    if (data)
+        memcpy(packed->str + packed->len, data, size);
+    memset(packed->str + packed->len + size, 0, sizeof(uint64_t));
+    packed->len += size + filler;
     return (void *)data;
 }
 

@@ -43,8 +43,10 @@ static void count_text(Counter *counter, Span text)
     for (const char *at = text.data; at < end; at += VECTOR_SIZE) {
         const uint32_t lanes = decoder_lanes(at, end);
         const uint32_t ink = decoder_ink(at) & ~vector_equal(at, '\f') & lanes;
-        counter->words += __builtin_popcount(ink & ~(ink << 1 | counter->in_word));
-        counter->word_bytes += __builtin_popcount(ink);
+        if (ink) {
+            counter->words += __builtin_popcount(ink & ~(ink << 1 | counter->in_word));
+            counter->word_bytes += __builtin_popcount(ink);
+        }
         counter->in_word = ink > lanes >> 1;
     }
 }
