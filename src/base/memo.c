@@ -2,7 +2,8 @@
 
 enum {
     FIRST_SLOTS = 1024,
-    GROWTH = 4
+    /* Up to here a memo grows fourfold. Beyond, fresh memory costs more than another rehash. */
+    SMALL_SLOTS = 1 << 16,
 };
 
 void memo_init(Memo *memo, size_t max_slots)
@@ -30,7 +31,7 @@ static void grow(Memo *memo)
 {
     g_autofree MemoSlot *old = memo->slots;
     const size_t old_slots = memo->mask + 1;
-    memo->mask = MIN(old_slots * GROWTH, memo->max_slots) - 1;
+    memo->mask = MIN(old_slots * (old_slots < SMALL_SLOTS ? 4 : 2), memo->max_slots) - 1;
     memo->slots = g_new0(MemoSlot, memo->mask + 1);
     for (const MemoSlot *slot = old; slot < old + old_slots; slot++)
         if (slot->key != 0)

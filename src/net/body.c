@@ -115,9 +115,12 @@ static void reuse_buffer(BodyBudget *budget, Body *body)
     }
 }
 
-/* Four times what is needed while that is small, and twice after. */
-static size_t next_capacity(size_t needed, size_t expected)
+/* Four times what is needed while that is small, and twice after. While memory is plentiful, a large
+ * body gets its stated length at once, since each step would copy it. */
+static size_t next_capacity(const BodyBudget *budget, size_t needed, size_t expected)
 {
+    if (needed > SMALL_BYTES_MAX && expected >= needed && is_plentiful(budget, expected))
+        return expected;
     const size_t roomy = needed <= SMALL_BYTES_MAX ? MIN(needed * 4, SMALL_BYTES_MAX) : needed * 2;
     return expected >= needed ? MIN(roomy, expected) : roomy;
 }
@@ -131,8 +134,8 @@ bool body_append(BodyBudget *budget, Body *body, Span bytes, size_t expected)
 
     const size_t needed = body->length + bytes.length;
     const bool has_room = body->data && needed <= body->capacity;
-    if (!has_room && !try_to_grow(budget, body, next_capacity(needed, expected))) {
-        body->awaited = next_capacity(needed, expected);
+    if (!has_room && !try_to_grow(budget, body, next_capacity(budget, needed, expected))) {
+        body->awaited = next_capacity(budget, needed, expected);
         body->waiting_link.data = body;
         g_queue_push_tail_link(queue_of(budget, body), &body->waiting_link);
         return false;

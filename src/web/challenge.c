@@ -4,6 +4,8 @@
  * challenge has, or two weaker signs. */
 #include "web/challenge.h"
 
+#include "web/html/html.h"
+
 enum {
     MAX_TEXT = 1500,
     MAX_LINKS = 10,
@@ -198,7 +200,7 @@ static void note_tag(Glance *glance, Span tag, Span *rest)
     }
 }
 
-/* Every page of a crawl comes through here, so this is no parser: it hops from tag to tag, and
+/* This is no parser, since every error and every short page comes through here: it hops from tag to tag, and
  * gives up (false) as soon as the page has too much text or too many links for a challenge. */
 static bool glance_at(Span html, Glance *glance)
 {
@@ -252,11 +254,21 @@ static bool has_two_weak_signs(int status, const char *html, const Glance *glanc
     return words + turns_away + has_captcha >= 2;
 }
 
+/* Rules out nearly every page that has been parsed already, without a look at its bytes. */
+static bool has_too_many_links(const HtmlPage *page)
+{
+    unsigned links = 0;
+    for (size_t i = 0; i < page->link_count && links <= MAX_LINKS; i++)
+        links += page->links[i].kind == LINK_A;
+    return links > MAX_LINKS;
+}
+
 bool challenge_detect(const Response *response, Span html)
 {
     if (has_challenge_field(response))
         return true;
-    if (html.length == 0 || html.length > MAX_BODY)
+    if (html.length == 0 || html.length > MAX_BODY ||
+        (response->page && has_too_many_links(response->page)))
         return false;
     Glance glance = {0};
     if (!glance_at(html, &glance) || (response->status == 200 && !glance.can_be_passed))

@@ -81,7 +81,7 @@ bool traits_is_month(Span word)
         "january",   "february", "march",    "april",    "may", "june", "july", "august",
         "september", "october",  "november", "december", "jan", "feb",  "mar",  "apr",
         "jun",       "jul",      "aug",      "sep",      "oct", "nov",  "dec",  NULL};
-    return traits_is_one_of(word, months);
+    return word.length <= strlen("september") && traits_is_one_of(word, months);
 }
 
 /* Takes 2027, 202701, 20270102 and Unix time, in seconds or milliseconds, alike. */
@@ -126,8 +126,9 @@ static void read_words(Span text, UrlTraits *traits)
             traits->number = decimal_value(digits);
         traits->is_paged |= digits.length == word.length && traits_is_one_of(previous, page_names);
         const bool continues_date =
-            (digits.length > 0 && word.length <= 3) || traits_is_month(word) || is_date(previous);
-        traits->is_dated = is_date(digits) || (traits->is_dated && continues_date);
+            traits->is_dated &&
+            ((digits.length > 0 && word.length <= 3) || traits_is_month(word) || is_date(previous));
+        traits->is_dated = is_date(digits) || continues_date;
     }
 }
 
