@@ -203,7 +203,6 @@ static void disconnect_network(Loop *loop)
 
 Loop *loop_new(const Settings *settings, GError **error)
 {
-    heap_pages_prepare();
     g_autoptr(Loop) loop = g_new0(Loop, 1);
     loop->settings = settings;
     loop->user_agent = settings->contact
@@ -459,6 +458,9 @@ bool loop_run(Loop *loop, FeatureSetup setup, SeedLoader *seed_loader, LoopEnd *
     loop->crawl = features.crawl;
     loop->hard_pages = hard_pages_new(
         loop->base, loop->db, &(HardPageCallbacks){task_for_hard_page, on_hard_page_read, loop});
+    /* In this order, since a fork breaks up huge pages. */
+    hard_pages_start_early(loop->hard_pages);
+    heap_pages_prepare();
     loop->node = features.node;
     if (loop->folder)
         folder_seeds_attach(loop->crawl, loop->folder);

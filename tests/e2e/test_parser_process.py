@@ -23,7 +23,7 @@ def state_of(pid):
 
 
 def frozen_child(crawl):
-    """Stops the child in the middle of its page, so that no test depends on how long that takes."""
+    """Stops the child before it is done, so that no test depends on how long its page takes."""
     children = Path(f"/proc/{crawl.pid}/task/{crawl.pid}/children")
     crawl.wait_until(children.read_text, "the parser's process")
     child = int(children.read_text())
@@ -62,6 +62,7 @@ def test_the_child_ends_with_the_crawl_and_its_page_is_fetched_again(web, evcraw
     site = web.site("site.test", {"/": lambda request: next(bodies)})
     crawl = evcrawl.start_crawl(site.url())
     child = frozen_child(crawl)
+    crawl.wait_until(site.pages_asked, "the page's request")
     getattr(crawl, how)()
     wait_until(lambda: state_of(child) in (None, "Z"), "the child's end")
 

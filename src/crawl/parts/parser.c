@@ -101,8 +101,13 @@ static const HtmlPage *read_page(Parser *parser, const Response *response, const
 {
     if (response->page && (response->page->text.data || !wants_text))
         return response->page;
-    const HtmlOptions options = options_for(parser, type, wants_text);
-    return html_read(parser->html, body, &options);
+    HtmlOptions options = options_for(parser, type, wants_text);
+    /* A page that was read ahead must now be neither guessed at nor slow. It does without its text
+     * instead. */
+    options.effort = response->page ? HTML_BE_BRIEF : HTML_GUESS;
+    const HtmlPage *page = html_read(parser->html, body, &options);
+    options.text = false;
+    return page ? page : html_read(parser->html, body, &options);
 }
 
 bool parser_finds_challenge(Parser *parser, const Response *response)

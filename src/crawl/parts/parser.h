@@ -31,7 +31,8 @@ bool parser_finds_challenge(Parser *parser, const Response *response);
 bool parser_read_ahead(Parser *parser, Response *response);
 HtmlTask parser_task(Parser *parser, const Response *response);
 
-/* Only a 2xx gives a body or a page. The result is valid until the next call. */
+/* Only a 2xx gives a body or a page. The text of a page of several megabytes may stay absent. The
+ * result is valid until the next call. */
 Content parser_read(Parser *parser, const Response *response, const MimeType *type,
                     bool wants_text);
 

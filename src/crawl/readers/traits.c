@@ -29,8 +29,13 @@ static bool is_shell(HtmlReader *parser, const ReaderPage *page)
 {
     if (!page_may_be_shell(page->html, page->body))
         return false;
-    const HtmlOptions options = {.charset = page->html->charset, .text = true};
+    const HtmlOptions options = {
+        .effort = HTML_BE_BRIEF, .charset = page->html->charset, .text = true};
     const HtmlPage *with_text = html_read(parser, page->body, &options);
+    /* Either gumbo is needed, and the parser's process has sent the text, or the page is huge. */
+    with_text = with_text ? with_text : page->html;
+    if (!with_text->text.data)
+        return false;
     return page->response->is_rendered ? page_is_placeholder(with_text, page->body)
                                        : page_is_shell(with_text, page->body);
 }

@@ -214,6 +214,7 @@ void traps_read_page(Traps *traps, const HtmlPage *page, bool noindex)
     if (!visit->is_judged || visit->subject.is_old_version)
         return;
     visit->is_page = true;
+    visit->wants_text &= page->text.data != NULL;
     const Copy copy = judge_content(traps, page);
     visit->worth = worth_of(traps, page, noindex, copy);
     const bool may_be_a_copy = repeats_a_title(traps, page) && !visit->wants_text;

@@ -15,6 +15,8 @@
 
 /* The most that one turn of the loop receives. */
 #define PORTION ((size_t)4 << 20)
+/* A reader keeps its buffers, so it is replaced after a page that is larger. */
+#define USUAL_PAGE ((size_t)1 << 20)
 
 struct ParserChild {
     pid_t process;
@@ -54,7 +56,7 @@ static bool write_all(int socket, const void *data, size_t size)
     return true;
 }
 
-static bool serve_task(int socket, HtmlReader *reader)
+static bool serve_task(int socket, HtmlReader **reader)
 {
     HtmlTask task;
     if (!read_all(socket, &task, sizeof task))
@@ -62,11 +64,15 @@ static bool serve_task(int socket, HtmlReader *reader)
     g_autoptr(GString) body = g_string_sized_new(task.body.length + BYTES_PADDING);
     if (!read_all(socket, g_string_set_size(body, task.body.length)->str, task.body.length))
         return false;
-    HtmlPage page = *html_read(reader, bytes_padded(body), &task.options);
+    HtmlPage page = *html_read(*reader, bytes_padded(body), &task.options);
     if (!task.options.document)
         page.document = NULL;
     g_autoptr(GString) packed = g_string_new(NULL);
     html_pack(&page, packed);
+    if (task.body.length > USUAL_PAGE) {
+        html_reader_free(*reader);
+        *reader = html_reader_new();
+    }
     const uint64_t length = packed->len;
     return write_all(socket, &length, sizeof length) && write_all(socket, packed->str, packed->len);
 }
@@ -88,12 +94,13 @@ static void die_quietly(void)
  * leaves by _exit(), so that it flushes none of the crawler's output. */
 G_NORETURN static void become_child(int socket)
 {
+    prctl(PR_SET_NAME, "evcrawl-parser");
     die_quietly();
     if (dup2(socket, STDIN_FILENO) < 0)
         _exit(EXIT_FAILURE);
     closefrom(STDIN_FILENO + 1);
     HtmlReader *reader = html_reader_new();
-    while (serve_task(STDIN_FILENO, reader))
+    while (serve_task(STDIN_FILENO, &reader))
         continue;
     _exit(EXIT_SUCCESS);
 }

@@ -5,7 +5,7 @@
 #include "run/parser/child.h"
 
 #define MAX_HELD_BYTES ((size_t)256 << 20)
-/* A child keeps the crawler's memory as it was at the fork, so an idle one is soon ended. */
+/* A child keeps the crawler's memory as it was at the fork, so a late one is ended when idle. */
 #define IDLE_TIME SECONDS(2)
 
 struct HardPages {
@@ -13,6 +13,7 @@ struct HardPages {
     HardPageCallbacks callbacks;
     Backlog *backlog;
     ParserChild *child; /* or NULL */
+    bool child_is_early;
     struct event *timer;
     unsigned deaths; /* of children, on the first page */
 };
@@ -36,6 +37,7 @@ static void on_done(const HtmlPage *page, void *user)
         return;
     }
     g_clear_pointer(&pages->child, parser_child_free);
+    pages->child_is_early = false;
     pages->deaths++;
     timer_set(pages->timer, 0, 0);
 }
@@ -66,7 +68,7 @@ static void on_timer(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short event
     HardPages *pages = user;
     if (backlog_count(pages->backlog) > 0)
         read_first(pages);
-    else
+    else if (!pages->child_is_early)
         g_clear_pointer(&pages->child, parser_child_free);
 }
 
@@ -88,6 +90,13 @@ void hard_pages_free(HardPages *pages)
     event_free(pages->timer);
     backlog_free(pages->backlog);
     g_free(pages);
+}
+
+void hard_pages_start_early(HardPages *pages)
+{
+    if (!pages->child)
+        pages->child = parser_child_start(pages->base, on_done, pages);
+    pages->child_is_early = true;
 }
 
 void hard_pages_add(HardPages *pages, const Request *request, const Response *response)

@@ -19,8 +19,12 @@ typedef struct {
 
 typedef struct HardPages HardPages;
 
-/* No process is started until a page needs one. */
+/* Starts no process yet. */
 HardPages *hard_pages_new(struct event_base *base, Db *db, const HardPageCallbacks *callbacks);
+
+/* Starts a child that stays. After a fork, each page of memory faults again when the crawler next
+ * writes to it, so this is cheapest while the crawler is small. */
+void hard_pages_start_early(HardPages *pages);
 
 /* Abandons the waiting responses, without callbacks. */
 void hard_pages_free(HardPages *pages);
