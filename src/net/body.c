@@ -115,8 +115,8 @@ static void reuse_buffer(BodyBudget *budget, Body *body)
     }
 }
 
-/* Four times what is needed while that is small, and twice after. While memory is plentiful, a large
- * body gets its stated length at once, since each step would copy it. */
+/* Four times what is needed while that is small, and twice after. While memory is plentiful, a
+ * large body gets its stated length at once, since each step would copy it. */
 static size_t next_capacity(const BodyBudget *budget, size_t needed, size_t expected)
 {
     if (needed > SMALL_BYTES_MAX && expected >= needed && is_plentiful(budget, expected))

@@ -200,8 +200,9 @@ static void note_tag(Glance *glance, Span tag, Span *rest)
     }
 }
 
-/* This is no parser, since every error and every short page comes through here: it hops from tag to tag, and
- * gives up (false) as soon as the page has too much text or too many links for a challenge. */
+/* This is no parser, since every error and every short page comes through here: it hops from tag to
+ * tag, and gives up (false) as soon as the page has too much text or too many links for a
+ * challenge. */
 static bool glance_at(Span html, Glance *glance)
 {
     for (Span rest = html; rest.data;) {

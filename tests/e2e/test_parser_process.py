@@ -27,6 +27,8 @@ def frozen_child(crawl):
     children = Path(f"/proc/{crawl.pid}/task/{crawl.pid}/children")
     crawl.wait_until(children.read_text, "the parser's process")
     child = int(children.read_text())
+    name = Path(f"/proc/{child}/comm")
+    crawl.wait_until(lambda: name.read_text() == "evcrawl-parser\n", "the child to be ready")
     os.kill(child, signal.SIGSTOP)
     return child
 

@@ -27,13 +27,14 @@ def test_2000_named_hosts_are_in_flight_on_one_thread(web, dns, evcrawl):
     # strace sees even a thread that lives for a moment.
     trace = evcrawl.folder / "trace"
     under = ["prlimit", "--nofile=1024:", "strace", "-f", "--seccomp-bpf", "-qq", "-o", trace]
-    under += ["-e", "trace=clone,clone3,fork,vfork,execve"]
+    under += ["-e", "trace=clone,clone3,fork,vfork,execve", "-e", "signal=none"]
     evcrawl.crawl("-i", seed_list(evcrawl, web, count), "--timeout", "1h", plain=True, under=under)
     assert evcrawl.db.query("SELECT status, count(*) FROM pages GROUP BY 1") == [(200, count)]
     assert len(web.requests) == 2 * count
     assert len({query.name for query in dns.queries}) == count
-    (only_call,) = trace.read_text().splitlines()
-    assert "execve" in only_call
+    start, fork_of_the_parser = trace.read_text().splitlines()
+    assert "execve" in start
+    assert "SIGCHLD" in fork_of_the_parser and "CLONE_THREAD" not in fork_of_the_parser
 
 
 def test_too_few_descriptors_are_reported_and_lose_nothing(web, evcrawl):

@@ -94,11 +94,11 @@ static void die_quietly(void)
  * leaves by _exit(), so that it flushes none of the crawler's output. */
 G_NORETURN static void become_child(int socket)
 {
-    prctl(PR_SET_NAME, "evcrawl-parser");
     die_quietly();
     if (dup2(socket, STDIN_FILENO) < 0)
         _exit(EXIT_FAILURE);
     closefrom(STDIN_FILENO + 1);
+    prctl(PR_SET_NAME, "evcrawl-parser");
     HtmlReader *reader = html_reader_new();
     while (serve_task(STDIN_FILENO, &reader))
         continue;
