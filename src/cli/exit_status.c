@@ -25,6 +25,8 @@ bool exit_status_check_crawl(Db *db, GError **error)
     const Reason reason = commonest_reason(&tally);
     if (tally.by_class[2] > 0 || cluster_read_record(db).succeeded)
         return true;
+    if (!db_check(db, error))
+        return false;
     if (tally.commonest_status >= 400 || (tally.commonest_status && !reason))
         return error_failed(error, "no seed led to a page that answered 2xx (status %d)",
                             tally.commonest_status);

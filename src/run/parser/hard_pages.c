@@ -1,8 +1,8 @@
 #include "run/parser/hard_pages.h"
 
 #include "net/timer.h"
-#include "run/parser/backlog.h"
 #include "run/parser/child.h"
+#include "run/parser/held_queue.h"
 
 #define MAX_HELD_BYTES ((size_t)256 << 20)
 /* A child keeps the crawler's memory as it was at the fork, so a late one is ended when idle. */
@@ -11,7 +11,7 @@
 struct HardPages {
     struct event_base *base;
     HardPageCallbacks callbacks;
-    Backlog *backlog;
+    HeldQueue *held;
     ParserChild *child; /* or NULL */
     bool child_is_early;
     struct event *timer;
@@ -21,12 +21,12 @@ struct HardPages {
 static void deliver_first(HardPages *pages, const HtmlPage *page)
 {
     const Request *request = NULL;
-    Response *response = backlog_first(pages->backlog, &request);
+    Response *response = held_queue_first(pages->held, &request);
     response->page = page;
     pages->callbacks.ready(request, response, pages->callbacks.user);
-    backlog_drop_first(pages->backlog);
+    held_queue_drop_first(pages->held);
     pages->deaths = 0;
-    timer_set(pages->timer, backlog_count(pages->backlog) > 0 ? 0 : IDLE_TIME, 0);
+    timer_set(pages->timer, held_queue_count(pages->held) > 0 ? 0 : IDLE_TIME, 0);
 }
 
 static void on_done(const HtmlPage *page, void *user)
@@ -47,7 +47,7 @@ static void on_done(const HtmlPage *page, void *user)
 static void read_first(HardPages *pages)
 {
     const Request *request = NULL;
-    const Response *response = backlog_first(pages->backlog, &request);
+    const Response *response = held_queue_first(pages->held, &request);
     HtmlTask task = pages->callbacks.task(response, pages->callbacks.user);
     if (!pages->child && pages->deaths < 2)
         pages->child = parser_child_start(pages->base, on_done, pages);
@@ -66,7 +66,7 @@ static void read_first(HardPages *pages)
 static void on_timer(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short events, void *user)
 {
     HardPages *pages = user;
-    if (backlog_count(pages->backlog) > 0)
+    if (held_queue_count(pages->held) > 0)
         read_first(pages);
     else if (!pages->child_is_early)
         g_clear_pointer(&pages->child, parser_child_free);
@@ -78,7 +78,7 @@ HardPages *hard_pages_new(struct event_base *base, Db *db, const HardPageCallbac
     *pages = (HardPages){
         .base = base,
         .callbacks = *callbacks,
-        .backlog = backlog_new(db),
+        .held = held_queue_new(db),
         .timer = evtimer_new(base, on_timer, pages),
     };
     return pages;
@@ -88,7 +88,7 @@ void hard_pages_free(HardPages *pages)
 {
     g_clear_pointer(&pages->child, parser_child_free);
     event_free(pages->timer);
-    backlog_free(pages->backlog);
+    held_queue_free(pages->held);
     g_free(pages);
 }
 
@@ -101,12 +101,12 @@ void hard_pages_start_early(HardPages *pages)
 
 void hard_pages_add(HardPages *pages, const Request *request, const Response *response)
 {
-    backlog_add(pages->backlog, request, response);
-    if (backlog_count(pages->backlog) == 1)
+    held_queue_add(pages->held, request, response);
+    if (held_queue_count(pages->held) == 1)
         timer_set(pages->timer, 0, 0);
 }
 
 bool hard_pages_are_backed_up(const HardPages *pages)
 {
-    return backlog_bytes(pages->backlog) > MAX_HELD_BYTES;
+    return held_queue_bytes(pages->held) > MAX_HELD_BYTES;
 }

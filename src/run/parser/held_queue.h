@@ -5,20 +5,20 @@
 #include "store/db/db.h"
 #include "web/exchange.h"
 
-typedef struct Backlog Backlog;
+typedef struct HeldQueue HeldQueue;
 
 /* The file will lie beside the database, and `db` fails if it cannot be written. */
-Backlog *backlog_new(Db *db);
-void backlog_free(Backlog *backlog);
+HeldQueue *held_queue_new(Db *db);
+void held_queue_free(HeldQueue *held);
 
 /* Borrows the request, and copies the response. */
-void backlog_add(Backlog *backlog, const Request *request, const Response *response);
+void held_queue_add(HeldQueue *held, const Request *request, const Response *response);
 
-size_t backlog_count(const Backlog *backlog);
+size_t held_queue_count(const HeldQueue *held);
 
 /* Of all their bodies, wherever those lie. */
-size_t backlog_bytes(const Backlog *backlog);
+size_t held_queue_bytes(const HeldQueue *held);
 
 /* The first one, which must exist. It is valid until it is dropped. */
-Response *backlog_first(Backlog *backlog, const Request **request);
-void backlog_drop_first(Backlog *backlog);
+Response *held_queue_first(HeldQueue *held, const Request **request);
+void held_queue_drop_first(HeldQueue *held);

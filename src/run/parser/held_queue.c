@@ -1,4 +1,4 @@
-#include "run/parser/backlog.h"
+#include "run/parser/held_queue.h"
 
 #include "store/db/scratch.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     off_t offset;
 } Held;
 
-struct Backlog {
+struct HeldQueue {
     Db *db;
     GQueue queue;
     size_t bytes;
@@ -24,21 +24,21 @@ struct Backlog {
     size_t in_file; /* how many bodies */
 };
 
-Backlog *backlog_new(Db *db)
+HeldQueue *held_queue_new(Db *db)
 {
-    Backlog *backlog = g_new0(Backlog, 1);
-    backlog->db = db;
-    backlog->file = -1;
-    return backlog;
+    HeldQueue *held = g_new0(HeldQueue, 1);
+    held->db = db;
+    held->file = -1;
+    return held;
 }
 
-void backlog_free(Backlog *backlog)
+void held_queue_free(HeldQueue *held)
 {
-    while (backlog_count(backlog) > 0)
-        backlog_drop_first(backlog);
-    if (backlog->file >= 0)
-        close(backlog->file);
-    g_free(backlog);
+    while (held_queue_count(held) > 0)
+        held_queue_drop_first(held);
+    if (held->file >= 0)
+        close(held->file);
+    g_free(held);
 }
 
 static Span copy_span(GStringChunk *strings, Span span)
@@ -65,70 +65,70 @@ static void copy_head(Held *entry, const Response *response)
     }
 }
 
-static void write_body(Backlog *backlog, Held *entry, Span body)
+static void write_body(HeldQueue *held, Held *entry, Span body)
 {
-    if (backlog->in_file++ == 0)
-        backlog->file = scratch_open_file(backlog->db);
-    entry->offset = backlog->file_length;
-    backlog->file_length += (off_t)body.length;
+    if (held->in_file++ == 0)
+        held->file = scratch_open_file(held->db);
+    entry->offset = held->file_length;
+    held->file_length += (off_t)body.length;
     errno = ENOSPC; /* what a short write means */
-    if (pwrite(backlog->file, body.data, body.length, entry->offset) != (ssize_t)body.length)
-        db_fail(backlog->db, g_strerror(errno));
+    if (pwrite(held->file, body.data, body.length, entry->offset) != (ssize_t)body.length)
+        db_fail(held->db, g_strerror(errno));
 }
 
-static void read_body(Backlog *backlog, Held *entry)
+static void read_body(HeldQueue *held, Held *entry)
 {
     Span *body = &entry->response.body;
     char *data = g_malloc0(body->length + RESPONSE_PADDING);
     errno = EIO;
-    if (pread(backlog->file, data, body->length, entry->offset) != (ssize_t)body->length)
-        db_fail(backlog->db, g_strerror(errno));
+    if (pread(held->file, data, body->length, entry->offset) != (ssize_t)body->length)
+        db_fail(held->db, g_strerror(errno));
     body->data = data;
-    if (--backlog->in_file == 0) {
-        close(backlog->file);
-        backlog->file = -1;
-        backlog->file_length = 0;
+    if (--held->in_file == 0) {
+        close(held->file);
+        held->file = -1;
+        held->file_length = 0;
     }
 }
 
-void backlog_add(Backlog *backlog, const Request *request, const Response *response)
+void held_queue_add(HeldQueue *held, const Request *request, const Response *response)
 {
     Held *entry = g_new0(Held, 1);
     entry->request = request;
     entry->strings = g_string_chunk_new(1024);
     copy_head(entry, response);
-    backlog->bytes += response->body.length;
-    if (backlog->bytes > MEMORY_BUDGET && backlog_count(backlog) > 0)
-        write_body(backlog, entry, response->body);
+    held->bytes += response->body.length;
+    if (held->bytes > MEMORY_BUDGET && held_queue_count(held) > 0)
+        write_body(held, entry, response->body);
     else
         entry->response.body.data =
             g_memdup2(response->body.data, response->body.length + RESPONSE_PADDING);
-    g_queue_push_tail(&backlog->queue, entry);
+    g_queue_push_tail(&held->queue, entry);
 }
 
-size_t backlog_count(const Backlog *backlog)
+size_t held_queue_count(const HeldQueue *held)
 {
-    return backlog->queue.length;
+    return held->queue.length;
 }
 
-size_t backlog_bytes(const Backlog *backlog)
+size_t held_queue_bytes(const HeldQueue *held)
 {
-    return backlog->bytes;
+    return held->bytes;
 }
 
-Response *backlog_first(Backlog *backlog, const Request **request)
+Response *held_queue_first(HeldQueue *held, const Request **request)
 {
-    Held *entry = g_queue_peek_head(&backlog->queue);
+    Held *entry = g_queue_peek_head(&held->queue);
     if (!entry->response.body.data)
-        read_body(backlog, entry);
+        read_body(held, entry);
     *request = entry->request;
     return &entry->response;
 }
 
-void backlog_drop_first(Backlog *backlog)
+void held_queue_drop_first(HeldQueue *held)
 {
-    Held *entry = g_queue_pop_head(&backlog->queue);
-    backlog->bytes -= entry->response.body.length;
+    Held *entry = g_queue_pop_head(&held->queue);
+    held->bytes -= entry->response.body.length;
     g_free((void *)entry->response.body.data);
     g_free((void *)entry->response.fields);
     g_string_chunk_free(entry->strings);
