@@ -5,6 +5,7 @@
 #include "base/decimal.h"
 #include "web/address.h"
 #include "web/reason.h"
+#include "web/render_facts.h"
 #include "web/url.h"
 
 typedef struct {
@@ -56,7 +57,6 @@ typedef struct {
     /* The failure was ours: no descriptor or port, a lost network, a suspend. There is no status,
      * and the request should be made again. */
     bool our_fault;
-    bool is_rendered;   /* the body is what a browser made of the one that was sent */
     const char *detail; /* the failure in words, free of secrets; or NULL */
     /* Why a browser, or another machine, may get a page where we got no status: a static phrase.
      * NULL if nothing suggests that. */
@@ -74,6 +74,7 @@ typedef struct {
     CertificateTerm certificate;
     /* The body's HTML, if the parser's process has read it: see run/parser/hard_pages.h. */
     const struct HtmlPage *page;
+    const RenderFacts *render; /* if the page has been through the browser */
 } Response;
 
 #define RESPONSE_PADDING 64
@@ -101,6 +102,17 @@ static inline int64_t response_stated_length(const Response *response)
 {
     const bool chunked = response_field(response, SPAN("transfer-encoding")).data != NULL;
     return chunked ? -1 : decimal_value(response_field(response, SPAN("content-length")));
+}
+
+static inline bool response_is_rendered(const Response *response)
+{
+    return response->render && response->render->rendered;
+}
+
+/* The URL to which the page's script redirects, or NULL. */
+static inline const char *response_navigation(const Response *response)
+{
+    return response->render ? response->render->navigation : NULL;
 }
 
 static inline bool response_redirects(const Response *response)

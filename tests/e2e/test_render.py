@@ -309,6 +309,8 @@ def test_a_folder_is_rendered_and_checked_without_a_network(web, evcrawl):
     assert lost == {("https://app.test/#/guide", "lost")}
     guide = evcrawl.db.value("SELECT text FROM contents WHERE url LIKE '%#/guide'")
     assert "All about herons." in guide
+    evcrawl.run("export", "--format", "markdown", "-o", "pages")
+    assert sorted(os.listdir(evcrawl.folder / "pages/app.test")) == ["guide.md", "index.md"]
 
 
 def test_a_page_that_misbehaves_costs_only_itself(web, evcrawl):
@@ -410,20 +412,23 @@ def test_auto_tires_of_one_template_but_tries_new_scripts(web, evcrawl):
 
 
 def test_a_recrawl_sees_new_data_behind_an_unchanged_shell(web, evcrawl):
-    markup = app("fetch('/data').then(r => r.text()).then(add)").body
+    script = """fetch('/data').then(r => r.text()).then(text => {
+        root.textContent = document.title = text; add("/moves"); add("/" + text.slice(0, 3));
+    })"""
 
     def shell(request):
         is_known = "if-none-match" in request.headers
-        return Reply(status=304) if is_known else html(markup, headers={"ETag": '"1"'})
+        return Reply(status=304) if is_known else html(app(script).body, headers={"ETag": '"1"'})
 
-    site = web.site(routes={"/": shell, "/data": text("/old")})
+    site = web.site(routes={"/": shell, "/data": text("old"), "/moves": app("location = '/there'")})
     evcrawl.crawl(site.url(), *AUTO)
-    site.routes["/data"] = text("/new")
-    evcrawl.run("recrawl", "--all")
-    assert links(evcrawl, site) == {"/new": 1}
-    site.routes["/data"] = text("", status=501)
-    evcrawl.run("recrawl", "--all", status=None)
-    assert links(evcrawl, site) == {"/new": 1}
+    # So great a change is held back until an outage has been ruled out.
+    for data in text("new words " * 300), text("", status=501):
+        site.routes["/data"] = data
+        evcrawl.run("recrawl", "--all", status=None)
+        assert links(evcrawl, site) == {"/moves": 1, "/new": 1}
+        assert rendered(evcrawl, site) == {"/", "/moves"}
+        assert [link.kind for link in evcrawl.db.links(site.url("/moves"))] == ["redirect"]
 
 
 def test_a_missing_or_broken_browser_is_named_and_loses_nothing(web, evcrawl):

@@ -4,6 +4,7 @@
 
 #include "crawl/features.h"
 #include "crawl/pipeline/state.h"
+#include "crawl/read_ahead.h"
 #include "run/render/tab.h"
 
 #include <sys/socket.h>
@@ -134,6 +135,7 @@ static void check_ending(Scene *scene)
     Response response;
     const Request *request = rendering_take_finished(scene->rendering, &response);
     g_assert_false(rendering_has_finished(scene->rendering));
+    crawl_read_ahead(scene->crawl, request, &response);
     rendering_record(scene->rendering, clock_now(), request, &response);
 }
 

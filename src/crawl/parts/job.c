@@ -16,7 +16,6 @@ void job_free(Job *job)
     g_strfreev(job->request.headers);
     g_free(job->request.form);
     g_strfreev(job->own_headers);
-    g_free(job->navigation);
     g_free(job->sent_url);
     g_string_free(job->url, TRUE);
     g_free(job);

@@ -46,7 +46,6 @@ struct Job {
     bool in_session;    /* see pipeline/sessions.h */
     bool is_on_disk;    /* it is read from the crawl's folder, so no host is troubled */
     bool spends_budget; /* it would add one to the pages fetched */
-    char *navigation;   /* the URL to which the page's script redirects, or NULL */
     char *sent_url;     /* the URL without its route, while that is in flight; or NULL */
 
     /* For an auxiliary request only. It follows its redirects itself, and `hops` counts them. */

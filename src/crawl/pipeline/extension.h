@@ -64,11 +64,9 @@ typedef struct {
                           bool parked);
 
     /* It is told of what is recorded. page_recorded() returns why it did not read all of the body.
-     * response_recorded() follows a response, of any status, that no extension took, and
-     * response_written() every response that is stored. */
+     * response_recorded() follows a response, of any status, that no extension took. */
     Reason (*page_recorded)(void *state, const RecordedPage *page);
     void (*response_recorded)(void *state, const Job *job, const UrlRow *row);
-    void (*response_written)(void *state, const Job *job);
 
     /* It is told of sitemaps and feeds. url_dated() gets an entry's lastmod, and returns when the
      * sitemap is worth reading again for that entry's sake, or 0. The earliest such time is then

@@ -328,12 +328,10 @@ static Arrival redirect_arrival(Crawl *crawl, const UrlRow *row)
 }
 
 /* A Location without a fragment inherits that of the request (RFC 9110, 10.2.2). */
-static bool find_redirect_target(Crawl *crawl, const Job *job, const Response *response,
-                                 Url *target)
+bool links_find_redirect_target(const Crawl *crawl, const Url *source, const Response *response,
+                                GString *buffer, Url *target)
 {
-    GString *buffer = crawl->link_recorder->target;
-    const Url *source = &job->request.url;
-    Span reference = span_of(job->navigation);
+    Span reference = span_of(response_navigation(response));
     if (!(reference.data ? url_parse(reference, source, NULL, buffer, target)
                          : fields_location(response, source, buffer, target)))
         return false;
@@ -349,7 +347,8 @@ UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
                             const Response *response)
 {
     Url target;
-    if (!find_redirect_target(crawl, job, response, &target))
+    if (!links_find_redirect_target(crawl, &job->request.url, response,
+                                    crawl->link_recorder->target, &target))
         return 0;
     target = admit_normalize_as(crawl, &(Referrer){.url = &job->request.url, .response = response},
                                 &target, row->flags);

@@ -22,7 +22,10 @@ typedef struct {
  * are left out. */
 Reason links_record(Crawl *crawl, const LinkSource *source);
 
-/* Records Location, or the job's navigation, as a link. Returns its URL's id, or 0 if it names
- * none. */
+/* Resolves Location, or the navigation of a script, into `buffer`. False if it names no URL. */
+bool links_find_redirect_target(const Crawl *crawl, const Url *source, const Response *response,
+                                GString *buffer, Url *target);
+
+/* Records that target as a link. Returns its id, or 0 if there is none. */
 UrlId links_record_redirect(Crawl *crawl, const Job *job, const UrlRow *row,
                             const Response *response);

@@ -5,6 +5,7 @@
 #include "crawl/pipeline/links.h"
 #include "crawl/pipeline/requisites.h"
 #include "crawl/pipeline/seeds.h"
+#include "store/readers/page_render.h"
 #include "store/responses.h"
 
 enum {
@@ -146,7 +147,7 @@ static void record_success(Crawl *crawl, const Job *job, const UrlRow *row,
     const LinkSource source = {job, row, response, with_all_links, directives.nofollow, resources};
     mark_cut(crawl, job, response->status, links_record(crawl, &source));
     traps_end_visit(crawl->traps);
-    const RecordedPage recorded = {job, row, response, type, with_all_links, directives.nofollow};
+    const RecordedPage recorded = {job, row, response, type, content.page, directives.nofollow};
     mark_cut(crawl, job, response->status, extensions_read_page(crawl, &recorded));
 }
 
@@ -164,7 +165,8 @@ static void record_other(Crawl *crawl, const Job *job, const UrlRow *row, const 
     if (resources) {
         const LinkSource source = {job, row, response, .resources = resources};
         mark_cut(crawl, job, response->status, links_record(crawl, &source));
-    } else if ((response_redirects(response) || job->navigation) && !content.is_challenge) {
+    } else if ((response_redirects(response) || response_navigation(response)) &&
+               !content.is_challenge) {
         stored->redirect = links_record_redirect(crawl, job, row, response);
     }
 }
@@ -210,12 +212,13 @@ void record_response(Crawl *crawl, const Job *job, const UrlRow *row, const Resp
         .etag = validator(response, SPAN("etag")),
         .last_modified = validator(response, SPAN("last-modified")),
     };
-    if (status / 100 == 2 && !job->kind->is_probe && !job->navigation)
+    if (status / 100 == 2 && !job->kind->is_probe && !response_navigation(response))
         record_success(crawl, job, row, response, &type, content, &stored);
     else
         record_other(crawl, job, row, response, &stored);
     responses_write(crawl->db, row->id, &stored);
-    EXTENSIONS_TELL(crawl, response_written, job);
+    if (response->render)
+        page_render_write(crawl->db, row->id, response->render);
     if (stored.redirect && row->hops > 0 && response_field(response, SPAN("set-cookie")).data)
         pursue_redirect(crawl, job, row, row->parent); /* the page that the gate turned away */
     if (stored.redirect)

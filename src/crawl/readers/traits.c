@@ -36,8 +36,8 @@ static bool is_shell(HtmlReader *parser, const ReaderPage *page)
     with_text = with_text ? with_text : page->html;
     if (!with_text->text.data)
         return false;
-    return page->response->is_rendered ? page_is_placeholder(with_text, page->body)
-                                       : page_is_shell(with_text, page->body);
+    return response_is_rendered(page->response) ? page_is_placeholder(with_text, page->body)
+                                                : page_is_shell(with_text, page->body);
 }
 
 static void read_traits(void *parser, Db *db, const ReaderPage *page,

@@ -1,9 +1,9 @@
 #include "crawl/recrawl/suspicion.h"
 
 #include "base/hash.h"
+#include "crawl/pipeline/links.h"
 #include "crawl/recrawl/state.h"
 #include "crawl/recrawl/turn.h"
-#include "web/fields.h"
 
 /* Cookies are not kept between runs, so a gate turns every page away until it has been passed.
  * Holding such a redirect would keep it from ever being passed. */
@@ -13,18 +13,18 @@ static bool leads_to_gate(Db *db, const Url *url, const Url *target)
     return span_equal(target->text, url->text) || responses_know_gate(db, place);
 }
 
-static bool is_new_redirect(Db *db, const Url *url, const StoredOutline *copy,
+static bool is_new_redirect(const Crawl *crawl, const Url *url, const StoredOutline *copy,
                             const Response *response, Turn *turn)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     Url target;
-    if (!fields_location(response, url, buffer, &target)) {
+    if (!links_find_redirect_target(crawl, url, response, buffer, &target)) {
         *turn = turn_to_file("", response->status);
         return true;
     }
     *turn = turn_to_redirect(response->status, &target);
     return hash_fingerprint(target.text) != copy->redirect_digest &&
-           !leads_to_gate(db, url, &target);
+           !leads_to_gate(crawl->db, url, &target);
 }
 
 static bool is_strange_page(Recrawl *recrawl, const WatchedVisit *visit, const StoredOutline *copy,
@@ -51,12 +51,13 @@ bool suspicion_falls_on(Recrawl *recrawl, const WatchedVisit *visit, const UrlRo
                         const Response *response, Content *content, Turn *turn)
 {
     const StoredOutline copy = responses_outline(recrawl->crawl->db, visit->id);
-    if (response->status / 100 == 2)
+    const bool navigates = response_navigation(response) != NULL;
+    if (response->status / 100 == 2 && !navigates)
         return is_strange_page(recrawl, visit, &copy, response, content, turn);
     bool is_new = false;
-    if (response->status / 100 == 3) {
-        is_new = is_new_redirect(recrawl->crawl->db, visit->url, &copy, response, turn) &&
-                 (copy.redirect_digest || row->status != response->status);
+    if (response->status / 100 == 3 || navigates) {
+        is_new = is_new_redirect(recrawl->crawl, visit->url, &copy, response, turn) &&
+                 (navigates || copy.redirect_digest || row->status != response->status);
     } else {
         *turn = turn_to_gone(response->status);
         is_new = judgement_of(row->status, row->reason) != JUDGEMENT_GONE;

@@ -6,6 +6,7 @@
 #include "crawl/render/intake.h"
 #include "crawl/render/response_copy.h"
 #include "crawl/render/sent_page.h"
+#include "store/readers/page_render.h"
 #include "web/challenge.h"
 #include "web/coding.h"
 #include "web/page_traits.h"
@@ -22,7 +23,8 @@ typedef struct {
     ResponseCopy *copy; /* what the server sent, until the rendered document takes its place */
     Choice choice;
     SentPage *sent; /* NULL until it goes to the browser */
-    PageRender row;
+    RenderFacts facts;
+    char *navigation;
 } HeldPage;
 
 struct Rendering {
@@ -78,23 +80,6 @@ static bool needs_body(void *state, UrlId id)
     return crawl->settings->render == RENDER_ALWAYS || page_render_is_needed(crawl->db, id);
 }
 
-static Reason page_recorded(void *state, const RecordedPage *recorded)
-{
-    const Rendering *rendering = state;
-    HeldPage *page = g_hash_table_lookup(rendering->held, recorded->job);
-    if (page && page->row.rendered && recorded->page)
-        sent_page_compare(page->sent, recorded->response, recorded->page, &page->row);
-    return REASON_NONE;
-}
-
-static void response_written(void *state, const Job *job)
-{
-    const Rendering *rendering = state;
-    const HeldPage *page = g_hash_table_lookup(rendering->held, job);
-    if (page && (page->row.rendered || page->row.problem))
-        page_render_write(rendering->crawl->db, job->id, &page->row);
-}
-
 static const HtmlPage *read_html(const Rendering *rendering, const Response *response)
 {
     const bool assets = settings_want_requisites(rendering->crawl->settings);
@@ -122,9 +107,10 @@ RenderTask *rendering_next(Rendering *rendering)
     if (!page->sent) {
         const HtmlPage *sent = read_html(rendering, page->task.response);
         page->task.charset = sent->charset;
-        page->sent = sent_page_new(page->task.url, sent);
+        page->sent = sent_page_new(page->task.url, sent,
+                                   settings_want_requisites(rendering->crawl->settings));
         const Span body = page->task.response->body;
-        page->row.was_shell = page_may_be_shell(sent, body) && page_is_shell(sent, body);
+        page->facts.was_shell = page_may_be_shell(sent, body) && page_is_shell(sent, body);
         rendering->count++;
     }
     return &page->task;
@@ -150,13 +136,13 @@ static bool is_in_vain(const Rendering *rendering, const HeldPage *page, const R
 static void judge_absence(const Rendering *rendering, HeldPage *page, const RenderResult *result)
 {
     Response *response = &page->copy->response;
-    if (!result->says_not_found || !page->row.was_shell ||
+    if (!result->says_not_found || !page->facts.was_shell ||
         read_html(rendering, response)->prose.length > MAX_APOLOGY)
         return;
     if (result->data_status)
         response->status = result->data_status;
     else
-        page->row.says_not_found = true;
+        page->facts.says_not_found = true;
 }
 
 static void adopt(const Rendering *rendering, HeldPage *page, const RenderResult *result,
@@ -164,10 +150,10 @@ static void adopt(const Rendering *rendering, HeldPage *page, const RenderResult
 {
     response_copy_free(page->copy);
     page->copy = rendered;
-    page->row.rendered = true;
+    page->facts.rendered = true;
     if (result->destination) {
-        page->job->navigation = g_strdup(result->destination);
-        page->row.script_links = SPAN("1");
+        page->facts.navigation = page->navigation = g_strdup(result->destination);
+        page->facts.script_links = "1";
     } else {
         judge_absence(rendering, page, result);
     }
@@ -180,7 +166,9 @@ void rendering_finish(Rendering *rendering, RenderTask *task, const RenderResult
         result->html.data ? response_copy_of_rendered(task->response, result->html) : NULL;
     if (!is_in_vain(rendering, page, result, rendered) && rendered)
         adopt(rendering, page, result, g_steal_pointer(&rendered));
-    page->row.problem = result->problem;
+    page->facts.problem = result->problem;
+    if (page->facts.rendered || page->facts.problem)
+        page->copy->response.render = &page->facts;
     page->copy->response.failure = result->problem ? REASON_RENDER : REASON_NONE;
     g_queue_push_tail(&rendering->finished, page);
 }
@@ -211,6 +199,9 @@ void rendering_record(Rendering *rendering, Usec now, const Request *request,
 {
     rendering->crawl->now = now;
     const Job *job = job_of(request);
+    HeldPage *page = g_hash_table_lookup(rendering->held, job);
+    if (page->facts.rendered && !page->navigation && response->page)
+        sent_page_compare(page->sent, response, response->page, &page->facts);
     url_request_record_deferred(rendering->crawl, job, response);
     intake_release(rendering->intake, job);
     g_hash_table_remove(rendering->held, job);
@@ -221,6 +212,7 @@ static void held_page_free(gpointer pointer)
     HeldPage *page = pointer;
     g_clear_pointer(&page->sent, sent_page_free);
     response_copy_free(page->copy);
+    g_free(page->navigation);
     job_free(page->job);
     g_free(page);
 }
@@ -243,8 +235,6 @@ Rendering *rendering_attach(Crawl *crawl)
         .free = rendering_free,
         .needs_body = needs_body,
         .defers_page = defers_page,
-        .page_recorded = page_recorded,
-        .response_written = response_written,
     };
     Rendering *rendering = g_new(Rendering, 1);
     *rendering = (Rendering){

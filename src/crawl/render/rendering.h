@@ -48,6 +48,7 @@ bool rendering_has_finished(const Rendering *rendering);
 /* Gives a finished page as if the server had sent it so, for the caller to have it parsed. */
 const Request *rendering_take_finished(Rendering *rendering, Response *response);
 
+/* Without a `page` in the response, no link is marked as made by a script. */
 void rendering_record(Rendering *rendering, Usec now, const Request *request,
                       const Response *response);
 

@@ -55,11 +55,8 @@ ResponseCopy *response_copy_new(const Response *response, Span body)
 
 ResponseCopy *response_copy_of_rendered(const Response *response, Span html)
 {
-    ResponseCopy *copy =
-        copy_without(response, html, CODING_FIELDS "content-type etag last-modified ",
-                     "text/html; charset=utf-8");
-    copy->response.is_rendered = true;
-    return copy;
+    return copy_without(response, html, CODING_FIELDS "content-type etag last-modified ",
+                        "text/html; charset=utf-8");
 }
 
 void response_copy_free(ResponseCopy *copy)

@@ -27,6 +27,7 @@ struct SentPage {
     char *title;
     char *canonical;
     const char *robots;
+    bool has_resources; /* those that its CSS and the like name are among the targets */
     GString *script_links;
 };
 
@@ -81,7 +82,7 @@ static void add_targets(SentPage *sent, LinkResolver *resolver, const Link *link
     }
 }
 
-SentPage *sent_page_new(const Url *url, const HtmlPage *page)
+SentPage *sent_page_new(const Url *url, const HtmlPage *page, bool has_resources)
 {
     SentPage *sent = g_new(SentPage, 1);
     *sent = (SentPage){
@@ -91,11 +92,12 @@ SentPage *sent_page_new(const Url *url, const HtmlPage *page)
         .title = page->title.data ? span_dup(page->title) : g_strdup(""),
         .canonical = canonical_of(url, page),
         .robots = robots_of(page),
+        .has_resources = has_resources,
         .script_links = g_string_new(NULL),
     };
     g_auto(LinkResolver) resolver = link_resolver_new(url, page);
     add_targets(sent, &resolver, page->links, page->link_count);
-    if (page->document) {
+    if (sent->has_resources) {
         g_autoptr(ResourceList) list = resource_list_new();
         page_find_resources(page->document, list);
         add_targets(sent, &resolver, (const Link *)(void *)list->links->data, list->links->len);
@@ -112,12 +114,12 @@ void sent_page_free(SentPage *sent)
     g_free(sent);
 }
 
-static void compare_head(const SentPage *sent, const HtmlPage *rendered, PageRender *row)
+static void compare_head(const SentPage *sent, const HtmlPage *rendered, RenderFacts *facts)
 {
     g_autofree char *canonical = canonical_of(sent->url, rendered);
-    row->sent_title = span_equal(span_of(sent->title), rendered->title) ? NULL : sent->title;
-    row->sent_canonical = g_str_equal(sent->canonical, canonical) ? NULL : sent->canonical;
-    row->sent_robots = g_str_equal(sent->robots, robots_of(rendered)) ? NULL : sent->robots;
+    facts->sent_title = span_equal(span_of(sent->title), rendered->title) ? NULL : sent->title;
+    facts->sent_canonical = g_str_equal(sent->canonical, canonical) ? NULL : sent->canonical;
+    facts->sent_robots = g_str_equal(sent->robots, robots_of(rendered)) ? NULL : sent->robots;
 }
 
 static bool lacks_a_link(const SentPage *sent, const HtmlPage *rendered)
@@ -135,10 +137,10 @@ static bool lacks_a_link(const SentPage *sent, const HtmlPage *rendered)
 
 bool sent_page_lacks(const SentPage *sent, const HtmlPage *rendered)
 {
-    PageRender row = {0};
-    compare_head(sent, rendered, &row);
+    RenderFacts facts = {0};
+    compare_head(sent, rendered, &facts);
     const size_t margin = MAX(sent->text_length / 10, LEAST_NEW_TEXT);
-    return row.sent_title || row.sent_canonical || row.sent_robots ||
+    return facts.sent_title || facts.sent_canonical || facts.sent_robots ||
            rendered->text.length > sent->text_length + margin || lacks_a_link(sent, rendered);
 }
 
@@ -151,18 +153,28 @@ static void mark_header_link(const Link *link, void *user)
         g_string_append_c(sent->script_links, '0');
 }
 
-/* The marks are in the order in which links are stored: those of the headers come first. */
-void sent_page_compare(SentPage *sent, const Response *response, const HtmlPage *rendered,
-                       PageRender *row)
+static void mark_links(SentPage *sent, LinkResolver *resolver, const Link *links, size_t count)
 {
-    compare_head(sent, rendered, row);
-    fields_links(response, mark_header_link, sent);
-    g_auto(LinkResolver) resolver = link_resolver_new(sent->url, rendered);
-    for (size_t i = 0; i < rendered->link_count; i++) {
-        const char *target = target_of(&resolver, &rendered->links[i]);
+    for (size_t i = 0; i < count; i++) {
+        const char *target = target_of(resolver, &links[i]);
         if (target)
             g_string_append_c(sent->script_links,
                               g_hash_table_contains(sent->targets, target) ? '0' : '1');
     }
-    row->script_links = span_of_string(sent->script_links);
+}
+
+/* Links are stored in this order: those of the headers, the parser's, then the assets reader's. */
+void sent_page_compare(SentPage *sent, const Response *response, const HtmlPage *rendered,
+                       RenderFacts *facts)
+{
+    compare_head(sent, rendered, facts);
+    fields_links(response, mark_header_link, sent);
+    g_auto(LinkResolver) resolver = link_resolver_new(sent->url, rendered);
+    mark_links(sent, &resolver, rendered->links, rendered->link_count);
+    if (sent->has_resources && rendered->document) {
+        g_autoptr(ResourceList) list = resource_list_new();
+        page_find_resources(rendered->document, list);
+        mark_links(sent, &resolver, (const Link *)(void *)list->links->data, list->links->len);
+    }
+    facts->script_links = sent->script_links->str;
 }

@@ -1,6 +1,7 @@
 #include "format/export/file_names.h"
 
 #include "base/hash.h"
+#include "web/route.h"
 
 #define EXTENSION ".md"
 #define MAX_SEGMENT 60
@@ -100,12 +101,22 @@ static void append_host(Name *name, const Url *url)
     append_folder(name, span_of(host));
 }
 
+static char *path_with_route(Span path, Span route)
+{
+    const char *separator = span_has_suffix(path, SPAN("/")) ? "" : "/";
+    return g_strdup_printf("%.*s%s%s", SPAN_ARGS(path), separator,
+                           route.data + strspn(route.data, "#!/"));
+}
+
 /* Without the extension. */
 static Name plain_name(const Url *url)
 {
     Name name = {g_string_new(NULL), false};
     append_host(&name, url);
-    Span rest = url->path;
+    const Span route = route_of(url->text);
+    /* "/docs/#/guide/start" is named as "/docs/guide/start" would be. */
+    g_autofree char *whole = route.data ? path_with_route(url->path, route) : span_dup(url->path);
+    Span rest = span_of(whole);
     span_cut(&rest, '/');
     Span segment = span_cut(&rest, '/');
     for (; rest.data; segment = span_cut(&rest, '/'))

@@ -17,12 +17,15 @@ static GString *pack_fields(const Response *response)
 void held_add(Db *db, UrlId id, HostId host, const Turn *turn, const Response *response, Usec now)
 {
     g_autoptr(GString) fields = pack_fields(response);
+    char *render = response->render ? page_render_pack(response->render) : NULL;
     const bool has_body = response->status / 100 == 2;
-    db_run(db, "REPLACE INTO held_response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    db_run(db, "REPLACE INTO held_response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            DB_ARGS(DB_INT(id), DB_INT(host), DB_INT(turn->signature), DB_INT_OR_NULL(turn->was),
                    DB_TEXT(turn->cause), DB_TEXT(turn->detail), DB_INT(response->status),
                    DB_TEXT(reason_name(response->failure)), DB_INT(now), DB_INT(response->duration),
-                   DB_BLOB(span_of_string(fields)), has_body ? DB_BLOB(response->body) : DB_NULL));
+                   DB_BLOB(span_of_string(fields)), has_body ? DB_BLOB(response->body) : DB_NULL,
+                   DB_TEXT(render)));
+    free(render);
 }
 
 bool held_has_signature(Db *db, HostId host, uint64_t signature)
@@ -91,7 +94,7 @@ HeldResponse *held_take(Db *db, HostId host)
     g_autoptr(DbRows) rows = db_query(
         db,
         "DELETE FROM held_response WHERE id = (SELECT id FROM held_response WHERE host = ? LIMIT 1)"
-        " RETURNING id, status, duration, fields, body, failure",
+        " RETURNING id, status, duration, fields, body, failure, render",
         DB_ARGS(DB_INT(host)));
     if (!db_next(db, rows))
         return NULL;
@@ -105,6 +108,8 @@ HeldResponse *held_take(Db *db, HostId host)
         .bytes = g_string_new(NULL),
     };
     unpack(held, db_text(rows, 3), db_text(rows, 4));
+    held->render_strings = page_render_unpack(db_text(rows, 6), &held->render);
+    held->response.render = held->render_strings ? &held->render : NULL;
     return held;
 }
 
@@ -112,6 +117,7 @@ void held_response_free(HeldResponse *held)
 {
     g_array_unref(held->fields);
     g_string_free(held->bytes, TRUE);
+    json_decref(held->render_strings);
     g_free(held);
 }
 

@@ -2,6 +2,7 @@
  * so that recording one later costs no second request. */
 #pragma once
 
+#include "store/readers/page_render.h"
 #include "store/recrawl/outages.h"
 #include "web/exchange.h"
 
@@ -32,6 +33,8 @@ typedef struct {
     /* Private: what the response points to. */
     GArray *fields;
     GString *bytes;
+    RenderFacts render;
+    json_t *render_strings;
 } HeldResponse;
 
 /* Removes and returns one of the host's responses; NULL if it has none. */

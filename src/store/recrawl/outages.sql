@@ -12,7 +12,8 @@ CREATE TABLE held_response (
     received_at INTEGER NOT NULL,
     duration INTEGER NOT NULL,
     fields BLOB NOT NULL,       -- a line "name:value" for each
-    body BLOB
+    body BLOB,
+    render TEXT                 -- see page_render_pack()
 );
 CREATE INDEX held_response_by_host ON held_response (host, signature);
 
