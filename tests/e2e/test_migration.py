@@ -68,6 +68,19 @@ def schema_of(db):
     return {name: re.sub(r'--.*|/\*.*?\*/|[\s"]', "", sql) for name, sql in rows}
 
 
+def test_an_old_crawl_does_not_pass_on_links_that_it_never_kept(old, evcrawl, web):
+    def state():
+        (check,) = evcrawl.run("audit", "--json", "--only", "malformed-link").json()["checks"]
+        return check["state"]
+
+    url = web.site("site.test", {"/": page("http://")}).url()
+    old.crawl(url)
+    assert state() == "partial"
+    evcrawl.crawl(url, "--fresh")
+    assert state() == "failed"
+    assert evcrawl.db.column("SELECT why FROM checks WHERE rule = 'malformed-link'") == [None]
+
+
 def test_an_upgraded_file_has_the_same_rows_and_the_schema_of_a_new_one(old, evcrawl, site):
     old.crawl("--text", site.url())
     site.routes["/bird/3"] = page("/bird/4", title="Bird three")
