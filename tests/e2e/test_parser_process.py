@@ -71,3 +71,22 @@ def test_the_child_ends_with_the_crawl_and_its_page_is_fetched_again(web, evcraw
     evcrawl.crawl(site.url())
     assert evcrawl.db.outcome(site.url()) == ("fetched", 200)
     assert site.pages_asked() == ["/", "/", "/yes"]
+
+
+def test_pages_that_wait_past_the_memory_budget_come_back_whole(web, evcrawl):
+    names = ["ash", "elm", "fir", "oak", "yew"]
+    filler = f"<!--{'x' * 10_000_000}-->"
+    pages = {f"/{name}": html(f"{filler}<title>{name}</title>") for name in names}
+    site = web.site("site.test", {"/": page(*pages, delay=1), **pages})
+    crawl = evcrawl.start_crawl(site.url(), "--host-connections", 5)
+    child = frozen_child(crawl)
+
+    def has_nameless_file():
+        links = Path(f"/proc/{crawl.pid}/fd").iterdir()
+        return any(os.path.realpath(link).endswith("(deleted)") for link in links)
+
+    crawl.wait_until(has_nameless_file, "the file of waiting pages")
+    os.kill(child, signal.SIGCONT)
+    crawl.wait()
+    rows = evcrawl.db.query("SELECT url, title, reason FROM pages WHERE depth = 1 ORDER BY url")
+    assert rows == [(site.url(f"/{name}"), name, None) for name in names]
