@@ -18,7 +18,7 @@ def test_contrib_run_crawls_the_sample_site():
 
 
 def test_without_sudo_the_command_for_root_is_named(tmp_path):
-    for tool in ("dirname", "awk", "sed", "comm", "sort"):
+    for tool in ("dirname", "awk", "sed", "tr", "comm", "sort"):
         (tmp_path / tool).symlink_to(shutil.which(tool))
     (tmp_path / "dpkg-query").symlink_to(shutil.which("true"))
     # Bash takes EUID from the environment, so this holds when root runs the tests too.
