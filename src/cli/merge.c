@@ -12,6 +12,10 @@
 static const Option merge_options[] = {
     {"output", "FILE", "Write this database. One that is there is replaced once the new is whole.",
      'o'},
+    {"accept-outage", NULL,
+     "Let the later crawl win even where most of a host has turned into 404s, one redirect or one "
+     "page.",
+     0},
     {0},
 };
 
@@ -67,12 +71,12 @@ static Settings *choose_settings(const Args *args, GError **error)
     return settings_new(chosen, error);
 }
 
-static bool add_input(Db *output, const char *path, GError **error)
+static bool add_input(Db *output, const char *path, const Args *args, GError **error)
 {
     g_autoptr(Db) input = db_open(path, DB_READ, error);
     if (!input)
         return false;
-    merge_add(output, input);
+    merge_add(output, input, args_has(args, "accept-outage"));
     return db_check(input, error) && db_check(output, error);
 }
 
@@ -105,7 +109,7 @@ static bool fill(Db *output, const void *user, GError **error)
         return false;
     db_begin(output);
     for (size_t i = 0; i < args->operand_count; i++)
-        if (!add_input(output, args->operands[i], error))
+        if (!add_input(output, args->operands[i], args, error))
             return false;
     merge_recount(output);
     return db_commit(output, error) && merged_finish(output, settings, clock_now(), error) &&

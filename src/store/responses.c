@@ -71,12 +71,13 @@ StoredOutline responses_outline(Db *db, UrlId id)
         "SELECT size, (SELECT json_array_length(links) FROM link_list WHERE id = ?1), text_digest,"
         " (SELECT title FROM page_title WHERE id = ?1), (SELECT url FROM url WHERE id = redirect),"
         " header_directives, status / 100 = 2, content_type, status, noindex,"
-        " redirect IN (SELECT id FROM response) FROM response WHERE id = ?1",
+        " redirect IN (SELECT id FROM response), fetched_at FROM response WHERE id = ?1",
         DB_ARGS(DB_INT(id)));
     if (!db_next(db, rows))
         return (StoredOutline){0};
     return (StoredOutline){
         .status = (int)db_int(rows, 8),
+        .fetched_at = db_int(rows, 11),
         .noindex = db_int(rows, 9) != 0,
         .redirects_to_fetched = db_int(rows, 10) != 0,
         .size = db_int(rows, 0),

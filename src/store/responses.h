@@ -45,6 +45,7 @@ bool responses_drop_validators(Db *db, UrlId id);
 /* Enough of a stored response to tell how far a new one departs from it. */
 typedef struct {
     int status;
+    Usec fetched_at;
     bool noindex;
     bool redirects_to_fetched;
     int64_t size;

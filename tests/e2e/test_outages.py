@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import json
 
 import pytest
 
@@ -163,6 +164,53 @@ def test_in_a_merge_a_good_copy_beats_a_later_failure(web, evcrawl, case):
         merged = evcrawl.views(name)
         assert merged.query(copies) == evcrawl.db.query(copies)
         assert merged.page(site.url()).failing_reason == reason
+
+
+@pytest.mark.parametrize("asked", [["/"], ["/", *PATHS]], ids=["start page", "list"])
+@pytest.mark.parametrize("case", OUTAGES)
+def test_in_a_merge_an_outage_erases_nothing(web, evcrawl, case, asked):
+    reply, reason, _ = OUTAGES[case]
+    site = grove(web)
+    evcrawl.crawl(site.url())
+    site.routes, site.default = {"/robots.txt": status(404)}, reply
+    evcrawl.crawl(*site.urls(*asked), "--db", "later.db", "--max-depth", 0, status=None)
+    copies = "SELECT url, status, title FROM pages WHERE title IN (SELECT value FROM json_each(?))"
+    titles = json.dumps(["Home", "Orphan", *NAMES])
+    for inputs in ["crawl.db", "later.db"], ["later.db", "crawl.db"]:
+        evcrawl.run("merge", "-o", "both.db", *inputs)
+        merged = evcrawl.views("both.db")
+        assert set(merged.query(copies, titles)) == set(evcrawl.db.query(copies, titles))
+        assert merged.urls("failing_reason = ?", reason) == site.urls(*asked)
+        assert merged.page(site.url("/old")).depth == 1
+
+
+def test_a_merge_takes_an_outage_that_the_user_or_a_recrawl_accepted(web, evcrawl):
+    site = grove(web)
+    evcrawl.crawl(site.url(), "--db", "early.db")
+    evcrawl.crawl(site.url())
+    site.routes |= {path: status(404) for path in PATHS}
+    evcrawl.crawl(site.url(), "--db", "later.db")
+    assert "outage" in evcrawl.run("merge", "-o", "kept.db", "early.db", "later.db").stderr
+    evcrawl.run("merge", "-o", "told.db", "early.db", "later.db", "--accept-outage")
+    evcrawl.run("recrawl", "--all", "--accept-outage")
+    evcrawl.run("merge", "-o", "recrawled.db", "early.db", "crawl.db")
+    for name in "told.db", "recrawled.db":
+        assert evcrawl.views(name).urls("status = 404") == site.urls("/missing", *PATHS)
+
+
+@pytest.mark.parametrize("change", ["retitled", "moved", "two deleted"])
+def test_in_a_merge_a_change_to_the_site_is_no_outage(web, evcrawl, change):
+    site = grove(web)
+    evcrawl.crawl(site.url())
+    site.routes |= {
+        "retitled": {path: page("/", title="The grove", body=f"News {path}") for path in PATHS},
+        "moved": {path: redirect(f"{path}/", 301) for path in PATHS},
+        "two deleted": {path: status(404) for path in PATHS[:2]},
+    }[change]
+    evcrawl.crawl(site.url(), "--db", "later.db")
+    evcrawl.run("merge", "-o", "both.db", "crawl.db", "later.db")
+    pages = "SELECT url, status, title, failing_reason FROM pages ORDER BY url"
+    assert evcrawl.views("both.db").query(pages) == evcrawl.views("later.db").query(pages)
 
 
 @pytest.mark.parametrize("code", [200, 202, 403, 404])

@@ -1,5 +1,7 @@
 #include "crawl/recrawl/host_watch.h"
 
+#include "store/recrawl/turn.h"
+
 #define ROUND_INTERVAL SECONDS(1)
 /* A host that stays busy gets its verdict after this long, or with MAX_TROUBLE pages in doubt. */
 #define MAX_HOLD HOURS(1)
@@ -7,7 +9,6 @@
 enum {
     MAX_TROUBLE = 1000,
     WITNESSES = 5,
-    LEAST_OUTAGE_PAGES = 3,
     /* An outage may begin when most pages have been visited. It then shows as a streak at the end.
      */
     SUSPECT_STREAK = 10,
@@ -171,9 +172,7 @@ bool host_watch_hold(HostWatch *watch, const WatchedVisit *visit, const Turn *tu
     see_outage(watch->db, visit->host, &outage, visit->now);
     if (outage.is_confirmed)
         return false;
-    Failing failing = {
-        .since = visit->now, .judgement = JUDGEMENT_DOUBTED, .status = response->status};
-    g_strlcpy(failing.cause, turn->cause, sizeof failing.cause);
+    const Failing failing = turn_as_failing(turn, response->status, visit->now);
     failing_write(watch->db, visit->id, &failing);
     return true;
 }
@@ -198,11 +197,6 @@ static Evidence weigh(Db *db, const Window *window)
         .holds_sitemaps = held.sitemaps > 0,
         .turn = window->failed > held.alike ? window->failure : held.turn,
     };
-}
-
-static bool is_most(int64_t turned, int64_t pages)
-{
-    return 2 * turned > pages && (turned >= LEAST_OUTAGE_PAGES || (turned == pages && turned > 1));
 }
 
 static bool is_suspect(const Window *window, const Evidence *evidence)
@@ -248,7 +242,7 @@ static void judge_visits(Db *db, Window *window, const HostWatchActions *actions
     }
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(UrlId));
     window->candidates = outages_pick_witnesses(db, window->origin, WITNESSES, ids);
-    const bool is_proven = is_most(evidence.turned, evidence.troubled + window->candidates);
+    const bool is_proven = outages_is_most(evidence.turned, evidence.troubled + window->candidates);
     /* A page or two that fail put no copy at risk, and are not worth five more requests. */
     const bool matters = evidence.holds_any || evidence.turned >= LEAST_OUTAGE_PAGES;
     if (is_proven || !matters || ids->len == 0) {
@@ -269,8 +263,8 @@ static void judge_witnesses(Db *db, Window *window, Usec now)
     const int64_t agreeing = CLAMP(evidence.turned - window->turned_before, 0, window->heard);
     const int64_t turned =
         window->turned_before + window->candidates * agreeing / MAX(window->heard, 1);
-    conclude(db, window, &evidence, is_most(turned, window->troubled_before + window->candidates),
-             now);
+    conclude(db, window, &evidence,
+             outages_is_most(turned, window->troubled_before + window->candidates), now);
 }
 
 /* False once there is nothing left to release. */

@@ -3,9 +3,9 @@
  * One 404 may be a deleted page, or the first sign that the whole site is down; only the host's
  * other pages can tell. So a response that would wipe out a good copy is held
  * (store/recrawl/held.h) until the host's visits are over. If most of its pages have changed in the
- * same way (see turn.h), that is an outage, and the copies stay. If too few were visited to know,
- * up to five more are picked at random and visited: these are the "witnesses". Otherwise the held
- * responses are released, and recorded as any others.
+ * same way (see store/recrawl/turn.h), that is an outage, and the copies stay. If too few were
+ * visited to know, up to five more are picked at random and visited: these are the "witnesses".
+ * Otherwise the held responses are released, and recorded as any others.
  *
  * An outage that is still there the next day is confirmed, and its responses are accepted.
  *

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "crawl/pipeline/links.h"
 #include "crawl/recrawl/state.h"
-#include "crawl/recrawl/turn.h"
+#include "store/recrawl/turn.h"
 
 /* Cookies are not kept between runs, so a gate turns every page away until it has been passed.
  * Holding such a redirect would keep it from ever being passed. */
@@ -41,8 +41,13 @@ static bool is_strange_page(Recrawl *recrawl, const WatchedVisit *visit, const S
     *content = parser_read(recrawl->crawl->parser, response, &type, true);
     *turn = turn_to_page(visit->url, content->page);
     turn->was = copy->text_digest ? copy->text_digest : visit->id;
-    const bool is_drastic =
-        copy->text_digest == 0 || turn_is_drastic(copy, content->page, content->body.length);
+    const HtmlPage *page = content->page;
+    const StoredOutline now = {
+        .size = (int64_t)content->body.length,
+        .links = (int64_t)page->link_count,
+        .title_digest = hash_fingerprint(page->title.data ? page->title : SPAN("")),
+    };
+    const bool is_drastic = copy->text_digest == 0 || turn_is_drastic(copy, &now);
     return (is_drastic && !visit->expects_change) ||
            host_watch_is_echo(recrawl->watch, visit, turn);
 }

@@ -23,9 +23,9 @@ static bool open_map(IdMap *map, const MergeSource *source, const char *table)
     return scratch_open(&map->memory, source->output, ((size_t)last + 1) * sizeof(uint32_t));
 }
 
-void merge_add(Db *output, Db *input)
+void merge_add(Db *output, Db *input, bool accepts_outage)
 {
-    MergeSource source = {.input = input, .output = output};
+    MergeSource source = {.input = input, .output = output, .accepts_outage = accepts_outage};
     db_begin(input);
     if (open_map(&source.hosts, &source, "host") && open_map(&source.urls, &source, "url") &&
         open_map(&source.anchors, &source, "anchor")) {

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Db *input;
     Db *output;
+    bool accepts_outage;
     IdMap hosts;
     IdMap urls;
     IdMap anchors;

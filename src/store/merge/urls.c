@@ -2,8 +2,7 @@
 #include "store/urls.h"
 #include "base/log.h"
 #include "store/doubts.h"
-#include "store/merge/source.h"
-#include "store/recrawl/failing.h"
+#include "store/merge/watch.h"
 #include "store/recrawl/revisits.h"
 #include "store/responses.h"
 
@@ -51,12 +50,6 @@ static Judgement judgement_of_row(const UrlRow *row)
     return judgement_of(row->status, row->reason);
 }
 
-/* One input's outcome for a URL that has been asked for. */
-typedef struct {
-    const UrlRow *row;
-    Usec time;
-} Outcome;
-
 /* As in a recrawl: the later one, unless it is a failure or half a page and the earlier is good. A
  * probe has only a status, so it gives way to any real response of a full fetch. */
 static bool later_wins(const Outcome *later, const Outcome *earlier)
@@ -69,21 +62,44 @@ static bool later_wins(const Outcome *later, const Outcome *earlier)
     return judgement_replaces(of_later, of_earlier);
 }
 
-/* Returns whether theirs wins. If a good copy has beaten a later failure, `failing` gets that. */
-static bool beats(const MergeSource *source, const UrlRow *theirs, const UrlRow *ours,
-                  Failing *failing)
+typedef struct {
+    MergeSource *source;
+    UrlTable *input;
+    UrlTable *output;
+    MergeWatch *watch;
+    GString *key;
+} Join;
+
+typedef struct {
+    bool is_held; /* the watch will give the verdict */
+    bool theirs_wins;
+    Failing failing; /* set if a good copy has beaten a later failure */
+} Choice;
+
+static bool theirs_is_later(const MergeSource *source, const UrlRow *theirs, const UrlRow *ours,
+                            Outcome *later, Outcome *earlier)
+{
+    const Outcome their = {source->input, theirs, fetch_time(source->input, theirs->id)};
+    const Outcome our = {source->output, ours, fetch_time(source->output, ours->id)};
+    *later = their.time > our.time ? their : our;
+    *earlier = their.time > our.time ? our : their;
+    return later->row == theirs;
+}
+
+static Choice choose(const Join *join, const UrlRow *theirs, const UrlRow *ours)
 {
     if (worth_of(theirs) < WORTH_FAILED || worth_of(ours) < WORTH_FAILED)
-        return worth_of(theirs) > worth_of(ours);
-    const Outcome their = {theirs, fetch_time(source->input, theirs->id)};
-    const Outcome our = {ours, fetch_time(source->output, ours->id)};
-    const Outcome *later = their.time > our.time ? &their : &our;
-    const Outcome *earlier = later == &their ? &our : &their;
-    if (later_wins(later, earlier))
-        return later == &their;
-    if (!judgement_replaces(judgement_of_row(later->row), judgement_of_row(earlier->row)))
-        *failing = failing_of(later->row->status, later->row->reason, later->time);
-    return earlier == &their;
+        return (Choice){.theirs_wins = worth_of(theirs) > worth_of(ours)};
+    Outcome later;
+    Outcome earlier;
+    const bool is_later = theirs_is_later(join->source, theirs, ours, &later, &earlier);
+    if (later_wins(&later, &earlier))
+        return (Choice){.is_held = merge_watch_holds(join->watch, &later, &earlier),
+                        .theirs_wins = is_later};
+    Choice choice = {.theirs_wins = !is_later};
+    if (!judgement_replaces(judgement_of_row(later.row), judgement_of_row(earlier.row)))
+        choice.failing = failing_of(later.row->status, later.row->reason, later.time);
+    return choice;
 }
 
 static void forget_outcome(Db *output, UrlId id)
@@ -95,12 +111,11 @@ static void forget_outcome(Db *output, UrlId id)
     revisits_forget(output, id);
 }
 
-/* Returns the entry for the map. */
-static uint32_t join_row(const MergeSource *source, UrlTable *urls, const UrlRow *theirs,
-                         const UrlRow *ours)
+static void join_row(const Join *join, const UrlRow *theirs, const UrlRow *ours,
+                     const Choice *choice)
 {
-    Failing failing = {0};
-    const bool wins = beats(source, theirs, ours, &failing);
+    Db *output = join->source->output;
+    const bool wins = choice->theirs_wins;
     UrlRow row = wins ? *theirs : *ours;
     row.id = ours->id;
     row.flags |= (theirs->flags | ours->flags) & ~OUTCOME_FLAGS;
@@ -108,12 +123,12 @@ static uint32_t join_row(const MergeSource *source, UrlTable *urls, const UrlRow
     row.depth = ours->depth;
     row.parent = ours->parent ? ours->parent : theirs->parent;
     if (wins && worth_of(ours) >= WORTH_FAILED)
-        forget_outcome(source->output, ours->id);
-    if (failing.since)
-        failing_write(source->output, ours->id, &failing);
+        forget_outcome(output, ours->id);
+    if (choice->failing.since)
+        failing_write(output, ours->id, &choice->failing);
     if (wins || row.flags != ours->flags || row.hops != ours->hops || row.parent != ours->parent)
-        urls_update(urls, ours, &row);
-    return ours->id | (wins ? ID_WINS : 0);
+        urls_update(join->output, ours, &row);
+    id_map_set(&join->source->urls, theirs->id, ours->id | (wins ? ID_WINS : 0));
 }
 
 /* Gives the row the output's ids. A parent that comes later in the table has no new id yet, and is
@@ -131,24 +146,57 @@ static bool translate(const MergeSource *source, UrlRow *row, GString *key)
     return row->host != 0;
 }
 
+static bool read_theirs(const Join *join, UrlId id, UrlRow *row)
+{
+    return urls_get(join->input, id, row, join->key) && translate(join->source, row, join->key);
+}
+
+static void join_held_row(UrlId id, const Failing *outage, void *user)
+{
+    const Join *join = user;
+    UrlRow theirs;
+    UrlRow ours;
+    if (!read_theirs(join, id, &theirs) ||
+        !urls_get(join->output, id_map_get(&join->source->urls, id), &ours, NULL))
+        return;
+    Outcome later;
+    Outcome earlier;
+    const bool is_later = theirs_is_later(join->source, &theirs, &ours, &later, &earlier);
+    const Choice choice = outage ? (Choice){.theirs_wins = !is_later, .failing = *outage}
+                                 : (Choice){.theirs_wins = is_later};
+    join_row(join, &theirs, &ours, &choice);
+}
+
+static void join_or_hold(const Join *join, const UrlRow *theirs, const UrlRow *ours)
+{
+    const Choice choice = choose(join, theirs, ours);
+    if (choice.is_held)
+        id_map_set(&join->source->urls, theirs->id, ours->id);
+    else
+        join_row(join, theirs, ours, &choice);
+}
+
 void merge_urls(MergeSource *source)
 {
     g_autoptr(UrlTable) input = urls_open(source->input);
     g_autoptr(UrlTable) output = urls_open(source->output);
+    g_autoptr(MergeWatch) watch = merge_watch_new(source);
     g_autoptr(GString) key = g_string_new(NULL);
+    Join join = {source, input, output, watch, key};
     const bool is_first = urls_last_id(output) == 0;
     for (UrlId id = 1; id <= source->urls.last; id++) {
         log_count(id, source->urls.last);
         UrlRow theirs;
         UrlRow ours;
-        if (!urls_get(input, id, &theirs, key) || !translate(source, &theirs, key))
+        if (!read_theirs(&join, id, &theirs))
             continue;
         if (!is_first && urls_find(output, span_of_string(key), &ours)) {
-            id_map_set(&source->urls, id, join_row(source, output, &theirs, &ours));
+            join_or_hold(&join, &theirs, &ours);
         } else {
             urls_add(output, span_of_string(key), &theirs);
             id_map_set(&source->urls, id, theirs.id | ID_WINS);
         }
     }
+    merge_watch_conclude(watch, join_held_row, &join);
     urls_flush(output);
 }

@@ -30,6 +30,16 @@ typedef struct {
     Turn turn;
 } Outage;
 
+enum {
+    LEAST_OUTAGE_PAGES = 3
+};
+
+/* Whether it is an outage if, of that many pages, that many have turned alike. */
+static inline bool outages_is_most(int64_t turned, int64_t pages)
+{
+    return 2 * turned > pages && (turned >= LEAST_OUTAGE_PAGES || (turned == pages && turned > 1));
+}
+
 /* False if the host has none. */
 bool outages_read(Db *db, HostId host, Outage *outage);
 void outages_write(Db *db, HostId host, const Outage *outage);

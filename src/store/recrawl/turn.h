@@ -18,9 +18,25 @@ Turn turn_to_redirect(int status, const Url *target);
 /* `page` has been read with its text. */
 Turn turn_to_page(const Url *url, const HtmlPage *page);
 
+/* For a page whose text is not at hand. */
+Turn turn_to_stored_page(Span title, uint64_t text_digest);
+
 /* For a 2xx that is no page, such as a notice in plain text. */
 Turn turn_to_file(const char *content_type, int64_t size);
 
-/* Whether a page of that size is no mere edit of the copy: it has another title, half the links, or
- * a very different size. */
-bool turn_is_drastic(const StoredOutline *copy, const HtmlPage *page, size_t size);
+static inline bool turn_is_permanent(int status)
+{
+    return status == 301 || status == 308;
+}
+
+static inline bool turn_loses_links(const StoredOutline *copy, const StoredOutline *now)
+{
+    return 2 * now->links < copy->links;
+}
+
+/* Whether a page is no mere edit of the copy: it has another title, half the links, or a very
+ * different size. */
+bool turn_is_drastic(const StoredOutline *copy, const StoredOutline *now);
+
+/* How a page that an outage hides is shown beside its kept copy. */
+Failing turn_as_failing(const Turn *turn, int status, Usec now);

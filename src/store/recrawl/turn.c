@@ -1,4 +1,4 @@
-#include "crawl/recrawl/turn.h"
+#include "store/recrawl/turn.h"
 
 #include "base/hash.h"
 
@@ -27,10 +27,10 @@ Turn turn_to_gone(int status)
  * /index.php?title=A and /index.php?title=B has not put up a notice. */
 Turn turn_to_redirect(int status, const Url *target)
 {
-    const bool is_permanent = status == 301 || status == 308;
     const Span place =
-        is_permanent ? target->text
-                     : span_slice(target->text, 0, target->origin.length + target->path.length);
+        turn_is_permanent(status)
+            ? target->text
+            : span_slice(target->text, 0, target->origin.length + target->path.length);
     return turn_of(place, CAUSE_REDIRECT, place);
 }
 
@@ -64,15 +64,28 @@ Turn turn_to_page(const Url *url, const HtmlPage *page)
     return turn_of(span_of_string(essence), CAUSE_SAME_PAGE, page->title);
 }
 
+Turn turn_to_stored_page(Span title, uint64_t text_digest)
+{
+    g_autoptr(GString) essence = g_string_new_len((const char *)&text_digest, sizeof text_digest);
+    g_string_append_len(essence, title.data, (gssize)title.length);
+    return turn_of(span_of_string(essence), CAUSE_SAME_PAGE, title);
+}
+
 Turn turn_to_file(const char *content_type, int64_t size)
 {
     g_autofree char *essence = g_strdup_printf("%s %" G_GINT64_FORMAT, content_type, size);
     return turn_of(span_of(essence), CAUSE_SAME_PAGE, span_of(content_type));
 }
 
-bool turn_is_drastic(const StoredOutline *copy, const HtmlPage *page, size_t size)
+bool turn_is_drastic(const StoredOutline *copy, const StoredOutline *now)
 {
-    return copy->title_digest != hash_fingerprint(page->title.data ? page->title : SPAN("")) ||
-           2 * (int64_t)page->link_count < copy->links ||
-           3 * ABS((int64_t)size - copy->size) > copy->size;
+    return copy->title_digest != now->title_digest || turn_loses_links(copy, now) ||
+           3 * ABS(now->size - copy->size) > copy->size;
+}
+
+Failing turn_as_failing(const Turn *turn, int status, Usec now)
+{
+    Failing failing = {.since = now, .judgement = JUDGEMENT_DOUBTED, .status = status};
+    g_strlcpy(failing.cause, turn->cause, sizeof failing.cause);
+    return failing;
 }
