@@ -133,7 +133,8 @@ def test_what_cannot_be_written_can_be_read(web, evcrawl, disk, make, protection
     PROTECTIONS[protection](disk)
     under = [*disk.under, *WITHOUT_PRIVILEGE]
     for command in readers(site):
-        there = evcrawl.run(*command, "--db", "out/crawl.db", under=under)
+        loses_scores = command[0] == "analyze" and protection == "full"
+        there = evcrawl.run(*command, "--db", "out/crawl.db", under=under, status=int(loses_scores))
         assert steady(command, there) == steady(command, evcrawl.run(*command, plain=True))
     evcrawl.run("merge", "-o", "all.db", "out/crawl.db", under=under)
     assert evcrawl.views("all.db").snapshot() == before[0]
