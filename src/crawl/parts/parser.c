@@ -87,11 +87,19 @@ bool parser_read_ahead(Parser *parser, Response *response)
     return response->page != NULL;
 }
 
-/* It is not yet known whether the trap rules will want the text, so that is always asked for. */
+/* The trap rules and recrawl do without the text of a huge page, which would cost several times as
+ * much as its links. A page reader that needs the text still gets it. */
+static bool is_worth_its_text(Span body)
+{
+    return body.length <= HTML_BRIEF_LENGTH_WITH_TREE;
+}
+
+/* It is not yet known whether the trap rules will want the text, so that is asked for in case. */
 HtmlTask parser_task(Parser *parser, const Response *response)
 {
     const MimeType type = mime_of_response(response);
-    HtmlTask task = {decode(parser, response, &type).body, options_for(parser, &type, true)};
+    const Span body = decode(parser, response, &type).body;
+    HtmlTask task = {body, options_for(parser, &type, is_worth_its_text(body))};
     task.options.gumbo_only = parser->settings->gumbo_only;
     return task;
 }
@@ -99,7 +107,7 @@ HtmlTask parser_task(Parser *parser, const Response *response)
 static const HtmlPage *read_page(Parser *parser, const Response *response, const MimeType *type,
                                  Span body, bool wants_text)
 {
-    if (response->page && (response->page->text.data || !wants_text))
+    if (response->page && (response->page->text.data || !wants_text || !is_worth_its_text(body)))
         return response->page;
     HtmlOptions options = options_for(parser, type, wants_text);
     /* A page that was read ahead must now be neither guessed at nor slow. It does without its text

@@ -10,8 +10,7 @@
 
 /* Limits of HTML_BE_BRIEF; skimmer.c has more. With a tree, every string is decoded, so that the
  * worst page of a given length takes twice as long. */
-#define BRIEF_LENGTH ((size_t)6 << 20)
-#define BRIEF_LENGTH_WITH_TREE ((size_t)3 << 20)
+#define BRIEF_LENGTH (2 * HTML_BRIEF_LENGTH_WITH_TREE)
 #define BRIEF_PARTS 400000
 #define BRIEF_REFERENCES 300000
 
@@ -89,7 +88,7 @@ static bool wants_tree(const HtmlOptions *options)
 static bool is_too_long(size_t length, const HtmlOptions *options, bool is_dear)
 {
     return options->effort == HTML_BE_BRIEF &&
-           length > (is_dear ? BRIEF_LENGTH_WITH_TREE : BRIEF_LENGTH);
+           length > (is_dear ? HTML_BRIEF_LENGTH_WITH_TREE : BRIEF_LENGTH);
 }
 
 /* Fills in the page from the tree that either parser has built. */

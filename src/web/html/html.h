@@ -29,6 +29,9 @@ typedef enum {
     HTML_USE_GUMBO,
 } HtmlEffort;
 
+/* The longest page of which HTML_BE_BRIEF gives the document or the text. */
+#define HTML_BRIEF_LENGTH_WITH_TREE ((size_t)3 << 20)
+
 typedef struct {
     HtmlEffort effort;
     const Charset *charset; /* from the Content-Type; NULL if it states none */
