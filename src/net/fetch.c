@@ -34,6 +34,7 @@ struct Fetcher {
     struct event *work;
     Usec curl_due;
     bool working;
+    bool has_backlog; /* finish_and_resume() ran out of time */
 
     /* Separate queues, so that plain requests do not wait for TLS handshakes. */
     GQueue queued_http;
@@ -167,10 +168,17 @@ static bool resume_one_waiting(Fetcher *fetcher)
     return true;
 }
 
+/* One call into libcurl may complete a dozen huge bodies, too many for one turn. */
 static void finish_and_resume(Fetcher *fetcher)
 {
-    while (finish_one_completed(fetcher) || resume_one_waiting(fetcher))
-        continue;
+    Usec until = 0;
+    fetcher->has_backlog = false;
+    while (!fetcher->has_backlog &&
+           (finish_one_completed(fetcher) || resume_one_waiting(fetcher))) {
+        const Usec now = clock_now();
+        until = until ? until : now + WORK_SLICE;
+        fetcher->has_backlog = now >= until;
+    }
 }
 
 /* When connecting to an address fails, libcurl 7.88 does not try the next until one of its timers
@@ -210,7 +218,7 @@ static void serve_wanted(Fetcher *fetcher, const ReadySocket *ready)
     const int what = (ready->events & EV_READ ? CURL_CSELECT_IN : 0) |
                      (ready->events & EV_WRITE ? CURL_CSELECT_OUT : 0);
     shared->arrival = ready->since;
-    for (int reads = 0; reads < READS_IN_A_ROW_MAX; reads++) {
+    for (int reads = 0; reads < READS_IN_A_ROW_MAX && !fetcher->has_backlog; reads++) {
         const size_t before = shared->received;
         run_curl(fetcher, ready->fd, what);
         if (shared->received - before < FULL_READ_BYTES ||
@@ -365,11 +373,13 @@ static bool start_one(Fetcher *fetcher, Usec now)
     return true;
 }
 
-/* Repeats `do_one` for one time slice. True if work may be left. */
+/* Repeats `do_one` for one time slice. True if work may be left. Nothing is done ahead of a
+ * backlog, or a transfer that is complete might be timed out. */
 static bool work_a_slice(Fetcher *fetcher, bool (*do_one)(Fetcher *, Usec))
 {
     Usec now = clock_now();
-    for (const Usec until = now + WORK_SLICE; now < until; now = clock_now())
+    for (const Usec until = now + WORK_SLICE; now < until && !fetcher->has_backlog;
+         now = clock_now())
         if (!do_one(fetcher, now))
             return false;
     return true;
@@ -393,6 +403,8 @@ static void on_work(evutil_socket_t fd G_GNUC_UNUSED, short events G_GNUC_UNUSED
     Fetcher *fetcher = user;
     fetcher->working = true;
     blame_watch(&fetcher->blame, &fetcher->shared, clock_now());
+    if (fetcher->has_backlog)
+        finish_and_resume(fetcher);
     bool more = work_a_slice(fetcher, serve_socket);
     more |= work_a_slice(fetcher, serve_timer);
     more |= work_a_slice(fetcher, conclude_one_held);
