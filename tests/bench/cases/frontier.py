@@ -97,7 +97,7 @@ def compare_sizes(rig: Rig, prepare: Callable[[int], list[str | Path]]) -> None:
     small, large = measure(urls // 10), measure(urls)
     print_samples({f"{urls // 10:,} URLs": small, f"{urls:,} URLs": large})
     bench.at_most("peak MB", large.megabytes, 256)
-    bench.at_most("CPU against a tenth of the URLs", large.cpu / small.cpu, 15)
+    bench.at_most("CPU against a tenth of the URLs", large.cpu / small.cpu, 12)
     bench.at_most("status against a tenth", large.extra[STATUS] / small.extra[STATUS], 2)
     bench.at_most(FIRST_AGAIN, large.extra[FIRST_AGAIN], FIRST_TARGET)
     bench.at_most(TURN, large.extra[TURN], TURN_TARGET)
