@@ -34,6 +34,7 @@ LINEAR = 20
 # Below this many seconds, a ratio says more about the machine than about the step.
 NOTICEABLE = 0.25
 SLOWEST = 15
+READERS = ["--text", "--content", "--check=fragments,seo", "--extract=link=a@href"]
 
 Steps = Iterator[tuple[str, Sample]]
 
@@ -63,6 +64,10 @@ def commands(marks: Landmarks) -> dict[str, list[str]]:
         "search": ["search", marks.word],
         "search --near-duplicates": ["search", "--near-duplicates"],
         "report": ["report", "-o", "out/report.html"],
+        "audit": ["audit"],
+        "audit, SARIF": ["audit", "--format", "sarif"],
+        "diff": ["diff", "plain.db", "crawl.db"],
+        "export markdown": ["export", "--format", "markdown", "-o", "out/text"],
         "analyze": ["analyze"],
         "analyze --over-time": ["analyze", "--over-time"],
         "merge": ["merge", "-o", "out/merged.db", "crawl.db"],
@@ -85,6 +90,9 @@ def queries(marks: Landmarks) -> dict[str, str]:
 def web_pages(marks: Landmarks) -> dict[str, str]:
     return {
         "serve /progress": "/progress",
+        "serve /pages": "/pages",
+        "serve /findings": "/findings",
+        "serve /report": "/report",
         "serve /page": "/page?" + urlencode({"url": marks.last_url}),
         "serve /search": "/search?" + urlencode({"q": marks.word}),
     }
@@ -104,6 +112,7 @@ def read_crawl(bench: Bench, marks: Landmarks) -> Steps:
 def browse(bench: Bench, marks: Landmarks) -> Steps:
     """The wait for an idle server stands for the CPU time of its workers."""
     options: Command = ["--db", bench.folder / "crawl.db", "--listen", f"127.0.0.1:{PORT}"]
+    options = [*options, "--timeout", "10m"]
     server = Daemon([str(bench.evcrawl), "serve", *options], PORT, bench.folder / "serve.log")
     bench.cleanup.callback(server.stop)
     for name, path in web_pages(marks).items():
@@ -119,7 +128,8 @@ def crawl_and_read(bench: Bench, server: WebServer, site: Site) -> Steps:
     crawlers = Crawlers(bench, server, site.pages)
     arguments: Command = [*unpaced(8), *site.options, "-i", write_list(bench, site.seeds)]
     yield "crawl", crawlers.evcrawl(*arguments)
-    yield "crawl --text", crawlers.evcrawl(*arguments, "--text")
+    (bench.folder / "crawl.db").replace(bench.folder / "plain.db")
+    yield "crawl, all readers", crawlers.evcrawl(*arguments, *READERS)
     marks = find_landmarks(bench.folder / "crawl.db")
     yield from read_crawl(bench, marks)
     yield from browse(bench, marks)
