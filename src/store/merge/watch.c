@@ -110,7 +110,7 @@ static int by_window_and_signature(gconstpointer left, gconstpointer right)
     return (a->signature > b->signature) - (a->signature < b->signature);
 }
 
-/* The held pages of one window, sorted by signature. */
+/* The held pages of one window, sorted by signature. There is at least one. */
 typedef struct {
     const Held *pages;
     size_t count;
@@ -126,10 +126,13 @@ static Evidence gather(const MergeWatch *watch, size_t first)
     const MergeSource *source = watch->source;
     Evidence evidence = {
         .pages = pages,
+        .count = 1,
+        .alike = pages,
+        .alike_count = 1,
         .later = pages->window.input_is_later ? source->input : source->output,
         .earlier = pages->window.input_is_later ? source->output : source->input,
     };
-    for (size_t i = 0, group = 0; first + i < watch->held->len; i++) {
+    for (size_t i = 1, group = 0; first + i < watch->held->len; i++) {
         if (window_key(pages[i].window) != window_key(pages->window))
             break;
         if (pages[i].signature != pages[group].signature)
