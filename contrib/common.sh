@@ -3,6 +3,10 @@
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+if [[ -z ${EVCRAWL_TEST_DATA-} && -d $top/../shared/data ]]; then
+    export EVCRAWL_TEST_DATA=$top/../shared/data
+fi
+
 say() {
     echo "${0##*/}: $*" >&2
 }
