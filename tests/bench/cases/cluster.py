@@ -83,9 +83,10 @@ class Race:
             with ProcessPoolExecutor(NODES) as pool:
                 runs = [pool.submit(crawl, command, f, self._bench.core) for f in self._folders]
             nodes = [node.result() for node in runs]
+            # The streams are trimmed when the crawl ends, so only the peak shows their size.
             costs = {
                 REDIS_CPU: (redis_cpu(redis) - cpu) / self._pages * 1e6,
-                REDIS_BYTES: (int(redis.info("used_memory")) - memory) / self._pages,
+                REDIS_BYTES: (int(redis.info("used_memory_peak")) - memory) / self._pages,
             }
         finally:
             redis.stop()
